@@ -1,0 +1,42 @@
+// Builds dist/: the bundled programs and library, the library's types, and the dashboard.
+// `node scripts/build.mjs cli` builds the programs alone.
+import { execFileSync } from 'node:child_process';
+import { chmodSync, existsSync, readdirSync, rmSync } from 'node:fs';
+import { basename } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'vite';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+const everything = process.argv[2] !== 'cli';
+
+for (const folder of ['bin', 'lib', 'chunks']) rmSync(`dist/${folder}`, { recursive: true, force: true });
+const programs = readdirSync('bin').filter((file) => file.endsWith('.ts'));
+
+// Every output sits two folders below the package, as every source file does: see src/store/installation.ts.
+await build({
+  configFile: false,
+  logLevel: 'warn',
+  ssr: { noExternal: true, external: ['fs-native-extensions'] },
+  build: {
+    ssr: true,
+    target: 'node20',
+    emptyOutDir: false,
+    copyPublicDir: false,
+    rolldownOptions: {
+      input: {
+        ...Object.fromEntries(programs.map((file) => [`bin/${basename(file, '.ts')}`, `bin/${file}`])),
+        'lib/index': 'src/index.ts',
+      },
+      output: { entryFileNames: '[name].js', chunkFileNames: 'chunks/[name]-[hash].js' },
+    },
+  },
+});
+chmodSync('dist/bin/aweek.js', 0o755);
+
+if (everything) {
+  const declarations = ['--noEmit', 'false', '--declaration', '--emitDeclarationOnly', '--outDir', 'dist/types'];
+  execFileSync('node_modules/.bin/tsc', ['-p', 'tsconfig.node.json', '--noCheck', ...declarations], {
+    stdio: 'inherit',
+  });
+  if (existsSync('vite.config.ts')) await build({ logLevel: 'warn' });
+}

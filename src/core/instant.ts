@@ -1,0 +1,22 @@
+// An instant is epoch milliseconds while computing and an ISO string in UTC when stored.
+// This is the only file in core that touches Date, and it never reads the clock.
+
+export const SECOND = 1000;
+export const MINUTE = 60 * SECOND;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+
+export function toIso(instant: number): string {
+  return new Date(instant).toISOString();
+}
+
+export function toMs(iso: string): number {
+  return Date.parse(iso);
+}
+
+/** Whatever callers of the library are likely to hold. */
+export type Moment = number | string | Date;
+
+export function momentToMs(moment: Moment): number {
+  return new Date(moment).getTime();
+}

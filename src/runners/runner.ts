@@ -1,0 +1,105 @@
+// The one interface behind which OpenCode and Claude Code sit. Scheduled runs and Slack turns both use it.
+import type { Access, RunnerName } from '../core/fields.ts';
+import type { OutageCause, QuotaWindow } from '../core/outage.ts';
+import type { Usage } from '../core/usage.ts';
+
+export type Environment = Record<string, string | undefined>;
+
+export interface Bounds {
+  access: Access;
+  /** Command patterns, `*` matching anything, that run at any level. */
+  allow: readonly string[];
+  /** Command patterns that never run. They beat `allow`. */
+  deny: readonly string[];
+  /** The folder that holds `.aweek/`. It differs from the request's `folder` in a worktree, and is then read-only. */
+  projectDir: string;
+  /** The one folder under `.aweek/` that file tools may change. */
+  deliverablesDir?: string;
+}
+
+/** An MCP server on stdio, offered as `aweek`. Its tools are granted at every level. */
+export interface ToolServer {
+  command: readonly string[];
+  env: Record<string, string>;
+}
+
+export interface RunRequest {
+  /** Unique to this run. Every process of the run carries it, which is how `endProcesses` proves ownership. */
+  mark: string;
+  /** Absent for a chat turn, which runs as the CLI's own assistant. */
+  identity?: { slug: string; description: string; systemPrompt: string };
+  /** Extra system text. Claude Code keeps the first one for a whole conversation, so put nothing here that changes. */
+  banner: string;
+  /** Reaches the model as text: no slash command or `@file` in it is expanded. */
+  prompt: string;
+  folder: string;
+  model?: string;
+  bounds: Bounds | 'bypass';
+  /** The CLI's whole environment, PATH included. */
+  env: Environment;
+  conversationId?: string;
+  tools?: ToolServer;
+  /** Stops the run. Its last usage and an `end` still follow. */
+  signal: AbortSignal;
+}
+
+/** A pid with its start time, so that a reused pid is never mistaken for it. */
+export interface ProcessIdentity {
+  pid: number;
+  started: string;
+}
+
+export type Ending =
+  /** The model ended its turn by itself. `text` is its last message. */
+  | { kind: 'finished'; text: string }
+  /** The request's signal stopped it. */
+  | { kind: 'stopped' }
+  /** The CLI died without a verdict. */
+  | { kind: 'crashed'; message: string }
+  /** An API error, a cut-off answer or a bad setting. `passing` says that another try may succeed. */
+  | { kind: 'fault'; message: string; passing: boolean }
+  | { kind: 'outage'; cause: OutageCause; message: string; resetsAt?: string }
+  /** The CLI no longer has `conversationId`. No model was called. */
+  | { kind: 'conversation-lost' }
+  /** The CLI will not bypass permissions here, as Claude Code will not for root. */
+  | { kind: 'bypass-refused'; message: string };
+
+export type RunEvent =
+  | { type: 'process'; process: ProcessIdentity }
+  /** Sent once the conversation can be resumed. */
+  | { type: 'conversation'; id: string }
+  /** Part of the main agent's text, as it streams. The whole follows as `text`. */
+  | { type: 'text-delta'; text: string }
+  | { type: 'text'; text: string; subagent?: boolean }
+  | { type: 'tool-call'; id: string; tool: string; input: unknown; subagent?: boolean }
+  | { type: 'tool-result'; id: string; output: string; isError: boolean; subagent?: boolean }
+  /** All that this run has spent so far, one entry per model, subagents included. It replaces the one before. */
+  | { type: 'usage'; total: Usage[] }
+  /** `target` is the command, path or address that was refused. */
+  | { type: 'denial'; action: 'command' | 'write' | 'read' | 'other'; tool: string; target: string }
+  | { type: 'quota'; windows: QuotaWindow[] }
+  /** The CLI showed life that no other event carries, such as thinking. It resets the silence limit. */
+  | { type: 'activity' }
+  /** Always the last event, sent once no process of the run is alive. */
+  | { type: 'end'; ending: Ending };
+
+export interface Login {
+  /** Where the CLI was found on the environment's PATH. */
+  path?: string;
+  version?: string;
+  /** Whether a credential is present. Neither CLI can tell whether it is valid without calling a model. */
+  loggedIn: boolean;
+  /** Which account or key will be billed, in words, never the secret itself. */
+  billed: string;
+  /** Whether runs on this credential report plan utilisation. */
+  reportsQuota: boolean;
+}
+
+export interface Runner {
+  readonly name: RunnerName;
+  /** Never throws: every failure is an `end`. */
+  run(request: RunRequest): AsyncIterable<RunEvent>;
+  checkLogin(env: Environment, folder: string): Promise<Login>;
+  /** The interactive command with which the owner takes a conversation over. */
+  openCommand(conversationId: string): string[];
+}

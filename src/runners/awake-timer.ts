@@ -1,0 +1,30 @@
+const STEP_MS = 1000;
+
+export interface AwakeTimer {
+  /** Starts the count again. It is cheap enough to call for every event. */
+  reset(): void;
+  cancel(): void;
+}
+
+/** A timeout that counts only time awake. It counts in short steps, so a sleep of any length costs two at most. */
+export function awakeTimer(ms: number, onExpire: () => void): AwakeTimer {
+  let left = ms;
+  let counted = performance.now();
+  let timer = setTimeout(step, Math.min(left, STEP_MS));
+
+  function step(): void {
+    const now = performance.now();
+    left -= Math.min(now - counted, 2 * STEP_MS);
+    counted = now;
+    if (left <= 0) onExpire();
+    else timer = setTimeout(step, Math.min(left, STEP_MS));
+  }
+
+  return {
+    reset() {
+      left = ms;
+      counted = performance.now();
+    },
+    cancel: () => clearTimeout(timer),
+  };
+}

@@ -1,0 +1,8 @@
+// Installs what the tests, the demo and the benchmarks need, unless it is there already:
+// the root package's dependencies, and the real agent CLIs that are pinned in test/hosts.
+import { join } from 'node:path';
+import { installIfNeeded, root } from './dependencies.mjs';
+
+installIfNeeded(root, ['--ignore-scripts']);
+// These two packages put their binaries in place with install scripts.
+installIfNeeded(join(root, 'test/hosts'), []);

@@ -1,0 +1,102 @@
+import { spawn } from 'node:child_process';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Environment } from '../runners/runner.ts';
+import { waitForLock } from '../store/locks.ts';
+import { cronLine, entryIn, withEntry } from './crontab.ts';
+import type { Job, Scheduler } from './job.ts';
+import { pidFileOf } from './launcher.ts';
+import { userFolder } from './places.ts';
+import { changed, type Step } from './steps.ts';
+import { commandLines, refusal, runTool } from './tool.ts';
+
+const HINT =
+  'Your crontab is unchanged. Mend cron, or choose `--scheduler systemd`, or keep `aweek heartbeat --watch` running.';
+
+/** Any other failure taken for an empty table would erase the owner's jobs. BusyBox words it the second way. */
+const NO_TABLE = /no crontab for|can't open '[^']*': No such file/;
+
+export async function readCrontab(env: Environment): Promise<string> {
+  const reply = await runTool('crontab', ['-l'], env);
+  if (reply.ok) return reply.stdout.toString('latin1');
+  if (NO_TABLE.test(reply.complaint)) return '';
+  throw refusal('crontab -l', reply, HINT);
+}
+
+export async function hasCron(env: Environment): Promise<boolean> {
+  return !(await runTool('crontab', ['-l'], env)).missing;
+}
+
+async function setEntry(job: Job, env: Environment, line: string | undefined): Promise<Step> {
+  const name = 'crontab entry';
+  // Every project of this user shares the one table.
+  const lock = await waitForLock(join(userFolder(env), 'crontab.lock'));
+  try {
+    const table = await readCrontab(env);
+    const next = withEntry(table, job, line);
+    if (next === table) return { name, outcome: 'skipped' };
+    const reply = await runTool('crontab', ['-'], env, Buffer.from(next, 'latin1'));
+    if (!reply.ok) throw refusal('crontab -', reply, HINT);
+    return { name, outcome: line === undefined ? 'removed' : entryIn(table, job) ? 'updated' : 'created' };
+  } finally {
+    lock.release();
+  }
+}
+
+/** Cron does not watch what it starts, so the launcher notes the server's pid, which may since have been reused. */
+async function serverPid(job: Job, env: Environment): Promise<number | undefined> {
+  if (!existsSync(pidFileOf(job))) return undefined;
+  const pid = Number(readFileSync(pidFileOf(job), 'utf8'));
+  const line = (await commandLines(env))?.get(pid) ?? '';
+  return /\/aweek\/copies\/.*\/aweek\.js serve --project-dir /.test(line) ? pid : undefined;
+}
+
+async function stopServer(job: Job, env: Environment): Promise<void> {
+  for (let round = 0; round < 60; round++) {
+    const pid = await serverPid(job, env);
+    if (pid === undefined) break;
+    if (round === 0 || round === 50) await runTool('/bin/sh', ['-c', `kill -${round ? 'KILL' : 'TERM'} ${pid}`], env);
+    await sleep(100);
+  }
+  rmSync(pidFileOf(job), { force: true });
+}
+
+export const cron: Scheduler = {
+  async install(job, env, cadence) {
+    const entry = await setEntry(job, env, cronLine(job, cadence));
+    if (!cadence && (changed(entry) || (await serverPid(job, env)) === undefined)) await cron.start(job, env);
+    return [entry];
+  },
+
+  async remove(job, env) {
+    await stopServer(job, env);
+    return (await hasCron(env)) ? [await setEntry(job, env, undefined)] : [];
+  },
+
+  async start(job, env) {
+    await stopServer(job, env);
+    const child = spawn('/bin/sh', [job.launcher], { env: {}, cwd: '/', detached: true, stdio: 'ignore' });
+    if (job.kind === 'serve') child.unref();
+    return new Promise((resolve) => {
+      child.once('error', () => resolve(false));
+      if (job.kind === 'serve') child.once('spawn', () => resolve(true));
+      else child.once('exit', (status) => resolve(status === 0));
+    });
+  },
+
+  async holds(job, env) {
+    return (await hasCron(env)) && /^\s*[^\s#]/.test(entryIn(await readCrontab(env), job) ?? '');
+  },
+
+  async warnings(env) {
+    const lines = await commandLines(env);
+    if (!lines || [...lines.values()].some((line) => /^(\S*\/)?(busybox )?crond?( |$)/.test(line))) return [];
+    return [
+      {
+        message: 'No cron daemon seems to be running, so the crontab entry will not fire.',
+        mend: 'Start it (`sudo service cron start`), or keep `aweek heartbeat --watch` running instead.',
+      },
+    ];
+  },
+};

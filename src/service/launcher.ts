@@ -1,0 +1,106 @@
+// The shell script that every scheduler starts. It gives the job the same environment whoever starts it,
+// finds a Node that works, and complains when it cannot go on.
+import { userInfo } from 'node:os';
+import { dirname, isAbsolute } from 'node:path';
+import { shellQuote } from '../core/text.ts';
+import type { Environment } from '../runners/runner.ts';
+import type { Job } from './job.ts';
+import { currentCopy, homeOf } from './places.ts';
+import { runTool } from './tool.ts';
+
+const LOG_LIMIT_BYTES = 1024 * 1024;
+
+/** Named one by one, so that no secret is ever written down. A proxy's address can hold a password and is left out. */
+const CARRIED = `USER LOGNAME SHELL LANG LC_ALL LC_CTYPE XDG_CONFIG_HOME XDG_DATA_HOME XDG_STATE_HOME XDG_CACHE_HOME
+  XDG_RUNTIME_DIR DBUS_SESSION_BUS_ADDRESS CLAUDE_CONFIG_DIR OPENCODE_CONFIG OPENCODE_CONFIG_DIR
+  NODE_EXTRA_CA_CERTS SSL_CERT_FILE`.split(/\s+/);
+
+/** Where Node turns up again after a version manager or Homebrew has replaced it. */
+const NODE_PLACES = [
+  '"$(command -v node)"',
+  '"$HOME"/.nvm/versions/node/*/bin/node',
+  '"$HOME"/.local/share/fnm/aliases/default/bin/node',
+  '"$HOME/Library/Application Support"/fnm/aliases/default/bin/node',
+  '"$HOME"/.local/share/mise/installs/node/*/bin/node',
+  '"$HOME"/.asdf/installs/nodejs/*/bin/node',
+  '"$HOME"/.volta/bin/node',
+  '/opt/homebrew/bin/node',
+  '/usr/local/bin/node',
+];
+
+const NODE_IS_RECENT =
+  'const [major, minor] = process.versions.node.split("."); process.exit(major * 1000 + +minor >= 20019 ? 0 : 1)';
+
+export function jobEnvironment(env: Environment): Record<string, string> {
+  const carried = CARRIED.flatMap((name) => (env[name] ? [[name, env[name]]] : []));
+  // A relative entry would let a file in the project stand in for a command.
+  const path = new Set([...(env.PATH ?? '').split(':').filter(isAbsolute), '/usr/bin', '/bin']);
+  const user = env.USER || env.LOGNAME || userInfo().username;
+  return { USER: user, ...Object.fromEntries(carried), HOME: homeOf(env), PATH: [...path].join(':') };
+}
+
+export function pidFileOf(job: Job): string {
+  return job.launcher.replace(/\.sh$/, '.pid');
+}
+
+export function launcherScript(job: Job, env: Record<string, string>, node: string, flags: string[] = []): string {
+  const variables = Object.entries(env).filter(([name]) => name !== 'PATH');
+  const command = [
+    `env -i "PATH=$PATH:$(dirname "$node")" \${TMPDIR:+"TMPDIR=$TMPDIR"}`,
+    ...variables.map(([name, value]) => shellQuote(`${name}=${value}`)),
+    `"$node" "$copy/dist/bin/aweek.js" ${job.kind} --project-dir "$project" ${flags.map(shellQuote).join(' ')}`,
+  ].join(' \\\n  ');
+  const start =
+    job.kind === 'heartbeat'
+      ? `# In the background, so that the scheduler never drops a wake because a tick is still running.\n${command}</dev/null >>"$log" 2>&1 &`
+      : `echo $$ >${shellQuote(pidFileOf(job))}\nexec ${command} </dev/null >>"$log" 2>&1`;
+  return `#!/bin/sh
+# Written by aweek, which replaces it at the next install. With "check", it prints the job's PATH and starts nothing.
+export HOME=${shellQuote(homeOf(env))} PATH=${shellQuote(env.PATH ?? '')}
+project=${shellQuote(job.projectDir)}
+log=${shellQuote(job.log)}
+mode=$1
+
+give_up() {
+  message="aweek cannot start its ${job.kind === 'heartbeat' ? 'heartbeat' : 'login service'} for $project: $1"
+  printf '%s\\n' "$message" >&2
+  [ "$mode" = check ] && exit 1
+  printf '%s %s\\n' "$(date)" "$message" >>"$log"
+  if [ -z "$(find "$log.alerted" -mtime -1 2>/dev/null)" ]; then
+    touch "$log.alerted"
+    osascript -e 'on run argv' -e 'display notification (item 1 of argv) with title "aweek"' -e 'end run' "$message" ||
+      XDG_RUNTIME_DIR=\${XDG_RUNTIME_DIR:-/run/user/$(id -u)} notify-send aweek "$message"
+  fi >/dev/null 2>&1
+  exit 1
+}
+
+# Copied and emptied, because a server keeps its log open.
+[ "$mode" = check ] || for file in ${shellQuote(dirname(job.log))}/*.log; do
+  if [ -f "$file" ] && [ $(wc -c <"$file") -gt ${LOG_LIMIT_BYTES} ]; then
+    tail -c ${LOG_LIMIT_BYTES} "$file" >"$file.1" && : >"$file"
+  fi
+done
+
+cd "$project/.aweek" 2>/dev/null && cd "$project" ||
+  give_up 'the project has moved or cannot be read. Run "aweek service install" where it is now.'
+copy=$(cd -P ${shellQuote(currentCopy(env))} 2>/dev/null && [ -f dist/bin/aweek.js ] && pwd) ||
+  give_up 'its copy of aweek is gone. Run "aweek service install" in the project.'
+
+node=${shellQuote(node)}
+if [ ! -x "$node" ]; then
+  for node in ${NODE_PLACES.join(' \\\n    ')} ''; do
+    [ -x "$node" ] && "$node" -e '${NODE_IS_RECENT}' 2>/dev/null && break
+  done
+  [ -n "$node" ] || give_up 'Node 20.19 or later was not found. Install it, then run "aweek service install" in the project.'
+fi
+[ "$mode" = check ] && printf '%s' "$PATH:$(dirname "$node")" && exit
+
+${start}
+`;
+}
+
+/** Asks the launcher what it would do: the PATH that the job would get, or why the job cannot start. */
+export async function checkLauncher(launcher: string): Promise<{ path: string } | { problem: string }> {
+  const reply = await runTool('/bin/sh', [launcher, 'check'], {});
+  return reply.ok ? { path: String(reply.stdout) } : { problem: reply.complaint };
+}

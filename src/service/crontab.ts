@@ -17,8 +17,8 @@ export function cronLine(job: Job, cadence?: Cadence): string {
     : cadence.unit === 'minute'
       ? `*/${cadence.step} * * * *`
       : `0 */${cadence.step} * * *`;
-  // Cron reads `%` and `\` before the shell does, even inside quotes.
-  return asBytes(`${when} /bin/sh ${shellQuote(job.launcher).replace(/[%\\]/g, '\\$&')}`);
+  // Cron reads `%` before the shell does, even inside quotes.
+  return asBytes(`${when} /bin/sh ${shellQuote(job.launcher).replaceAll('%', '\\%')}`);
 }
 
 /** The owner may have deleted aweek's line and left the marker, so the line below a marker has to look the part. */

@@ -15,6 +15,7 @@ import {
 } from './installed.ts';
 import { type Job, jobFor, type Warning } from './job.ts';
 import { jobEnvironment, launcherScript } from './launcher.ts';
+import { homeOf } from './places.ts';
 import { privacyWarnings } from './privacy.ts';
 import { schedulers } from './schedulers.ts';
 import { changed, dropPath, putFile, type Step } from './steps.ts';
@@ -70,6 +71,10 @@ function refuseUnfit(job: Job, host: Host, scheduler?: SchedulerName): void {
       `${scheduler} cannot run aweek here: ${reason}.`,
       'Leave the scheduler out and aweek picks one.',
     );
+  }
+  if (job.launcher.includes('\\')) {
+    const cause = `Node cannot load aweek's copy from ${homeOf(host.env)}: the path has a backslash.`;
+    throw invalidInput(cause, 'Keep `aweek heartbeat --watch` running instead.');
   }
   const unfit = [job.projectDir, job.launcher].find((path) => /\p{Cc}/u.test(path));
   if (unfit) {

@@ -1,0 +1,71 @@
+import { type Static, Type } from '@sinclair/typebox';
+import type { Config } from './config.ts';
+import { ACCESS_LEVELS, Access, Exactly, Instant, Model, OneOf, RunnerName, Slug, Text } from './fields.ts';
+
+export const DEFAULT_TOKEN_LIMIT = 2_000_000;
+
+export const Isolation = OneOf(['none', 'worktree'], {
+  description: 'With "worktree", runs get a git worktree and branch of their own',
+});
+export const TokenLimit = Type.Integer({
+  minimum: 0,
+  maximum: 1e12,
+  expected: 'a whole number of tokens, or 0 for no limit',
+});
+const Patterns = (description: string): ReturnType<typeof Type.Array<ReturnType<typeof Text>>> =>
+  Type.Array(Text(500), { maxItems: 200, description });
+
+/** What the owner can set for one agent. */
+export const AgentSettings = Exactly({
+  weeklyTokenLimit: TokenLimit,
+  access: Access,
+  runner: Type.Optional(RunnerName),
+  model: Type.Optional(Model),
+  allow: Type.Optional(Patterns('Command patterns, such as "npm test*", that run at any access level')),
+  deny: Type.Optional(Patterns('Command patterns that never run')),
+  weeklyUsdLimit: Type.Optional(
+    Type.Number({ minimum: 0, description: 'Dollars a week, at list price; 0 means no limit' }),
+  ),
+  taskTokenLimit: Type.Optional({ ...TokenLimit, description: 'Tokens for one task, over all its attempts' }),
+  isolation: Type.Optional(Isolation),
+  trusts: Type.Optional(
+    Type.Array(Slug, { description: "Agents whose handed-on work runs at this agent's own access level" }),
+  ),
+  autoApprove: Type.Optional(
+    Type.Boolean({ description: 'Approve its own drafts when they fit its budget and hold no commands' }),
+  ),
+});
+export type AgentSettings = Static<typeof AgentSettings>;
+
+/** An agent's scheduling state. Its name, description and prompt stay in its identity file. */
+export const Agent = Exactly({
+  slug: Slug,
+  hiredAt: Instant,
+  ...AgentSettings.properties,
+  /** A pause that only the owner lifts. A budget pause is not stored: it follows from the run records. */
+  pause: Type.Optional(Exactly({ at: Instant, reason: Type.String() })),
+  /** Spend before this mark no longer counts toward the week's limit. */
+  toppedUpAt: Type.Optional(Instant),
+});
+export type Agent = Static<typeof Agent>;
+
+/** The project's model applies only on the project's runner, since each CLI names models in its own way. */
+export function runnerAndModel(agent: Agent, config: Config): { runner: RunnerName; model?: string } {
+  const runner = agent.runner ?? config.runner;
+  return { runner, model: agent.model ?? (runner === config.runner ? config.model : undefined) };
+}
+
+export function lowerAccess(one: Access, other: Access): Access {
+  return ACCESS_LEVELS.indexOf(one) <= ACCESS_LEVELS.indexOf(other) ? one : other;
+}
+
+/** Empty when the name has no Latin letter or digit. */
+export function slugFrom(name: string): string {
+  const words = name
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .toLowerCase()
+    .replaceAll('ß', 'ss')
+    .match(/[a-z0-9]+/g);
+  return (words ?? []).join('-').slice(0, 64).replace(/-$/, '');
+}

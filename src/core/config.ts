@@ -1,0 +1,81 @@
+import { type Static, Type } from '@sinclair/typebox';
+import { Command, Exactly, Model, OneOf, RunnerName, Text } from './fields.ts';
+
+export const FORMAT_VERSION = 1;
+
+const whole = (minimum: number, maximum: number, description: string): ReturnType<typeof Type.Integer> =>
+  Type.Integer({ minimum, maximum, description, expected: `a whole number from ${minimum} to ${maximum}` });
+
+/** Everything that `aweek config` shows and edits. */
+export const Settings = Exactly({
+  timeZone: Text(64, 'The zone in which days and weeks begin'),
+  runner: { ...RunnerName, description: 'The CLI that runs agents which name none' },
+  model: Type.Optional({
+    ...Model,
+    description: "The model for agents on the project's runner; unset, the CLI chooses",
+  }),
+  heartbeatIntervalSec: whole(60, 86_400, 'Seconds between ticks of the installed heartbeat'),
+  staleTaskWindowMs: whole(60_000, 604_800_000, 'A timed task later than this is skipped'),
+  maxConcurrentRuns: whole(1, 32, 'How many agents run side by side'),
+  maxRunSec: whole(1, 86_400, 'The longest that one run may take'),
+  maxSilenceSec: whole(1, 86_400, 'The longest that a run may show no sign of life'),
+  commandTimeoutSec: whole(1, 86_400, 'The longest that a gate or verify command may take'),
+  teamTokenLimit: whole(0, 1e12, 'Tokens a week for all agents together; 0 means no limit'),
+  reserveQuota: whole(0, 100, 'Percent of a subscription that is kept for the owner'),
+  planningTime: Type.String({
+    pattern: '^(off|(mon|tue|wed|thu|fri|sat|sun) ([01]\\d|2[0-3]):[0-5]\\d)$',
+    expected: 'a day and time such as "fri 16:00", or "off"',
+    description: 'When agents draft next week',
+  }),
+  maxDelegationDepth: whole(0, 10, 'How many times work may be handed on'),
+  maxDelegationsPerRun: whole(0, 100, 'How many tasks one run may hand on'),
+  maxDelegationsPerDay: whole(0, 1000, 'How many tasks one agent may hand on in a day'),
+  desktopNotifications: Type.Boolean({ description: 'Show notifications on the desktop' }),
+  notifyCommand: Type.Optional({ ...Command, description: 'A command that gets each notification as JSON on stdin' }),
+  pingUrl: Type.Optional(
+    Type.String({
+      pattern: '^https?://\\S+$',
+      expected: 'an http or https address',
+      description: 'Fetched on every tick, for an outside monitor',
+    }),
+  ),
+  retentionDays: whole(1, 3650, 'Days for which transcripts and notifications are kept'),
+  ignoredSubagentPrefixes: Type.Array(Text(64), {
+    description: "Subagents that discovery leaves out, as plugins' own",
+  }),
+  allowedHosts: Type.Array(Text(253), { description: 'Host names, beside loopback, that the dashboard answers to' }),
+  slackChatAccess: OneOf(['bypass', 'shell', 'edit', 'read'], { description: 'What a Slack chat turn may do' }),
+  slackWeeklyTokenLimit: whole(0, 1e12, 'Tokens a week for Slack chat; 0 means no limit'),
+  slackChannel: Type.Optional(Text(64, "The channel id that gets notifications; unset, the owner's DM")),
+});
+export type Config = Static<typeof Settings>;
+
+export const DEFAULT_SETTINGS: Omit<Config, 'timeZone' | 'runner'> = {
+  heartbeatIntervalSec: 600,
+  staleTaskWindowMs: 86_400_000,
+  maxConcurrentRuns: 3,
+  maxRunSec: 1800,
+  maxSilenceSec: 600,
+  commandTimeoutSec: 300,
+  teamTokenLimit: 0,
+  reserveQuota: 0,
+  planningTime: 'fri 16:00',
+  maxDelegationDepth: 3,
+  maxDelegationsPerRun: 5,
+  maxDelegationsPerDay: 20,
+  desktopNotifications: true,
+  retentionDays: 30,
+  ignoredSubagentPrefixes: ['oh-my-claudecode-', 'geo-'],
+  allowedHosts: [],
+  slackChatAccess: 'bypass',
+  slackWeeklyTokenLimit: 2_000_000,
+};
+
+/** config.json. A setting that is left out has its default. */
+export const ConfigFile = Exactly({
+  formatVersion: Type.Literal(FORMAT_VERSION),
+  ...Type.Partial(Settings).properties,
+  timeZone: Settings.properties.timeZone,
+  runner: Settings.properties.runner,
+});
+export type ConfigFile = Static<typeof ConfigFile>;

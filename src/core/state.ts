@@ -1,0 +1,27 @@
+import type { Agent } from './agent.ts';
+import type { Budget } from './budget.ts';
+import type { Config } from './config.ts';
+import type { Explanation } from './explain.ts';
+import type { Account } from './outage.ts';
+import type { Routine } from './routine.ts';
+import type { Task } from './task.ts';
+
+/** What it takes more reading to know. It is asked only of an agent that has work due. */
+export type Readiness = { budget: Budget; account: string; lastStartedAt: number } | { problem: Explanation };
+
+export interface AgentState {
+  agent: Agent;
+  /** Every open task. Ended ones may be among them. */
+  tasks: readonly Task[];
+  routines: readonly Routine[];
+  readiness(): Readiness;
+}
+
+export interface State {
+  config: Config;
+  agents: readonly AgentState[];
+  accounts: readonly Account[];
+  /** Any task of any week. `unknown` while a file that might hold it cannot be read. */
+  findTask(id: string): Task | 'gone' | 'unknown';
+  teamTokens(): number;
+}

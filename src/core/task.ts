@@ -1,0 +1,189 @@
+import { type Static, Type } from '@sinclair/typebox';
+import { Isolation, TokenLimit } from './agent.ts';
+import {
+  Access,
+  Command,
+  Count,
+  Exactly,
+  Id,
+  Instant,
+  OneOf,
+  Priority,
+  Prompt,
+  RunnerName,
+  Slug,
+  Text,
+  Title,
+} from './fields.ts';
+import { shellQuote } from './text.ts';
+
+export const MAX_ATTEMPTS = 3;
+
+export const TASK_STATUSES = [
+  'pending',
+  'in-progress',
+  'waiting',
+  'blocked',
+  'completed',
+  'failed',
+  'skipped',
+] as const;
+export const TaskStatus = OneOf(TASK_STATUSES);
+export type TaskStatus = Static<typeof TaskStatus>;
+
+/** Why a task or run is not simply completed. `reason` says the same in a sentence. */
+export const Cause = OneOf([
+  'missed',
+  'superseded',
+  'gate-closed',
+  'dependency',
+  'cancelled',
+  'api-error',
+  'timeout',
+  'crash',
+  'gate-fault',
+  'check-failed',
+  'task-limit',
+  'reported',
+  'question',
+  'permission',
+  'delegated',
+  'budget',
+  'outage',
+  'stopped',
+  'owner',
+]);
+export type Cause = Static<typeof Cause>;
+
+export const Verify = Exactly({
+  command: Type.Optional(Command),
+  files: Type.Optional(
+    Type.Array(Text(1000), { maxItems: 100, description: 'Relative to the project or the deliverables folder' }),
+  ),
+});
+export type Verify = Static<typeof Verify>;
+
+/** What is to be done. Tasks and routines share it. */
+export const Work = Exactly({
+  title: Title,
+  prompt: Prompt,
+  priority: Priority,
+  objectiveId: Type.Optional(Text(200, 'Any label for the goal that this serves')),
+  timeoutSec: Type.Optional(Type.Integer({ minimum: 1, maximum: 86_400 })),
+  tokenLimit: Type.Optional(TokenLimit),
+  ifMissed: Type.Optional(OneOf(['skip', 'run'])),
+  gate: Type.Optional(Command),
+  verify: Type.Optional(Verify),
+  isolation: Type.Optional(Isolation),
+});
+export type Work = Static<typeof Work>;
+
+/** Where handed-on work came from. */
+export const Origin = Type.Object({
+  from: Slug,
+  taskId: Type.Optional(Id),
+  runId: Type.Optional(Id),
+  /** Every agent that handed it on, first to last. */
+  chain: Type.Array(Slug),
+  /** The lowest access level in the chain. */
+  access: Type.Optional(Access),
+});
+export type Origin = Static<typeof Origin>;
+
+export const Task = Type.Object({
+  id: Id,
+  agent: Slug,
+  week: Type.String({ pattern: '^\\d{4}-W\\d\\d$' }),
+  source: OneOf(['plan', 'routine', 'inbox']),
+  ...Work.properties,
+  runAt: Type.Optional(Instant),
+  after: Type.Optional(Type.Array(Id, { maxItems: 100 })),
+  routineId: Type.Optional(Id),
+  origin: Type.Optional(Origin),
+  context: Type.Optional(Prompt),
+  /** Set on the run in which an agent drafts that week. */
+  plansWeek: Type.Optional(Type.String()),
+  author: OneOf(['owner', 'agent', 'aweek']),
+  createdAt: Instant,
+  /** Absent on a draft. */
+  approvedAt: Type.Optional(Instant),
+
+  status: TaskStatus,
+  cause: Type.Optional(Cause),
+  reason: Type.Optional(Type.String()),
+  /** True when aweek's own check passed, as opposed to the agent merely finishing. */
+  verified: Type.Optional(Type.Boolean()),
+  endedAt: Type.Optional(Instant),
+  /** Attempts spent, of MAX_ATTEMPTS. */
+  attempts: Count,
+  runs: Type.Array(Id),
+
+  /** Since when it has been due and waiting for aweek alone. That time is not lateness. */
+  queuedAt: Type.Optional(Instant),
+  /** Queue time from before a pause. */
+  queuedMs: Type.Optional(Count),
+  notBefore: Type.Optional(Instant),
+  /** Present on a resumable task: what the agent is told when it goes on. */
+  resumeNote: Type.Optional(Type.String()),
+  conversation: Type.Optional(Type.Object({ id: Type.String(), runner: RunnerName, folder: Type.String() })),
+  /** How the files that `verify` names looked before the task began, by path. */
+  filesBefore: Type.Optional(Type.Record(Type.String(), Type.String())),
+  questions: Type.Optional(Type.Array(Type.Object({ question: Type.String(), answer: Type.Optional(Type.String()) }))),
+  /** What it handed on: `await` while it waits for the result, `gathered` once it has it, else `sent`. */
+  children: Type.Optional(Type.Array(Type.Object({ id: Id, state: OneOf(['sent', 'await', 'gathered']) }))),
+});
+export type Task = Static<typeof Task>;
+
+/** One agent's tasks for one week, from all three sources. */
+export const WeekFile = Type.Object({ approvedAt: Type.Optional(Instant), tasks: Type.Array(Task) });
+export type WeekFile = Static<typeof WeekFile>;
+
+type Particulars = 'id' | 'agent' | 'week' | 'source' | 'title' | 'prompt' | 'author' | 'createdAt';
+
+export function newTask(fields: Pick<Task, Particulars> & Partial<Task>): Task {
+  return {
+    ...fields,
+    priority: fields.priority ?? 'medium',
+    status: fields.status ?? 'pending',
+    attempts: fields.attempts ?? 0,
+    runs: fields.runs ?? [],
+  };
+}
+
+export function hasEnded(task: Task): boolean {
+  return task.status === 'completed' || task.status === 'failed' || task.status === 'skipped';
+}
+
+/** Whether the heartbeat can still move it without the owner. */
+export function isOpen(task: Task): boolean {
+  return !hasEnded(task) && task.status !== 'blocked';
+}
+
+export function isDraft(task: Task): boolean {
+  return task.approvedAt === undefined && task.status === 'pending';
+}
+
+export function isResumable(task: Task): boolean {
+  return task.status === 'pending' && task.resumeNote !== undefined;
+}
+
+export function isUntimed(task: Task): boolean {
+  return task.source !== 'inbox' && task.runAt === undefined;
+}
+
+export function openQuestion(task: Task): string | undefined {
+  const last = task.questions?.at(-1);
+  return last?.answer === undefined ? last?.question : undefined;
+}
+
+export function awaitedIds(task: Task): string[] {
+  return (task.children ?? []).filter((child) => child.state === 'await').map((child) => child.id);
+}
+
+/** The command that gets a stuck or ended task going again. */
+export function mendFor(task: Task): string | undefined {
+  if (task.status === 'blocked' && task.cause === 'question')
+    return `aweek answer ${task.id} ${shellQuote('your answer')}`;
+  const stuck = task.status === 'blocked' || task.status === 'failed' || task.status === 'skipped';
+  return stuck ? `aweek retry ${task.id}` : undefined;
+}

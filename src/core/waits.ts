@@ -1,0 +1,77 @@
+import { shareUsed } from './budget.ts';
+import type { Wait } from './explain.ts';
+import { PRIORITIES } from './fields.ts';
+import { toMs } from './instant.ts';
+import type { AgentState, State } from './state.ts';
+import { awaitedIds, isDraft, isResumable, isUntimed, type Task } from './task.ts';
+import { weekAt } from './time.ts';
+
+export function accountOf(agentState: AgentState): string | undefined {
+  const readiness = agentState.readiness();
+  return 'account' in readiness ? readiness.account : undefined;
+}
+
+/** Resumable tasks, the inbox, timed tasks, untimed tasks; each by priority and then oldest first. */
+export function byTurn(a: Task, b: Task): number {
+  const lane = (task: Task): number => (isResumable(task) ? 0 : task.source === 'inbox' ? 1 : task.runAt ? 2 : 3);
+  return (
+    lane(a) - lane(b) ||
+    PRIORITIES.indexOf(a.priority) - PRIORITIES.indexOf(b.priority) ||
+    toMs(a.runAt ?? a.createdAt) - toMs(b.runAt ?? b.createdAt)
+  );
+}
+
+/** What the task itself waits for, whatever its agent is doing. */
+export function taskWait(task: Task, state: State, now: number): Wait | undefined {
+  if (task.status === 'in-progress') return { for: 'its-run' };
+  if (task.status === 'waiting') return { for: 'children', ids: awaitedIds(task) };
+  if (isDraft(task)) return { for: 'approval' };
+  if (task.notBefore && toMs(task.notBefore) > now) return { for: 'backoff', at: toMs(task.notBefore) };
+  if (!isResumable(task)) {
+    const { timeZone } = state.config;
+    if (task.runAt && toMs(task.runAt) > now) return { for: 'time', at: toMs(task.runAt) };
+    if (isUntimed(task) && task.week > weekAt(now, timeZone).key) return { for: 'week' };
+  }
+  const ids = unfinishedDependencies(task, state);
+  return ids.length > 0 ? { for: 'dependencies', ids } : undefined;
+}
+
+function unfinishedDependencies(task: Task, state: State): string[] {
+  return (task.after ?? []).filter((id) => {
+    const earlier = state.findTask(id);
+    return typeof earlier === 'string' || earlier.status !== 'completed';
+  });
+}
+
+/** What holds an agent as a whole. Time under such a hold counts as lateness. */
+export function agentHold(agentState: AgentState, state: State, now: number): Wait | undefined {
+  const { agent } = agentState;
+  if (agent.pause) return { for: 'resume', reason: agent.pause.reason };
+  const readiness = agentState.readiness();
+  if ('problem' in readiness) return { for: 'mend', ...readiness.problem };
+  const { teamTokenLimit, timeZone } = state.config;
+  const monday = weekAt(now, timeZone).end;
+  if (shareUsed(readiness.budget) >= 1) return { for: 'budget', budget: readiness.budget, at: monday };
+  if (teamTokenLimit > 0 && state.teamTokens() >= teamTokenLimit)
+    return { for: 'team-budget', limit: teamTokenLimit, at: monday };
+  return undefined;
+}
+
+/** What keeps the agent from a task that is due. */
+export function agentWait(agentState: AgentState, task: Task, state: State, now: number): Wait | undefined {
+  const hold = agentHold(agentState, state, now);
+  if (hold) return hold;
+  const key = accountOf(agentState);
+  const { runner, outage, quota } = state.accounts.find((account) => account.key === key) ?? {};
+  if (runner && outage && !outage.mayProbe) {
+    return { for: 'outage', runner, cause: outage.cause, at: outage.resetsAt ? toMs(outage.resetsAt) : undefined };
+  }
+  const { reserveQuota } = state.config;
+  if (reserveQuota > 0 && task.priority !== 'critical') {
+    const full = quota?.find(
+      ({ utilization, resetsAt }) => Math.round(utilization * 100) >= 100 - reserveQuota && toMs(resetsAt) > now,
+    );
+    if (full) return { for: 'quota', at: toMs(full.resetsAt) };
+  }
+  return isUntimed(task) && !isResumable(task) && !task.queuedAt ? { for: 'tick' } : undefined;
+}

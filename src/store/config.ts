@@ -1,0 +1,58 @@
+import { existsSync } from 'node:fs';
+import { Type } from '@sinclair/typebox';
+import { type Config, ConfigFile, DEFAULT_SETTINGS, FORMAT_VERSION } from '../core/config.ts';
+import { AweekError, describeError, FileError } from '../core/errors.ts';
+import { checkTimeZone } from '../core/time.ts';
+import { validate } from '../core/validate.ts';
+import type { Files, Transaction } from './files.ts';
+import { notSetUp } from './project.ts';
+
+const CONFIG = 'config.json';
+const Versioned = Type.Object({ formatVersion: Type.Optional(Type.Number()) });
+const configs = new WeakMap<object, Config>();
+
+/** Whether the folder was written by aweek 0.2, whose config is optional and has no version. */
+export function holdsLegacyData(files: Files): boolean {
+  const stored = files.read(CONFIG, Versioned);
+  return stored ? stored.formatVersion === undefined : files.list('agents', '.json').length > 0;
+}
+
+export function isSetUp(files: Files): boolean {
+  return existsSync(files.path(CONFIG)) || holdsLegacyData(files);
+}
+
+/** config.json as it is stored. Refuses a folder that is not a project of this version. */
+export function readConfigFile(files: Files): ConfigFile {
+  const stored = files.read(CONFIG, Versioned);
+  if (stored?.formatVersion === undefined) {
+    if (!holdsLegacyData(files)) throw notSetUp(files.dir);
+    const message = `${files.dataDir} has no formatVersion, so it is taken for aweek 0.2's.`;
+    throw new AweekError('ELEGACY_DATA', message, 'Run `aweek import` to convert it. It makes a backup first.');
+  }
+  if (stored.formatVersion > FORMAT_VERSION) {
+    const message = `${files.dataDir} has format ${stored.formatVersion}, and this aweek reads up to ${FORMAT_VERSION}.`;
+    throw new AweekError('ENEWER_FORMAT', message, 'Upgrade aweek.');
+  }
+  return validate(ConfigFile, stored, (flaw) => new FileError(files.path(CONFIG), flaw));
+}
+
+/** Every setting, with defaults filled in. */
+export function readConfig(files: Files): Config {
+  const stored = readConfigFile(files);
+  let config = configs.get(stored);
+  if (!config) {
+    const { formatVersion: _, ...settings } = stored;
+    try {
+      config = { ...DEFAULT_SETTINGS, ...settings, timeZone: checkTimeZone(settings.timeZone) };
+    } catch (error) {
+      const { message, hint } = describeError(error);
+      throw new FileError(files.path(CONFIG), message, hint);
+    }
+    configs.set(stored, config);
+  }
+  return config;
+}
+
+export function writeConfig(tx: Transaction, settings: Omit<ConfigFile, 'formatVersion'>): void {
+  tx.write(CONFIG, ConfigFile, { formatVersion: FORMAT_VERSION, ...settings });
+}

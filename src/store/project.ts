@@ -1,0 +1,67 @@
+import { chmodSync, existsSync, mkdirSync, realpathSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { AweekError } from '../core/errors.ts';
+import { commit, readJournal, recover } from './commit.ts';
+import { Files, Transaction } from './files.ts';
+import { lockSync } from './locks.ts';
+
+export class Project extends Files {
+  /** Opening checks nothing and writes nothing; `readConfig` is what refuses a folder that is not a project. */
+  constructor(dir: string) {
+    super(dir);
+    this.unfinished = readJournal(this.dataDir);
+  }
+
+  lockFile(name: string): string {
+    return this.path(`.locks/${name}.lock`);
+  }
+
+  /** Makes the data folder, private to its owner and ignored by git. */
+  create(): void {
+    if (!existsSync(this.dir))
+      throw new AweekError('ENO_FOLDER', `There is no folder ${this.dir}.`, 'Create it, or check --project-dir.');
+    mkdirSync(this.dataDir, { recursive: true });
+    chmodSync(this.dataDir, 0o700);
+    if (!existsSync(this.path('.gitignore'))) this.transact((tx) => tx.writeText('.gitignore', '*\n'));
+  }
+
+  /**
+   * Lock, read, validate, write: every change to the project goes through here. The writes land together or, when
+   * `work` throws, not at all. `work` is synchronous and short, since every other writer waits for it. Do not nest.
+   */
+  transact<Result>(work: (tx: Transaction) => Result): Result {
+    if (!existsSync(this.dataDir)) throw notSetUp(this.dir);
+    const lock = lockSync(this.lockFile('write'));
+    try {
+      recover(this.dataDir);
+      this.unfinished = undefined;
+      const tx = new Transaction(this.dir);
+      const result = work(tx);
+      commit(this.dataDir, tx.changes());
+      return result;
+    } finally {
+      lock.release();
+    }
+  }
+}
+
+export function notSetUp(dir: string): AweekError {
+  return new AweekError(
+    'ENOT_SET_UP',
+    `There is no aweek project in ${dir}.`,
+    'Run `aweek setup` there, or name the project with --project-dir.',
+  );
+}
+
+/** The folder that was named; else the nearest one upward from `cwd` with `.aweek/`; else `cwd`. */
+export function findProjectDir(named: string | undefined, cwd: string): string {
+  let dir = resolve(cwd, named ?? '.');
+  for (let candidate = dir; named === undefined; candidate = dirname(candidate)) {
+    if (existsSync(join(candidate, '.aweek'))) {
+      dir = candidate;
+      break;
+    }
+    if (candidate === dirname(candidate)) break;
+  }
+  return existsSync(dir) ? realpathSync(dir) : dir;
+}

@@ -1,0 +1,54 @@
+import { parseEnvFile } from '../core/env-file.ts';
+import { FileError } from '../core/errors.ts';
+import { agentFolder, mapAgents } from './agents.ts';
+import type { Files } from './files.ts';
+
+/** A shorter value, such as `1` or `true`, is a setting. Masking it would garble everything. */
+const SHORTEST_SECRET = 6;
+const SLACK_TOKEN = String.raw`\b(?:xox[a-z](?:\.xox[a-z])?|xapp)-[\w-]{8,}`;
+
+/** The variables in the agent's `.env`. */
+export function readAgentEnv(files: Files, slug: string): Record<string, string> {
+  const path = `${agentFolder(slug)}/.env`;
+  return parseEnvFile(files.readText(path) ?? '', (flaw) => new FileError(files.path(path), flaw));
+}
+
+/** Returns a copy of any JSON value with the secrets in its strings replaced. */
+export type Mask = <Value>(value: Value) => Value;
+
+function slackSecrets(files: Files, env: Record<string, string | undefined>): string[] {
+  const fromEnv = Object.entries(env).filter(([name]) => /^SLACK_.*(TOKEN|SECRET)$/.test(name));
+  let saved = '';
+  try {
+    saved = files.readText('channels/slack/config.json') ?? '';
+  } catch {
+    // The bridge reports an unreadable file. Its tokens are still masked by their shape.
+  }
+  const fromFile = [...saved.matchAll(/(?:token|secret)"\s*:\s*"([^"]+)"/gi)];
+  return [...fromEnv, ...fromFile].map(([, value]) => value ?? '');
+}
+
+/** Masks every agent's secrets and Slack's, since one agent may come upon another's. */
+export function loadMask(files: Files, env: Record<string, string | undefined>): Mask {
+  const ofAgents = mapAgents(files, ({ slug }) => Object.values(readAgentEnv(files, slug))).results.flat();
+  const forms = [...ofAgents, ...slackSecrets(files, env)]
+    .flatMap((secret) => [
+      secret,
+      JSON.stringify(secret).slice(1, -1),
+      encodeURIComponent(secret),
+      ...secret.split('\n'),
+    ])
+    .filter((form) => form.length >= SHORTEST_SECRET)
+    .sort((a, b) => b.length - a.length);
+  const pattern = new RegExp(
+    [...new Set(forms.map((form) => form.replace(/[^\w]/g, '\\$&'))), SLACK_TOKEN].join('|'),
+    'g',
+  );
+  const mask = (value: unknown): unknown => {
+    if (typeof value === 'string') return value.replace(pattern, '[secret]');
+    if (Array.isArray(value)) return value.map(mask);
+    if (typeof value !== 'object' || value === null) return value;
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mask(item)]));
+  };
+  return mask as Mask;
+}

@@ -1,0 +1,99 @@
+import { existsSync, linkSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, join } from 'node:path';
+import { slugFrom } from '../core/agent.ts';
+import { FileError } from '../core/errors.ts';
+import type { RunnerName } from '../core/fields.ts';
+import { readTextFile } from '../store/text-file.ts';
+import { formatIdentity, type Identity, parseIdentity } from './identity.ts';
+
+export interface IdentityFile {
+  slug: string;
+  scope: 'project' | 'user';
+  host: RunnerName;
+  path: string;
+}
+
+/** Where to look, and whose folders win. */
+export interface Search {
+  projectDir: string;
+  runner: RunnerName;
+  env: Record<string, string | undefined>;
+}
+
+type Folder = Omit<IdentityFile, 'slug'>;
+
+/** In order of precedence: the project's before the user's, then the runner's own host first. */
+function folders({ projectDir, runner, env }: Search): Folder[] {
+  const home = env.HOME ?? homedir();
+  const roots = {
+    project: { opencode: join(projectDir, '.opencode'), claude: join(projectDir, '.claude') },
+    user: {
+      opencode: join(env.XDG_CONFIG_HOME || join(home, '.config'), 'opencode'),
+      claude: env.CLAUDE_CONFIG_DIR || join(home, '.claude'),
+    },
+  };
+  const hosts: RunnerName[] = runner === 'claude' ? ['claude', 'opencode'] : ['opencode', 'claude'];
+  return (['project', 'user'] as const).flatMap((scope) =>
+    hosts.flatMap((host) =>
+      (host === 'claude' ? ['agents'] : ['agent', 'agents']).map((name) => ({
+        scope,
+        host,
+        path: join(roots[scope][host], name),
+      })),
+    ),
+  );
+}
+
+function filesIn(folder: Folder): IdentityFile[] {
+  if (!existsSync(folder.path)) return [];
+  const names = readdirSync(folder.path, { recursive: true, encoding: 'utf8' }).filter((name) =>
+    /^[^.].*\.md$/i.test(basename(name)),
+  );
+  return names
+    .sort()
+    .map((name) => ({ ...folder, slug: slugFrom(basename(name).slice(0, -3)), path: join(folder.path, name) }));
+}
+
+/** One file for each slug. A file whose name makes no slug comes with an empty one. */
+export function discoverIdentityFiles(search: Search): IdentityFile[] {
+  const found = new Map<string, IdentityFile>();
+  for (const file of folders(search).flatMap(filesIn))
+    if (!found.has(file.slug || file.path)) found.set(file.slug || file.path, file);
+  return [...found.values()];
+}
+
+export function findIdentityFile(search: Search, slug: string): IdentityFile | undefined {
+  for (const folder of folders(search)) {
+    const path = join(folder.path, `${slug}.md`);
+    if (existsSync(path)) return { ...folder, slug, path };
+  }
+  return discoverIdentityFiles(search).find((file) => file.slug === slug);
+}
+
+export function readIdentity(file: IdentityFile): Identity {
+  const text = readTextFile(file.path);
+  if (text === undefined) throw new FileError(file.path, 'is gone, or is a broken link.', 'Put the file back.');
+  return parseIdentity(text, file.path);
+}
+
+/** Writes a new identity into the runner's own project folder. It appears whole, and never replaces a file. */
+export function createIdentityFile(
+  search: Search,
+  slug: string,
+  { description, systemPrompt }: Identity,
+): IdentityFile {
+  const host = search.runner;
+  const path = join(search.projectDir, host === 'claude' ? '.claude/agents' : '.opencode/agent', `${slug}.md`);
+  // Both hosts call an agent by its `name`, so that is the slug. Claude Code needs it; OpenCode takes the file's.
+  const fields: Record<string, string> = host === 'claude' ? { name: slug, description } : { description, mode: 'all' };
+  const temporary = `${path}.${process.pid}.new`;
+  mkdirSync(dirname(path), { recursive: true });
+  try {
+    writeFileSync(temporary, formatIdentity(fields, systemPrompt), { flush: true });
+    linkSync(temporary, path);
+  } finally {
+    rmSync(temporary, { force: true });
+  }
+  return { slug, scope: 'project', host, path };
+}

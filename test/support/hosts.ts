@@ -1,0 +1,85 @@
+// Environments, built from scratch, in which the real CLIs and the stand-in talk to a scripted model and nothing else.
+import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { shellQuote } from '../../src/core/text.ts';
+
+export const REAL_HOSTS = ['opencode', 'claude'] as const;
+export const HOSTS = [...REAL_HOSTS, 'stand-in'] as const;
+export type Host = (typeof HOSTS)[number];
+
+/** The runner that drives a host. */
+export function runnerOf(host: Host): 'opencode' | 'claude' {
+  return host === 'opencode' ? 'opencode' : 'claude';
+}
+
+const here = dirname(fileURLToPath(import.meta.url));
+const realPrograms = join(here, '../hosts/node_modules/.bin');
+
+export interface HostOptions {
+  /** A scratch folder. It is filled in here, and may be used again to keep its conversations. */
+  home: string;
+  modelUrl: string;
+  /** `token` stands in for a Claude subscription, which reports quota and reset times. The default is `key`. */
+  auth?: 'key' | 'token' | 'none';
+}
+
+/**
+ * The whole environment for a process that runs agents. With a real host, both real CLIs are on its PATH.
+ * With the stand-in, `claude` is the stand-in and there is no `opencode`.
+ */
+export function hostEnv(host: Host, { home, modelUrl, auth = 'key' }: HostOptions): Record<string, string> {
+  const programs = join(home, 'bin', host === 'stand-in' ? 'stand-in' : 'real');
+  // Node's own folder stays off the PATH, because the user's globally installed CLIs live there too.
+  install(join(programs, 'node'), [process.execPath]);
+  if (host === 'stand-in') install(join(programs, 'claude'), [process.execPath, join(here, 'stand-in.mjs')]);
+  else for (const name of REAL_HOSTS) install(join(programs, name), [join(realPrograms, name)]);
+  prepareOpenCode(home, modelUrl);
+  mkdirSync(join(home, 'tmp'), { recursive: true });
+  return {
+    HOME: home,
+    TMPDIR: join(home, 'tmp'),
+    PATH: [programs, '/usr/bin', '/bin'].join(delimiter),
+    SHELL: '/bin/bash',
+    LANG: 'C.UTF-8',
+    ANTHROPIC_BASE_URL: modelUrl,
+    ...(auth === 'key' && { ANTHROPIC_API_KEY: 'scripted-key' }),
+    ...(auth === 'token' && { CLAUDE_CODE_OAUTH_TOKEN: 'scripted-token' }),
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    DISABLE_AUTOUPDATER: '1',
+    OPENCODE_DISABLE_AUTOUPDATE: '1',
+    OPENCODE_DISABLE_MODELS_FETCH: '1',
+    OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
+    OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
+    // OpenCode installs a package into every config folder that it finds, a project's included.
+    npm_config_offline: 'true',
+    npm_config_registry: modelUrl,
+  };
+}
+
+/** Renamed into place, since a run may be executing the one before. */
+function install(path: string, command: string[]): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(`${path}.new`, `#!/bin/sh\nexec ${command.map(shellQuote).join(' ')} "$@"\n`, { mode: 0o755 });
+  renameSync(`${path}.new`, path);
+}
+
+function prepareOpenCode(home: string, modelUrl: string): void {
+  const folder = join(home, '.config/opencode');
+  skipPluginInstall(folder);
+  const config = {
+    $schema: 'https://opencode.ai/config.json',
+    model: 'anthropic/claude-sonnet-4-5',
+    enabled_providers: ['anthropic'],
+    provider: { anthropic: { options: { baseURL: `${modelUrl}/v1` } } },
+  };
+  writeFileSync(join(folder, 'opencode.json'), JSON.stringify(config));
+}
+
+/** Makes one of OpenCode's config folders, such as a project's `.opencode/`, look as if its install were done. */
+export function skipPluginInstall(folder: string): void {
+  if (existsSync(join(folder, 'node_modules'))) return;
+  mkdirSync(join(folder, 'node_modules'), { recursive: true });
+  const lock = { packages: { '': { dependencies: { '@opencode-ai/plugin': '1.19.5' } } } };
+  writeFileSync(join(folder, 'package-lock.json'), JSON.stringify(lock));
+}

@@ -2,5 +2,6 @@ import type { RunnerName } from '../core/fields.ts';
 import type { Runner } from './runner.ts';
 
 export async function loadRunner(name: RunnerName): Promise<Runner> {
-  throw new Error(`The ${name} runner is not built.`);
+  if (name === 'claude') return (await import('./claude/index.ts')).claudeRunner;
+  return (await import('./opencode/index.ts')).openCodeRunner;
 }

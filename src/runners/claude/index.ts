@@ -1,0 +1,60 @@
+// Claude Code, driven through `claude -p` with stream-json both ways. docs/runners.md says why.
+import { awakeTimer } from '../awake-timer.ts';
+import { MAX_STDERR_BYTES, onAbort, runCli, STOP_GRACE_MS, unexplainedExit } from '../cli.ts';
+import { spawnGuarded } from '../guarded.ts';
+import { capture, lines } from '../output.ts';
+import type { Ending, RunEvent, Runner, RunRequest } from '../runner.ts';
+import { argumentsFor, environmentFor } from './launch.ts';
+import { checkLogin } from './login.ts';
+import { Turn } from './turn.ts';
+
+/** How long the CLI may take to exit after its verdict, which is when it runs the owner's closing hooks. */
+const EXIT_GRACE_MS = 10_000;
+
+export const claudeRunner: Runner = {
+  name: 'claude',
+  run: (request) => runCli('claude', drive, request),
+  checkLogin,
+  openCommand: (conversationId) => ['claude', '--resume', conversationId],
+};
+
+async function* drive(program: string, request: RunRequest): AsyncGenerator<RunEvent, Ending> {
+  const cli = await spawnGuarded([program, ...argumentsFor(request)], { ...request, env: environmentFor(request) });
+  const stderr = capture(cli.child.stderr, MAX_STDERR_BYTES);
+  const turn = new Turn(cli.child.stdin, request);
+
+  let deadline: ReturnType<typeof awakeTimer> | undefined;
+  /** SIGINT is the one signal after which the CLI still reports its usage. */
+  const interrupt = (): void => {
+    if (deadline) return;
+    cli.noteDescendants();
+    cli.child.kill('SIGINT');
+    deadline = awakeTimer(STOP_GRACE_MS, () => void cli.end());
+  };
+  const stopListening = onAbort(request.signal, interrupt);
+  try {
+    if (cli.identity) yield { type: 'process', process: cli.identity };
+    for await (const line of lines(cli.child.stdout)) {
+      yield* turn.read(line);
+      if (turn.givenUp) interrupt();
+      if (!turn.verdict) continue;
+      cli.child.stdin.end();
+      deadline ??= awakeTimer(EXIT_GRACE_MS, () => void cli.end());
+    }
+    const exit = await cli.ended;
+    const stopped = request.signal.aborted;
+    yield* turn.lastUsage();
+    if (turn.givenUp) return turn.givenUp;
+    if (stopped && turn.verdict?.kind !== 'finished') return { kind: 'stopped' };
+    if (turn.verdict) return turn.verdict;
+    const { text } = stderr();
+    if (request.bounds === 'bypass' && text.includes('--dangerously-skip-permissions')) {
+      return { kind: 'bypass-refused', message: text.trim() };
+    }
+    return unexplainedExit('claude', exit, text);
+  } finally {
+    stopListening();
+    deadline?.cancel();
+    await cli.end();
+  }
+}

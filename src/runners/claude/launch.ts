@@ -1,0 +1,76 @@
+// How Claude Code is started for a run.
+import { join } from 'node:path';
+import { SECRET_GLOBS } from '../bounds/files.ts';
+import { homeOf } from '../bounds/judge.ts';
+import type { Environment, RunRequest } from '../runner.ts';
+import { OFFERED_TOOLS } from './tools.ts';
+
+const SETTINGS_WITHIN_BOUNDS = {
+  // A skill's inline commands would run without a tool call to judge.
+  disableSkillShellExecution: true,
+  // These keep secrets out of the results of a search that is itself allowed.
+  permissions: { deny: SECRET_GLOBS.map((glob) => `Read(//**/${glob})`) },
+};
+
+/** In seconds. A hook that times out lets its call through, and a laptop may sleep while one is open. */
+const HOOK_TIMEOUT = 14 * 24 * 60 * 60;
+
+export function argumentsFor({ bounds, model, conversationId, tools }: RunRequest): string[] {
+  const [command, ...args] = tools?.command ?? [];
+  const mcpServers = { aweek: { command, args, env: tools?.env } };
+  // `--flag=value` keeps a value that starts with a dash from being read as a flag.
+  return [
+    '-p',
+    '--input-format=stream-json',
+    '--output-format=stream-json',
+    '--verbose',
+    '--include-partial-messages',
+    '--forward-subagent-text',
+    '--permission-prompt-tool=stdio',
+    `--tools=${OFFERED_TOOLS.join(',')}`,
+    ...(bounds === 'bypass'
+      ? ['--permission-mode=bypassPermissions']
+      : ['--permission-mode=default', `--settings=${JSON.stringify(SETTINGS_WITHIN_BOUNDS)}`]),
+    ...(tools ? [`--mcp-config=${JSON.stringify({ mcpServers })}`] : []),
+    ...(model ? [`--model=${model}`] : []),
+    ...(conversationId ? [`--resume=${conversationId}`] : []),
+  ];
+}
+
+export function environmentFor({ env }: RunRequest): Environment {
+  return {
+    ...env,
+    // Its default of ten takes three minutes to report a bad key.
+    CLAUDE_CODE_MAX_RETRIES: '3',
+    CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
+    CLAUDE_CODE_DISABLE_CRON: '1',
+    CLAUDE_CODE_DISABLE_FILE_MENTIONS: '1',
+    // Its own memory lives outside the project, where a run may not write.
+    CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
+    // Left by a Claude Code session that started the tick, these would make the run pass for part of it.
+    CLAUDECODE: undefined,
+    CLAUDE_CODE_ENTRYPOINT: undefined,
+  };
+}
+
+/** The first control request. It carries the identity, so no agent file is read, and asks to be called back. */
+export function initializeRequest({ identity, banner }: RunRequest): object {
+  const callback = [{ hookCallbackIds: ['aweek'], timeout: HOOK_TIMEOUT }];
+  return {
+    subtype: 'initialize',
+    systemPrompt: identity && [identity.systemPrompt],
+    appendSystemPrompt: banner,
+    hooks: { PreToolUse: callback, PostToolBatch: callback },
+  };
+}
+
+/** `client_composed` says that no person typed the text, so a leading slash is not a command. */
+export function promptMessage({ prompt }: RunRequest): object {
+  return { type: 'user', client_composed: true, message: { role: 'user', content: prompt } };
+}
+
+/** The folders outside the project that Claude Code sends the model to. See `Scope.cliFolders`. */
+export function skillFolders(request: RunRequest): string[] {
+  const config = request.env.CLAUDE_CONFIG_DIR ?? join(homeOf(request), '.claude');
+  return [join(config, 'skills'), join(config, 'plugins')];
+}

@@ -1,0 +1,152 @@
+// One turn of Claude Code: its lines in, a run's events out.
+import type { Writable } from 'node:stream';
+import { SECOND, toIso } from '../../core/instant.ts';
+import { parseObject } from '../output.ts';
+import type { Ending, RunEvent, RunRequest } from '../runner.ts';
+import { usageChanges } from '../tally.ts';
+import { Control } from './control.ts';
+import { endingOf, endingOfRetry, quotaWindows } from './ending.ts';
+import { ClaudeMeter } from './meter.ts';
+import {
+  type AssistantLine,
+  type ControlResponseLine,
+  type Line,
+  type ResultLine,
+  type StreamLine,
+  textOf,
+} from './protocol.ts';
+
+const REQUEST_ID = /^\{"type":"control_request","request_id":"([\w-]+)"/;
+
+export class Turn {
+  /** Set once the CLI has given its verdict. */
+  verdict?: Ending;
+  /** Set when aweek has seen enough to stop the CLI. It stands, whatever the CLI says next. */
+  givenUp?: Ending;
+  readonly #request: RunRequest;
+  readonly #meter = new ClaudeMeter();
+  readonly #control: Control;
+  readonly #changes = usageChanges();
+  #started = false;
+  #announced = false;
+  #failure?: AssistantLine;
+  #resetsAt?: string;
+
+  constructor(input: Writable, request: RunRequest) {
+    this.#request = request;
+    this.#control = new Control(input, request, this.#meter);
+  }
+
+  *read(text: string): Generator<RunEvent> {
+    const line = parseObject<Line>(text);
+    switch (line?.type) {
+      case 'stream_event':
+        return yield* this.#streamed(line);
+      case 'assistant':
+        return yield* this.#said(line);
+      case 'user':
+        for (const block of typeof line.message.content === 'string' ? [] : line.message.content) {
+          if (block.type !== 'tool_result') continue;
+          const result = { id: block.tool_use_id, output: textOf(block.content), isError: block.is_error === true };
+          yield { type: 'tool-result', ...result, ...origin(line) };
+        }
+        return;
+      case 'control_request':
+        return yield* this.#control.asked(line);
+      case 'control_response':
+        return yield* this.#answered(line.response);
+      case 'rate_limit_event': {
+        const { status, resetsAt } = line.rate_limit_info;
+        this.#resetsAt = status === 'rejected' && resetsAt ? toIso(resetsAt * SECOND) : undefined;
+        const windows = quotaWindows(line.rate_limit_info);
+        if (windows.length > 0) yield { type: 'quota', windows };
+        return;
+      }
+      case 'system':
+        if (line.subtype === 'api_retry') this.givenUp ??= endingOfRetry(line);
+        if (line.subtype === 'init') this.#started = true;
+        return yield { type: 'activity' };
+      case 'result':
+        return yield* this.#ended(line);
+      case undefined: {
+        const id = REQUEST_ID.exec(text)?.[1];
+        if (id) this.#control.refuseUnread(id);
+      }
+    }
+  }
+
+  /** Call once the CLI has gone. */
+  lastUsage(): RunEvent[] {
+    this.#meter.estimateOpenSteps();
+    return this.#usage();
+  }
+
+  *#answered(answer: ControlResponseLine['response']): Generator<RunEvent> {
+    if (answer.request_id !== 'initialize') {
+      this.#control.answered(answer);
+      // Whoever meters the run sees this before the next step may begin.
+      yield* this.#usage();
+      this.#control.release(answer.request_id);
+    } else if (answer.subtype === 'error' || answer.response?.hooks_applied === false) {
+      const message = `Claude Code will not let aweek check its tool calls. ${answer.error ?? ''}`.trim();
+      this.givenUp = { kind: 'fault', message, passing: false };
+    } else this.#control.begin();
+  }
+
+  *#streamed(line: StreamLine): Generator<RunEvent> {
+    const { event } = line;
+    if (line.parent_tool_use_id) yield { type: 'activity' };
+    else if (event.type === 'message_start') {
+      this.#meter.open(event.message);
+      yield* this.#announce(line);
+      yield* this.#usage();
+    } else if (event.type === 'message_delta') {
+      this.#meter.close(event.usage);
+      // The last step's usage comes with the result, so that crossing a budget cannot stop work that is done.
+      if (event.delta.stop_reason !== 'end_turn') yield* this.#usage();
+    } else if (event.type === 'content_block_delta') {
+      yield event.delta.text ? { type: 'text-delta', text: event.delta.text } : { type: 'activity' };
+    }
+  }
+
+  *#said(line: AssistantLine): Generator<RunEvent> {
+    if (!line.parent_tool_use_id) this.#failure = line.error ? line : undefined;
+    if (line.error || line.message.model === '<synthetic>') return;
+    this.#meter.see(line.message);
+    yield* this.#announce(line);
+    for (const block of line.message.content) {
+      if (block.type === 'text') yield { type: 'text', text: block.text, ...origin(line) };
+      if (block.type === 'tool_use') {
+        yield { type: 'tool-call', id: block.id, tool: block.name, input: block.input, ...origin(line) };
+      }
+    }
+  }
+
+  *#ended(result: ResultLine): Generator<RunEvent> {
+    for (const call of result.permission_denials ?? []) {
+      if (!this.#request.signal.aborted)
+        yield* this.#control.deniedByCli(call.tool_use_id, call.tool_name, call.tool_input);
+    }
+    // A result with no `init` before it means that the conversation could not be loaded.
+    const lost = this.#request.conversationId && !this.#started && result.subtype === 'error_during_execution';
+    this.verdict = lost
+      ? { kind: 'conversation-lost' }
+      : endingOf({ result, failure: this.#failure, resetsAt: this.#resetsAt });
+    this.#meter.settle(result);
+    yield* this.#usage();
+  }
+
+  /** Until the model has answered there is nothing to resume. */
+  *#announce({ session_id: id }: { session_id: string }): Generator<RunEvent> {
+    if (!this.#announced) yield { type: 'conversation', id };
+    this.#announced = true;
+  }
+
+  #usage(): RunEvent[] {
+    return this.#changes(this.#meter.total());
+  }
+}
+
+function origin(line: { parent_tool_use_id: string | null }): { subagent?: true } {
+  return line.parent_tool_use_id ? { subagent: true } : {};
+}

@@ -1,0 +1,69 @@
+// What driving either CLI has in common: finding it, starting it, asking it a question and telling how it died.
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { stripVTControlCharacters } from 'node:util';
+import { messageOf } from '../core/errors.ts';
+import type { RunnerName } from '../core/fields.ts';
+import { RUNNER_TITLES } from '../core/outage.ts';
+import { shellQuote } from '../core/text.ts';
+import { type CommandResult, runCommand } from './command.ts';
+import type { Exit } from './guarded.ts';
+import { findOnPath } from './path.ts';
+import type { Ending, Environment, RunEvent, RunRequest } from './runner.ts';
+
+/** A wait that a provider asks for is sat out up to this long. A longer one is an outage. */
+export const LONGEST_WAIT_MS = 20_000;
+/** How long a CLI gets to stop by itself and report its last usage. */
+export const STOP_GRACE_MS = 3000;
+export const MAX_STDERR_BYTES = 4096;
+
+/** Runs a CLI, yielding its events. It leaves no process alive, whether it returns, throws or is abandoned. */
+export type Drive = (program: string, request: RunRequest) => AsyncGenerator<RunEvent, Ending>;
+
+export async function* runCli(name: RunnerName, drive: Drive, request: RunRequest): AsyncGenerator<RunEvent> {
+  const program = findOnPath(name, request.env);
+  let ending: Ending;
+  if (request.signal.aborted) ending = { kind: 'stopped' };
+  else if (!program) {
+    ending = { kind: 'outage', cause: 'not-installed', message: `No \`${name}\` on PATH (${request.env.PATH ?? ''}).` };
+  } else if (!existsSync(request.folder)) {
+    ending = { kind: 'fault', message: `The folder ${request.folder} does not exist.`, passing: false };
+  } else {
+    try {
+      ending = yield* drive(program, request);
+    } catch (error) {
+      const message = `${RUNNER_TITLES[name]} failed: ${messageOf(error)}`;
+      // The file is there, but its interpreter is not, or it is not a program for this machine.
+      const unstartable = (error as NodeJS.ErrnoException).syscall === `spawn ${program}`;
+      ending = unstartable ? { kind: 'outage', cause: 'not-installed', message } : { kind: 'crashed', message };
+    }
+  }
+  yield { type: 'end', ending };
+}
+
+/** The ending of a CLI that exited without a verdict. */
+export function unexplainedExit(name: RunnerName, { exitCode, signal }: Exit, stderr: string): Ending {
+  const how = signal ? `was killed by ${signal}` : `exited with code ${exitCode}`;
+  const said = stripVTControlCharacters(stderr).trim();
+  const message = `${RUNNER_TITLES[name]} ${how} before it finished${said ? `: ${said}` : '.'}`;
+  // A launcher script exits with 127 when what it launches is missing.
+  return exitCode === 127 ? { kind: 'outage', cause: 'not-installed', message } : { kind: 'crashed', message };
+}
+
+export function askCli(command: string[], env: Environment, folder: string): Promise<CommandResult> {
+  return runCommand({ command: command.map(shellQuote).join(' '), env, folder, mark: randomUUID(), timeoutMs: 60_000 });
+}
+
+export async function versionOf(program: string, env: Environment, folder: string): Promise<string | undefined> {
+  return /\d+\.\d+\.\d+\S*/.exec((await askCli([program, '--version'], env, folder)).stdout)?.[0];
+}
+
+/** Calls `listener` when the signal is or gets aborted. The result stops listening. */
+export function onAbort(signal: AbortSignal, listener: () => void): () => void {
+  if (signal.aborted) listener();
+  else signal.addEventListener('abort', listener);
+  return () => signal.removeEventListener('abort', listener);
+}
+
+export const CUT_OFF: Ending = { kind: 'fault', message: "The model's answer was cut off.", passing: true };
+export const DECLINED: Ending = { kind: 'fault', message: 'The model declined to answer.', passing: false };

@@ -1,0 +1,141 @@
+// OpenCode, driven through a private server for each run. docs/runners.md says why.
+import { type AwakeTimer, awakeTimer } from '../awake-timer.ts';
+import { onAbort, runCli, STOP_GRACE_MS } from '../cli.ts';
+import type { Ending, RunEvent, Runner, RunRequest } from '../runner.ts';
+import { endingOfError } from './ending.ts';
+import { agentName, environmentFor, SESSION_RULES, unboundSubagents } from './launch.ts';
+import { checkLogin } from './login.ts';
+import { Permissions } from './permissions.ts';
+import type { Agent } from './protocol.ts';
+import { Server, ServerRefusal } from './server.ts';
+import { Shims } from './shims.ts';
+import { Turn } from './turn.ts';
+
+/** A start can lose a race, for its port or to create OpenCode's database. No model has been called by then. */
+const MAX_STARTS = 4;
+
+export const openCodeRunner: Runner = {
+  name: 'opencode',
+  run: (request) => runCli('opencode', drive, request),
+  checkLogin,
+  openCommand: (conversationId) => ['opencode', '--session', conversationId],
+};
+
+async function* drive(program: string, request: RunRequest): AsyncGenerator<RunEvent, Ending> {
+  if (request.model && !request.model.includes('/')) {
+    const message = `OpenCode names a model as "provider/model", not "${request.model}". \`opencode models\` lists them.`;
+    return { kind: 'fault', message, passing: false };
+  }
+  const shims = new Shims(request);
+  try {
+    const unbound: string[] = [];
+    for (let start = 1; ; start += 1) {
+      const server = await Server.spawn(program, { ...request, env: environmentFor(request, shims, unbound) });
+      let ending: Ending;
+      try {
+        if (server.process.identity) yield { type: 'process', process: server.process.identity };
+        const ready = await prepare(server, request);
+        if ('session' in ready) return yield* converse(server, request, shims, ready);
+        unbound.push(...(ready.unbound ?? []));
+        ending = ready.ending;
+        if (ending.kind !== 'crashed' && !ready.unbound) return ending;
+      } finally {
+        await server.process.end();
+      }
+      if (start === MAX_STARTS) return ending;
+    }
+  } finally {
+    shims.remove();
+  }
+}
+
+interface Ready {
+  session: string;
+  agents: Agent[];
+}
+
+/** Everything up to the prompt. Subagents are known only now, so binding those that need it takes another start. */
+async function prepare(server: Server, request: RunRequest): Promise<Ready | { ending: Ending; unbound?: string[] }> {
+  const stopListening = onAbort(request.signal, () => void server.process.end());
+  try {
+    if (!(await server.listening())) throw new Error('The server exited.');
+    const agents = await server.call<Agent[]>('GET', '/agent');
+    const unbound = request.bounds === 'bypass' ? [] : unboundSubagents(agents);
+    if (unbound.length > 0) {
+      const message = `OpenCode lets ${unbound.join(', ')} use tools unasked, and aweek cannot override that.`;
+      return { ending: { kind: 'fault', message, passing: false }, unbound };
+    }
+    // Without a title, OpenCode would spend a model call on making one, and not report it.
+    const title = `aweek: ${request.identity?.slug ?? 'chat'}`;
+    const { id } = request.conversationId
+      ? await server.call<{ id: string }>('GET', `/session/${encodeURIComponent(request.conversationId)}`)
+      : await server.call<{ id: string }>('POST', '/session', { title, permission: SESSION_RULES });
+    return { session: id, agents };
+  } catch (error) {
+    if (request.signal.aborted) return { ending: { kind: 'stopped' } };
+    if (!(error instanceof ServerRefusal)) return { ending: await server.death() };
+    if (error.status === 404 && request.conversationId) return { ending: { kind: 'conversation-lost' } };
+    return {
+      ending: error.error.data?.path ? endingOfError(error.error) : { kind: 'crashed', message: error.message },
+    };
+  } finally {
+    stopListening();
+  }
+}
+
+async function* converse(
+  server: Server,
+  request: RunRequest,
+  shims: Shims,
+  ready: Ready,
+): AsyncGenerator<RunEvent, Ending> {
+  const { session, agents } = ready;
+  let deadline: AwakeTimer | undefined;
+  /** A request fails when its question was already closed, or the server has died, which its events will show. */
+  const post = (path: string, body?: object): void => void server.call('POST', path, body).catch(() => {});
+  const permissions = new Permissions(request, shims, agents, (id, reply) => {
+    // A stopped run gets no answers, so it starts no further tool.
+    if (!deadline) post(`/permission/${id}/reply`, reply);
+  });
+  const turn = new Turn(session, request, permissions);
+  const interrupt = (): void => {
+    if (deadline) return;
+    post(`/session/${session}/abort`);
+    server.process.noteDescendants();
+    deadline = awakeTimer(STOP_GRACE_MS, () => void server.process.end());
+  };
+  const stopListening = onAbort(request.signal, interrupt);
+  try {
+    for await (const event of server.events()) {
+      if (event.type === 'server.connected') {
+        if (request.signal.aborted) break;
+        await server.call('POST', `/session/${session}/prompt_async`, promptFor(request));
+      }
+      yield* turn.read(event);
+      if (turn.verdict) break;
+      if (turn.givenUp) interrupt();
+    }
+  } catch (error) {
+    if (error instanceof ServerRefusal) turn.verdict = endingOfError(error.error);
+    else if (!(error instanceof Error && 'syscall' in error) && !request.signal.aborted) throw error;
+  } finally {
+    stopListening();
+    deadline?.cancel();
+  }
+  const stopped = request.signal.aborted;
+  yield* turn.lastUsage();
+  if (turn.givenUp) return turn.givenUp;
+  if (stopped && turn.verdict?.kind !== 'finished') return { kind: 'stopped' };
+  return turn.verdict ?? (await server.death());
+}
+
+/** A `text` part reaches the model as it is. OpenCode remembers neither the agent nor the banner between turns. */
+function promptFor(request: RunRequest): object {
+  const [providerID, ...model] = request.model?.split('/') ?? [];
+  return {
+    agent: agentName(request),
+    model: providerID && { providerID, modelID: model.join('/') },
+    system: request.banner || undefined,
+    parts: [{ type: 'text', text: request.prompt }],
+  };
+}

@@ -1,0 +1,105 @@
+// The parts of OpenCode's server API that aweek reads. Events of other types are ignored.
+
+export interface Rule {
+  permission: string;
+  pattern: string;
+  action: 'allow' | 'ask' | 'deny';
+}
+
+export interface Agent {
+  name: string;
+  mode: 'primary' | 'subagent' | 'all';
+  /** The last rule that matches decides. */
+  permission: Rule[];
+}
+
+export interface ServerError {
+  name: string;
+  data?: {
+    message?: string;
+    statusCode?: number;
+    isRetryable?: boolean;
+    responseHeaders?: Record<string, string>;
+    responseBody?: string;
+    /** The file at fault and what is wrong with it, for an error in the configuration. */
+    path?: string;
+    issues?: { message: string; path?: string[] }[];
+  };
+}
+
+export interface Message {
+  id: string;
+  sessionID: string;
+  role: 'user' | 'assistant';
+  agent: string;
+  providerID: string;
+  modelID: string;
+  finish?: string;
+  /** Set on a summary that OpenCode asked for to shorten the conversation. */
+  summary?: unknown;
+}
+
+interface PartOf {
+  id: string;
+  sessionID: string;
+  messageID: string;
+}
+
+export interface ToolInput {
+  command?: string;
+  workdir?: string;
+  filePath?: string;
+  path?: string;
+  pattern?: string;
+  prompt?: string;
+}
+
+export interface ToolPart extends PartOf {
+  type: 'tool';
+  tool: string;
+  callID: string;
+  state: { status: 'pending' | 'running' | 'completed' | 'error'; input: ToolInput; output?: string; error?: string };
+}
+
+export interface StepFinishPart extends PartOf {
+  type: 'step-finish';
+  reason: string;
+  cost?: number;
+  tokens?: { input?: number; output?: number; reasoning?: number; cache?: { read?: number; write?: number } };
+}
+
+export type Part =
+  | ToolPart
+  | StepFinishPart
+  | (PartOf & { type: 'step-start' })
+  | (PartOf & { type: 'text'; text: string; time?: { end?: number } });
+
+export interface Question {
+  id: string;
+  sessionID: string;
+  permission: string;
+  patterns: string[];
+  /** For a patch, every file that it touches. */
+  metadata: { files?: { filePath: string; movePath?: string }[] };
+  tool?: { callID: string };
+}
+
+export interface Retry {
+  type: 'retry';
+  attempt: number;
+  message: string;
+  /** In epoch milliseconds. */
+  next: number;
+  /** Set when a plan of OpenCode's own has run out. */
+  action?: { reason: string };
+}
+
+export type ServerEvent =
+  | { type: 'server.connected' }
+  | { type: 'message.updated'; properties: { info: Message } }
+  | { type: 'message.part.updated'; properties: { part: Part } }
+  | { type: 'message.part.delta'; properties: { sessionID: string; partID: string; delta: string } }
+  | { type: 'permission.asked'; properties: Question }
+  | { type: 'session.status'; properties: { sessionID: string; status: Retry | { type: 'busy' | 'idle' } } }
+  | { type: 'session.error'; properties: { sessionID?: string; error?: ServerError } }
+  | { type: 'session.idle'; properties: { sessionID: string } };

@@ -1,0 +1,125 @@
+// One turn of OpenCode: its server's events in, a run's events out. Every other session there is a subagent's.
+import type { Ending, RunEvent, RunRequest } from '../runner.ts';
+import { usageChanges } from '../tally.ts';
+import { endingOfError, endingOfRetry, endingOfStep } from './ending.ts';
+import { OpenCodeMeter } from './meter.ts';
+import type { Permissions } from './permissions.ts';
+import type { Message, Part, ServerError, ServerEvent, ToolPart } from './protocol.ts';
+
+export class Turn {
+  /** Set once the main session has stopped working. */
+  verdict?: Ending;
+  /** Set when aweek has seen enough to stop the session. It stands, whatever the server says next. */
+  givenUp?: Ending;
+  readonly #session: string;
+  readonly #permissions: Permissions;
+  readonly #meter: OpenCodeMeter;
+  readonly #changes = usageChanges();
+  /** The answer that each session is giving. */
+  readonly #answers = new Map<string, Message>();
+  /** The calls that have been announced and have no result yet. */
+  readonly #calls = new Set<string>();
+  #announced = false;
+  #streamingPart?: string;
+  #lastTexts: string[] = [];
+  #lastReason?: string;
+  #error?: ServerError;
+
+  constructor(session: string, { prompt, banner, identity }: RunRequest, permissions: Permissions) {
+    this.#session = session;
+    this.#permissions = permissions;
+    this.#meter = new OpenCodeMeter(prompt.length + banner.length + (identity?.systemPrompt.length ?? 0));
+  }
+
+  *read(event: ServerEvent): Generator<RunEvent> {
+    switch (event.type) {
+      case 'message.updated': {
+        const { info } = event.properties;
+        if (info.role === 'assistant') this.#answers.set(info.sessionID, info);
+        return;
+      }
+      case 'message.part.updated':
+        return yield* this.#partChanged(event.properties.part);
+      case 'message.part.delta': {
+        const { partID, delta } = event.properties;
+        return yield partID === this.#streamingPart ? { type: 'text-delta', text: delta } : { type: 'activity' };
+      }
+      case 'permission.asked':
+        return yield* this.#permissions.asked(event.properties);
+      case 'session.status': {
+        const { status } = event.properties;
+        if (status.type === 'retry') this.givenUp ??= endingOfRetry(status);
+        return yield { type: 'activity' };
+      }
+      case 'session.error': {
+        const { sessionID, error } = event.properties;
+        if (sessionID !== this.#session || !error) return;
+        this.#error ??= error;
+        // An error before the first answer, such as an unknown model, is not always followed by `session.idle`.
+        if (!this.#answers.has(sessionID)) this.verdict = endingOfError(error);
+        return;
+      }
+      case 'session.idle':
+        if (event.properties.sessionID !== this.#session) return;
+        this.verdict = this.#error
+          ? endingOfError(this.#error)
+          : endingOfStep(this.#lastReason, this.#lastTexts.join('\n'));
+    }
+  }
+
+  /** Call once the server has gone. */
+  lastUsage(): RunEvent[] {
+    this.#meter.estimateOpenSteps();
+    return this.#changes(this.#meter.total());
+  }
+
+  *#partChanged(part: Part): Generator<RunEvent> {
+    const answer = this.#answers.get(part.sessionID);
+    const main = part.sessionID === this.#session;
+    // The prompt comes back as a part too, and so do the old calls of a conversation that is being shortened.
+    if (answer?.id !== part.messageID) return;
+    switch (part.type) {
+      case 'step-start':
+        this.#meter.open(part.sessionID, `${answer.providerID}/${answer.modelID}`);
+        if (!main) return yield { type: 'activity' };
+        // An error that a step follows, as when a full context was shortened, has been got over.
+        [this.#error, this.#lastReason, this.#lastTexts] = [undefined, undefined, []];
+        // Until the model has answered there is nothing to resume.
+        if (!this.#announced) yield { type: 'conversation', id: this.#session };
+        this.#announced = true;
+        return yield* this.#changes(this.#meter.total());
+      case 'step-finish':
+        this.#meter.close(part);
+        if (main) this.#lastReason = part.reason;
+        // The last step's usage comes with the ending, so that crossing a budget cannot stop work that is done.
+        if (!main || part.reason !== 'stop') yield* this.#changes(this.#meter.total());
+        return;
+      case 'text':
+        if (answer.summary) return;
+        if (main) this.#streamingPart = part.id;
+        if (!part.time?.end || !part.text) return;
+        if (main) this.#lastTexts.push(part.text);
+        return yield { type: 'text', text: part.text, ...this.#origin(part) };
+      case 'tool':
+        yield* this.#callChanged(part);
+        return yield* this.#permissions.callChanged(part, answer.agent);
+    }
+  }
+
+  *#callChanged(part: ToolPart): Generator<RunEvent> {
+    const { callID: id, tool, state } = part;
+    if (state.status === 'pending' || (state.status === 'running' && this.#calls.has(id))) {
+      return yield { type: 'activity' };
+    }
+    if (!this.#calls.has(id)) yield { type: 'tool-call', id, tool, input: state.input, ...this.#origin(part) };
+    this.#calls.add(id);
+    if (state.status === 'running') return;
+    this.#calls.delete(id);
+    const output = state.output ?? state.error ?? '';
+    yield { type: 'tool-result', id, output, isError: state.status === 'error', ...this.#origin(part) };
+  }
+
+  #origin({ sessionID }: Part): { subagent?: true } {
+    return sessionID === this.#session ? {} : { subagent: true };
+  }
+}

@@ -34,7 +34,7 @@ await build({
 chmodSync('dist/bin/aweek.js', 0o755);
 
 if (everything) {
-  const declarations = ['--noEmit', 'false', '--declaration', '--emitDeclarationOnly', '--outDir', 'dist/types'];
+  const declarations = ['--noEmit', 'false', '--emitDeclarationOnly', '--outDir', 'dist/types'];
   execFileSync('node_modules/.bin/tsc', ['-p', 'tsconfig.node.json', '--noCheck', ...declarations], {
     stdio: 'inherit',
   });

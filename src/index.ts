@@ -1,6 +1,8 @@
+import type { Moment } from './core/instant.ts';
+import { currentWeekKey as weekKeyAt } from './core/time.ts';
+
 export { AweekError } from './core/errors.ts';
 export {
-  currentWeekKey,
   localDayOffset,
   localHour,
   localParts,
@@ -8,3 +10,11 @@ export {
   mondayOfWeek,
   parseLocalWallClock,
 } from './core/time.ts';
+export { type CallOptions, createAweek, type Operations, type ResultOf } from './skills/registry.ts';
+export type { RunView } from './skills/run-view.ts';
+export type { TaskView } from './skills/task-view.ts';
+
+/** The ISO week, such as `2026-W52`, that holds `now` in the zone. */
+export function currentWeekKey(timeZone: string, now: Moment = Date.now()): string {
+  return weekKeyAt(timeZone, now);
+}

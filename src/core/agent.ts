@@ -1,6 +1,6 @@
 import { type Static, Type } from '@sinclair/typebox';
 import type { Config } from './config.ts';
-import { ACCESS_LEVELS, Access, Exactly, Instant, Model, OneOf, RunnerName, Slug, Text } from './fields.ts';
+import { ACCESS_LEVELS, Access, Described, Exactly, Instant, Model, OneOf, RunnerName, Slug, Text } from './fields.ts';
 
 export const DEFAULT_TOKEN_LIMIT = 2_000_000;
 
@@ -26,7 +26,7 @@ export const AgentSettings = Exactly({
   weeklyUsdLimit: Type.Optional(
     Type.Number({ minimum: 0, description: 'Dollars a week, at list price; 0 means no limit' }),
   ),
-  taskTokenLimit: Type.Optional({ ...TokenLimit, description: 'Tokens for one task, over all its attempts' }),
+  taskTokenLimit: Type.Optional(Described(TokenLimit, 'Tokens for one task, over all its attempts')),
   isolation: Type.Optional(Isolation),
   trusts: Type.Optional(
     Type.Array(Slug, { description: "Agents whose handed-on work runs at this agent's own access level" }),

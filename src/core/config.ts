@@ -1,5 +1,5 @@
 import { type Static, Type } from '@sinclair/typebox';
-import { Command, Exactly, Model, OneOf, RunnerName, Text } from './fields.ts';
+import { Command, Described, Exactly, Model, OneOf, RunnerName, Text } from './fields.ts';
 
 export const FORMAT_VERSION = 1;
 
@@ -9,11 +9,8 @@ const whole = (minimum: number, maximum: number, description: string): ReturnTyp
 /** Everything that `aweek config` shows and edits. */
 export const Settings = Exactly({
   timeZone: Text(64, 'The zone in which days and weeks begin'),
-  runner: { ...RunnerName, description: 'The CLI that runs agents which name none' },
-  model: Type.Optional({
-    ...Model,
-    description: "The model for agents on the project's runner; unset, the CLI chooses",
-  }),
+  runner: Described(RunnerName, 'The CLI that runs agents which name none'),
+  model: Type.Optional(Described(Model, "The model for agents on the project's runner; unset, the CLI chooses")),
   heartbeatIntervalSec: whole(60, 86_400, 'Seconds between ticks of the installed heartbeat'),
   staleTaskWindowMs: whole(60_000, 604_800_000, 'A timed task later than this is skipped'),
   maxConcurrentRuns: whole(1, 32, 'How many agents run side by side'),
@@ -31,7 +28,7 @@ export const Settings = Exactly({
   maxDelegationsPerRun: whole(0, 100, 'How many tasks one run may hand on'),
   maxDelegationsPerDay: whole(0, 1000, 'How many tasks one agent may hand on in a day'),
   desktopNotifications: Type.Boolean({ description: 'Show notifications on the desktop' }),
-  notifyCommand: Type.Optional({ ...Command, description: 'A command that gets each notification as JSON on stdin' }),
+  notifyCommand: Type.Optional(Described(Command, 'A command that gets each notification as JSON on stdin')),
   pingUrl: Type.Optional(
     Type.String({
       pattern: '^https?://\\S+$',

@@ -1,5 +1,5 @@
 // The schema pieces that stored records and operation inputs share.
-import { type Static, type TObject, type TProperties, type TUnsafe, Type } from '@sinclair/typebox';
+import { type Static, type TObject, type TProperties, type TSchema, type TUnsafe, Type } from '@sinclair/typebox';
 
 /** A schema may carry `expected`, which error messages quote in place of a pattern. */
 export const Slug = Type.String({
@@ -31,6 +31,10 @@ export function OneOf<const Values extends readonly string[]>(
   options: { description?: string; default?: Values[number] } = {},
 ): TUnsafe<Values[number]> {
   return Type.Unsafe<Values[number]>({ type: 'string', enum: values, ...options });
+}
+
+export function Described<Schema extends TSchema>(schema: Schema, description: string): Schema {
+  return { ...schema, description };
 }
 
 /** An object that refuses unknown fields, so that a misspelt one is never silently dropped. */

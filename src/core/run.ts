@@ -45,6 +45,8 @@ export const Run = Type.Object({
   worktree: Type.Optional(
     Type.Object({ branch: Type.String(), diffStat: Type.String(), keptAt: Type.Optional(Type.String()) }),
   ),
+  /** The ids of the tasks that it handed on. */
+  delegated: Type.Optional(Type.Array(Id)),
   /** The keys that a watcher handed to this run. */
   watchKeys: Type.Optional(Type.Array(Type.String())),
 

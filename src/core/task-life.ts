@@ -79,6 +79,7 @@ export function advance(task: Task, event: TaskEvent, now: number): Task {
       return {
         ...become(task, 'pending'),
         attempts: 0,
+        runsBeforeRetry: task.runs.length,
         // A blocked task goes on with its work so far; an ended one must produce its files anew.
         filesBefore: task.status === 'blocked' ? task.filesBefore : undefined,
         questions: task.questions?.filter(({ answer }) => answer !== undefined),

@@ -90,6 +90,15 @@ export const Origin = Type.Object({
 });
 export type Origin = Static<typeof Origin>;
 
+/** Work that a task handed on: `await` while it waits for the result, `gathered` once it has it, else `sent`. */
+export const Child = Type.Object({
+  id: Id,
+  agent: Slug,
+  title: Type.String(),
+  state: OneOf(['sent', 'await', 'gathered']),
+});
+export type Child = Static<typeof Child>;
+
 export const Task = Type.Object({
   id: Id,
   agent: Slug,
@@ -117,6 +126,8 @@ export const Task = Type.Object({
   /** Attempts spent, of MAX_ATTEMPTS. */
   attempts: Count,
   runs: Type.Array(Id),
+  /** How many of `runs` came before the owner's last retry, and so no longer count toward its token limit. */
+  runsBeforeRetry: Type.Optional(Count),
 
   /** Since when it has been due and waiting for aweek alone. That time is not lateness. */
   queuedAt: Type.Optional(Instant),
@@ -129,8 +140,7 @@ export const Task = Type.Object({
   /** How the files that `verify` names looked before the task began, by path. */
   filesBefore: Type.Optional(Type.Record(Type.String(), Type.String())),
   questions: Type.Optional(Type.Array(Type.Object({ question: Type.String(), answer: Type.Optional(Type.String()) }))),
-  /** What it handed on: `await` while it waits for the result, `gathered` once it has it, else `sent`. */
-  children: Type.Optional(Type.Array(Type.Object({ id: Id, state: OneOf(['sent', 'await', 'gathered']) }))),
+  children: Type.Optional(Type.Array(Child)),
 });
 export type Task = Static<typeof Task>;
 

@@ -2,6 +2,7 @@ import { shareUsed } from './budget.ts';
 import type { Wait } from './explain.ts';
 import { PRIORITIES } from './fields.ts';
 import { toMs } from './instant.ts';
+import type { Account } from './outage.ts';
 import type { AgentState, State } from './state.ts';
 import { awaitedIds, isDraft, isResumable, isUntimed, type Task } from './task.ts';
 import { weekAt } from './time.ts';
@@ -61,11 +62,9 @@ export function agentHold(agentState: AgentState, state: State, now: number): Wa
 export function agentWait(agentState: AgentState, task: Task, state: State, now: number): Wait | undefined {
   const hold = agentHold(agentState, state, now);
   if (hold) return hold;
-  const key = accountOf(agentState);
-  const { runner, outage, quota } = state.accounts.find((account) => account.key === key) ?? {};
-  if (runner && outage && !outage.mayProbe) {
-    return { for: 'outage', runner, cause: outage.cause, at: outage.resetsAt ? toMs(outage.resetsAt) : undefined };
-  }
+  const outage = outageWait(agentState, state);
+  if (outage) return outage;
+  const quota = accountFor(agentState, state)?.quota;
   const { reserveQuota } = state.config;
   if (reserveQuota > 0 && task.priority !== 'critical') {
     const full = quota?.find(
@@ -74,4 +73,15 @@ export function agentWait(agentState: AgentState, task: Task, state: State, now:
     if (full) return { for: 'quota', at: toMs(full.resetsAt) };
   }
   return isUntimed(task) && !isResumable(task) && !task.queuedAt ? { for: 'tick' } : undefined;
+}
+
+function accountFor(agentState: AgentState, state: State): Account | undefined {
+  return state.accounts.find(({ key }) => key === accountOf(agentState));
+}
+
+/** An outage that may be probed keeps nothing waiting, though it is not over: `evenIfProbing` reports it anyway. */
+export function outageWait(agentState: AgentState, state: State, evenIfProbing = false): Wait | undefined {
+  const { runner, outage } = accountFor(agentState, state) ?? {};
+  if (!runner || !outage || (outage.mayProbe && !evenIfProbing)) return undefined;
+  return { for: 'outage', runner, cause: outage.cause, at: outage.resetsAt ? toMs(outage.resetsAt) : undefined };
 }

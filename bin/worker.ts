@@ -1,0 +1,15 @@
+// Started by a tick: worker.js <project> [the one task to run]
+import { messageOf } from '../src/core/errors.ts';
+import { work } from '../src/heartbeat/worker.ts';
+import { log } from '../src/store/log.ts';
+import { Project } from '../src/store/project.ts';
+
+const [projectDir = '', only] = process.argv.slice(2);
+const project = new Project(projectDir);
+try {
+  await work(project, process.env, only);
+} catch (error) {
+  log(project, process.env, `A worker gave up: ${messageOf(error)}`);
+  // Leaving frees its locks, which is how the next tick knows to rescue its task.
+  process.exit(1);
+}

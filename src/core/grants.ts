@@ -1,0 +1,22 @@
+import type { Agent } from './agent.ts';
+import type { Denial, Run } from './run.ts';
+import type { Task } from './task.ts';
+import { shellQuote } from './text.ts';
+
+const NEVER_GRANTED = /(^|\/)(\.aweek|\.opencode|\.claude|\.git)(\/|$)|(^|\/)(opencode\.json\w*|\.mcp\.json)$/;
+
+export function describeDenial({ action, target }: Denial): string {
+  const what = { command: 'run', write: 'write', read: 'read', other: 'use' }[action];
+  return `${what} ${target}`;
+}
+
+/** The narrowest command that would have allowed what was refused. Some things no grant allows. */
+export function grantFor(denial: Denial, agent: Agent, task: Task, run: Run): string | undefined {
+  if (task.origin && run.access !== agent.access) return `aweek agent ${agent.slug} --trust ${task.origin.from}`;
+  if (denial.action === 'command' || denial.action === 'other')
+    return `aweek agent ${agent.slug} --allow ${shellQuote(denial.target)}`;
+  if (denial.action === 'write' && agent.access === 'read' && !NEVER_GRANTED.test(denial.target)) {
+    return `aweek agent ${agent.slug} --access edit`;
+  }
+  return undefined;
+}

@@ -1,0 +1,29 @@
+// plan.md is free-form and never enforced. Its goals are read only to notice a write that would drop one.
+
+export function starterStrategy(name: string): string {
+  return `# ${name}\n\n## Long-term goals\n\n## Monthly plans\n\n## Strategies\n\n## Notes\n`;
+}
+
+/** The lines under the "Long-term goals" heading, without list marks. */
+export function goalsIn(strategy: string): string[] {
+  const goals: string[] = [];
+  let depth = 0;
+  for (const line of strategy.replace(/<!--.*?-->/gs, '').split(/\r?\n/)) {
+    const [, marks = '', heading = ''] = /^\s*(#{1,6})\s*(.*)/.exec(line) ?? [];
+    if (/^\W*long[\s-]*term\s+goals/i.test(heading)) depth = marks.length;
+    else if (marks && marks.length <= depth) depth = 0;
+    else if (depth > 0)
+      goals.push(
+        line
+          .replace(/^\s*(#+|[-*+]|\d+[.)])\s+(\[.\]\s+)?/, '')
+          .replace(/\s+/g, ' ')
+          .trim(),
+      );
+  }
+  return goals.filter(Boolean);
+}
+
+export function droppedGoals(before: string, after: string): string[] {
+  const kept = goalsIn(after).join(' ').toLowerCase();
+  return goalsIn(before).filter((goal) => !kept.includes(goal.toLowerCase()));
+}

@@ -1,0 +1,81 @@
+import { mkdirSync } from 'node:fs';
+import type { Agent } from '../core/agent.ts';
+import type { Config } from '../core/config.ts';
+import { toIso } from '../core/instant.ts';
+import type { Run } from '../core/run.ts';
+import type { Task } from '../core/task.ts';
+import { clip } from '../core/text.ts';
+import type { Environment } from '../runners/runner.ts';
+import { deliverablesDir } from '../store/agents.ts';
+import type { Project } from '../store/project.ts';
+import { loadMask, type Mask, readAgentEnv } from '../store/secrets.ts';
+import { readTask, saveTasks } from '../store/tasks.ts';
+import { appendToTranscript, MAX_ENTRY_TEXT } from '../store/transcripts.ts';
+import { accountKey } from './state.ts';
+import type { Stop } from './verdict.ts';
+
+/** A claimed task with its run, as they were at the claim. Whatever is written later is first read anew. */
+export interface Claim {
+  project: Project;
+  tickEnv: Environment;
+  config: Config;
+  agent: Agent;
+  task: Task;
+  run: Run;
+}
+
+/** All that the steps of one run share. */
+export interface Job extends Claim {
+  /** Where the agent works: the project, or the task's worktree. */
+  folder: string;
+  deliverablesDir: string;
+  /** The environment of the CLI, the gate and the check. */
+  env: Environment;
+  account: string;
+  mask: Mask;
+  /** Aborted with a `Stop` as its reason. The first reason stands. */
+  stopper: AbortController;
+}
+
+/** Slack's tokens, and what a host or another run left in the environment of a tick that was started by hand. */
+const NOT_INHERITED =
+  /^(SLACK_|AWEEK_(RUN_ID|PROCESS_MARK|PROJECT_DIR|DELIVERABLES_DIR|TASK_ID)$|CLAUDECODE$|CLAUDE_CODE_(ENTRYPOINT|SESSION_ID|SSE_PORT)$|CLAUDE_PLUGIN_|OPENCODE$|OPENCODE_(PID|SERVER_PASSWORD)$)/;
+
+export function inheritedEnv(tickEnv: Environment): Environment {
+  return Object.fromEntries(Object.entries(tickEnv).filter(([name]) => !NOT_INHERITED.test(name)));
+}
+
+export function prepareJob(claim: Claim, stopper: AbortController): Job {
+  const { project, tickEnv, config, agent, task, run } = claim;
+  const deliverables = deliverablesDir(project, agent.slug, task.id);
+  mkdirSync(deliverables, { recursive: true, mode: 0o700 });
+  const own = {
+    AWEEK_RUN_ID: run.id,
+    AWEEK_TASK_ID: task.id,
+    AWEEK_PROJECT_DIR: project.dir,
+    AWEEK_DELIVERABLES_DIR: deliverables,
+  };
+  return {
+    ...claim,
+    folder: project.dir,
+    deliverablesDir: deliverables,
+    env: { ...inheritedEnv(tickEnv), ...readAgentEnv(project, agent.slug), ...own },
+    account: accountKey(project, config, agent),
+    mask: loadMask(project, tickEnv),
+    stopper,
+  };
+}
+
+export function stopJob(job: Job, stop: Stop): void {
+  job.stopper.abort(stop);
+}
+
+/** Changes the task as it is now stored, so that an edit made during the run survives. */
+export function updateTask({ project, task }: Claim, change: Partial<Task>): void {
+  project.transact((tx) => saveTasks(tx, [{ ...readTask(tx, task.id, task.agent), ...change }]));
+}
+
+/** Adds aweek's own words to the transcript. */
+export function transcribe(job: Job, type: 'prompt' | 'note', text: string): void {
+  appendToTranscript(job.project, job.run, { at: toIso(Date.now()), type, text: clip(job.mask(text), MAX_ENTRY_TEXT) });
+}

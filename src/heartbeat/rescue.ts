@@ -1,0 +1,41 @@
+// A task that is in progress while its agent's lock is free has lost its worker. No timer is needed to tell.
+import { messageOf } from '../core/errors.ts';
+import type { State } from '../core/state.ts';
+import type { Task } from '../core/task.ts';
+import type { Environment } from '../runners/runner.ts';
+import { tryLock } from '../store/locks.ts';
+import { log } from '../store/log.ts';
+import type { Project } from '../store/project.ts';
+import { lastRunOf } from '../store/runs.ts';
+import { findTask } from '../store/tasks.ts';
+import { agentLockFile } from './slots.ts';
+
+export function runningTasks(state: State): Task[] {
+  return state.agents.flatMap(({ tasks }) => tasks.filter(({ status }) => status === 'in-progress'));
+}
+
+/** Ends what is left of each crashed run and makes its task resumable. Returns whether there was any. */
+export async function rescue(project: Project, env: Environment, running: readonly Task[]): Promise<boolean> {
+  let rescued = false;
+  for (const { id, agent } of running) {
+    const lock = tryLock(agentLockFile(project, agent));
+    try {
+      // Read again under the lock: its worker may have finished since.
+      const task = lock && findTask(project, id, agent);
+      if (task?.status !== 'in-progress') continue;
+      const run = lastRunOf(project, task);
+      const [{ endProcesses }, { finishCrashed }] = await Promise.all([
+        import('../runners/processes.ts'),
+        import('./finish.ts'),
+      ]);
+      if (run) await endProcesses({ mark: run.id, root: run.process });
+      finishCrashed(project, env, task, run);
+      rescued = true;
+    } catch (error) {
+      log(project, env, `Could not rescue ${id} of ${agent}: ${messageOf(error)}`);
+    } finally {
+      lock?.release();
+    }
+  }
+  return rescued;
+}

@@ -1,0 +1,75 @@
+// Stores what `decide` decided, and sets the alarm for what falls due next.
+import { type DecideOptions, type Decision, decide } from '../core/decide.ts';
+import { SECOND } from '../core/instant.ts';
+import type { Task } from '../core/task.ts';
+import { plural } from '../core/text.ts';
+import { weekAt } from '../core/time.ts';
+import type { Environment } from '../runners/runner.ts';
+import { installedHeartbeat } from '../service/installed.ts';
+import { saveAccount } from '../store/accounts.ts';
+import { readAlarm, setAlarm } from '../store/alarm.ts';
+import type { Transaction } from '../store/files.ts';
+import { isLocked } from '../store/locks.ts';
+import { notify } from '../store/notifications.ts';
+import type { Project } from '../store/project.ts';
+import { saveRoutine } from '../store/routines.ts';
+import { saveTasks } from '../store/tasks.ts';
+import { launch } from './launch.ts';
+import { loadState } from './state.ts';
+
+const DIGEST_LINES = 20;
+/** cron fires a little after the minute, so the sleeper also covers what falls due just past the next tick. */
+const TICK_SLACK = 60 * SECOND;
+
+export function advanceSchedule(tx: Transaction, env: Environment, now: number, options: DecideOptions = {}): Decision {
+  const { state, issues } = loadState(tx, env, now);
+  const decision = decide(state, now, options);
+  const { tasks, routines, accounts } = decision.changed;
+  saveTasks(tx, tasks);
+  for (const routine of routines) saveRoutine(tx, routine);
+  for (const account of accounts) saveAccount(tx, account);
+
+  tellOfMissed(
+    tx,
+    tasks.filter(({ cause, status }) => status === 'skipped' && cause === 'missed'),
+    now,
+  );
+  const held = new Map(issues.map(({ message, agent }) => [message, agent]));
+  for (const { task, wait } of decision.waits) if (wait.for === 'mend') held.set(wait.reason, task.agent);
+  for (const [body, agent] of held) {
+    const key = `problem:${weekAt(now, state.config.timeZone).key}:${body}`;
+    notify(
+      tx,
+      { key, kind: 'problem', agent, title: `${agent ?? 'An agent'} cannot work`, body, mend: 'aweek doctor' },
+      now,
+    );
+  }
+  return decision;
+}
+
+function tellOfMissed(tx: Transaction, missed: Task[], now: number): void {
+  const [first] = missed;
+  if (!first) return;
+  const lines = missed.slice(-DIGEST_LINES).map((task) => `${task.agent}: ${task.title} (${task.id}). ${task.reason}`);
+  if (missed.length > DIGEST_LINES) lines.push(`And ${missed.length - DIGEST_LINES} more: see \`aweek calendar\`.`);
+  const title = `${plural(missed.length, 'task')} ${missed.length === 1 ? 'was' : 'were'} missed`;
+  const mend = missed.length === 1 ? `aweek retry ${first.id}` : 'aweek calendar';
+  notify(tx, { key: `missed:${first.id}:${now}`, kind: 'missed', title, body: lines.join('\n'), mend }, now);
+}
+
+/**
+ * Has a tick happen at `at`, when that is before the next one anyway. With neither an installed heartbeat nor a
+ * watcher, nothing starts by itself. Call it under the write lock.
+ */
+export function tickAgainAt(project: Project, env: Environment, at: number | undefined, now: number): void {
+  if (at === undefined) return;
+  const earliest = Math.min(at, readAlarm(project.dir) ?? at);
+  if (isLocked(project.lockFile('watch'))) {
+    setAlarm(project.dir, earliest);
+    return;
+  }
+  const job = installedHeartbeat(project.dir);
+  if (!job || at > now + job.intervalSec * SECOND + TICK_SLACK) return;
+  setAlarm(project.dir, earliest);
+  if (!isLocked(project.lockFile('sleeper'))) launch('sleeper', [project.dir], env);
+}

@@ -1,0 +1,22 @@
+// A worker holds one slot lock for as long as it lives. Slots are taken, counted and given back under the write lock,
+// so work never falls between a worker that is leaving and a tick that thinks it is still there.
+import { isLocked, type Lock, tryLock } from '../store/locks.ts';
+import type { Project } from '../store/project.ts';
+
+export function takeSlot(project: Project, slots: number): Lock | undefined {
+  for (let slot = 0; slot < slots; slot++) {
+    const lock = tryLock(project.lockFile(`slot-${slot}`));
+    if (lock) return lock;
+  }
+  return undefined;
+}
+
+export function liveWorkers(project: Project): number {
+  return project.list('.locks', '.lock').filter((name) => name.startsWith('slot-') && isLocked(project.lockFile(name)))
+    .length;
+}
+
+/** Held from before a task is claimed until after its outcome is stored. A running task without it has crashed. */
+export function agentLockFile(project: Project, slug: string): string {
+  return project.lockFile(`agent-${slug}`);
+}

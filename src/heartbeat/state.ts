@@ -1,0 +1,91 @@
+// Reads what `decide` needs.
+import { type Agent, runnerAndModel } from '../core/agent.ts';
+import { budgetOf } from '../core/budget.ts';
+import type { Config } from '../core/config.ts';
+import { AweekError, FileError } from '../core/errors.ts';
+import { toMs } from '../core/instant.ts';
+import type { AgentState, Readiness, State } from '../core/state.ts';
+import { weekAt } from '../core/time.ts';
+import type { Environment } from '../runners/runner.ts';
+import { readAccounts } from '../store/accounts.ts';
+import { type Issue, mapAgents } from '../store/agents.ts';
+import { readConfig } from '../store/config.ts';
+import type { Files } from '../store/files.ts';
+import { digest } from '../store/ids.ts';
+import { readRoutines } from '../store/routines.ts';
+import { readTeamTokens, runsDuring } from '../store/runs.ts';
+import { readAgentEnv } from '../store/secrets.ts';
+import { searchTask, tasksOfOpenWeeks } from '../store/tasks.ts';
+import { findIdentityFile, type IdentityFile, readIdentity } from '../subagents/discovery.ts';
+
+const CREDENTIAL = /^(ANTHROPIC_|CLAUDE_CODE_(OAUTH|USE_)|CLAUDE_CONFIG_DIR$|OPENCODE_)|_API_KEY$/;
+
+function once<Value>(compute: () => Value): () => Value {
+  let box: [Value] | undefined;
+  return () => {
+    box ??= [compute()];
+    return box[0];
+  };
+}
+
+export function loadState(files: Files, env: Environment, now: number): { state: State; issues: Issue[] } {
+  const config = readConfig(files);
+  const week = weekAt(now, config.timeZone).key;
+  const { results: agents, issues } = mapAgents(
+    files,
+    (agent): AgentState => ({
+      agent,
+      tasks: tasksOfOpenWeeks(files, agent.slug, week),
+      routines: readRoutines(files, agent.slug),
+      readiness: once(() => readinessOf(files, env, config, agent, now)),
+    }),
+  );
+  const known = once(
+    () =>
+      new Map<string, ReturnType<State['findTask']>>(
+        agents.flatMap(({ tasks }) => tasks.map((task) => [task.id, task])),
+      ),
+  );
+  const findTask: State['findTask'] = (id) => {
+    const found = known().get(id) ?? searchTask(files, id);
+    known().set(id, found);
+    return found;
+  };
+  const teamTokens = once(() => readTeamTokens(files, config.timeZone, now));
+  return { state: { config, agents, accounts: readAccounts(files), findTask, teamTokens }, issues };
+}
+
+export function identityFileOf(files: Files, env: Environment, config: Config, agent: Agent): IdentityFile {
+  const { runner } = runnerAndModel(agent, config);
+  const file = findIdentityFile({ projectDir: files.dir, runner, env }, agent.slug);
+  if (file) return file;
+  const expected = `${runner === 'claude' ? '.claude/agents' : '.opencode/agent'}/${agent.slug}.md`;
+  const message = `The identity file of ${agent.slug} is missing, so it is held. Put ${expected} back, or hire it again under the same slug.`;
+  throw new AweekError('ENO_IDENTITY', message, `aweek hire ${agent.slug}`);
+}
+
+/** Agents with one key share a runner, a provider and a credential, and so share its outages. */
+export function accountKey(files: Files, config: Config, agent: Agent): string {
+  const { runner, model } = runnerAndModel(agent, config);
+  const provider = runner === 'opencode' ? (model?.split('/')[0] ?? 'default') : 'anthropic';
+  const own = Object.entries(readAgentEnv(files, agent.slug)).filter(([name]) => CREDENTIAL.test(name));
+  return `${runner}/${provider}/${own.length > 0 ? digest(JSON.stringify(own.sort())) : 'default'}`;
+}
+
+function readinessOf(files: Files, env: Environment, config: Config, agent: Agent, now: number): Readiness {
+  try {
+    readIdentity(identityFileOf(files, env, config, agent));
+    const runs = runsDuring(files, agent.slug, weekAt(now, config.timeZone));
+    const lastRun = runs.at(-1);
+    return {
+      budget: budgetOf(agent, runs, config.timeZone, now),
+      account: accountKey(files, config, agent),
+      lastStartedAt: lastRun ? toMs(lastRun.startedAt) : 0,
+    };
+  } catch (error) {
+    if (error instanceof FileError)
+      return { problem: { reason: `${error.message} ${error.hint}`, mend: 'aweek doctor' } };
+    if (error instanceof AweekError) return { problem: { reason: error.message, mend: error.hint } };
+    throw error;
+  }
+}

@@ -1,0 +1,46 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import { AweekError } from '../core/errors.ts';
+import type { Run } from '../core/run.ts';
+import type { Task } from '../core/task.ts';
+import type { Environment } from '../runners/runner.ts';
+import { mapAgents } from '../store/agents.ts';
+import { setAlarm } from '../store/alarm.ts';
+import type { Project } from '../store/project.ts';
+import { lastRunOf, saveRun } from '../store/runs.ts';
+import { tasksOfOpenWeeks } from '../store/tasks.ts';
+import { rescue } from './rescue.ts';
+import { liveWorkers } from './slots.ts';
+
+const POLL_MS = 100;
+const PATIENCE_POLLS = 1200;
+
+/** Ends the runs of the chosen tasks, and returns once their outcomes are stored and their processes are gone. */
+export async function stopRuns(
+  project: Project,
+  env: Environment,
+  how: NonNullable<Run['stopRequest']>,
+  chosen: (task: Task) => boolean,
+): Promise<void> {
+  for (let poll = 0; poll < PATIENCE_POLLS; poll++) {
+    const { running, workers } = project.transact((tx) => {
+      const tasks = mapAgents(tx, ({ slug }) => tasksOfOpenWeeks(tx, slug)).results.flat();
+      const running = tasks.filter((task) => task.status === 'in-progress' && chosen(task));
+      for (const run of running.map((task) => lastRunOf(tx, task)))
+        if (run && !run.stopRequest) saveRun(tx, { ...run, stopRequest: how });
+      return { running, workers: how === 'shutdown' ? liveWorkers(project) : 0 };
+    });
+    if (running.length === 0 && workers === 0) return;
+    if (!(await rescue(project, env, running))) await pause(POLL_MS);
+  }
+  throw new AweekError(
+    'ESTILL_RUNNING',
+    'A run has not ended after two minutes.',
+    'Its worker may be frozen. See `aweek doctor`.',
+  );
+}
+
+/** Ends every run, leaving its task resumable, and every worker and the sleeper. Remove the installed job first. */
+export async function stopEverything(project: Project, env: Environment): Promise<void> {
+  await stopRuns(project, env, 'shutdown', () => true);
+  project.transact(() => setAlarm(project.dir, undefined));
+}

@@ -1,0 +1,135 @@
+// Follows a run's events: keeps its transcript and record, and stops it when it passes a limit.
+import { SECOND, toIso } from '../core/instant.ts';
+import type { Denial, TranscriptEntry } from '../core/run.ts';
+import { clip } from '../core/text.ts';
+import { awakeTimer } from '../runners/awake-timer.ts';
+import { loadRunner } from '../runners/index.ts';
+import type { Ending, RunEvent, RunRequest } from '../runners/runner.ts';
+import { findAccount, saveAccount } from '../store/accounts.ts';
+import { updateRun } from '../store/runs.ts';
+import { MEBIBYTE } from '../store/text-file.ts';
+import { appendToTranscript, MAX_ENTRY_TEXT } from '../store/transcripts.ts';
+import { type Job, stopJob, transcribe, updateTask } from './job.ts';
+import { meter } from './meter.ts';
+
+export interface Observed {
+  ending: Ending;
+  denials: Denial[];
+  /** Paths that file tools wrote. */
+  written: string[];
+  lastText?: string;
+}
+
+const MAX_TRANSCRIPT = 100 * MEBIBYTE;
+const MAX_DENIALS = 20;
+const WRITING_TOOL = /^(write|edit|multiedit|notebookedit)$/i;
+
+export async function supervise(job: Job, request: RunRequest): Promise<Observed> {
+  const { project, config, task, run } = job;
+  const limitSec = task.timeoutSec ?? config.maxRunSec;
+  const duration = awakeTimer(limitSec * SECOND, () => stopJob(job, { for: 'timeout', seconds: limitSec }));
+  const silence = awakeTimer(config.maxSilenceSec * SECOND, () =>
+    stopJob(job, { for: 'silence', seconds: config.maxSilenceSec }),
+  );
+  const observed: Observed = { ending: { kind: 'stopped' }, denials: [], written: [] };
+  const writes = new Map<string, string>();
+  const keep = transcriber(job);
+
+  let fault: { error: unknown } | undefined;
+
+  const handle = (event: RunEvent): void => {
+    switch (event.type) {
+      case 'process':
+        project.transact((tx) => updateRun(tx, run, () => ({ process: event.process })));
+        break;
+      case 'conversation':
+        updateTask(job, { conversation: { id: event.id, runner: run.runner, folder: job.folder } });
+        break;
+      case 'usage': {
+        const overLimit = meter(job, event.total);
+        if (overLimit) stopJob(job, overLimit);
+        break;
+      }
+      case 'quota':
+        project.transact((tx) =>
+          saveAccount(tx, {
+            key: job.account,
+            runner: run.runner,
+            ...findAccount(tx, job.account),
+            quota: event.windows,
+          }),
+        );
+        break;
+      case 'text':
+        if (!event.subagent) observed.lastText = event.text;
+        keep(event);
+        break;
+      case 'tool-call': {
+        const path = WRITING_TOOL.test(event.tool) ? pathIn(event.input) : undefined;
+        if (path) writes.set(event.id, path);
+        keep(event);
+        break;
+      }
+      case 'tool-result': {
+        const path = writes.get(event.id);
+        if (path && !event.isError) observed.written.push(path);
+        keep(event);
+        break;
+      }
+      case 'denial': {
+        const denial = { action: event.action, tool: event.tool, target: clip(job.mask(event.target), 1000) };
+        const isNew = !observed.denials.some(({ target }) => target === denial.target);
+        if (isNew && observed.denials.length < MAX_DENIALS) observed.denials.push(denial);
+        keep({ type: 'denial', ...denial });
+        break;
+      }
+      case 'end':
+        observed.ending = event.ending;
+        break;
+    }
+  };
+
+  try {
+    for await (const event of (await loadRunner(run.runner)).run(request)) {
+      silence.reset();
+      try {
+        handle(event);
+      } catch (error) {
+        // What cannot be recorded must not be spent. The loop goes on to the end, when no process is left.
+        fault ??= { error };
+        stopJob(job, { for: 'shutdown' });
+      }
+    }
+  } finally {
+    duration.cancel();
+    silence.cancel();
+  }
+  if (fault) throw fault.error;
+  return observed;
+}
+
+function pathIn(input: unknown): string | undefined {
+  const fields = (input ?? {}) as Record<string, unknown>;
+  const path = fields.file_path ?? fields.filePath ?? fields.notebook_path;
+  return typeof path === 'string' ? path : undefined;
+}
+
+type Untimed<Entry> = Entry extends unknown ? Omit<Entry, 'at'> : never;
+
+/** Masks before it clips, so that no part of a secret is left at the cut. */
+function transcriber(job: Job): (entry: Untimed<TranscriptEntry>) => void {
+  let size = 0;
+  return (raw) => {
+    if (size > MAX_TRANSCRIPT) return;
+    const entry = { at: toIso(Date.now()), ...job.mask(raw) };
+    if (entry.type === 'text') entry.text = clip(entry.text, MAX_ENTRY_TEXT);
+    if (entry.type === 'tool-result') entry.output = clip(entry.output, MAX_ENTRY_TEXT);
+    if (entry.type === 'tool-call') {
+      const json = JSON.stringify(entry.input) ?? '';
+      if (json.length > MAX_ENTRY_TEXT) entry.input = clip(json, MAX_ENTRY_TEXT);
+    }
+    size += appendToTranscript(job.project, job.run, entry);
+    if (size > MAX_TRANSCRIPT)
+      transcribe(job, 'note', `The transcript ends here, at its limit of ${MAX_TRANSCRIPT / MEBIBYTE} MiB.`);
+  };
+}

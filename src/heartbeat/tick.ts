@@ -1,0 +1,115 @@
+// One short `aweek heartbeat`: rescue, decide, start workers, tell the owner, leave.
+import type { ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { setTimeout as pause } from 'node:timers/promises';
+import type { Decision } from '../core/decide.ts';
+import { AweekError, messageOf } from '../core/errors.ts';
+import { DAY, toIso } from '../core/instant.ts';
+import { deliverOutbox } from '../notify/deliver.ts';
+import type { Environment } from '../runners/runner.ts';
+import { setAlarm } from '../store/alarm.ts';
+import { readConfig } from '../store/config.ts';
+import { readLastTick, writeLastTick } from '../store/heartbeat.ts';
+import { tryLock, waitForLock } from '../store/locks.ts';
+import { LOG, log } from '../store/log.ts';
+import type { Project } from '../store/project.ts';
+import { doChores } from './chores.ts';
+import { launch } from './launch.ts';
+import { rescue, runningTasks } from './rescue.ts';
+import { advanceSchedule, tickAgainAt } from './schedule.ts';
+import { liveWorkers } from './slots.ts';
+
+const WAIT_POLL_MS = 100;
+
+/** Undefined when it coalesced with another tick that had yet to look. */
+export async function tick(project: Project, env: Environment, wait = false): Promise<Decision | undefined> {
+  const config = readConfig(project);
+  const place = tryLock(project.lockFile('next-heartbeat'));
+  if (!place && !wait) return undefined;
+  const lock = tryLock(project.lockFile('heartbeat')) ?? (await waitForLock(project.lockFile('heartbeat')));
+  place?.release();
+
+  let started: Started;
+  try {
+    const choresAt = await orLog(project, env, doChores(project, env, Date.now()));
+    await orLog(project, env, pruneDaily(project, env, config.retentionDays));
+    started = await rescueAndStart(project, env, true, choresAt);
+  } finally {
+    lock.release();
+  }
+  await Promise.all([deliverOutbox(project, env), config.pingUrl && orLog(project, env, ping(config.pingUrl))]);
+  if (wait) await untilIdle(project, env, started.workers);
+  return started.decision;
+}
+
+/** Side work must never keep a task from running. */
+function orLog<Result>(project: Project, env: Environment, work: Promise<Result>): Promise<Result | undefined> {
+  return work.catch((error: unknown) => void log(project, env, messageOf(error)));
+}
+
+interface Started {
+  decision: Decision;
+  workers: ChildProcess[];
+  /** Workers that were alive already. */
+  working: number;
+}
+
+async function rescueAndStart(
+  project: Project,
+  env: Environment,
+  isTick: boolean,
+  choresAt?: number,
+): Promise<Started> {
+  const look = (): Omit<Started, 'workers'> =>
+    project.transact((tx) => {
+      const now = Date.now();
+      const decision = advanceSchedule(tx, env, now, { tick: isTick });
+      if (isTick) {
+        writeLastTick(tx, { ...readLastTick(tx), at: toIso(now) });
+        setAlarm(project.dir, undefined);
+        tickAgainAt(project, env, choresAt, now);
+      }
+      tickAgainAt(project, env, decision.nextAt, now);
+      return { decision, working: liveWorkers(project) };
+    });
+  let { decision, working } = look();
+  if (await rescue(project, env, runningTasks(decision.state))) ({ decision, working } = look());
+  const wanted = Math.min(decision.starts.length, decision.state.config.maxConcurrentRuns - working);
+  const workers = Array.from({ length: wanted }, () => launch('worker', [project.dir], env));
+  return { decision, working, workers };
+}
+
+/** Returns once nothing is running or ready, whoever started it. */
+async function untilIdle(project: Project, env: Environment, first: ChildProcess[]): Promise<void> {
+  for (let workers = first; ; ) {
+    const exitCodes = await Promise.all(workers.map(exitOf));
+    if (exitCodes.some(Boolean))
+      throw new AweekError('EWORKER', 'A worker could not do its work.', `The cause is in ${project.path(LOG)}.`);
+    while (project.transact(() => liveWorkers(project)) > 0) await pause(WAIT_POLL_MS);
+    const next = await rescueAndStart(project, env, false);
+    if (next.workers.length === 0 && next.working === 0) return deliverOutbox(project, env);
+    workers = next.workers;
+  }
+}
+
+/** Null for a worker that was killed: the next round rescues its run. */
+async function exitOf(worker: ChildProcess): Promise<number | null> {
+  worker.ref();
+  if (worker.exitCode === null && worker.signalCode === null) await once(worker, 'exit');
+  return worker.exitCode;
+}
+
+async function pruneDaily(project: Project, env: Environment, retentionDays: number): Promise<void> {
+  const now = Date.now();
+  const today = toIso(now).slice(0, 10);
+  if (readLastTick(project)?.prunedOn === today) return;
+  project.transact((tx) => writeLastTick(tx, { at: toIso(now), prunedOn: today }));
+  await (await import('./housekeeping.ts')).keepHouse(project, env, toIso(now - retentionDays * DAY));
+}
+
+async function ping(url: string): Promise<void> {
+  const response = await fetch(url, { signal: AbortSignal.timeout(10_000) }).catch(() => undefined);
+  await response?.body?.cancel();
+  // The address stays out of the log: it is often the monitor's only secret.
+  if (!response?.ok) throw new Error(`pingUrl ${response ? `answered ${response.status}` : 'could not be reached'}.`);
+}

@@ -1,0 +1,132 @@
+// What a run means for its task. An exit code never decides it.
+import type { RunnerName } from '../core/fields.ts';
+import { describeDenial } from '../core/grants.ts';
+import { SECOND } from '../core/instant.ts';
+import { describeOutage } from '../core/outage.ts';
+import type { Denial, Report } from '../core/run.ts';
+import { awaitedIds, openQuestion, type Task } from '../core/task.ts';
+import type { Verdict } from '../core/task-life.ts';
+import { formatDuration } from '../core/time.ts';
+import { formatTokens } from '../core/usage.ts';
+import type { Ending } from '../runners/runner.ts';
+
+/** Why aweek stopped a run. */
+export type Stop =
+  | { for: 'cancel' | 'shutdown' }
+  | { for: 'timeout' | 'silence'; seconds: number }
+  | { for: 'budget'; reason: string }
+  | { for: 'task-limit'; limit: number };
+
+export interface Evidence {
+  ending: Ending;
+  stop?: Stop;
+  runner: RunnerName;
+  report?: Report;
+  denials: readonly Denial[];
+  /** As it is stored now, with what the agent's tools added. */
+  task: Task;
+}
+
+const GO_ON = 'Look at what is already done, do not repeat it, and finish the task.';
+
+export function crashVerdict(reason: string): Verdict {
+  return {
+    next: 'retry',
+    cause: 'crash',
+    reason,
+    note: `Your run was interrupted by a crash. ${GO_ON}`,
+    backOff: false,
+  };
+}
+
+export function stopVerdict(stop: Stop): Verdict {
+  switch (stop.for) {
+    case 'cancel':
+      return { next: 'skipped', cause: 'cancelled', reason: 'The owner cancelled it while it ran.' };
+    case 'shutdown':
+      return {
+        next: 'resume',
+        cause: 'stopped',
+        reason: 'The heartbeat was stopped while it ran.',
+        note: `Your run was interrupted. ${GO_ON}`,
+      };
+    case 'budget':
+      return {
+        next: 'resume',
+        cause: 'budget',
+        reason: stop.reason,
+        note: `Your run was stopped by a budget, which now has room again. ${GO_ON}`,
+      };
+    case 'task-limit':
+      return {
+        next: 'failed',
+        cause: 'task-limit',
+        reason: `It was stopped at its limit of ${formatTokens(stop.limit)} tokens.`,
+      };
+    case 'timeout':
+    case 'silence': {
+      const time = formatDuration(stop.seconds * SECOND);
+      const reason =
+        stop.for === 'timeout' ? `It timed out after ${time}.` : `It timed out after ${time} without a sign of life.`;
+      return {
+        next: 'retry',
+        cause: 'timeout',
+        reason,
+        note: `Your run was stopped. ${reason} ${GO_ON}`,
+        backOff: true,
+      };
+    }
+  }
+}
+
+export function judge(evidence: Evidence): Verdict {
+  const { ending, stop } = evidence;
+  if (ending.kind === 'finished') return judgeFinished(evidence);
+  if (stop) return stopVerdict(stop);
+  switch (ending.kind) {
+    case 'outage': {
+      const reason = `${describeOutage(evidence.runner, ending.cause).reason} ${ending.message}`.trim();
+      return { next: 'resume', cause: 'outage', reason, note: `Your run was interrupted by an outage. ${GO_ON}` };
+    }
+    case 'fault':
+      if (!ending.passing) return { next: 'failed', cause: 'api-error', reason: ending.message };
+      return {
+        next: 'retry',
+        cause: 'api-error',
+        reason: ending.message,
+        note: `Your run ended on an error. ${GO_ON}`,
+        backOff: true,
+      };
+    case 'crashed':
+    case 'bypass-refused':
+      return crashVerdict(ending.message);
+    case 'stopped':
+    case 'conversation-lost':
+      return crashVerdict('The CLI ended without finishing.');
+  }
+}
+
+function judgeFinished({ report, denials, task }: Evidence): Verdict {
+  const question = openQuestion(task);
+  if (question !== undefined) return { next: 'blocked', cause: 'question', reason: `It asks: ${question}` };
+  if (report?.outcome === 'failed')
+    return { next: 'failed', cause: 'reported', reason: `The agent reported failure: ${report.summary}` };
+  const awaited = awaitedIds(task);
+  if (awaited.length > 0)
+    return {
+      next: 'waiting',
+      cause: 'delegated',
+      reason: `It waits for the work that it handed on: ${awaited.join(', ')}.`,
+    };
+  const refused =
+    denials.length > 0
+      ? `It was refused permission to ${denials.slice(0, 3).map(describeDenial).join('; ')}.`
+      : undefined;
+  if (report?.outcome === 'blocked') {
+    const reason = `The agent reported that it is blocked: ${report.summary} ${refused ?? ''}`.trim();
+    return { next: 'blocked', cause: refused ? 'permission' : 'reported', reason };
+  }
+  return refused && !report
+    ? { next: 'blocked', cause: 'permission', reason: refused }
+    : { next: 'completed', verified: false };
+}

@@ -1,0 +1,39 @@
+// aweek's operations as MCP tools on stdio: an agent's tools inside a run, and the owner's anywhere else.
+import { Server } from '@modelcontextprotocol/sdk/server/index.js';
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import manifest from '../../package.json' with { type: 'json' };
+import { AweekError, describeError } from '../core/errors.ts';
+import { type CallOptions, call, listOperations } from '../skills/registry.ts';
+
+export async function serveMcp(options: CallOptions): Promise<void> {
+  const insideRun = Boolean((options.env ?? process.env).AWEEK_RUN_ID);
+  const offered = (await listOperations())
+    .filter(({ operation }) => Boolean(operation.tool) === insideRun)
+    .map((entry) => ({ ...entry, tool: entry.operation.tool ?? `${entry.module}_${entry.name}` }));
+
+  const server = new Server({ name: 'aweek', version: manifest.version }, { capabilities: { tools: {} } });
+  server.setRequestHandler(ListToolsRequestSchema, () => ({
+    tools: offered.map(({ tool, operation: { summary, input, effect } }) => ({
+      name: tool,
+      description: `${summary}.`,
+      inputSchema: input,
+      annotations: { readOnlyHint: effect === 'read', destructiveHint: effect === 'destructive' },
+    })),
+  }));
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
+    try {
+      const entry = offered.find(({ tool }) => tool === params.name);
+      if (!entry)
+        throw new AweekError('EUNKNOWN_OPERATION', `There is no tool "${params.name}" here.`, 'List the tools.');
+      return {
+        content: [
+          { type: 'text', text: JSON.stringify(await call(entry.module, entry.name, params.arguments, options)) },
+        ],
+      };
+    } catch (error) {
+      return { isError: true, content: [{ type: 'text', text: JSON.stringify({ error: describeError(error) }) }] };
+    }
+  });
+  await server.connect(new StdioServerTransport());
+}

@@ -1,0 +1,13 @@
+import type { Config } from '../core/config.ts';
+import type { Notification } from '../core/notification.ts';
+import type { Environment } from '../runners/runner.ts';
+import type { Project } from '../store/project.ts';
+
+export interface Delivery {
+  project: Project;
+  config: Config;
+  env: Environment;
+}
+
+/** Resolves once the notification is delivered, or when the channel is not set up. Rejects to be tried again. */
+export type Channel = (notification: Notification, delivery: Delivery) => Promise<void>;

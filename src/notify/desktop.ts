@@ -1,0 +1,21 @@
+import { execFile } from 'node:child_process';
+import { clip } from '../core/text.ts';
+import { findOnPath } from '../runners/path.ts';
+import type { Channel } from './channel.ts';
+
+// The text travels as arguments, so it can never become AppleScript.
+const APPLESCRIPT = ['on run argv', 'display notification (item 2 of argv) with title (item 1 of argv)', 'end run'];
+
+/** Best effort: a server has no desktop, and a late pop-up is worth nothing. */
+export const desktop: Channel = async ({ kind, title, body }, { config, env }) => {
+  const onMac = process.platform === 'darwin';
+  const program = findOnPath(onMac ? 'osascript' : 'notify-send', env);
+  if (!program || !config.desktopNotifications || kind === 'result') return;
+  const text = clip(body, 300);
+  const args = onMac
+    ? [...APPLESCRIPT.flatMap((line) => ['-e', line]), `aweek: ${title}`, text]
+    : ['--app-name=aweek', '--', title, text.replaceAll('\\', '\\\\').replaceAll('&', '&amp;').replaceAll('<', '&lt;')];
+  // cron gives a job no session bus.
+  const withBus = { DBUS_SESSION_BUS_ADDRESS: `unix:path=/run/user/${process.getuid?.()}/bus`, ...env };
+  await new Promise((resolve) => execFile(program, args, { env: withBus, timeout: 5000 }, resolve));
+};

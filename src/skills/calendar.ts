@@ -1,0 +1,26 @@
+import { Type } from '@sinclair/typebox';
+import { Slug } from '../core/fields.ts';
+import type { Task } from '../core/task.ts';
+import { mapAgents, readAgent } from '../store/agents.ts';
+import { operation } from './operation.ts';
+import { Week, weekOrCurrent } from './task-input.ts';
+import { byTime, taskViewer } from './task-view.ts';
+import { tasksOfWeek } from './week-tasks.ts';
+
+export const operations = {
+  week: operation({
+    summary: "Lists a week's tasks from the plan, routines and the inbox, for one agent or the team",
+    effect: 'read',
+    input: { agent: Type.Optional(Slug), week: Type.Optional(Week) },
+    handler(input, context) {
+      const { project, now } = context;
+      const { timeZone } = context.config;
+      const week = weekOrCurrent(input.week, timeZone, now);
+      const tasksOf = ({ slug }: { slug: string }): Task[] => tasksOfWeek(project, slug, week, timeZone, now);
+      const { results, issues } = input.agent
+        ? { results: [tasksOf(readAgent(project, input.agent))], issues: [] }
+        : mapAgents(project, tasksOf);
+      return { week, timeZone, tasks: results.flat().sort(byTime).map(taskViewer(context)), issues };
+    },
+  }),
+};

@@ -1,0 +1,46 @@
+import type { Decision } from '../core/decide.ts';
+import { explainWait } from '../core/explain.ts';
+import { toIso } from '../core/instant.ts';
+import type { Task } from '../core/task.ts';
+
+export interface DecisionView {
+  decisions: {
+    action: 'start' | 'skip' | 'wait';
+    agent: string;
+    taskId: string;
+    title: string;
+    waitsFor?: string;
+    reason: string;
+    mend?: string;
+  }[];
+  nextAt?: string;
+  timeZone: string;
+}
+
+export function viewDecision({ starts, changed, waits, nextAt, state }: Decision): DecisionView {
+  const { timeZone } = state.config;
+  const name = ({ agent, id, title }: Task): { agent: string; taskId: string; title: string } => ({
+    agent,
+    taskId: id,
+    title,
+  });
+  const skipped = changed.tasks.filter(({ status }) => status === 'skipped');
+  return {
+    decisions: [
+      ...starts.map((task) => ({
+        action: 'start' as const,
+        ...name(task),
+        reason: task.resumeNote ? 'It goes on where it stopped.' : 'It is due.',
+      })),
+      ...skipped.map((task) => ({ action: 'skip' as const, ...name(task), reason: task.reason ?? '' })),
+      ...waits.map(({ task, wait }) => ({
+        action: 'wait' as const,
+        ...name(task),
+        waitsFor: wait.for,
+        ...explainWait(wait, task, timeZone),
+      })),
+    ],
+    nextAt: nextAt === undefined ? undefined : toIso(nextAt),
+    timeZone,
+  };
+}

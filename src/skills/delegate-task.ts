@@ -1,0 +1,41 @@
+import { Type } from '@sinclair/typebox';
+import { Described, Slug } from '../core/fields.ts';
+import { readAgent } from '../store/agents.ts';
+import { readHandedOn, writeHandedOn } from '../store/handed-on.ts';
+import { inboxFields, putInInbox } from './inbox-task.ts';
+import { operation } from './operation.ts';
+import { toVerify, workFields } from './task-input.ts';
+import { viewTask } from './task-view.ts';
+
+const { verify, timeoutSec, isolation } = workFields;
+
+export const operations = {
+  send: operation({
+    summary: "Puts work in an agent's inbox. It needs no approval, and runs before the agent's plan",
+    effect: 'write',
+    wakes: true,
+    input: {
+      to: Slug,
+      from: Type.Optional(Described(Slug, 'An agent that is told the result')),
+      ...inboxFields,
+      verify,
+      timeoutSec,
+      isolation,
+    },
+    handler: ({ to, from, ...work }, { project, now }) =>
+      project.transact((tx) => {
+        const origin = from ? { from: readAgent(tx, from).slug, chain: [from] } : undefined;
+        const task = putInInbox(
+          tx,
+          { ...work, verify: toVerify(work.verify), agent: to, author: 'owner', origin },
+          now,
+        );
+        if (from)
+          writeHandedOn(tx, from, [
+            ...readHandedOn(tx, from),
+            { id: task.id, agent: to, title: task.title, state: 'sent' },
+          ]);
+        return { task: viewTask(task) };
+      }),
+  }),
+};

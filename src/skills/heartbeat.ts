@@ -1,0 +1,15 @@
+import { viewDecision } from './decisions.ts';
+import { operation } from './operation.ts';
+import { foresee } from './task-view.ts';
+
+export const operations = {
+  dryRun: operation({
+    summary: 'Shows what a tick would start, skip and leave waiting, and why',
+    effect: 'read',
+    input: {},
+    handler(_, context) {
+      const decision = foresee(context);
+      return { ...viewDecision(decision), issues: decision.issues };
+    },
+  }),
+};

@@ -1,0 +1,95 @@
+import type { Agent } from '../core/agent.ts';
+import { describeDenial, grantFor } from '../core/grants.ts';
+import { DAY, toMs } from '../core/instant.ts';
+import { mendFor, openQuestion, type Task } from '../core/task.ts';
+import { plural } from '../core/text.ts';
+import { addWeeks, weekAt } from '../core/time.ts';
+import { mapAgents } from '../store/agents.ts';
+import type { Files } from '../store/files.ts';
+import { lastRunOf } from '../store/runs.ts';
+import { blockedTasks, readWeek, tasksOfOpenWeeks } from '../store/tasks.ts';
+import { operation } from './operation.ts';
+import { draftsOf } from './plan-changes.ts';
+
+const KINDS = ['question', 'permission', 'blocked', 'draft', 'failed'] as const;
+const FAILURES_SHOWN_FOR = 7 * DAY;
+
+export interface InboxItem {
+  kind: (typeof KINDS)[number];
+  agent: string;
+  title: string;
+  detail: string;
+  taskId?: string;
+  week?: string;
+  /** For a refused permission: the commands that would allow it. */
+  grants?: string[];
+  mend: string;
+}
+
+function itemFor(files: Files, agent: Agent, task: Task): InboxItem {
+  const item = {
+    agent: task.agent,
+    title: task.title,
+    detail: task.reason ?? '',
+    taskId: task.id,
+    week: task.week,
+    mend: mendFor(task) ?? '',
+  };
+  if (task.cause === 'question') return { ...item, kind: 'question', detail: openQuestion(task) ?? '' };
+  const run = task.cause === 'permission' ? lastRunOf(files, task) : undefined;
+  if (!run) return { ...item, kind: task.status === 'failed' ? 'failed' : 'blocked' };
+  const denials = (run.denials ?? []).map((denial) => ({ denial, grant: grantFor(denial, agent, task, run) }));
+  const never = denials
+    .filter(({ grant }) => !grant)
+    .map(({ denial }) => ` No grant lets it ${describeDenial(denial)}.`);
+  return {
+    ...item,
+    kind: 'permission',
+    detail: `${item.detail}${never.join('')}`,
+    grants: [...new Set(denials.flatMap(({ grant }) => grant ?? []))],
+  };
+}
+
+function draftItems(files: Files, slug: string): InboxItem[] {
+  const drafts = draftsOf(files, slug);
+  return [...new Set(drafts.map(({ week }) => week))].map((week) => {
+    const titles = drafts.filter((task) => task.week === week).map(({ title }) => title);
+    const title = `${plural(titles.length, 'task')} for ${week}`;
+    return {
+      kind: 'draft',
+      agent: slug,
+      title,
+      detail: titles.slice(0, 5).join('; '),
+      week,
+      mend: `aweek plan approve ${slug} --week ${week}`,
+    };
+  });
+}
+
+export const operations = {
+  list: operation({
+    summary:
+      'Lists what waits for the owner: questions, refused permissions with their grants, drafts, and the failures of the last seven days',
+    effect: 'read',
+    input: {},
+    handler(_, { project, config, now }) {
+      const week = weekAt(now, config.timeZone).key;
+      const lastWeek = addWeeks(week, -1);
+      const { results, issues } = mapAgents(project, (agent) => {
+        const recent = new Set([
+          ...tasksOfOpenWeeks(project, agent.slug, week),
+          ...readWeek(project, agent.slug, lastWeek).tasks,
+        ]);
+        const failed = [...recent].filter(
+          ({ status, cause, endedAt }) =>
+            status === 'failed' && cause !== 'owner' && now - toMs(endedAt ?? '') < FAILURES_SHOWN_FOR,
+        );
+        return [
+          ...[...blockedTasks(project, agent.slug), ...failed].map((task) => itemFor(project, agent, task)),
+          ...draftItems(project, agent.slug),
+        ];
+      });
+      return { items: results.flat().sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind)), issues };
+    },
+  }),
+};

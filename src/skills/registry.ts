@@ -1,0 +1,156 @@
+// Every door (`aweek exec`, the plain commands, MCP, the JSON API, Slack, the library) calls operations through here.
+import { AweekError, invalidInput } from '../core/errors.ts';
+import type { Run } from '../core/run.ts';
+import { didYouMean, validate } from '../core/validate.ts';
+import type { Environment } from '../runners/runner.ts';
+import { readConfig } from '../store/config.ts';
+import { findProjectDir, Project } from '../store/project.ts';
+import { type Context, type Operation, requireConfirmation } from './operation.ts';
+
+/** A module is loaded when it is first used, which keeps every command quick to start. */
+const MODULES = {
+  setup: () => import('./setup.ts'),
+  doctor: () => import('./doctor.ts'),
+  config: () => import('./config.ts'),
+  hire: () => import('./hire.ts'),
+  templates: () => import('./templates.ts'),
+  manage: () => import('./manage.ts'),
+  plan: () => import('./plan.ts'),
+  planning: () => import('./planning.ts'),
+  calendar: () => import('./calendar.ts'),
+  routines: () => import('./routines.ts'),
+  'delegate-task': () => import('./delegate-task.ts'),
+  tasks: () => import('./tasks.ts'),
+  runs: () => import('./runs.ts'),
+  deliverables: () => import('./deliverables.ts'),
+  inbox: () => import('./inbox.ts'),
+  summary: () => import('./summary.ts'),
+  query: () => import('./query.ts'),
+  usage: () => import('./usage.ts'),
+  memory: () => import('./memory.ts'),
+  reviews: () => import('./reviews.ts'),
+  notifications: () => import('./notifications.ts'),
+  heartbeat: () => import('./heartbeat.ts'),
+  'slack-init': () => import('./slack-init.ts'),
+  agent: () => import('./agent.ts'),
+};
+
+export type ModuleName = keyof typeof MODULES;
+export const MODULE_NAMES = Object.keys(MODULES) as ModuleName[];
+
+type Declared<Module extends ModuleName> = Awaited<ReturnType<(typeof MODULES)[Module]>>['operations'];
+
+type Callable<Declaration> =
+  Declaration extends Operation<infer Input, infer Result>
+    ? object extends Input
+      ? (input?: Input) => Promise<Result>
+      : (input: Input) => Promise<Result>
+    : never;
+
+/** Every operation as a typed function: `aweek.plan.approve({ agent })`. */
+export type Operations = {
+  [Module in ModuleName]: { [Name in keyof Declared<Module>]: Callable<Declared<Module>[Name]> };
+};
+
+export type ResultOf<Module extends ModuleName, Name extends keyof Declared<Module>> =
+  Declared<Module>[Name] extends Operation<infer _Input, infer Result> ? Result : never;
+
+export interface CallOptions {
+  /** Unset, the nearest folder upward that holds `.aweek/`. */
+  projectDir?: string;
+  env?: Environment;
+}
+
+export async function loadModule(module: string): Promise<Record<string, Operation>> {
+  if (Object.hasOwn(MODULES, module))
+    return (await MODULES[module as ModuleName]()).operations as Record<string, Operation>;
+  const message = `There is no module "${module}".${didYouMean(module, MODULE_NAMES)}`;
+  throw new AweekError('EUNKNOWN_OPERATION', message, 'List the modules with `aweek exec`.');
+}
+
+export async function loadOperation(module: string, name: string): Promise<Operation> {
+  const declared = await loadModule(module);
+  const found = Object.hasOwn(declared, name) ? declared[name] : undefined;
+  if (found) return found;
+  const message = `The module ${module} has no operation "${name}".${didYouMean(name, Object.keys(declared))}`;
+  throw new AweekError('EUNKNOWN_OPERATION', message, `List its operations with \`aweek exec ${module}\`.`);
+}
+
+export async function listOperations(): Promise<{ module: ModuleName; name: string; operation: Operation }[]> {
+  const ofModule = async (module: ModuleName): ReturnType<typeof listOperations> =>
+    Object.entries(await loadModule(module)).map(([name, operation]) => ({ module, name, operation }));
+  return (await Promise.all(MODULE_NAMES.map(ofModule))).flat();
+}
+
+/** For the few things, such as a tick, that belong to the owner and are not operations. */
+export function refuseInsideRun(env: Environment, what: string): void {
+  if (!env.AWEEK_RUN_ID) return;
+  throw new AweekError(
+    'EOWNER_ONLY',
+    `Only the owner may use ${what}, and this is an agent's run.`,
+    'Ask with the ask_owner tool.',
+  );
+}
+
+export function openProject({ projectDir, env = process.env }: CallOptions): Project {
+  return new Project(
+    findProjectDir(projectDir ?? (env.AWEEK_RUN_ID ? env.AWEEK_PROJECT_DIR : undefined), process.cwd()),
+  );
+}
+
+export async function call(module: string, name: string, given: unknown, options: CallOptions = {}): Promise<unknown> {
+  const { env = process.env } = options;
+  const declared = await loadOperation(module, name);
+  if (!declared.tool) refuseInsideRun(env, `\`${module} ${name}\``);
+  const hint = `See its input with \`aweek exec ${module} ${name} --help\`. Nothing was changed.`;
+  let input = validate(declared.input, withoutNeedlessConfirmation(declared, given ?? {}), (flaw) =>
+    invalidInput(flaw, hint),
+  );
+
+  const project = openProject(options);
+  if (!declared.beforeSetup) readConfig(project);
+  if (declared.effect === 'destructive') requireConfirmation(input, `${declared.summary}.`);
+  let run: Run | undefined;
+  if (declared.tool) ({ run, input } = (await import('./caller.ts')).admitAgent(project, env, input));
+
+  const context: Context = {
+    project,
+    env,
+    now: Date.now(),
+    get config() {
+      return readConfig(project);
+    },
+    get run() {
+      if (!run) throw new Error(`${module} ${name} is not a tool, so no run calls it.`);
+      return run;
+    },
+  };
+  const result = await declared.handler(input, context);
+  if (declared.wakes) await (await import('../heartbeat/wake.ts')).wake(project, env);
+  return result;
+}
+
+/** Agreeing to something that needed no agreement is not a mistake. */
+function withoutNeedlessConfirmation(declared: Operation, input: unknown): unknown {
+  if (
+    typeof input !== 'object' ||
+    input === null ||
+    !('confirmed' in input) ||
+    'confirmed' in declared.input.properties
+  )
+    return input;
+  const { confirmed: _, ...rest } = input;
+  return rest;
+}
+
+export function createAweek(options: CallOptions = {}): Operations {
+  const bind = (module: string): object =>
+    new Proxy(
+      {},
+      {
+        get: (_, name) =>
+          name === 'then' ? undefined : (input: unknown) => call(module, String(name), input, options),
+      },
+    );
+  return Object.fromEntries(MODULE_NAMES.map((module) => [module, bind(module)])) as Operations;
+}

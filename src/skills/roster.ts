@@ -1,0 +1,123 @@
+// Each agent as the team's table shows it.
+import { runnerAndModel } from '../core/agent.ts';
+import type { Budget } from '../core/budget.ts';
+import { explainWait, type Wait } from '../core/explain.ts';
+import type { Access, RunnerName } from '../core/fields.ts';
+import { toMs } from '../core/instant.ts';
+import type { AgentState, State } from '../core/state.ts';
+import { isDraft, type Task, type TaskStatus } from '../core/task.ts';
+import { addWeeks, weekAt } from '../core/time.ts';
+import { agentHold, outageWait } from '../core/waits.ts';
+import { identityFileOf, loadState } from '../heartbeat/state.ts';
+import { type Issue, mapAgents } from '../store/agents.ts';
+import { readBudget } from '../store/runs.ts';
+import { readIdentity } from '../subagents/discovery.ts';
+import type { Context } from './operation.ts';
+import { tasksOfWeek } from './week-tasks.ts';
+
+export const AGENT_STATES = ['running', 'idle', 'paused', 'out-of-budget', 'outage', 'held'] as const;
+
+export interface AgentSummary {
+  slug: string;
+  description: string;
+  runner: RunnerName;
+  model?: string;
+  access: Access;
+  state: (typeof AGENT_STATES)[number];
+  /** True while it takes no new work until the owner acts or Monday comes. */
+  paused: boolean;
+  reason?: string;
+  mend?: string;
+  budget: Budget;
+  /** This week's tasks. A closed gate is no task that anyone expected, so it is not counted. */
+  tasks: Record<TaskStatus | 'total' | 'verified' | 'draft', number>;
+  running?: { taskId: string; title: string; runId?: string };
+  next?: { taskId: string; title: string; runAt?: string };
+}
+
+const STATE_OF: Partial<Record<Wait['for'], AgentSummary['state']>> = {
+  resume: 'paused',
+  budget: 'out-of-budget',
+  'team-budget': 'out-of-budget',
+  outage: 'outage',
+  mend: 'held',
+};
+
+export function readRoster(context: Context, only?: string): { agents: AgentSummary[]; issues: Issue[]; state: State } {
+  const { state, issues } = loadState(context.project, context.env, context.now);
+  const loaded = new Map(state.agents.map((each) => [each.agent.slug, each]));
+  const read = mapAgents(context.project, ({ slug }) => {
+    const agentState = loaded.get(slug);
+    return agentState && (!only || only === slug) ? [summarise(agentState, state, context)] : [];
+  });
+  return {
+    agents: read.results.flat(),
+    issues: [...issues, ...read.issues.filter(({ agent }) => agent && loaded.has(agent))],
+    state,
+  };
+}
+
+function summarise(agentState: AgentState, state: State, context: Context): AgentSummary {
+  const { project, env, now } = context;
+  const { agent } = agentState;
+  const { config } = state;
+  const week = weekAt(now, config.timeZone).key;
+  const readiness = agentState.readiness();
+  const hold = agentHold(agentState, state, now);
+  const wait = hold ?? outageWait(agentState, state, true);
+  const running = agentState.tasks.find(({ status }) => status === 'in-progress');
+  const tasks = tasksOfWeek(project, agent.slug, week, config.timeZone, now).filter(
+    ({ cause }) => cause !== 'gate-closed',
+  );
+  const later =
+    agentState.routines.length > 0 && !tasks.some(({ routineId, status }) => routineId && status === 'pending');
+  const next = nextOf(
+    [
+      ...agentState.tasks,
+      ...tasks,
+      ...(later ? tasksOfWeek(project, agent.slug, addWeeks(week, 1), config.timeZone, now) : []),
+    ],
+    week,
+    now,
+  );
+  return {
+    slug: agent.slug,
+    description: 'problem' in readiness ? '' : readIdentity(identityFileOf(project, env, config, agent)).description,
+    ...runnerAndModel(agent, config),
+    access: agent.access,
+    state: running ? 'running' : (STATE_OF[wait?.for ?? 'turn'] ?? 'idle'),
+    paused: hold !== undefined,
+    ...(wait && explainWait(wait, { agent: agent.slug, week, attempts: 0 }, config.timeZone)),
+    budget: 'budget' in readiness ? readiness.budget : readBudget(project, agent, config.timeZone, now),
+    tasks: count(tasks),
+    running: running && { taskId: running.id, title: running.title, runId: running.runs.at(-1) },
+    next: next && { taskId: next.id, title: next.title, runAt: next.runAt },
+  };
+}
+
+/** Work without a time comes next when nothing is overdue, since it starts on the coming heartbeat. */
+function nextOf(tasks: readonly Task[], week: string, now: number): Task | undefined {
+  const timeOf = (task: Task): number =>
+    task.runAt ? toMs(task.runAt) : task.week > week ? Number.MAX_SAFE_INTEGER : now;
+  return tasks.filter((task) => task.status === 'pending' && !isDraft(task)).sort((a, b) => timeOf(a) - timeOf(b))[0];
+}
+
+function count(tasks: readonly Task[]): AgentSummary['tasks'] {
+  const counts = {
+    total: tasks.length,
+    pending: 0,
+    'in-progress': 0,
+    waiting: 0,
+    blocked: 0,
+    completed: 0,
+    failed: 0,
+    skipped: 0,
+    verified: 0,
+    draft: 0,
+  };
+  for (const task of tasks) {
+    counts[isDraft(task) ? 'draft' : task.status]++;
+    if (task.verified) counts.verified++;
+  }
+  return counts;
+}

@@ -1,0 +1,57 @@
+// A task as it comes out of an operation: without the scheduler's bookkeeping, and with what it waits for.
+import { decide } from '../core/decide.ts';
+import { explainWait, type Wait } from '../core/explain.ts';
+import { isDraft, mendFor, type Task } from '../core/task.ts';
+import { loadState } from '../heartbeat/state.ts';
+import type { Context } from './operation.ts';
+
+type Bookkeeping =
+  'queuedAt' | 'queuedMs' | 'notBefore' | 'resumeNote' | 'conversation' | 'filesBefore' | 'runsBeforeRetry';
+
+export type TaskView = Omit<Task, Bookkeeping> & {
+  draft: boolean;
+  /** What an open task waits for. Absent on one that is ready to start. */
+  waitsFor?: Wait['for'];
+  /** The command that gets it going. */
+  mend?: string;
+};
+
+/** Waits that are no news: a task's time, status and draft mark say as much. */
+const ORDINARY: readonly Wait['for'][] = ['time', 'week', 'tick', 'turn', 'its-run', 'approval'];
+
+export function viewTask(task: Task, held?: { wait: Wait; timeZone: string }): TaskView {
+  const { queuedAt, queuedMs, notBefore, resumeNote, conversation, filesBefore, runsBeforeRetry, ...shown } = task;
+  const view = { ...shown, draft: isDraft(task), mend: mendFor(task), waitsFor: held?.wait.for };
+  if (!held || ORDINARY.includes(held.wait.for)) return view;
+  const { reason, mend } = explainWait(held.wait, task, held.timeZone);
+  return { ...view, mend, reason: held.wait.for === 'backoff' ? `${task.reason} ${reason}` : reason };
+}
+
+/** What the next tick would decide. Nothing is stored. */
+export function foresee({
+  project,
+  env,
+  now,
+}: Context): ReturnType<typeof decide> & Pick<ReturnType<typeof loadState>, 'issues'> {
+  const { state, issues } = loadState(project, env, now);
+  return { ...decide(state, now, { tick: true }), issues };
+}
+
+/** Views tasks with the reason for which each is held, if it is. */
+export function taskViewer(context: Context): (task: Task) => TaskView {
+  const waits = new Map(foresee(context).waits.map(({ task, wait }) => [task.id, wait]));
+  const { timeZone } = context.config;
+  return (task) => {
+    const wait = waits.get(task.id);
+    return viewTask(task, wait && { wait, timeZone });
+  };
+}
+
+/** Timed tasks by their time, then the rest in the order in which they were made. */
+export function byTime(a: Pick<Task, 'runAt' | 'createdAt'>, b: Pick<Task, 'runAt' | 'createdAt'>): number {
+  const [one, other] = [a, b].map(({ runAt, createdAt }) => (runAt ? `0${runAt}` : `1${createdAt}`)) as [
+    string,
+    string,
+  ];
+  return one === other ? 0 : one < other ? -1 : 1;
+}

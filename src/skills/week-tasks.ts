@@ -1,0 +1,20 @@
+import { upcomingTasks } from '../core/routine.ts';
+import type { Task } from '../core/task.ts';
+import { weekAt, weekSpan } from '../core/time.ts';
+import type { Files } from '../store/files.ts';
+import { readRoutines } from '../store/routines.ts';
+import { readWeek } from '../store/tasks.ts';
+
+/** An agent's week from all three sources, with the occurrences of its routines that are still to come. */
+export function tasksOfWeek(files: Files, slug: string, week: string, timeZone: string, now: number): Task[] {
+  const { tasks } = readWeek(files, slug, week);
+  const routines = readRoutines(files, slug);
+  if (routines.length === 0) return [...tasks];
+  const current = weekAt(now, timeZone);
+  const span = current.key === week ? current : weekSpan(week, timeZone);
+  const stored = new Set(tasks.map(({ id }) => id));
+  return [
+    ...tasks,
+    ...routines.flatMap((routine) => upcomingTasks(routine, timeZone, span)).filter(({ id }) => !stored.has(id)),
+  ];
+}

@@ -1,35 +1,56 @@
-import { readFileSync } from 'node:fs';
-import { Command } from 'commander';
-import { describeError } from '../core/errors.ts';
-import { call, openProject, refuseInsideRun } from '../skills/registry.ts';
+import { type Command, CommanderError } from 'commander';
+import { AweekError, codeOf, describeError, messageOf } from '../core/errors.ts';
+import { buildProgram } from './program.ts';
+
+const USAGE_EXIT = 2;
 
 export async function main(argv: string[]): Promise<void> {
-  const program = new Command('aweek').option('--project-dir <dir>');
-  program
-    .command('exec <module> <fn> [json]')
-    .option('--input-json <file>')
-    .action(async (module: string, name: string, json: string | undefined, { inputJson }: { inputJson?: string }) => {
-      const text = inputJson ? readFileSync(inputJson === '-' ? 0 : inputJson, 'utf8') : json;
-      console.log(JSON.stringify(await call(module, name, JSON.parse(text ?? '{}'), program.opts()), null, 2));
+  // A reader that has seen enough, such as `head`, is no fault.
+  process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0 : 1));
+  const program = buildProgram();
+  let reached = program;
+  for (const parent of [program, ...program.commands])
+    parent.hook('preSubcommand', (_, subcommand) => {
+      reached = subcommand;
     });
-  program
-    .command('heartbeat')
-    .option('--wait')
-    .option('--watch')
-    .action(async ({ wait, watch }: { wait?: boolean; watch?: boolean }) => {
-      refuseInsideRun(process.env, 'the heartbeat');
-      const project = openProject(program.opts());
-      if (!watch) await (await import('../heartbeat/tick.ts')).tick(project, process.env, wait);
-      else {
-        const watcher = { signal: new AbortController().signal, onTick: () => {}, onFault: console.error };
-        await (await import('../heartbeat/watch.ts')).watch(project, process.env, watcher);
-      }
-    });
-  program.command('mcp').action(async () => (await import('../mcp/server.ts')).serveMcp(program.opts()));
+  program.hook('preAction', refreshInstalled);
   try {
     await program.parseAsync(argv);
   } catch (error) {
-    console.error(JSON.stringify({ error: describeError(error) }));
-    process.exitCode = 1;
+    const usage = error instanceof CommanderError;
+    if (usage && (error.exitCode === 0 || error.code === 'commander.help')) return;
+    // A flaw in a global option stops the parse before any command is reached.
+    const asJson = reached.name() === 'exec' || (reached === program && argv.includes('exec')) || program.opts().json;
+    await report(usage ? usageError(error, reached) : error, asJson);
+    process.exitCode = usage ? USAGE_EXIT : 1;
+  }
+}
+
+function usageError(error: CommanderError, command: Command): AweekError {
+  const path = [command.parent?.parent, command.parent, command].flatMap((each) => each?.name() ?? []).join(' ');
+  const [flaw = '', suggestion] = error.message.replace(/^error: /, '').split(/\n\((Did you mean .*)\)$/);
+  const message = `${flaw.charAt(0).toUpperCase()}${flaw.slice(1).replace(/\.?$/, '.')}`;
+  return new AweekError('EUSAGE', suggestion ? `${message} ${suggestion}` : message, `See \`${path} --help\`.`);
+}
+
+/** No `process.exit` follows, so a slow pipe still gets all that was written. */
+async function report(error: unknown, asJson: boolean): Promise<void> {
+  const { literal, red, safe } = await import('./terminal.ts');
+  const described = describeError(error);
+  const message = safe(described.message);
+  const text = asJson
+    ? literal(JSON.stringify({ error: described }))
+    : `${process.stderr.isTTY ? red(message) : message}\n${safe(described.hint)}`;
+  process.stderr.write(`${text.trimEnd()}\n`);
+}
+
+async function refreshInstalled(_: Command, command: Command): Promise<void> {
+  if (process.env.AWEEK_PROCESS_MARK || process.env.AWEEK_RUN_ID) return;
+  try {
+    await (await import('../service/upgrade.ts')).refreshAfterUpgrade(process.env);
+  } catch (error) {
+    // Programs read this command's stderr as JSON.
+    if (command.name() === 'exec' || command.optsWithGlobals().json) return;
+    (await import('./terminal.ts')).warn(`The installed copy of aweek could not be refreshed: ${messageOf(error)}`);
   }
 }

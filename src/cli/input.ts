@@ -1,0 +1,51 @@
+// What a command reads from a file or from stdin.
+import { createReadStream } from 'node:fs';
+import { FileError, invalidInput, messageOf } from '../core/errors.ts';
+import { decodeText, MEBIBYTE } from '../store/text-file.ts';
+
+export const MAX_INPUT_BYTES = 16 * MEBIBYTE;
+export const MAX_JSON_DEPTH = 32;
+
+export const sourceName = (file: string): string => (file === '-' ? 'stdin' : file);
+
+/** `-` is stdin. Streamed, so that a pipe works as a file and an endless one is refused. */
+export async function readInput(file: string): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of file === '-' ? process.stdin : createReadStream(file)) {
+      size += chunk.length;
+      if (size > MAX_INPUT_BYTES) throw new Error(`it is larger than the limit of ${MAX_INPUT_BYTES / MEBIBYTE} MiB`);
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    throw new FileError(sourceName(file), `cannot be read: ${messageOf(error)}.`, 'Nothing was changed.');
+  }
+  return decodeText(Buffer.concat(chunks), sourceName(file)).replace(/\r\n?/g, '\n');
+}
+
+/** Counted on the text, since parsing millions of brackets is itself the slow part. */
+function nestsTooDeep(json: string): boolean {
+  for (let at = 0, depth = 0, inString = false; at < json.length; at++) {
+    const character = json[at];
+    if (character === '"') inString = !inString;
+    else if (inString) at += character === '\\' ? 1 : 0;
+    else if (character === '}' || character === ']') depth--;
+    else if ((character === '{' || character === '[') && ++depth > MAX_JSON_DEPTH) return true;
+  }
+  return false;
+}
+
+export function parseJsonInput(text: string, source: string): object {
+  const hint = `Give one JSON object, such as {"agent":"writer"}. Nothing was changed.`;
+  if (nestsTooDeep(text))
+    throw invalidInput(`${source} nests deeper than the limit of ${MAX_JSON_DEPTH} levels.`, hint);
+  let input: unknown;
+  try {
+    input = JSON.parse(text.trim());
+  } catch (error) {
+    throw invalidInput(`${source} is not valid JSON (${messageOf(error)}).`, hint);
+  }
+  if (typeof input === 'object' && input !== null && !Array.isArray(input)) return input;
+  throw invalidInput(`${source} is not a JSON object.`, hint);
+}

@@ -1,0 +1,84 @@
+// Text laid out by its width on screen, where a CJK character takes two columns and colour none.
+import { stripVTControlCharacters } from 'node:util';
+import stringWidth from 'string-width';
+import { columns, dim } from './terminal.ts';
+
+const GAP = '  ';
+const NARROWEST = 8;
+const graphemes = new Intl.Segmenter();
+
+export function widthOf(text: string): number {
+  return /^[ -~]*$/.test(text) ? text.length : stringWidth(text);
+}
+
+/** The longest start of the text that fits. */
+function head(text: string, width: number): string {
+  let [end, used] = [0, 0];
+  for (const { segment } of graphemes.segment(text.slice(0, width * 16))) {
+    used += widthOf(segment);
+    if (used > width) break;
+    end += segment.length;
+  }
+  return text.slice(0, end);
+}
+
+const oneLine = (text: string): string => text.replace(/[\t\n]+/g, ' ');
+
+/** One line of at most `width` columns. Text that had to be cut ends in an ellipsis and loses its colour. */
+export function fit(text: string, width: number): string {
+  const line = oneLine(text);
+  return widthOf(line) <= width ? line : `${head(stripVTControlCharacters(line), width - 1)}…`;
+}
+
+export function pad(text: string, width: number): string {
+  return text + ' '.repeat(Math.max(0, width - widthOf(text)));
+}
+
+/** Uncoloured prose as indented lines. It breaks at spaces and within CJK text; a long path or address stays whole. */
+export function wrap(text: string, indent = '', width = columns()): string[] {
+  const room = width - indent.length;
+  return text.split('\n').flatMap((paragraph) => {
+    const lines = [''];
+    for (const word of paragraph.match(/\s*(?:[\u3000-\u9fff\uff00-\uffef]|[^\s\u3000-\u9fff\uff00-\uffef]+)/g) ?? []) {
+      const line = lines.pop() ?? '';
+      lines.push(...(line && widthOf(line + word) > room ? [line, word.trimStart()] : [line + word]));
+    }
+    return lines.map((line) => line && indent + line);
+  });
+}
+
+export interface TableOptions {
+  /** The indexes of columns that are never cut, such as ids. */
+  keep?: readonly number[];
+  /** The indexes of columns that hold numbers. */
+  right?: readonly number[];
+  width?: number;
+}
+
+/** Lines that fit the terminal: the widest columns give way. Without headings, pass `[]`. */
+export function table(
+  headings: readonly string[],
+  rows: readonly (readonly string[])[],
+  { keep = [], right = [], width = columns() }: TableOptions = {},
+): string[] {
+  const cells = [...(headings.length > 0 ? [headings.map(dim)] : []), ...rows].map((row) => row.map(oneLine));
+  const widths = (cells[0] ?? []).map((_, column) =>
+    cells.reduce((widest, row) => Math.max(widest, Math.min(width, widthOf(row[column] ?? ''))), 0),
+  );
+  for (let over = widths.reduce((sum, each) => sum + each + GAP.length, -GAP.length) - width; over > 0; over--) {
+    const yielding = widths.map((each, column) => (keep.includes(column) ? 0 : each));
+    const widest = Math.max(...yielding);
+    if (widest <= NARROWEST) break;
+    widths[yielding.indexOf(widest)] = widest - 1;
+  }
+  const cell = (text: string, room: number, column: number): string => {
+    const shown = keep.includes(column) ? text : fit(text, room);
+    return right.includes(column) ? pad('', room - widthOf(shown)) + shown : pad(shown, room);
+  };
+  return cells.map((row) =>
+    widths
+      .map((room, column) => cell(row[column] ?? '', room, column))
+      .join(GAP)
+      .trimEnd(),
+  );
+}

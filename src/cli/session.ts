@@ -1,0 +1,88 @@
+// One command's view of the project and of the person at the terminal.
+import type { Config } from '../core/config.ts';
+import { AweekError } from '../core/errors.ts';
+import { createAweek, type Operations, openProject } from '../skills/registry.ts';
+import { readConfig } from '../store/config.ts';
+import type { Project } from '../store/project.ts';
+import { type Lines, print, safe, safeCopy, toJson } from './terminal.ts';
+
+export interface GlobalOptions {
+  projectDir?: string;
+  json?: boolean;
+  yes?: boolean;
+}
+
+type Prompts = typeof import('@clack/prompts');
+const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
+
+export function declined(): AweekError {
+  return new AweekError('EDECLINED', 'Stopped at your word.', '');
+}
+
+export class Session {
+  readonly options: GlobalOptions;
+  readonly aweek: Operations;
+  /** Whether somebody is there to answer a question. */
+  readonly interactive: boolean;
+
+  constructor(options: GlobalOptions) {
+    this.options = options;
+    this.aweek = createAweek({ projectDir: options.projectDir });
+    this.interactive = Boolean(process.stdin.isTTY && process.stdout.isTTY) && !options.json;
+  }
+
+  get project(): Project {
+    return openProject({ projectDir: this.options.projectDir });
+  }
+
+  get config(): Config {
+    return readConfig(this.project);
+  }
+
+  /** Prints the result as JSON under `--json`, or else what `render` makes of a copy that is free of escapes. */
+  show<Result>(result: Result, render: (result: Result) => Lines): void {
+    print(this.options.json ? toJson(result) : render(safeCopy(result)));
+  }
+
+  /** `cli.ask((prompts) => prompts.text({ message }))`, when `interactive`. Ctrl-C ends the command. */
+  async ask<Answer>(question: (prompts: Prompts) => Promise<Answer>): Promise<Exclude<Answer, symbol>> {
+    const answer = await question(await import('@clack/prompts'));
+    if (typeof answer === 'symbol') throw declined();
+    return answer as Exclude<Answer, symbol>;
+  }
+
+  /** Returns once the owner has agreed to the consequence, a sentence, by `--yes` or at a prompt. Else it throws. */
+  async confirm(consequence: string): Promise<true> {
+    if (this.options.yes) return true;
+    if (!this.interactive)
+      throw new AweekError('ENOT_CONFIRMED', `${consequence} This needs confirmation.`, 'Add --yes to go ahead.');
+    const message = `${safe(consequence)} Go ahead?`;
+    if (await this.ask((prompts) => prompts.confirm({ message, initialValue: false }))) return true;
+    throw declined();
+  }
+
+  /** Lets the operation say whether, and to what, the owner must agree: `cli.confirming((confirmed) => …)`. */
+  async confirming<Result>(attempt: (confirmed: boolean) => Promise<Result>): Promise<Result> {
+    try {
+      return await attempt(this.options.yes === true);
+    } catch (error) {
+      const consequence = error instanceof AweekError && /^(.*) This needs confirmation\.$/s.exec(error.message)?.[1];
+      if (!consequence) throw error;
+      return attempt(await this.confirm(consequence));
+    }
+  }
+
+  /** Shows a spinner on a terminal while the work, which must print nothing, goes on. */
+  async progress<Result>(label: string, work: () => Promise<Result>): Promise<Result> {
+    if (!process.stderr.isTTY || process.env.TERM === 'dumb') return work();
+    let frame = 0;
+    const draw = (): unknown => process.stderr.write(`\r${SPINNER[frame++ % SPINNER.length]} ${safe(label)}\x1b[K`);
+    const timer = setInterval(draw, 120);
+    try {
+      return await work();
+    } finally {
+      clearInterval(timer);
+      if (frame > 0) process.stderr.write('\r\x1b[K');
+    }
+  }
+}

@@ -1,0 +1,62 @@
+import { stripVTControlCharacters } from 'node:util';
+
+const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+const coloured = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : process.stdout.isTTY && TERM !== 'dumb');
+
+export type Paint = (text: string) => string;
+
+function style(open: number, close: number): Paint {
+  return (text) => (coloured && text ? `\x1b[${open}m${text}\x1b[${close}m` : text);
+}
+
+export const bold = style(1, 22);
+export const dim = style(2, 22);
+export const red = style(31, 39);
+export const green = style(32, 39);
+export const yellow = style(33, 39);
+export const cyan = style(36, 39);
+
+/** Characters that move the cursor, start an escape or reorder a line. Tabs and line feeds are text. */
+const CONTROLS = /(?![\t\n])[\p{Cc}\p{Bidi_Control}]/gu;
+
+/** Text from an agent, a user or a file, without anything that a terminal would act on. */
+export function safe(text: string): string {
+  return stripVTControlCharacters(text).replace(CONTROLS, '');
+}
+
+/** The same text with its control characters spelt out, for where dropping any of it would mislead. */
+export function literal(text: string): string {
+  return text.replace(CONTROLS, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+/** A copy of plain data in which every string is safe. */
+export function safeCopy<Data>(data: Data): Data {
+  return JSON.parse(JSON.stringify(data ?? null, (_, value) => (typeof value === 'string' ? safe(value) : value)));
+}
+
+export function toJson(data: unknown): string {
+  return literal(JSON.stringify(data ?? null, null, 2));
+}
+
+/** One text, or lines among which `undefined` and `false` are left out. */
+export type Lines = string | readonly (Lines | undefined | false)[];
+
+export function flatten(lines: Lines | undefined | false): string[] {
+  return typeof lines === 'string' ? [lines] : (lines || []).flatMap(flatten);
+}
+
+/** Writes to stdout as it is: pass outside text through `safe` first. */
+export function print(lines: Lines): void {
+  const all = flatten(lines);
+  if (all.length > 0) process.stdout.write(`${all.join('\n')}\n`);
+}
+
+/** A remark on stderr, so that it never mixes with a result. */
+export function warn(text: string): void {
+  process.stderr.write(`${process.stderr.isTTY ? yellow(safe(text)) : safe(text)}\n`);
+}
+
+/** The terminal's width, and 80 in a pipe. */
+export function columns(): number {
+  return Math.max(40, process.stdout.columns || 80);
+}

@@ -1,0 +1,113 @@
+// Times, weeks and amounts as people type them.
+import { Temporal } from 'temporal-polyfill';
+import { type AweekError, invalidInput } from '../core/errors.ts';
+import { toIso } from '../core/instant.ts';
+import { clip } from '../core/text.ts';
+import {
+  addWeeks,
+  checkWeek,
+  currentWeekKey,
+  formatLocal,
+  localDate,
+  localWallClockToUtc,
+  parseLocalWallClock,
+} from '../core/time.ts';
+
+const DAYS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'];
+const SECONDS_IN = { s: 1, m: 60, h: 3600, d: 86_400 };
+const CLOCK = /(?:^| )(?:at )?(noon|midnight|\d\d?(?:[:.]\d\d)?(?: ?[ap]m)?)(?= |$)/;
+
+/** Full-width digits, letter case and stray spaces make no difference. Nothing that is read here is long. */
+const tidy = (text: string): string => clip(text, 100).normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim();
+
+function refusal(text: string, what: string, such: string): AweekError {
+  return invalidInput(`"${clip(text, 60)}" is not ${what}.`, `Write something like ${such}.`);
+}
+
+/** `500k`, `2M`, `1.5m`, `250,000`; `none` is 0. */
+export function parseTokens(text: string): number {
+  const typed = tidy(text);
+  if (typed === 'none') return 0;
+  const [, digits, unit] = /^(\d+(?:\.\d+)?|\d{1,3}(?:[,_]\d{3})+) ?([km]?)$/.exec(typed) ?? [];
+  const tokens = Number(`${digits?.replace(/[,_]/g, '')}e${unit === 'm' ? 6 : unit === 'k' ? 3 : 0}`);
+  // Without a unit, 2.000 is two to some people and two thousand to others.
+  if (Number.isSafeInteger(tokens) && (unit || !typed.includes('.'))) return tokens;
+  throw refusal(text, 'a number of tokens', '500k or 2M, or 0 for no limit');
+}
+
+/** `5`, `$12.50`; `none` is 0. */
+export function parseDollars(text: string): number {
+  const typed = tidy(text).replace(/^none$/, '0');
+  if (/^\$?\d+(\.\d\d?)?$/.test(typed)) return Number(typed.replace('$', ''));
+  throw refusal(text, 'an amount in dollars', '5 or 12.50, or 0 for no limit');
+}
+
+/** `90s`, `10m`, `2 hours`, `1d`, in seconds. */
+export function parseSeconds(text: string): number {
+  const [, count, unit = ''] =
+    /^(\d{1,8}(?:\.\d+)?) ?(s|secs?|seconds?|m|mins?|minutes?|h|hours?|d|days?)$/.exec(tidy(text)) ?? [];
+  if (!count) throw refusal(text, 'a length of time', '90s, 10m or 2h');
+  return Math.round(Number(count) * SECONDS_IN[unit[0] as keyof typeof SECONDS_IN]);
+}
+
+/** `this`, `next`, `last`, `2026-W52`, or a date in the week. */
+export function parseWeek(text: string, timeZone: string, now = Date.now()): string {
+  const typed = tidy(text).replace(/ week$/, '');
+  const offset = ['last', 'this', 'next'].indexOf(typed);
+  if (offset >= 0) return addWeeks(currentWeekKey(timeZone, now), offset - 1);
+  if (/^\d{4}-\d\d-\d\d$/.test(typed)) return currentWeekKey(timeZone, parseLocalWallClock(`${typed}T12:00`, timeZone));
+  if (/^\d{4}-?w\d\d?$/.test(typed)) return checkWeek(typed);
+  throw refusal(text, 'a week', 'this, next, last or 2026-W52');
+}
+
+function readClock(text: string): { hour: number; minute: number } | undefined {
+  const digits = text.replace('noon', '12').replace('midnight', '0');
+  const [, hours, minutes = 0, half] = /^(\d+)(?:[:.](\d+))? ?([ap])?/.exec(digits) ?? [];
+  const [hour, minute] = [Number(hours), Number(minutes)];
+  if (minute > 59 || (half ? hour < 1 || hour > 12 : !(hour <= 23))) return undefined;
+  return { hour: half ? (hour % 12) + (half === 'p' ? 12 : 0) : hour, minute };
+}
+
+/** The dates that the words can mean, nearest first. */
+function readDay(words: string, today: Temporal.PlainDate): Temporal.PlainDate[] {
+  const after = (...offsets: number[]): Temporal.PlainDate[] => offsets.map((days) => today.add({ days }));
+  if (words === '') return after(0, 1);
+  if (words === 'today') return after(0);
+  if (words === 'tomorrow') return after(1);
+  const [, which, name] = /^(?:on )?(?:(this|next) )?([a-z]{3,})$/.exec(words) ?? [];
+  const weekday = name ? DAYS.findIndex((day) => day.startsWith(name)) + 1 : 0;
+  if (weekday === 0) return [];
+  const inThisWeek = weekday - today.dayOfWeek;
+  return which ? after(inThisWeek + (which === 'next' ? 7 : 0)) : after(inThisWeek, inThisWeek + 7);
+}
+
+/**
+ * `mon 9am`, `tomorrow 14:30`, `17:00`, `in 2h`, `now`, `2026-12-28 9:00`, as a UTC instant. A bare day or clock is the
+ * next such time. `this mon` and `next mon` name the day in this week and in the next.
+ */
+export function parseTime(text: string, timeZone: string, now = Date.now()): string {
+  const typed = tidy(text).replace(/, ?/g, ' ');
+  if (typed === 'now') return toIso(now);
+  if (typed.startsWith('in ')) return toIso(now + parseSeconds(typed.slice(3)) * 1000);
+  if (/^\d{4}-\d\d-\d\d[t ]\d\d:\d\d(?! ?[ap]m)/.test(typed))
+    return toIso(parseLocalWallClock(typed.toUpperCase(), timeZone));
+
+  const found = CLOCK.exec(typed);
+  const clock = found?.[1] && readClock(found[1]);
+  const day = typed.replace(CLOCK, '').trim();
+  if (clock && /^\d{4}-\d\d-\d\d$/.test(day))
+    return toIso(parseLocalWallClock(`${day}T${Temporal.PlainTime.from(clock)}`, timeZone));
+  const instants = clock
+    ? readDay(day, Temporal.PlainDate.from(localDate(now, timeZone))).map(({ year, month, day }) =>
+        localWallClockToUtc({ year, month, day, ...clock }, timeZone),
+      )
+    : [];
+  const at = instants.find((instant) => instant > now) ?? instants.at(-1);
+  if (at !== undefined) return toIso(at);
+  throw refusal(text, 'a day with a time', '"mon 9am", "tomorrow 14:30", "in 2h" or "2026-12-28 09:00"');
+}
+
+/** `Mon 2026-12-28 09:00 (Europe/Berlin)`: how a typed time is echoed. */
+export function resolved(instant: string, timeZone: string): string {
+  return `${formatLocal(instant, timeZone)} (${timeZone})`;
+}

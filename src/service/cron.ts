@@ -1,7 +1,8 @@
 import { spawn } from 'node:child_process';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { findOnPath } from '../runners/path.ts';
+import { endProcesses, identify } from '../runners/processes.ts';
 import type { Environment } from '../runners/runner.ts';
 import { waitForLock } from '../store/locks.ts';
 import { cronLine, entryIn, withEntry } from './crontab.ts';
@@ -24,8 +25,8 @@ export async function readCrontab(env: Environment): Promise<string> {
   throw refusal('crontab -l', reply, HINT);
 }
 
-export async function hasCron(env: Environment): Promise<boolean> {
-  return !(await runTool('crontab', ['-l'], env)).missing;
+export function hasCron(env: Environment): boolean {
+  return findOnPath('crontab', env) !== undefined;
 }
 
 async function setEntry(job: Job, env: Environment, line: string | undefined): Promise<Step> {
@@ -53,12 +54,8 @@ async function serverPid(job: Job, env: Environment): Promise<number | undefined
 }
 
 async function stopServer(job: Job, env: Environment): Promise<void> {
-  for (let round = 0; round < 60; round++) {
-    const pid = await serverPid(job, env);
-    if (pid === undefined) break;
-    if (round === 0 || round === 50) await runTool('/bin/sh', ['-c', `kill -${round ? 'KILL' : 'TERM'} ${pid}`], env);
-    await sleep(100);
-  }
+  const pid = await serverPid(job, env);
+  if (pid !== undefined) await endProcesses({ mark: job.label, root: identify(pid) });
   rmSync(pidFileOf(job), { force: true });
 }
 
@@ -71,7 +68,7 @@ export const cron: Scheduler = {
 
   async remove(job, env) {
     await stopServer(job, env);
-    return (await hasCron(env)) ? [await setEntry(job, env, undefined)] : [];
+    return hasCron(env) ? [await setEntry(job, env, undefined)] : [];
   },
 
   async start(job, env) {
@@ -86,7 +83,7 @@ export const cron: Scheduler = {
   },
 
   async holds(job, env) {
-    return (await hasCron(env)) && /^\s*[^\s#]/.test(entryIn(await readCrontab(env), job) ?? '');
+    return hasCron(env) && /^\s*[^\s#]/.test(entryIn(await readCrontab(env), job) ?? '');
   },
 
   async warnings(env) {

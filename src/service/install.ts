@@ -14,7 +14,8 @@ import {
   type SchedulerName,
 } from './installed.ts';
 import { type Job, jobFor, type Warning } from './job.ts';
-import { jobEnvironment, launcherScript } from './launcher.ts';
+import { jobEnvironment, leftBehindWarnings } from './job-environment.ts';
+import { launcherScript } from './launcher.ts';
 import { homeOf } from './places.ts';
 import { privacyWarnings } from './privacy.ts';
 import { schedulers } from './schedulers.ts';
@@ -47,7 +48,7 @@ async function chooseScheduler(kind: JobKind, { env, platform }: Host): Promise<
   if (platform === 'darwin') return 'launchd';
   // Only systemd brings a server back after a crash.
   if (kind === 'serve' && (await hasSystemd(env))) return 'systemd';
-  if (await hasCron(env)) return 'cron';
+  if (hasCron(env)) return 'cron';
   if (await hasSystemd(env)) return 'systemd';
   const foreground = kind === 'heartbeat' ? 'aweek heartbeat --watch' : 'aweek serve';
   throw new AweekError(
@@ -125,7 +126,8 @@ async function install(kind: JobKind, folder: string, host: Host, wish: Wish): P
   const installedAt = before && !changed(...steps) ? before.installedAt : new Date().toISOString();
   const record: InstalledJob = { projectDir, scheduler, launcher: job.launcher, env, installedAt, ...wish.facts };
   putFile('record', recordFile(projectDir, kind), `${JSON.stringify(record, null, 2)}\n`, 0o600);
-  return { scheduler, steps, warnings: await jobWarnings(projectDir, scheduler, host.env) };
+  const warnings = [...(await jobWarnings(projectDir, scheduler, host.env)), ...leftBehindWarnings(host.env)];
+  return { scheduler, steps, warnings };
 }
 
 export async function installHeartbeat(

@@ -1,19 +1,12 @@
 // The shell script that every scheduler starts. It gives the job the same environment whoever starts it,
 // finds a Node that works, and complains when it cannot go on.
-import { userInfo } from 'node:os';
-import { dirname, isAbsolute } from 'node:path';
+import { dirname } from 'node:path';
 import { shellQuote } from '../core/text.ts';
-import type { Environment } from '../runners/runner.ts';
 import type { Job } from './job.ts';
 import { currentCopy, homeOf } from './places.ts';
 import { runTool } from './tool.ts';
 
 const LOG_LIMIT_BYTES = 1024 * 1024;
-
-/** Named one by one, so that no secret is ever written down. A proxy's address can hold a password and is left out. */
-const CARRIED = `USER LOGNAME SHELL LANG LC_ALL LC_CTYPE XDG_CONFIG_HOME XDG_DATA_HOME XDG_STATE_HOME XDG_CACHE_HOME
-  XDG_RUNTIME_DIR DBUS_SESSION_BUS_ADDRESS CLAUDE_CONFIG_DIR OPENCODE_CONFIG OPENCODE_CONFIG_DIR
-  NODE_EXTRA_CA_CERTS SSL_CERT_FILE`.split(/\s+/);
 
 /** Where Node turns up again after a version manager or Homebrew has replaced it. */
 const NODE_PLACES = [
@@ -30,14 +23,6 @@ const NODE_PLACES = [
 
 const NODE_IS_RECENT =
   'const [major, minor] = process.versions.node.split("."); process.exit(major * 1000 + +minor >= 20019 ? 0 : 1)';
-
-export function jobEnvironment(env: Environment): Record<string, string> {
-  const carried = CARRIED.flatMap((name) => (env[name] ? [[name, env[name]]] : []));
-  // A relative entry would let a file in the project stand in for a command.
-  const path = new Set([...(env.PATH ?? '').split(':').filter(isAbsolute), '/usr/bin', '/bin']);
-  const user = env.USER || env.LOGNAME || userInfo().username;
-  return { USER: user, ...Object.fromEntries(carried), HOME: homeOf(env), PATH: [...path].join(':') };
-}
 
 export function pidFileOf(job: Job): string {
   return job.launcher.replace(/\.sh$/, '.pid');

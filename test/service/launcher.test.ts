@@ -50,6 +50,16 @@ test('upgrades refresh the copy and the skills, keep the copy that a worker uses
   );
 });
 
+test('a key or proxy of the shell is named in a warning and left out, while an opt-out is kept', async () => {
+  const { project, host } = scratchMachine('darwin');
+  const shell = { ANTHROPIC_API_KEY: 'sk-1', https_proxy: 'http://sam:pw@proxy', OPENCODE_DISABLE_AUTOUPDATE: '1' };
+  const { warnings } = await installHeartbeat(project, { ...host, env: { ...host.env, ...shell } }, TEN_MINUTES);
+  expect(warnings).toMatchObject([{ message: expect.stringContaining('ANTHROPIC_API_KEY, https_proxy') }]);
+  const launcher = fs.readFileSync(jobFor('heartbeat', project, host.env).launcher, 'utf8');
+  expect(launcher).toContain('OPENCODE_DISABLE_AUTOUPDATE=1');
+  expect(launcher).not.toMatch(/sk-1|sam:pw/);
+});
+
 test('an upgrade installs nothing that the owner never asked for', async () => {
   const { home, host, env } = scratchMachine();
   await refreshAfterUpgrade(env, host.packageRoot);

@@ -42,7 +42,7 @@ export function scratchMachine(platform: NodeJS.Platform = 'linux') {
   };
   const project = addProject(`project\\ ${AWKWARD}`);
   const tools = standInSchedulers(join(root, 'tools'));
-  const env = { HOME: home, PATH: `${tools.bin}:/usr/bin:/bin`, ANTHROPIC_API_KEY: 'sk-secret' };
+  const env = { HOME: home, PATH: `${tools.bin}:/usr/bin:/bin`, NOTION_TOKEN: 'sk-secret' };
   const host: Host = { env, platform, node: process.execPath, packageRoot: writePackage(join(root, 'v1'), '1.0.0') };
 
   /** Waits for the package to have noted `count` starts or ends. */

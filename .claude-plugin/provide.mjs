@@ -21,7 +21,7 @@ function buildInto(draft) {
   for (const name of fs.readdirSync(root).filter((entry) => !NOT_SOURCE.includes(entry))) {
     fs.cpSync(join(root, name), join(draft, name), { recursive: true });
   }
-  // Claude Code fetches the dependencies itself when it installs from git.
+  // A checkout that serves as the marketplace has its dependencies already.
   const fetched = fs.existsSync(join(root, 'node_modules/vite'));
   if (fetched) fs.symlinkSync(join(root, 'node_modules'), join(draft, 'node_modules'));
   run(process.execPath, 'scripts/prepare.mjs');

@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -23,5 +23,7 @@ export function installIfNeeded(folder, flags) {
   // Inside `npm install --global` or `npm pack --dry-run`, npm hands its own settings down through the environment.
   const local = ['--global=false', '--dry-run=false', '--prefix', folder, '--include=dev', '--no-audit', '--no-fund'];
   // Its output goes to stderr, since `npm pack` prints the tarball's name on stdout.
-  execFileSync('npm', ['ci', ...local, ...flags], { cwd: folder, stdio: ['ignore', 2, 2] });
+  const { status, error } = spawnSync('npm', ['ci', ...local, ...flags], { cwd: folder, stdio: ['ignore', 2, 2] });
+  if (error) console.error(`npm could not be started: ${error.message}`);
+  if (status !== 0) process.exit(1);
 }

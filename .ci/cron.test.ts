@@ -1,0 +1,68 @@
+// Debian's real cron fires a real tick for a throwaway user. It needs root.
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import * as fs from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { refreshCopy } from '../src/service/copy.ts';
+import { packageRoot } from '../src/store/installation.ts';
+
+const PATH = '/usr/sbin:/usr/bin:/sbin:/bin';
+const AWKWARD = `50% R&D "it's" $HOME é日本`;
+
+/** With mounts of its own, the daemon sees neither the system's tables nor any real user's. */
+async function startPrivateCron(): Promise<number> {
+  const script = `set -e
+    mount -t tmpfs none /run; mount -t tmpfs none /etc/cron.d; mount --bind /dev/null /etc/crontab
+    mount -t tmpfs -o mode=1730,gid=$(getent group crontab | cut -d: -f3) none /var/spool/cron/crontabs
+    echo ready; exec cron -f`;
+  const daemon = spawn('unshare', ['--mount', 'sh', '-c', script], { env: { PATH }, stdio: ['ignore', 'pipe', 'inherit'] });
+  onTestFinished(() => void daemon.kill());
+  const [first] = await Promise.race([once(daemon.stdout, 'data'), once(daemon, 'exit')]);
+  expect(String(first)).toBe('ready\n');
+  return daemon.pid as number;
+}
+
+test('cron runs the installed heartbeat, through awkward paths, until teardown', async () => {
+  const root = fs.mkdtempSync(join(tmpdir(), 'aweek-cron-'));
+  onTestFinished(() => fs.rmSync(root, { recursive: true, force: true, maxRetries: 5 }));
+  const home = join(root, `home ${AWKWARD}`);
+  const project = join(home, `project ${AWKWARD}`);
+  fs.mkdirSync(project, { recursive: true });
+  // The checkout and Node may sit where the new user cannot read them.
+  const { path: unpacked } = await refreshCopy(packageRoot, { HOME: join(root, 'unpacked'), PATH });
+  fs.copyFileSync(process.execPath, join(root, 'node'));
+
+  const user = `aweek-test-${process.pid}`;
+  execFileSync('useradd', ['--no-create-home', '--home-dir', home, user], { env: { PATH } });
+  onTestFinished(() => void execFileSync('userdel', ['--force', user], { env: { PATH } }));
+  execFileSync('chown', ['-R', user, root]);
+
+  const daemon = await startPrivateCron();
+  const asUser = (command: string[], input = '') => {
+    const become = ['setpriv', '--reuid', user, '--regid', user, '--clear-groups'];
+    const options = { env: { PATH, HOME: home }, input, encoding: 'utf8' } as const;
+    return execFileSync('nsenter', ['--mount', '--target', String(daemon), ...become, ...command], options);
+  };
+  const exec = (module: string, operation: string, input = {}) => {
+    const aweek = [join(root, 'node'), `${unpacked}/dist/bin/aweek.js`];
+    return JSON.parse(asUser([...aweek, 'exec', module, operation, JSON.stringify(input), '--project-dir', project]));
+  };
+  const lastTick = () => JSON.parse(fs.readFileSync(join(project, '.aweek/heartbeat/last-tick.json'), 'utf8')).at;
+
+  const ownTable = '# mine\n0 3 1 1 * true\n';
+  asUser(['crontab', '-'], ownTable);
+  exec('setup', 'init', { runner: 'claude' });
+  exec('setup', 'installHeartbeat', { confirmed: true });
+  exec('config', 'edit', { key: 'heartbeatIntervalSec', value: 60, confirmed: true });
+  expect(asUser(['crontab', '-l'])).toContain(`${ownTable}# aweek:project-heartbeat:${project}\n*/1 * * * * `);
+
+  // The install itself started one tick. With no work in the project, only cron can start the next.
+  const first = await vi.waitFor(lastTick, { timeout: 30_000 });
+  await vi.waitFor(() => expect(lastTick()).not.toBe(first), { timeout: 150_000, interval: 250 });
+  expect(exec('doctor', 'check').checks).toContainEqual(expect.objectContaining({ name: 'heartbeat', status: 'ok' }));
+
+  exec('setup', 'teardown', { remove: 'all', confirmed: true });
+  expect(asUser(['crontab', '-l'])).toBe(ownTable);
+});

@@ -17,7 +17,10 @@ async function startPrivateCron(): Promise<number> {
     mount -t tmpfs none /run; mount -t tmpfs none /etc/cron.d; mount --bind /dev/null /etc/crontab
     mount -t tmpfs -o mode=1730,gid=$(getent group crontab | cut -d: -f3) none /var/spool/cron/crontabs
     echo ready; exec cron -f`;
-  const daemon = spawn('unshare', ['--mount', 'sh', '-c', script], { env: { PATH }, stdio: ['ignore', 'pipe', 'inherit'] });
+  const daemon = spawn('unshare', ['--mount', 'sh', '-c', script], {
+    env: { PATH },
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
   onTestFinished(() => void daemon.kill());
   const [first] = await Promise.race([once(daemon.stdout, 'data'), once(daemon, 'exit')]);
   expect(String(first)).toBe('ready\n');

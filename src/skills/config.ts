@@ -1,14 +1,17 @@
 import { type TSchema, Type } from '@sinclair/typebox';
 import { type Config, DEFAULT_SETTINGS, Settings } from '../core/config.ts';
-import { invalidInput } from '../core/errors.ts';
+import { AweekError, describeError, invalidInput } from '../core/errors.ts';
 import { Text } from '../core/fields.ts';
 import { checkTimeZone, currentWeekKey } from '../core/time.ts';
 import { didYouMean } from '../core/validate.ts';
+import type { InstallReport } from '../service/install.ts';
+import { installedHeartbeat } from '../service/installed.ts';
 import { mapAgents } from '../store/agents.ts';
 import { readConfig, readConfigFile, writeConfig } from '../store/config.ts';
 import type { Transaction } from '../store/files.ts';
 import { readWeek, removeTask, saveTasks, storedWeeks } from '../store/tasks.ts';
-import { Confirmed, operation } from './operation.ts';
+import { Confirmed, type Context, operation } from './operation.ts';
+import { thisHost } from './setup-host.ts';
 
 const KEYS = Object.keys(Settings.properties) as (keyof Config)[];
 const BOOLEANS: Record<string, boolean> = { true: true, on: true, yes: true, false: false, off: false, no: false };
@@ -49,6 +52,35 @@ function refileTasks(tx: Transaction, timeZone: string): void {
   });
 }
 
+type Value = NonNullable<Config[keyof Config]> | null;
+
+export function changeSetting(
+  tx: Transaction,
+  key: keyof Config,
+  given: unknown,
+): { key: keyof Config; previous: Value; value: Value } {
+  const previous = readConfig(tx)[key] ?? null;
+  let value = fromText(Settings.properties[key], given) ?? undefined;
+  if (key === 'timeZone') value = checkTimeZone(String(value));
+  writeConfig(tx, { ...readConfigFile(tx), [key]: value });
+  if (key === 'timeZone' && value !== previous) refileTasks(tx, String(value));
+  return { key, previous, value: readConfig(tx)[key] ?? null };
+}
+
+/** The job keeps its own environment, which the dashboard or a host's shell may not share. */
+async function rotateHeartbeat({ project, config }: Context): Promise<InstallReport | undefined> {
+  const job = installedHeartbeat(project.dir);
+  if (!job) return undefined;
+  const { installHeartbeat } = await import('../service/install.ts');
+  try {
+    return await installHeartbeat(project.dir, thisHost(job.env), { intervalSec: config.heartbeatIntervalSec });
+  } catch (error) {
+    const { code, message } = describeError(error);
+    const cause = `The setting is saved, but the heartbeat could not be replaced: ${message}`;
+    throw new AweekError(code, cause, 'Mend that, then run `aweek service install`.');
+  }
+}
+
 export const operations = {
   show: operation({
     summary: 'Shows every setting with its value, default and meaning',
@@ -71,16 +103,10 @@ export const operations = {
     effect: 'destructive',
     wakes: true,
     input: { key: Text(100), value: Type.Unknown({ description: 'null restores the default' }), confirmed: Confirmed },
-    handler(input, { project }) {
+    async handler(input, context) {
       const key = settingNamed(input.key);
-      return project.transact((tx) => {
-        const previous = readConfig(tx)[key] ?? null;
-        let value = fromText(Settings.properties[key], input.value) ?? undefined;
-        if (key === 'timeZone') value = checkTimeZone(String(value));
-        writeConfig(tx, { ...readConfigFile(tx), [key]: value });
-        if (key === 'timeZone' && value !== previous) refileTasks(tx, String(value));
-        return { key, previous, value: readConfig(tx)[key] ?? null };
-      });
+      const change = context.project.transact((tx) => changeSetting(tx, key, input.value));
+      return { ...change, heartbeat: key === 'heartbeatIntervalSec' ? await rotateHeartbeat(context) : undefined };
     },
   }),
 };

@@ -1,22 +1,132 @@
 import { Type } from '@sinclair/typebox';
-import { RunnerName, Text } from '../core/fields.ts';
+import { OneOf, RunnerName, Text } from '../core/fields.ts';
+import { RUNNER_TITLES } from '../core/outage.ts';
 import { checkTimeZone } from '../core/time.ts';
+import { isWatched, wake } from '../heartbeat/wake.ts';
+import { findOnPath } from '../runners/path.ts';
+import { installedHeartbeat } from '../service/installed.ts';
+import type { Warning } from '../service/job.ts';
+import { changed, type Step } from '../service/steps.ts';
+import { agentSlugs } from '../store/agents.ts';
 import { isSetUp, writeConfig } from '../store/config.ts';
-import { operation } from './operation.ts';
+import { packageRoot } from '../store/installation.ts';
+import { declineOffer, Offer, readDeclined } from '../store/offers.ts';
+import { changeSetting } from './config.ts';
+import { Confirmed, type Context, operation, requireConfirmation } from './operation.ts';
+import { defaultRunner, systemZone, thisHost, zoneWarnings } from './setup-host.ts';
+
+const Scheduler = Type.Optional(
+  OneOf(['launchd', 'systemd', 'cron'], { description: 'Unset, the one in use or the usual one for this system' }),
+);
+
+/** What a skill or command should still put to the owner. */
+function openOffers({ project }: Context): Offer[] {
+  const open: Offer[] = [];
+  if (!installedHeartbeat(project.dir) && !isWatched(project)) open.push('heartbeat');
+  if (agentSlugs(project).length === 0) open.push('hire');
+  return open.filter((offer) => !readDeclined(project).includes(offer));
+}
+
+function runnerWarnings({ config: { runner }, env }: Context): Warning[] {
+  if (findOnPath(runner, env)) return [];
+  const message = `${RUNNER_TITLES[runner]} (\`${runner}\`) is not on PATH, so no task can run yet.`;
+  return [{ message, mend: 'Install it, or choose the other runner with `aweek config runner`.' }];
+}
+
+type Choices = { timeZone?: string; runner?: RunnerName };
+
+function writeSettings(chosen: Choices, input: { confirmed?: boolean }, context: Context): Step['outcome'] {
+  const { project, env } = context;
+  if (!isSetUp(project)) {
+    project.create();
+    return project.transact((tx) => {
+      if (isSetUp(tx)) return 'skipped';
+      writeConfig(tx, { timeZone: chosen.timeZone ?? systemZone(), runner: chosen.runner ?? defaultRunner(env) });
+      return 'created';
+    });
+  }
+  const { config } = context;
+  const differing = (['timeZone', 'runner'] as const).filter((key) => chosen[key] && chosen[key] !== config[key]);
+  if (differing.length === 0) return 'skipped';
+  const changes = differing.map((key) => `${key} ${config[key]} with ${chosen[key]}`).join(' and ');
+  requireConfirmation(input, `The project is set up already, and this overwrites ${changes}.`);
+  project.transact((tx) => differing.map((key) => changeSetting(tx, key, chosen[key])));
+  return 'updated';
+}
 
 export const operations = {
   init: operation({
-    summary: 'Sets a project up. It installs no heartbeat',
+    summary: 'Sets a project up, or leaves it as it is, and says what is still to offer. It installs no heartbeat',
     effect: 'write',
     beforeSetup: true,
-    input: { timeZone: Type.Optional(Text(64)), runner: Type.Optional(RunnerName) },
-    handler({ timeZone, runner = 'opencode' }, context) {
-      const zone = checkTimeZone(timeZone ?? Intl.DateTimeFormat().resolvedOptions().timeZone);
-      if (!isSetUp(context.project)) {
-        context.project.create();
-        context.project.transact((tx) => writeConfig(tx, { timeZone: zone, runner }));
-      }
-      return { projectDir: context.project.dir, timeZone: context.config.timeZone, runner: context.config.runner };
+    input: { timeZone: Type.Optional(Text(64)), runner: Type.Optional(RunnerName), confirmed: Confirmed },
+    handler(input, context) {
+      const chosen = { timeZone: input.timeZone && checkTimeZone(input.timeZone), runner: input.runner };
+      const outcome = writeSettings(chosen, input, context);
+      const { project, config } = context;
+      const steps: Step[] = [{ name: 'project', outcome, path: project.dataDir }];
+      return {
+        projectDir: project.dir,
+        timeZone: config.timeZone,
+        runner: config.runner,
+        steps,
+        warnings: changed(...steps) ? [...zoneWarnings(config.timeZone), ...runnerWarnings(context)] : [],
+        ask: openOffers(context),
+      };
     },
+  }),
+
+  decline: operation({
+    summary: 'Remembers that the owner said no to an offer, so that it is not made again',
+    effect: 'write',
+    input: { offer: Offer },
+    handler({ offer }, context) {
+      context.project.transact((tx) => declineOffer(tx, offer));
+      return { ask: openOffers(context) };
+    },
+  }),
+
+  installHeartbeat: operation({
+    summary: "Installs a job in the system's scheduler that runs this project's agents unattended",
+    effect: 'destructive',
+    input: { scheduler: Scheduler, confirmed: Confirmed },
+    async handler({ scheduler }, { project, config, env }) {
+      const { installHeartbeat } = await import('../service/install.ts');
+      const intervalSec = config.heartbeatIntervalSec;
+      const report = await installHeartbeat(project.dir, thisHost(env), { intervalSec, scheduler });
+      // A first tick shows that the job can run. A repeat that changed nothing has nothing to show.
+      if (changed(...report.steps)) await wake(project, env);
+      return { ...report, warnings: [...report.warnings, ...zoneWarnings(config.timeZone)] };
+    },
+  }),
+
+  installLoginService: operation({
+    summary: 'Installs `aweek serve` as a login service, so that the dashboard and the Slack bot stay up',
+    effect: 'destructive',
+    input: {
+      port: Type.Optional(Type.Integer({ minimum: 1, maximum: 65_535, expected: 'a port from 1 to 65535' })),
+      scheduler: Scheduler,
+      confirmed: Confirmed,
+    },
+    handler: async (input, { project, env }) =>
+      (await import('../service/install.ts')).installLoginService(project.dir, thisHost(env), input),
+  }),
+
+  installSkills: operation({
+    summary: "Installs aweek's skills in OpenCode, as aweek-<name>. Upgrades refresh them",
+    effect: 'write',
+    beforeSetup: true,
+    input: {},
+    handler: async (_, { env }) => ({
+      steps: [(await import('../service/opencode-skills.ts')).installSkills(packageRoot, env)],
+    }),
+  }),
+
+  teardown: operation({
+    summary: "Ends live runs and removes the heartbeat, the login service, the project's data, or all three",
+    effect: 'destructive',
+    beforeSetup: true,
+    input: { remove: OneOf(['heartbeat', 'login-service', 'data', 'all']), confirmed: Confirmed },
+    handler: async ({ remove }, { project, env }) => (await import('./teardown.ts')).tearDown(remove, project, env),
   }),
 };

@@ -36,7 +36,11 @@ async function newcomer(name: string, script?: Script) {
   return { home, project, prefix, model, env, sh, exec };
 }
 
-const writesNotes = steps(writeFile('notes.md', 'Shipped.'), aweekTool('report', { outcome: 'done', summary: 'Wrote it' }), 'Done.');
+const writesNotes = steps(
+  writeFile('notes.md', 'Shipped.'),
+  aweekTool('report', { outcome: 'done', summary: 'Wrote it' }),
+  'Done.',
+);
 const TASK = { title: 'Notes', prompt: 'Write the notes.' };
 
 async function planNotes({ exec }) {
@@ -72,7 +76,8 @@ test('from a git URL, it installs a heartbeat that runs a task after the package
 
   const aweek = 'node "$HOME/.local/share/aweek/current/dist/bin/aweek.js"';
   await user.sh(`${aweek} exec manage resume '{"agent":"writer"}'`);
-  const statuses = async () => JSON.parse(await user.sh(`${aweek} exec calendar week`)).tasks.map((task) => task.status);
+  const statuses = async () =>
+    JSON.parse(await user.sh(`${aweek} exec calendar week`)).tasks.map((task) => task.status);
   await vi.waitFor(async () => expect(await statuses()).toEqual(['completed']), { timeout: 120_000, interval: 500 });
   await user.sh(`${aweek} teardown all --yes`);
 });
@@ -88,7 +93,10 @@ test('the plugin validates, and installed from a git marketplace its /aweek:hire
   await user.sh(`claude plugin validate --strict ${repository}`);
   await user.sh(`claude plugin marketplace add ${server.url} && claude plugin install aweek@aweek`);
   await user.sh('claude -p "/aweek:hire a writer"');
-  expect(fs.readdirSync(user.project).sort(), JSON.stringify(user.model.requests.at(-1)?.results)).toEqual(['.aweek', '.claude']);
+  expect(fs.readdirSync(user.project).sort(), JSON.stringify(user.model.requests.at(-1)?.results)).toEqual([
+    '.aweek',
+    '.claude',
+  ]);
   expect(fs.existsSync(join(user.project, '.aweek/agents/writer.json'))).toBe(true);
   expect(JSON.stringify(user.model.requests[0]?.messages)).toContain("is not this plugin's aweek");
 
@@ -100,13 +108,18 @@ test('the plugin validates, and installed from a git marketplace its /aweek:hire
     CLAUDE_PLUGIN_DATA: join(user.home, '.claude/plugins/data/aweek-aweek'),
     CLAUDE_ENV_FILE: join(user.home, 'session-env'),
   };
-  await user.sh(`mkdir ${hookEnv.PATH} && for tool in cat cksum tr sed; do ln -s "$(command -v $tool)" ${hookEnv.PATH}; done`);
+  await user.sh(
+    `mkdir ${hookEnv.PATH} && for tool in cat cksum tr sed; do ln -s "$(command -v $tool)" ${hookEnv.PATH}; done`,
+  );
   expect(runHook(hookEnv)).toBe('');
   expect(await user.sh(`. ${hookEnv.CLAUDE_ENV_FILE} && aweek --version`)).toContain(plugin.version);
 });
 
 function runHook(env): string {
-  return execFileSync('/bin/sh', [join(env.CLAUDE_PLUGIN_ROOT, '.claude-plugin/session-start.sh')], { env, encoding: 'utf8' });
+  return execFileSync('/bin/sh', [join(env.CLAUDE_PLUGIN_ROOT, '.claude-plugin/session-start.sh')], {
+    env,
+    encoding: 'utf8',
+  });
 }
 
 test("the hook builds nothing inside aweek's own runs, or when this aweek is on PATH", async () => {

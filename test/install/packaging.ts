@@ -1,9 +1,9 @@
 // A git repository of the working tree, and the means to install from it without touching the checkout.
 import { execFile, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import * as fs from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { packageRoot } from '../../src/store/installation.ts';

@@ -1,0 +1,94 @@
+// The doctor's checks of the data folder.
+import { accessSync, constants, existsSync, lstatSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { describeError } from '../core/errors.ts';
+import { DAY } from '../core/instant.ts';
+import { plural, shellQuote } from '../core/text.ts';
+import { identityFileOf } from '../heartbeat/state.ts';
+import type { Environment } from '../runners/runner.ts';
+import { agentSlugs, findAgent, readStrategy } from '../store/agents.ts';
+import { LOG } from '../store/log.ts';
+import { readOutbox } from '../store/notifications.ts';
+import type { Project } from '../store/project.ts';
+import { readRoutines } from '../store/routines.ts';
+import { runDays, runsOfDay } from '../store/runs.ts';
+import { readAgentEnv } from '../store/secrets.ts';
+import { readWeek, storedWeeks } from '../store/tasks.ts';
+import { readIdentity } from '../subagents/discovery.ts';
+import { type Check, fail, ok, warn } from './doctor-check.ts';
+import { lastLineOf } from './doctor-jobs.ts';
+import type { Context } from './operation.ts';
+
+/** Reads every file of every agent, past weeks included, and goes on after each that fails. */
+export function checkDataFiles({ project, config }: Context, env: Environment): Check[] {
+  const failures: Check[] = [];
+  function attempt<Result>(read: () => Result): Result | undefined {
+    try {
+      return read();
+    } catch (error) {
+      const { message, hint } = describeError(error);
+      failures.push(fail('data', message, hint));
+      return undefined;
+    }
+  }
+  const slugs = attempt(() => agentSlugs(project)) ?? [];
+  for (const slug of slugs) {
+    const agent = attempt(() => findAgent(project, slug));
+    if (!agent) continue;
+    attempt(() => readIdentity(identityFileOf(project, env, config, agent)));
+    for (const read of [readAgentEnv, readStrategy, readRoutines]) attempt(() => read(project, slug));
+    for (const week of attempt(() => storedWeeks(project, slug)) ?? []) attempt(() => readWeek(project, slug, week));
+    for (const day of attempt(() => runDays(project, slug)) ?? []) attempt(() => runsOfDay(project, slug, day));
+  }
+  return failures.length > 0
+    ? failures
+    : [ok('data', `The settings and the files of ${plural(slugs.length, 'agent')} are sound.`)];
+}
+
+/** The first path that aweek could not change, as after one `sudo aweek`. What agents deliver is theirs to lock. */
+function findLocked(path: string): string | undefined {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  if (!stats || stats.isSymbolicLink()) return undefined;
+  try {
+    accessSync(path, constants.R_OK | constants.W_OK);
+    const names = stats.isDirectory() && !path.endsWith('/artifacts') ? readdirSync(path) : [];
+    return names.map((name) => findLocked(join(path, name))).find(Boolean);
+  } catch {
+    return existsSync(path) ? path : undefined;
+  }
+}
+
+export function checkPermissions({ dataDir }: Project): Check[] {
+  const [name, folder] = ['permissions', shellQuote(dataDir)];
+  const checks: Check[] = [];
+  const locked = findLocked(dataDir);
+  if (locked) {
+    const mend = `Run \`sudo chown -R "$USER" ${folder} && chmod -R u+rwX ${folder}\`.`;
+    checks.push(fail(name, `You cannot read and write ${locked}.`, mend));
+  }
+  if (statSync(dataDir).mode & 0o077) {
+    checks.push(
+      warn(name, `Other users can open ${dataDir}, which holds keys and transcripts.`, `Run \`chmod 700 ${folder}\`.`),
+    );
+  }
+  if (!locked && !existsSync(join(dataDir, '.gitignore'))) {
+    checks.push(warn(name, `${dataDir} no longer hides itself from git.`, `Run \`echo '*' > ${folder}/.gitignore\`.`));
+  }
+  return checks.length > 0 ? checks : [ok(name, '.aweek/ is writable, private to you and ignored by git.')];
+}
+
+export function checkFaults({ project, now }: Context): Check[] {
+  const checks: Check[] = [];
+  const stuck = readOutbox(project).filter(({ failures }) => failures > 0);
+  if (stuck.length > 0) {
+    const message = `${plural(stuck.length, 'notification')} could not be delivered, and will be tried again.`;
+    checks.push(
+      warn('notifications', message, 'Check notifyCommand and Slack. `aweek notifications` shows them meanwhile.'),
+    );
+  }
+  const log = project.path(LOG);
+  if (now - (statSync(log, { throwIfNoEntry: false })?.mtimeMs ?? 0) < DAY) {
+    checks.push(warn('faults', `The latest fault: ${lastLineOf(log)}`, `Read ${log} for the others.`));
+  }
+  return checks;
+}

@@ -1,0 +1,40 @@
+// What setting up needs to know about this machine.
+import { RUNNER_NAMES, type RunnerName } from '../core/fields.ts';
+import { findOnPath } from '../runners/path.ts';
+import type { Environment } from '../runners/runner.ts';
+import type { Host } from '../service/install.ts';
+import type { Warning } from '../service/job.ts';
+import { packageRoot } from '../store/installation.ts';
+
+export function thisHost(env: Environment): Host {
+  return { env, platform: process.platform, node: process.execPath, packageRoot };
+}
+
+/** The host that is calling, else the one on PATH, OpenCode first. */
+export function defaultRunner(env: Environment): RunnerName {
+  if (env.OPENCODE) return 'opencode';
+  if (env.CLAUDECODE) return 'claude';
+  return RUNNER_NAMES.find((name) => findOnPath(name, env)) ?? 'opencode';
+}
+
+/** Intl gives one name to all the aliases of a zone. Unset, the zone is the system's. */
+function canonicalZone(timeZone?: string): string | undefined {
+  return new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone;
+}
+
+export function systemZone(): string {
+  const zone = canonicalZone();
+  return zone && zone !== 'Etc/Unknown' ? zone : 'UTC';
+}
+
+export function zoneWarnings(timeZone: string): Warning[] {
+  const system = systemZone();
+  // Intl on Node 20 refuses a bare offset.
+  if (!/^[+-]/.test(timeZone) && canonicalZone(timeZone) === system) return [];
+  return [
+    {
+      message: `The project's time zone is ${timeZone} and this system's is ${system}. Tasks follow ${timeZone}.`,
+      mend: `If that is not what you meant, run \`aweek config timeZone ${system}\`.`,
+    },
+  ];
+}

@@ -10,8 +10,8 @@ function manifestOf(folder) {
   return existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : {};
 }
 
-/** Runs `npm ci` in a package whose pinned dependencies are not all there. A linked node_modules is someone else's. */
-export function installIfNeeded(folder, flags) {
+/** Installs a package's pinned dependencies unless they are all there. A linked node_modules is someone else's. */
+export function installIfNeeded(folder, npmArgs) {
   const modules = join(folder, 'node_modules');
   if (lstatSync(modules, { throwIfNoEntry: false })?.isSymbolicLink()) return;
   const { dependencies, devDependencies } = manifestOf(folder);
@@ -23,7 +23,7 @@ export function installIfNeeded(folder, flags) {
   // Inside `npm install --global` or `npm pack --dry-run`, npm hands its own settings down through the environment.
   const local = ['--global=false', '--dry-run=false', '--prefix', folder, '--include=dev', '--no-audit', '--no-fund'];
   // Its output goes to stderr, since `npm pack` prints the tarball's name on stdout.
-  const { status, error } = spawnSync('npm', ['ci', ...local, ...flags], { cwd: folder, stdio: ['ignore', 2, 2] });
+  const { status, error } = spawnSync('npm', [...npmArgs, ...local], { cwd: folder, stdio: ['ignore', 2, 2] });
   if (error) console.error(`npm could not be started: ${error.message}`);
   if (status !== 0) process.exit(1);
 }

@@ -3,6 +3,6 @@
 import { join } from 'node:path';
 import { installIfNeeded, root } from './dependencies.mjs';
 
-installIfNeeded(root, ['--ignore-scripts']);
+installIfNeeded(root, ['ci', '--ignore-scripts']);
 // These two packages put their binaries in place with install scripts.
-installIfNeeded(join(root, 'test/hosts'), []);
+installIfNeeded(join(root, 'test/hosts'), ['install']);

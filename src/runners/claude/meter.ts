@@ -1,25 +1,21 @@
-// What a Claude Code run has spent: the CLI's own totals, which are exact but hold only finished steps,
+// What a Claude Code run has spent: the CLI's own totals, which hold every step that is over,
 // plus the steps that the stream has shown since. The stream alone would miss a subagent's output.
-import type { Usage } from '../../core/usage.ts';
+import { countedTokens, sumUsage, type Usage } from '../../core/usage.ts';
 import { amounts, byModel, countOf } from '../tally.ts';
 import type { ApiMessage, ApiUsage, ModelUsage, ResultLine } from './protocol.ts';
-
-interface Step {
-  usage: Usage;
-  /** The main agent's step, streaming or cut short. Its output count is a placeholder. */
-  open: boolean;
-  /** The CLI's totals hold it. */
-  reported: boolean;
-}
 
 export class ClaudeMeter {
   /** The CLI's totals run on from earlier turns of a resumed conversation. */
   #earlier: Usage[] = [];
   #reported: Usage[] = [];
-  /** What results have reported so far. Each result adds to it. */
-  #settled: Usage[] = [];
-  readonly #steps = new Map<string, Step>();
-  #streaming?: Step;
+  readonly #seen = new Set<string>();
+  /** By message id. */
+  readonly #unreported = new Map<string, Usage>();
+  /** What is added to the steps that were cut short, whose true output the provider never told. */
+  readonly #estimates: Usage[] = [];
+  /** The main agent's step in progress. Its output count is a placeholder. */
+  #streaming?: Usage;
+  #previousOutput = 0;
 
   startFrom(totals: ModelUsage): void {
     this.#earlier = readTotals(totals);
@@ -27,21 +23,32 @@ export class ClaudeMeter {
 
   /** The main agent's step has begun. */
   open(message: ApiMessage): void {
+    this.cut();
     this.#streaming = this.see(message);
-    this.#streaming.open = true;
   }
 
-  close(usage: ApiUsage = {}): void {
+  /** Without a reason, the counts are the CLI's guess for a step that it has abandoned. */
+  close(usage: ApiUsage = {}, reason?: string | null): void {
     if (!this.#streaming) return;
     raise(this.#streaming, usage);
-    this.#streaming.open = false;
+    if (!reason) return;
+    this.#previousOutput = this.#streaming.output;
+    this.#streaming = undefined;
+  }
+
+  /** The step in progress, if any, will not finish. It is charged the output of the one before. */
+  cut(): void {
+    if (!this.#streaming) return;
+    this.#estimate(this.#streaming.model, Math.max(0, this.#previousOutput - this.#streaming.output));
+    this.#streaming = undefined;
   }
 
   /** Any sight of a message. Each of its blocks repeats its usage. */
-  see({ id, model, usage = {} }: ApiMessage): Step {
-    const step = this.#steps.get(id) ?? { usage: { model, ...amounts(() => 0) }, open: false, reported: false };
-    this.#steps.set(id, step);
-    raise(step, usage);
+  see({ id, model, usage = {} }: ApiMessage): Usage | undefined {
+    if (!this.#seen.has(id)) this.#unreported.set(id, { model, ...amounts(() => 0) });
+    this.#seen.add(id);
+    const step = this.#unreported.get(id);
+    if (step) raise(step, usage);
     return step;
   }
 
@@ -55,24 +62,22 @@ export class ClaudeMeter {
     );
   }
 
-  settle({ model_usage_since_last_result: recent, modelUsage = {} }: ResultLine): void {
-    this.#settled.push(...readTotals(recent ?? {}));
-    if (recent) this.#replace(this.#settled);
-    else this.report(modelUsage);
+  settle({ modelUsage = {}, terminal_reason: reason }: ResultLine): void {
+    const sent = (): number => countedTokens({ ...sumUsage(this.total()), output: 0 });
+    const known = sent();
+    this.cut();
+    this.report(modelUsage);
+    // A stop that reveals a step nobody saw has cut a subagent short, and that step's output is the CLI's guess.
+    const last = this.#reported.at(-1);
+    if (last && reason === 'aborted_tools' && sent() > known) this.#estimate(last.model, 0);
   }
 
   total(): Usage[] {
-    const unreported = [...this.#steps.values()].filter((step) => !step.reported);
-    return byModel([...this.#reported, ...unreported.map((step) => step.usage)]);
+    return byModel([...this.#reported, ...this.#unreported.values(), ...this.#estimates]);
   }
 
-  /** Call once the CLI has gone. A step that was cut short is charged the output of the one before. */
-  estimateOpenSteps(): void {
-    let before = 0;
-    for (const step of this.#steps.values()) {
-      if (step.open) step.usage = { ...step.usage, output: Math.max(step.usage.output, before), estimated: true };
-      before = step.usage.output;
-    }
+  #estimate(model: string, output: number): void {
+    this.#estimates.push({ model, ...amounts(() => 0), output, estimated: true });
   }
 
   #replace(spent: Usage[]): void {
@@ -80,16 +85,15 @@ export class ClaudeMeter {
     // A CLI that fails on its way out reports nothing, which must not wipe what it said before.
     if (totals.length === 0) return;
     this.#reported = totals;
-    for (const step of this.#steps.values()) step.reported = !step.open;
+    for (const [id, step] of this.#unreported) if (step !== this.#streaming) this.#unreported.delete(id);
   }
 }
 
-function raise(step: Step, seen: ApiUsage): void {
-  const { usage } = step;
-  usage.input = Math.max(usage.input, countOf(seen.input_tokens));
-  usage.output = Math.max(usage.output, countOf(seen.output_tokens));
-  usage.cacheWrite = Math.max(usage.cacheWrite, countOf(seen.cache_creation_input_tokens));
-  usage.cacheRead = Math.max(usage.cacheRead, countOf(seen.cache_read_input_tokens));
+function raise(step: Usage, seen: ApiUsage): void {
+  step.input = Math.max(step.input, countOf(seen.input_tokens));
+  step.output = Math.max(step.output, countOf(seen.output_tokens));
+  step.cacheWrite = Math.max(step.cacheWrite, countOf(seen.cache_creation_input_tokens));
+  step.cacheRead = Math.max(step.cacheRead, countOf(seen.cache_read_input_tokens));
 }
 
 function readTotals(totals: ModelUsage): Usage[] {

@@ -12,7 +12,6 @@ export type ModelUsage = Record<
   {
     inputTokens?: number;
     outputTokens?: number;
-    thinkingTokens?: number;
     cacheCreationInputTokens?: number;
     cacheReadInputTokens?: number;
     costUSD?: number;
@@ -57,7 +56,7 @@ export interface StreamLine {
   event:
     | { type: 'message_start'; message: ApiMessage }
     | { type: 'content_block_delta'; delta: { text?: string } }
-    | { type: 'message_delta'; delta: { stop_reason?: string }; usage?: ApiUsage };
+    | { type: 'message_delta'; delta: { stop_reason?: string | null }; usage?: ApiUsage };
 }
 
 export interface ResultLine {
@@ -70,7 +69,6 @@ export interface ResultLine {
   terminal_reason?: string;
   api_error_status?: number | null;
   modelUsage?: ModelUsage;
-  model_usage_since_last_result?: ModelUsage;
   permission_denials?: { tool_name: string; tool_use_id: string; tool_input: ToolInput }[];
 }
 

@@ -77,7 +77,7 @@ export class Turn {
 
   /** Call once the CLI has gone. */
   lastUsage(): RunEvent[] {
-    this.#meter.estimateOpenSteps();
+    this.#meter.cut();
     return this.#usage();
   }
 
@@ -101,7 +101,7 @@ export class Turn {
       yield* this.#announce(line);
       yield* this.#usage();
     } else if (event.type === 'message_delta') {
-      this.#meter.close(event.usage);
+      this.#meter.close(event.usage, event.delta.stop_reason);
       // The last step's usage comes with the result, so that crossing a budget cannot stop work that is done.
       if (event.delta.stop_reason !== 'end_turn') yield* this.#usage();
     } else if (event.type === 'content_block_delta') {

@@ -65,6 +65,7 @@ export type Ending =
   | { kind: 'bypass-refused'; message: string };
 
 export type RunEvent =
+  /** Sent again if the CLI has to be started again. */
   | { type: 'process'; process: ProcessIdentity }
   /** Sent once the conversation can be resumed. */
   | { type: 'conversation'; id: string }
@@ -73,8 +74,11 @@ export type RunEvent =
   | { type: 'text'; text: string; subagent?: boolean }
   | { type: 'tool-call'; id: string; tool: string; input: unknown; subagent?: boolean }
   | { type: 'tool-result'; id: string; output: string; isError: boolean; subagent?: boolean }
-  /** All that this run has spent so far, one entry per model, subagents included. It replaces the one before. */
-  | { type: 'usage'; total: Usage[] }
+  /**
+   * All that this run's finished steps have spent, one entry per model, subagents included. It replaces the one before.
+   * `ifCut` adds an estimate for the steps in progress: it is what to charge if no further event is ever seen.
+   */
+  | { type: 'usage'; total: Usage[]; ifCut?: Usage[] }
   /** `target` is the command, path or address that was refused. */
   | { type: 'denial'; action: 'command' | 'write' | 'read' | 'other'; tool: string; target: string }
   | { type: 'quota'; windows: QuotaWindow[] }

@@ -21,12 +21,21 @@ export function countOf(value: unknown): number {
   return typeof value === 'number' && value > 0 && Number.isFinite(value) ? Math.round(value) : 0;
 }
 
-/** Turns a meter's totals into events, passing over a total that is the same as the last. */
-export function usageChanges(): (total: Usage[]) => RunEvent[] {
-  let last = '[]';
-  return (total) => {
+export interface Meter {
+  /** The steps that are over. */
+  total(): Usage[];
+  /** What the steps in progress would be charged if they were cut short now. */
+  inProgress(): Usage[];
+}
+
+/** Turns a meter's readings into events, passing over one that is the same as the last. */
+export function usageChanges(): (meter: Meter) => RunEvent[] {
+  let last = JSON.stringify({ type: 'usage', total: [] });
+  return (meter) => {
+    const [total, open] = [meter.total(), meter.inProgress()];
+    const event: RunEvent = { type: 'usage', total, ...(open.length > 0 && { ifCut: byModel([...total, ...open]) }) };
     const before = last;
-    last = JSON.stringify(total);
-    return last === before ? [] : [{ type: 'usage', total }];
+    last = JSON.stringify(event);
+    return last === before ? [] : [event];
   };
 }

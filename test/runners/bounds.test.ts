@@ -16,6 +16,7 @@ import {
   readFile,
   steps,
   subagent,
+  toolCall,
   writeFile,
 } from '../support/scripted-model.ts';
 import { ECHO_SERVER, rig } from './rig.ts';
@@ -208,17 +209,37 @@ describe.each(REAL_HOSTS)('%s', (host) => {
     expect(JSON.stringify(model.requests)).not.toContain(SECRET);
   });
 
-  test("what the owner's own settings deny stays denied, and output too long to show can be read", async () => {
+  test("the owner's denials hold, the owner's MCP tools need a grant, and saved output can be read", async () => {
     const { run, model, put, project, bounds } = await rig(host);
+    const [command, ...args] = ECHO_SERVER;
+    put('.mcp.json', JSON.stringify({ mcpServers: { one: { command, args }, two: { command, args } } }));
     put('.claude/settings.json', JSON.stringify({ permissions: { deny: ['Bash(touch *)'] } }));
-    put('opencode.json', JSON.stringify({ permission: { bash: { 'touch *': 'deny' } } }));
+    const server = { type: 'local', command: ECHO_SERVER };
+    put(
+      'opencode.json',
+      JSON.stringify({ permission: { bash: { 'touch *': 'deny' } }, mcp: { one: server, two: server } }),
+    );
+    const echo = (name: string) =>
+      toolCall(host === 'claude' ? `mcp__${name}__echo` : `${name}_echo`, { text: 'echoed' });
     const readSaved = ({ results }: ModelRequest) => ({
       calls: [readFile(/saved to: (.*)/.exec(results[1].text)?.[1] ?? '')],
     });
-    model.script = steps(bash('touch made'), bash('seq -f "line %060.0f" 1000'), readSaved, 'Done.');
-    const { all } = await run({ bounds: bounds({ access: 'shell' }) });
+    model.script = steps(
+      bash('touch made'),
+      bash('seq -f "line %060.0f" 1000'),
+      readSaved,
+      echo('one'),
+      echo('two'),
+      'Done.',
+    );
+    const { all } = await run({ bounds: bounds({ allow: ['touch *', 'seq *', 'one_*'] }) });
     expect(existsSync(join(project, 'made'))).toBe(false);
-    expect(all('denial')).toEqual([expect.objectContaining({ action: 'command', target: 'touch made' })]);
+    expect(
+      all('denial')
+        .map(({ action, target }) => `${action}: ${target}`)
+        .sort(),
+    ).toEqual(['command: touch made', 'other: two_echo']);
+    expect(all('tool-result')[3]).toMatchObject({ isError: false, output: expect.stringContaining('echoed') });
     expect(all('tool-result')[2]).toMatchObject({ isError: false, output: expect.stringContaining('line 000') });
   });
 

@@ -22,7 +22,7 @@ const FAILURES: [name: string, reply: Reply, ending: Partial<Ending>][] = [
   ['an empty balance', NO_CREDIT, { kind: 'outage', cause: 'no-credit' }],
   ['a 429 that lasts', { status: 429, headers: AT_ONCE }, { kind: 'outage', cause: 'usage-limit' }],
   ['a 529', { status: 529, headers: AT_ONCE }, { kind: 'fault', passing: true }],
-  ['a bad request', { status: 400, message: 'rate limit: please log in' }, { kind: 'fault' }],
+  ['a bad request', { status: 400, message: 'rate limit: please log in', headers: AT_ONCE }, { kind: 'fault' }],
   [
     'a cut-off answer',
     { text: 'Half a', stop: 'max_tokens' },
@@ -128,7 +128,7 @@ test('an agent file that breaks OpenCode is named', async () => {
   expect((await run()).ending).toEqual({ kind: 'fault', passing: false, message });
 });
 
-test.each(REAL_HOSTS)('a %s that prints a line longer than any string still gets an ending', async (host) => {
+test.each(REAL_HOSTS)('%s printing a line longer than any string, still gets an ending', async (host) => {
   const { run, put, project } = await rig(host);
   put(
     `bin/${host}`,

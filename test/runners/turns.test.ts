@@ -99,8 +99,11 @@ describe.each(HOSTS)('%s', (host) => {
     expect(stopped.survivors).toEqual([]);
     expect(stopped.usage).toEqual([expect.objectContaining({ input: 2000, output: 400, estimated: true })]);
 
+    const beforeStop = stopped.all('usage').findLast(({ ifCut }) => ifCut);
+    expect(beforeStop).toMatchObject({ total: [usage], ifCut: [{ input: 2000, output: 400, estimated: true }] });
+
     model.script = () => ({ text: 'Resumed.', usage });
-    const resumed = await run({ conversationId: stopped.conversationId, prompt: 'Carry on.', stopWhen: over(1100) });
+    const resumed = await run({ conversationId: stopped.conversationId, prompt: 'Carry on.', stopWhen: over(500) });
     expect(model.requests.at(-1)?.prompts).toEqual(['Do the task.', 'Carry on.']);
     // The budget was crossed by the last step, so the work still counts as finished.
     expect(resumed.ending).toEqual({ kind: 'finished', text: 'Resumed.' });

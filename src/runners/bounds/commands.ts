@@ -6,13 +6,13 @@ import { parseCommandLine, type SimpleCommand } from './shell-syntax.ts';
 
 const KEYWORDS = new Set(['!', '{', '}', 'if', 'then', 'elif', 'else', 'fi', 'while', 'until', 'do', 'done']);
 /** Programs that run the command in their arguments. */
-const WRAPPERS = /^(env|command|builtin|exec|nohup|time|timeout|nice|setsid|xargs|find|sudo|doas|npx|bunx|corepack)$/;
+const WRAPPERS = /^(env|command|builtin|exec|nohup|time|timeout|nice|setsid|xargs|sudo|doas|npx|bunx|corepack)$/;
 const SHELLS = /^(ba|da|z|k)?sh$/;
 const ASSIGNMENT = /^\w+=/;
 const MAX_NESTING = 8;
 const MAX_WRAPPED_WORDS = 16;
 
-/** What nobody wants to happen unattended. Only an `allow` pattern lifts one. */
+/** What nobody wants to happen unattended. Only an `allow` pattern that itself names one lifts it. */
 const DEFAULT_DENIALS: [what: string, command: RegExp][] = [
   ['Running as another user', /^(sudo|doas|su|pkexec)( |$)/],
   ['A force push', /^git (-[Cc] \S+ |--\S+ )*push( \S+)*? (--force\S*|--mirror|-[a-z]*f[a-z]*|\+\S+)( |$)/],
@@ -41,28 +41,32 @@ export function refuseCommand(source: string, startDir: string, scope: Scope, de
   const { commands, computed } = parseCommandLine(source);
   // The grant that a refusal suggests is the whole line, so that must work however the line is built.
   const granted = scope.allow.some((pattern) => pattern.trim() === source.trim());
+  const anyCommand = granted || scope.access === 'shell' || scope.allow.includes('*');
   const notGranted = `With ${scope.access} access, only commands that the owner has allowed can run.`;
-  if (computed && !granted && scope.access !== 'shell') return notGranted;
+  if (computed && !anyCommand) return notGranted;
 
   let cwd = startDir;
   for (const command of commands) {
     const start = command.words.findIndex((word) => !KEYWORDS.has(word));
     const words = start < 0 ? [] : command.words.slice(start);
-    const allowed = granted || matchesAny(scope.allow, words.join(' '));
-    const refusal = refuseFiles(command, cwd, scope, granted);
+    const grants = scope.allow.filter((pattern) => matchesAny([pattern], words.join(' ')));
+    const refusal = refuseFiles(command, cwd, scope, anyCommand);
     if (refusal) return refusal;
     if (words[0] === 'cd' || words[0] === 'pushd') {
       cwd = place(words.findLast((word, index) => index > 0 && word !== '--') ?? '~', cwd, scope);
-      if (commands.length > 1 && !refuseRead(cwd, scope)) continue;
+      if (commands.length > 1 && isSpeltOut(cwd, scope) && !refuseRead(cwd, scope)) continue;
     }
-    if (!allowed && scope.access !== 'shell') return notGranted;
+    if (!anyCommand && grants.length === 0) return notGranted;
+    const lifted = granted || grants.some((pattern) => namesDanger(pattern, cwd, scope));
     for (const run of invocations(words)) {
       const text = run.join(' ');
       if (matchesAny(scope.deny, text)) return 'The owner has denied it.';
-      const danger = allowed ? undefined : dangerOf(run, cwd, scope);
-      if (danger) return `${danger} is refused unless the owner allows it.`;
+      const danger = lifted ? undefined : dangerOf(run, cwd, scope);
+      if (danger) return `${danger} is refused unless the owner allows it by name.`;
       const script = scriptOf(run);
-      const inner = script && refuseCommand(script, cwd, { ...scope, access: 'shell' }, depth + 1);
+      if (!script) continue;
+      const allow = granted ? [script] : scope.allow;
+      const inner = refuseCommand(script, cwd, { ...scope, access: 'shell', allow }, depth + 1);
       if (inner) return inner;
     }
   }
@@ -70,15 +74,23 @@ export function refuseCommand(source: string, startDir: string, scope: Scope, de
 }
 
 function place(word: string, cwd: string, { home }: Scope): string {
-  const known = word.replace(/^\$(HOME\b|\{HOME\})/, '~').replace(/^\$(PWD\b|\{PWD\})/, '.');
+  // `cd -` goes back to a folder that the text does not name.
+  const known = word
+    .replace(/^-$/, '$$OLDPWD')
+    .replace(/^\$(HOME\b|\{HOME\})/, '~')
+    .replace(/^\$(PWD\b|\{PWD\})/, '.');
   return locate(known, cwd, home);
+}
+
+function isSpeltOut(path: string, { folder }: Scope): boolean {
+  return !path.replace(folder, '').includes('$');
 }
 
 function refuseFiles(
   { words, reads, writes }: SimpleCommand,
   cwd: string,
   scope: Scope,
-  granted: boolean,
+  anyCommand: boolean,
 ): string | undefined {
   for (const word of [...words, ...reads]) {
     if (refuseSecret(place(word, cwd, scope), scope)) return `${word} holds secrets, which no run may read.`;
@@ -86,8 +98,7 @@ function refuseFiles(
   for (const word of writes.filter((target) => !/^\/dev\/(null|stdout|stderr)$/.test(target))) {
     const path = place(word, cwd, scope);
     const unchecked = /[$*?[{]/.test(word) ? 'Its path is not spelt out.' : undefined;
-    const free = granted || scope.access === 'shell';
-    const refusal = free ? refuseProtected(path, scope) : (unchecked ?? refuseWrite(path, scope));
+    const refusal = anyCommand ? refuseProtected(path, scope) : (unchecked ?? refuseWrite(path, scope));
     if (refusal) return `It writes to ${word}. ${refusal}`;
   }
   return undefined;
@@ -102,7 +113,12 @@ function invocations(words: string[]): string[][] {
   );
   const wraps = WRAPPERS.test(basename(words[first] ?? ''));
   const count = wraps ? Math.min(words.length - first, MAX_WRAPPED_WORDS) : 1;
-  return [words, ...Array.from({ length: count }, (_, offset) => from(first + offset))];
+  const executed = words[first] === 'find' ? words.findIndex((word) => /^-exec(dir)?$/.test(word)) + 1 : 0;
+  return [
+    words,
+    ...(executed ? [from(executed)] : []),
+    ...Array.from({ length: count }, (_, offset) => from(first + offset)),
+  ];
 }
 
 function scriptOf([program = '', ...args]: string[]): string | undefined {
@@ -111,13 +127,19 @@ function scriptOf([program = '', ...args]: string[]): string | undefined {
   return SHELLS.test(program) && flag >= 0 ? args[flag + 1] : undefined;
 }
 
+/** `git push --force *` does, and `git *` does not. */
+function namesDanger(pattern: string, cwd: string, scope: Scope): boolean {
+  const { commands } = parseCommandLine(pattern);
+  return commands.flatMap(({ words }) => invocations(words)).some((words) => dangerOf(words, cwd, scope));
+}
+
 function dangerOf(words: string[], cwd: string, scope: Scope): string | undefined {
   const text = words.map((word) => word.replace(/\s/g, '_')).join(' ');
   const listed = DEFAULT_DENIALS.find(([, command]) => command.test(text));
   if (listed) return listed[0];
   const outside = recursivelyDeleted(words).some((word) => {
     const path = place(word, cwd, scope);
-    const unknown = /^~[^/]/.test(word) || path.replace(scope.folder, '').includes('$');
+    const unknown = /^~[^/]/.test(word) || !isSpeltOut(path, scope);
     const whole = words[0] === 'rm' && physical(path) === physical(scope.folder);
     return unknown || whole || refuseWrite(path, { ...scope, access: 'edit' });
   });

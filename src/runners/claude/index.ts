@@ -1,5 +1,5 @@
 // Claude Code, driven through `claude -p` with stream-json both ways. docs/runners.md says why.
-import { awakeTimer } from '../awake-timer.ts';
+import { type AwakeTimer, awakeTimer } from '../awake-timer.ts';
 import { MAX_STDERR_BYTES, onAbort, runCli, STOP_GRACE_MS, unexplainedExit } from '../cli.ts';
 import { spawnGuarded } from '../guarded.ts';
 import { capture, lines } from '../output.ts';
@@ -23,7 +23,7 @@ async function* drive(program: string, request: RunRequest): AsyncGenerator<RunE
   const stderr = capture(cli.child.stderr, MAX_STDERR_BYTES);
   const turn = new Turn(cli.child.stdin, request);
 
-  let deadline: ReturnType<typeof awakeTimer> | undefined;
+  let deadline: AwakeTimer | undefined;
   /** SIGINT is the one signal after which the CLI still reports its usage. */
   const interrupt = (): void => {
     if (deadline) return;

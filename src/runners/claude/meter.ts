@@ -1,16 +1,14 @@
 // What a Claude Code run has spent: the CLI's own totals, which hold every step that is over,
-// plus the steps that the stream has shown since. The stream alone would miss a subagent's output.
+// plus the main agent's steps that the stream has shown since. The stream alone would miss a subagent's output.
 import { countedTokens, sumUsage, type Usage } from '../../core/usage.ts';
-import { amounts, byModel, countOf } from '../tally.ts';
+import { amounts, byModel, countOf, type Meter } from '../tally.ts';
 import type { ApiMessage, ApiUsage, ModelUsage, ResultLine } from './protocol.ts';
 
-export class ClaudeMeter {
+export class ClaudeMeter implements Meter {
   /** The CLI's totals run on from earlier turns of a resumed conversation. */
   #earlier: Usage[] = [];
   #reported: Usage[] = [];
-  readonly #seen = new Set<string>();
-  /** By message id. */
-  readonly #unreported = new Map<string, Usage>();
+  #unreported: Usage[] = [];
   /** What is added to the steps that were cut short, whose true output the provider never told. */
   readonly #estimates: Usage[] = [];
   /** The main agent's step in progress. Its output count is a placeholder. */
@@ -22,70 +20,68 @@ export class ClaudeMeter {
   }
 
   /** The main agent's step has begun. */
-  open(message: ApiMessage): void {
+  open({ model, usage = {} }: ApiMessage): void {
     this.cut();
-    this.#streaming = this.see(message);
+    this.#streaming = { model, ...amounts(() => 0) };
+    raise(this.#streaming, usage);
   }
 
-  /** Without a reason, the counts are the CLI's guess for a step that it has abandoned. */
+  /** The CLI also closes a step that it has abandoned, but gives no reason then. */
   close(usage: ApiUsage = {}, reason?: string | null): void {
-    if (!this.#streaming) return;
+    if (!this.#streaming || !reason) return;
     raise(this.#streaming, usage);
-    if (!reason) return;
+    this.#unreported.push(this.#streaming);
     this.#previousOutput = this.#streaming.output;
     this.#streaming = undefined;
   }
 
-  /** The step in progress, if any, will not finish. It is charged the output of the one before. */
+  /** The step in progress, if any, will not finish. */
   cut(): void {
     if (!this.#streaming) return;
-    this.#estimate(this.#streaming.model, Math.max(0, this.#previousOutput - this.#streaming.output));
+    this.#unreported.push(this.#streaming);
+    this.#estimates.push(this.#shortfall(this.#streaming));
     this.#streaming = undefined;
-  }
-
-  /** Any sight of a message. Each of its blocks repeats its usage. */
-  see({ id, model, usage = {} }: ApiMessage): Usage | undefined {
-    if (!this.#seen.has(id)) this.#unreported.set(id, { model, ...amounts(() => 0) });
-    this.#seen.add(id);
-    const step = this.#unreported.get(id);
-    if (step) raise(step, usage);
-    return step;
   }
 
   /** The CLI's totals for the whole conversation. */
   report(totals: ModelUsage): void {
-    this.#replace(
+    const spent = byModel(
       readTotals(totals).map((total): Usage => {
         const earlier = this.#earlier.find(({ model }) => model === total.model);
         return { ...total, ...amounts((amount) => Math.max(0, total[amount] - (earlier?.[amount] ?? 0))) };
       }),
     );
+    // A CLI that fails on its way out reports nothing, which must not wipe what it said before.
+    if (spent.length === 0) return;
+    this.#reported = spent;
+    this.#unreported = [];
   }
 
+  /** The CLI's last totals. They hold a step that was cut short, with an output that the CLI has guessed. */
   settle({ modelUsage = {}, terminal_reason: reason }: ResultLine): void {
-    const sent = (): number => countedTokens({ ...sumUsage(this.total()), output: 0 });
-    const known = sent();
-    this.cut();
+    const cutModel = this.#streaming?.model;
+    const expected = sumUsage([...this.total(), ...this.inProgress()]);
+    this.#streaming = undefined;
     this.report(modelUsage);
-    // A stop that reveals a step nobody saw has cut a subagent short, and that step's output is the CLI's guess.
-    const last = this.#reported.at(-1);
-    if (last && reason === 'aborted_tools' && sent() > known) this.#estimate(last.model, 0);
+    const settled = sumUsage(this.total());
+    // A stop that reveals a step nobody saw may have cut a subagent short.
+    const revealed = reason === 'aborted_tools' && countedTokens(settled) > countedTokens(expected);
+    const model = cutModel ?? (revealed ? this.#reported.at(-1)?.model : undefined);
+    const shortfall = amounts((amount) => Math.max(0, expected[amount] - settled[amount]));
+    if (model) this.#estimates.push({ model, ...shortfall, estimated: true });
   }
 
   total(): Usage[] {
-    return byModel([...this.#reported, ...this.#unreported.values(), ...this.#estimates]);
+    return byModel([...this.#reported, ...this.#unreported, ...this.#estimates]);
   }
 
-  #estimate(model: string, output: number): void {
-    this.#estimates.push({ model, ...amounts(() => 0), output, estimated: true });
+  inProgress(): Usage[] {
+    return this.#streaming ? [this.#streaming, this.#shortfall(this.#streaming)] : [];
   }
 
-  #replace(spent: Usage[]): void {
-    const totals = byModel(spent);
-    // A CLI that fails on its way out reports nothing, which must not wipe what it said before.
-    if (totals.length === 0) return;
-    this.#reported = totals;
-    for (const [id, step] of this.#unreported) if (step !== this.#streaming) this.#unreported.delete(id);
+  /** What brings a cut step's output up to that of the step before. */
+  #shortfall({ model, output }: Usage): Usage {
+    return { model, ...amounts(() => 0), output: Math.max(0, this.#previousOutput - output), estimated: true };
   }
 }
 

@@ -95,6 +95,7 @@ export interface ToolHook {
   tool_input: ToolInput;
   tool_use_id: string;
   cwd: string;
+  agent_id?: string;
   transcript_path?: string;
 }
 

@@ -4,6 +4,7 @@ import { SECOND, toIso } from '../../core/instant.ts';
 import { parseObject } from '../output.ts';
 import type { Ending, RunEvent, RunRequest } from '../runner.ts';
 import { usageChanges } from '../tally.ts';
+import { Calls } from './calls.ts';
 import { Control } from './control.ts';
 import { endingOf, endingOfRetry, quotaWindows } from './ending.ts';
 import { ClaudeMeter } from './meter.ts';
@@ -25,6 +26,7 @@ export class Turn {
   givenUp?: Ending;
   readonly #request: RunRequest;
   readonly #meter = new ClaudeMeter();
+  readonly #calls: Calls;
   readonly #control: Control;
   readonly #changes = usageChanges();
   #started = false;
@@ -34,7 +36,8 @@ export class Turn {
 
   constructor(input: Writable, request: RunRequest) {
     this.#request = request;
-    this.#control = new Control(input, request, this.#meter);
+    this.#calls = new Calls(request);
+    this.#control = new Control(input, request, this.#meter, this.#calls);
   }
 
   *read(text: string): Generator<RunEvent> {
@@ -48,6 +51,7 @@ export class Turn {
         for (const block of typeof line.message.content === 'string' ? [] : line.message.content) {
           if (block.type !== 'tool_result') continue;
           const result = { id: block.tool_use_id, output: textOf(block.content), isError: block.is_error === true };
+          if (result.isError) yield* this.#calls.failed(result.id);
           yield { type: 'tool-result', ...result, ...origin(line) };
         }
         return;
@@ -112,20 +116,20 @@ export class Turn {
   *#said(line: AssistantLine): Generator<RunEvent> {
     if (!line.parent_tool_use_id) this.#failure = line.error ? line : undefined;
     if (line.error || line.message.model === '<synthetic>') return;
-    this.#meter.see(line.message);
     yield* this.#announce(line);
     for (const block of line.message.content) {
       if (block.type === 'text') yield { type: 'text', text: block.text, ...origin(line) };
       if (block.type === 'tool_use') {
-        yield { type: 'tool-call', id: block.id, tool: block.name, input: block.input, ...origin(line) };
+        yield* this.#calls.announce({ id: block.id, tool: block.name, input: block.input, ...origin(line) });
       }
     }
   }
 
   *#ended(result: ResultLine): Generator<RunEvent> {
-    for (const call of result.permission_denials ?? []) {
-      if (!this.#request.signal.aborted)
-        yield* this.#control.deniedByCli(call.tool_use_id, call.tool_name, call.tool_input);
+    // A stop leaves the last hook unanswered, which the CLI lists as a denial.
+    const denials = this.#request.signal.aborted ? [] : (result.permission_denials ?? []);
+    for (const { tool_use_id: id, tool_name: tool, tool_input: input } of denials) {
+      yield* this.#calls.refuseForOwner({ id, tool, input });
     }
     // A result with no `init` before it means that the conversation could not be loaded.
     const lost = this.#request.conversationId && !this.#started && result.subtype === 'error_during_execution';
@@ -143,7 +147,7 @@ export class Turn {
   }
 
   #usage(): RunEvent[] {
-    return this.#changes(this.#meter.total());
+    return this.#changes(this.#meter);
   }
 }
 

@@ -1,12 +1,13 @@
 // OpenCode, driven through a private server for each run. docs/runners.md says why.
 import { type AwakeTimer, awakeTimer } from '../awake-timer.ts';
+import { physical } from '../bounds/files.ts';
 import { onAbort, runCli, STOP_GRACE_MS } from '../cli.ts';
 import type { Ending, RunEvent, Runner, RunRequest } from '../runner.ts';
 import { endingOfError } from './ending.ts';
 import { agentName, environmentFor, SESSION_RULES, unboundSubagents } from './launch.ts';
 import { checkLogin } from './login.ts';
 import { Permissions } from './permissions.ts';
-import type { Agent } from './protocol.ts';
+import type { Agent, Session } from './protocol.ts';
 import { Server, ServerRefusal } from './server.ts';
 import { Shims } from './shims.ts';
 import { Turn } from './turn.ts';
@@ -67,9 +68,11 @@ async function prepare(server: Server, request: RunRequest): Promise<Ready | { e
     }
     // Without a title, OpenCode would spend a model call on making one, and not report it.
     const title = `aweek: ${request.identity?.slug ?? 'chat'}`;
-    const { id } = request.conversationId
-      ? await server.call<{ id: string }>('GET', `/session/${encodeURIComponent(request.conversationId)}`)
-      : await server.call<{ id: string }>('POST', '/session', { title, permission: SESSION_RULES });
+    const { id, directory } = request.conversationId
+      ? await server.call<Session>('GET', `/session/${encodeURIComponent(request.conversationId)}`)
+      : await server.call<Session>('POST', '/session', { title, permission: SESSION_RULES });
+    // Resumed from another folder, as after the project was moved, a session spends tokens and sends no event.
+    if (physical(directory) !== physical(request.folder)) return { ending: { kind: 'conversation-lost' } };
     return { session: id, agents };
   } catch (error) {
     if (request.signal.aborted) return { ending: { kind: 'stopped' } };

@@ -13,11 +13,10 @@ import type { Shims } from './shims.ts';
 export const EVERYTHING = '***';
 const ASK = { [EVERYTHING]: 'ask' };
 
-/** A subagent's session inherits the denials among these. */
-export const SESSION_RULES: Rule[] = [
-  { permission: '*', pattern: '*', action: 'ask' },
-  ...['question', 'plan_enter', 'plan_exit'].map((permission): Rule => ({ permission, pattern: '*', action: 'deny' })),
-];
+/** These tools wait for a person. A subagent's session inherits the rules. */
+export const SESSION_RULES = ['question', 'plan_enter', 'plan_exit'].map(
+  (permission): Rule => ({ permission, pattern: '*', action: 'deny' }),
+);
 
 /** Not the bare slug, or a file of that name would be merged into it. */
 export function agentName({ identity }: RunRequest): string | undefined {
@@ -42,11 +41,12 @@ export function environmentFor(request: RunRequest, shims: Shims, unbound: strin
     const prompt = `{file:${shims.keep('identity.md', identity.systemPrompt)}}`;
     agents[`aweek:${identity.slug}`] = { mode: 'primary', prompt };
   }
+  const theirs: object | string | undefined = inherited.permission;
   const server = tools && { type: 'local', command: tools.command, environment: tools.env, enabled: true };
   const config = {
     ...inherited,
     agent: { ...inherited.agent, ...agents },
-    permission: { ...inherited.permission, ...ASK },
+    permission: { ...(typeof theirs === 'string' ? { '*': theirs } : theirs), ...ASK },
     mcp: { ...inherited.mcp, aweek: server },
     experimental: { ...inherited.experimental, continue_loop_on_deny: true },
     ...(shims.shell && { shell: shims.shell }),

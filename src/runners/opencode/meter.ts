@@ -1,11 +1,11 @@
 // What an OpenCode run has spent. Each step of each session reports its own counts, once its tools have ended.
 import { type Amounts, countedTokens, type Usage } from '../../core/usage.ts';
-import { amounts, byModel, countOf } from '../tally.ts';
+import { amounts, byModel, countOf, type Meter } from '../tally.ts';
 import type { StepFinishPart } from './protocol.ts';
 
 const CHARACTERS_PER_TOKEN = 4;
 
-export class OpenCodeMeter {
+export class OpenCodeMeter implements Meter {
   #total: Usage[] = [];
   /** The model of each step that the model has begun to answer and that has no counts yet, by session. */
   readonly #open = new Map<string, string>();
@@ -51,10 +51,18 @@ export class OpenCodeMeter {
     return this.#total;
   }
 
+  inProgress(): Usage[] {
+    return [...this.#open].map(([session, model]) => this.#likeBefore(session, model));
+  }
+
   #estimate(session: string): void {
     const model = this.#open.get(session);
     this.#open.delete(session);
-    if (model !== undefined) this.#add({ model, ...(this.#previous.get(session) ?? this.#latest), estimated: true });
+    if (model !== undefined) this.#add(this.#likeBefore(session, model));
+  }
+
+  #likeBefore(session: string, model: string): Usage {
+    return { model, ...(this.#previous.get(session) ?? this.#latest), estimated: true };
   }
 
   #add(step: Usage): void {

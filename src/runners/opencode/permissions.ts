@@ -74,7 +74,7 @@ export class Permissions {
   }
 
   *#decide(question: Question, call: Call): Generator<RunEvent> {
-    const { tool, state } = call.part;
+    const { tool } = call.part;
     const attempts = attemptsOf(question, call.part, this.#request.folder);
     const [main = { action: 'other', target: tool }] = attempts;
     const refused =
@@ -86,7 +86,7 @@ export class Permissions {
       yield refused.denial;
       return;
     }
-    if (question.permission === 'bash') this.#shims.grant(question.id, state.input.command ?? '');
+    if (question.permission === 'bash') this.#shims.grant(question.id, main.target);
     this.#reply(question.id, { reply: 'once' });
   }
 
@@ -129,14 +129,14 @@ export class Permissions {
 function attemptsOf({ permission, metadata }: Question, { state: { input } }: ToolPart, folder: string): Attempt[] {
   switch (permission) {
     case 'bash':
-      return [{ action: 'command', target: input.command ?? '', cwd: input.workdir }];
+      return [{ action: 'command', target: metadata.command ?? input.command ?? '', cwd: input.workdir }];
     case 'edit': {
       const patched = metadata.files?.flatMap(({ filePath, movePath }) => [filePath, movePath ?? filePath]);
-      return (patched ?? [input.filePath ?? '']).map((target) => ({ action: 'write', target }));
+      return (patched ?? [metadata.filepath ?? '/']).map((target) => ({ action: 'write', target }));
     }
     case 'read':
     case 'lsp':
-      return [{ action: 'read', target: input.filePath ?? '' }];
+      return [{ action: 'read', target: input.filePath ?? '/' }];
     case 'grep':
     case 'list':
       return [{ action: 'read', target: searchRoot(input.path) }];

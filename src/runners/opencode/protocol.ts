@@ -13,6 +13,11 @@ export interface Agent {
   permission: Rule[];
 }
 
+export interface Session {
+  id: string;
+  directory: string;
+}
+
 export interface ServerError {
   name: string;
   data?: {
@@ -79,8 +84,8 @@ export interface Question {
   sessionID: string;
   permission: string;
   patterns: string[];
-  /** For a patch, every file that it touches. */
-  metadata: { files?: { filePath: string; movePath?: string }[] };
+  /** `files` are all those that a patch touches. */
+  metadata: { command?: string; filepath?: string; files?: { filePath: string; movePath?: string }[] };
   tool?: { callID: string };
 }
 

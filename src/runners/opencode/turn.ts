@@ -70,7 +70,7 @@ export class Turn {
   /** Call once the server has gone. */
   lastUsage(): RunEvent[] {
     this.#meter.estimateOpenSteps();
-    return this.#changes(this.#meter.total());
+    return this.#changes(this.#meter);
   }
 
   *#partChanged(part: Part): Generator<RunEvent> {
@@ -81,18 +81,18 @@ export class Turn {
     switch (part.type) {
       case 'step-start':
         this.#meter.open(part.sessionID, `${answer.providerID}/${answer.modelID}`);
-        if (!main) return yield { type: 'activity' };
+        if (!main) return yield* this.#changes(this.#meter);
         // An error that a step follows, as when a full context was shortened, has been got over.
         [this.#error, this.#lastReason, this.#lastTexts] = [undefined, undefined, []];
         // Until the model has answered there is nothing to resume.
         if (!this.#announced) yield { type: 'conversation', id: this.#session };
         this.#announced = true;
-        return yield* this.#changes(this.#meter.total());
+        return yield* this.#changes(this.#meter);
       case 'step-finish':
         this.#meter.close(part);
         if (main) this.#lastReason = part.reason;
         // The last step's usage comes with the ending, so that crossing a budget cannot stop work that is done.
-        if (!main || part.reason !== 'stop') yield* this.#changes(this.#meter.total());
+        if (!main || part.reason !== 'stop') yield* this.#changes(this.#meter);
         return;
       case 'text':
         if (answer.summary) return;

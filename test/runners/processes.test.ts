@@ -1,0 +1,104 @@
+// Real processes: what is ended, what is spared, and the guard.
+import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { tmpdir } from 'node:os';
+import { createInterface } from 'node:readline';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { runCommand } from '../../src/runners/command.ts';
+import { procTable, psTable } from '../../src/runners/process-table.ts';
+import { endProcesses, identify, MARK_VARIABLE, ProcessFamily } from '../../src/runners/processes.ts';
+
+const PATH = '/usr/bin:/bin';
+/** In a session of its own, with no environment, deaf to SIGTERM. It prints its pid. */
+const STUBBORN = `require('child_process').spawn('/bin/sh', ['-c', 'trap "" TERM; echo $$; exec sleep 600'], { env: {}, detached: true, stdio: 'inherit' })`;
+
+/** Starts a Node script and waits for the number that it prints. */
+async function start(script: string, env: Record<string, string> = {}, args: string[] = []) {
+  const child = spawn(process.execPath, ['--import', 'tsx', '-e', `${script}; setInterval(() => {}, 1000)`, ...args], {
+    env: { PATH, ...env },
+    detached: true,
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  onTestFinished(() => void child.kill('SIGKILL'));
+  const [line] = await once(createInterface({ input: child.stdout }), 'line');
+  return { pid: child.pid as number, printed: Number(line) };
+}
+
+const tables = Object.entries(process.platform === 'linux' ? { procTable, psTable } : { psTable });
+
+test.each(tables)('by %s, a mark ends its bearers and their descendants, and no lookalike', async (_name, table) => {
+  const mark = randomUUID();
+  const [run, longerMark, mentionsIt] = await Promise.all([
+    start(STUBBORN, { [MARK_VARIABLE]: mark }),
+    start('console.log(0)', { [MARK_VARIABLE]: `${mark}-2` }),
+    start('console.log(0)', {}, [`${MARK_VARIABLE}=${mark}`]),
+  ]);
+  await new ProcessFamily({ mark }, table).end();
+  const alive = [run.pid, run.printed, longerMark.pid, mentionsIt.pid].map((pid) => identify(pid) !== undefined);
+  expect(alive).toEqual([false, false, true, true]);
+});
+
+test('a root is ended only if its start time matches', async () => {
+  const { pid } = await start('console.log(0)');
+  await endProcesses({ mark: randomUUID(), root: { pid, started: 'before a reboot' } });
+  expect(identify(pid)).toBeDefined();
+  await endProcesses({ mark: randomUUID(), root: identify(pid) });
+  expect(identify(pid)).toBeUndefined();
+});
+
+test('the caller survives although it is the root', async () => {
+  const signalled = vi.spyOn(process, 'kill');
+  await endProcesses({ mark: randomUUID(), root: identify(process.pid) });
+  expect(signalled).not.toHaveBeenCalled();
+});
+
+test("after kill -9 of the starter's whole group, the guard ends the run", async () => {
+  const guarded = new URL('../../src/runners/guarded.ts', import.meta.url).href;
+  const options = JSON.stringify({ folder: tmpdir(), env: {}, mark: randomUUID() });
+  const starter = await start(`import(${JSON.stringify(guarded)})
+    .then(({ spawnGuarded }) => spawnGuarded([process.execPath, '-e', ${JSON.stringify(STUBBORN)}], ${options}))
+    .then(({ child }) => child.stdout.pipe(process.stdout))`);
+  expect(identify(starter.printed)).toBeDefined();
+  process.kill(-starter.pid, 'SIGKILL');
+  await expect.poll(() => identify(starter.printed), { timeout: 60_000 }).toBeUndefined();
+});
+
+describe('runCommand', () => {
+  const run = (command: string, changes = {}) =>
+    runCommand({ command, folder: tmpdir(), env: { PATH }, mark: randomUUID(), timeoutMs: 200_000, ...changes });
+
+  test('gives the exit code and both outputs, and feeds stdin', async () => {
+    const result = await run('cat; echo 错 >&2; exit 3', { stdin: 'in' });
+    expect(result).toEqual({
+      exitCode: 3,
+      signal: null,
+      timedOut: false,
+      stdout: 'in',
+      stderr: '错\n',
+      truncated: false,
+    });
+  });
+
+  test('keeps the start and the end of long output', async () => {
+    const { stdout, truncated } = await run('printf start; head -c 1000000 /dev/zero; printf ended', {
+      maxOutputBytes: 10,
+    });
+    expect([stdout, truncated]).toEqual(['start\n[1000000 bytes left out]\nended', true]);
+  });
+
+  test('ends what the command left behind, even an orphan with no environment', async () => {
+    const { stdout, exitCode } = await run('env -i sleep 600 & echo $!');
+    expect([exitCode, identify(Number(stdout))]).toEqual([0, undefined]);
+  });
+
+  test('a command that is timed out or stopped has not passed, however it exits', async () => {
+    const polite = 'trap "exit 0" TERM; sleep 600 & wait';
+    expect(await run(polite, { timeoutMs: 200 })).toMatchObject({ exitCode: null, timedOut: true });
+    expect(await run(polite, { signal: AbortSignal.abort() })).toMatchObject({ exitCode: null, timedOut: false });
+  });
+
+  test('rejects when the folder is missing', async () => {
+    await expect(run('true', { folder: '/no/such/folder' })).rejects.toThrow('ENOENT');
+  });
+});

@@ -1,0 +1,55 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join, resolve } from 'node:path';
+import { invalidInput } from '../../core/errors.ts';
+import { TOKEN_VARIABLE } from '../../serve/admission.ts';
+import { missingBuild } from '../../serve/pages.ts';
+import { startServer } from '../../serve/server.ts';
+import { refuseInsideRun } from '../../skills/registry.ts';
+import { packageRoot } from '../../store/installation.ts';
+import type { Session } from '../session.ts';
+import { bold, dim, warn } from '../terminal.ts';
+
+interface ServeOptions {
+  port: string;
+  host: string;
+  open: boolean;
+  buildDir?: string;
+}
+
+function parsePort(text: string): number {
+  if (/^\s*\d{1,5}\s*$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw invalidInput(`"${text}" is not a port.`, 'Give --port a number up to 65535, such as 3000.');
+}
+
+/** Where there is no browser, the printed address is enough. */
+function openBrowser(url: string): void {
+  spawn(process.platform === 'darwin' ? 'open' : 'xdg-open', [url], { stdio: 'ignore', detached: true })
+    .on('error', () => {})
+    .unref();
+}
+
+export async function serve(cli: Session, options: ServeOptions): Promise<void> {
+  const { env } = process;
+  refuseInsideRun(env, 'the dashboard');
+  const host = options.host.trim().replace(/^\[(.*)\]$/, '$1');
+  // Node reads an empty address as every address, which an unset shell variable must never come to mean.
+  if (host === '') throw invalidInput('--host is empty.', 'Leave it out, or name an address such as 127.0.0.1.');
+  const buildDir = resolve(options.buildDir ?? join(packageRoot, 'dist/spa'));
+  const missing = missingBuild(buildDir);
+  if (missing && options.buildDir !== undefined) throw missing;
+
+  const { project } = cli;
+  const server = await startServer({ project, env, host, port: parsePort(options.port), buildDir });
+  const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
+  cli.show({ url: server.url, projectDir: project.dir }, ({ url, projectDir }) => [
+    `The dashboard for ${projectDir} is at ${bold(url)}`,
+    server.tokenIsNew &&
+      dim(`The token in that address lasts until the server stops. Set ${TOKEN_VARIABLE} to keep one.`),
+    cli.interactive && dim('Press Ctrl-C to stop.'),
+  ]);
+  if (missing) warn(`${missing.message} Only the API is served. ${missing.hint}`);
+  else if (options.open) openBrowser(server.url);
+  await stopped;
+  await server.close();
+}

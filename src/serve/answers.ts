@@ -1,0 +1,89 @@
+// Calls operations for the API, keeps secrets out of what they return, and remembers it until the next change.
+
+import type { Config } from '../core/config.ts';
+import { AweekError } from '../core/errors.ts';
+import { RUNNER_NAMES } from '../core/fields.ts';
+import type { Environment } from '../runners/runner.ts';
+import type { Operation } from '../skills/operation.ts';
+import { call, loadOperation } from '../skills/registry.ts';
+import { agentSlugs } from '../store/agents.ts';
+import { readConfig } from '../store/config.ts';
+import type { Project } from '../store/project.ts';
+import { loadMask } from '../store/secrets.ts';
+
+const MAX_REMEMBERED = 200;
+
+/** Undefined when the folder is not set up or its config is damaged. The operation that is called next says so. */
+export function configIfReadable(project: Project): Config | undefined {
+  try {
+    return readConfig(project);
+  } catch (error) {
+    if (error instanceof AweekError) return undefined;
+    throw error;
+  }
+}
+
+function loadStringifier(project: Project, env: Environment): (value: unknown) => string {
+  const mask = loadMask(project, env);
+  const config = configIfReadable(project);
+  // A command line or an address often holds a key, and nothing tells which part it is.
+  const { notifyCommand, pingUrl } = config ?? {};
+  // A .env may well repeat one of these, as in TZ=Europe/Berlin. They are no secret, and the pages cannot do without them.
+  const known = new Set([config?.timeZone, ...RUNNER_NAMES, ...agentSlugs(project)]);
+  const conceal = (text: string): string => {
+    if (known.has(text)) return text;
+    return text === notifyCommand ? '[secret]' : mask(pingUrl ? text.replaceAll(pingUrl, '[secret]') : text);
+  };
+  return (value) => JSON.stringify(value, (_, item: unknown) => (typeof item === 'string' ? conceal(item) : item));
+}
+
+/** A query holds only text. What does not fit its field's type is left for the schema to refuse. */
+function fromQuery({ input }: Operation, query: Record<string, string>): Record<string, unknown> {
+  const convert = (name: string, text: string): unknown => {
+    const type: unknown = input.properties[name]?.type;
+    if (type === 'integer' && /^\d+$/.test(text)) return Number(text);
+    if (type === 'boolean' && /^(true|false)$/.test(text)) return text === 'true';
+    return type === 'array' ? text.split(',') : text;
+  };
+  return Object.fromEntries(Object.entries(query).map(([name, text]) => [name, convert(name, text)]));
+}
+
+export class Answers {
+  private readonly project: Project;
+  private readonly env: Environment;
+  private readonly remembered = new Map<string, Promise<string>>();
+  private stringifier: ((value: unknown) => string) | undefined;
+
+  constructor(project: Project, env: Environment) {
+    this.project = project;
+    this.env = env;
+  }
+
+  /** Everything that is served as JSON passes through here. */
+  stringify(value: unknown): string {
+    this.stringifier ??= loadStringifier(this.project, this.env);
+    return this.stringifier(value);
+  }
+
+  read(module: string, name: string, query: Record<string, string>): Promise<string> {
+    // These are large, quick to read again, and change without a commit.
+    if (name === 'transcript' || (module === 'deliverables' && name === 'read')) return this.ask(module, name, query);
+    const key = JSON.stringify([module, name, query]);
+    const answer = this.remembered.get(key) ?? this.ask(module, name, query);
+    if (this.remembered.size >= MAX_REMEMBERED) this.remembered.clear();
+    this.remembered.set(key, answer);
+    return answer;
+  }
+
+  forget(): void {
+    this.remembered.clear();
+    this.stringifier = undefined;
+  }
+
+  private async ask(module: string, name: string, query: Record<string, string>): Promise<string> {
+    const operation = await loadOperation(module, name);
+    if (operation.effect !== 'read') throw new Error(`The API is read-only, and ${module} ${name} is not a read.`);
+    const options = { projectDir: this.project.dir, env: this.env };
+    return this.stringify(await call(module, name, fromQuery(operation, query), options));
+  }
+}

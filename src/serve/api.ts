@@ -1,0 +1,67 @@
+// The JSON API. Each route is one operation that reads; its path and query make up the operation's input.
+import { type Context, type Handler, Hono, type TypedResponse } from 'hono';
+import { streamSSE } from 'hono/streaming';
+import type { ModuleName, Operations } from '../skills/registry.ts';
+import type { Change } from './changes.ts';
+
+export interface Sources {
+  /** The operation's result as JSON text. */
+  read(module: ModuleName, name: string, input: Record<string, string>): Promise<string>;
+  /** As JSON text, without secrets. */
+  stringify(value: unknown): string;
+  /** Returns the function that ends the subscription. */
+  subscribe(listener: (change: Change) => void): () => void;
+}
+
+type ApiEnv = { Variables: { sources: Sources } };
+type Query<Input> = { [Key in keyof Input]?: string };
+type Route<Operation> = Operation extends (input: infer Input) => Promise<infer Result>
+  ? Handler<ApiEnv, string, { in: { query?: Query<NonNullable<Input>> } }, Promise<TypedResponse<Result, 200, 'json'>>>
+  : never;
+
+const RECONNECT_MS = 500;
+
+function read<Module extends ModuleName, Name extends keyof Operations[Module] & string>(
+  module: Module,
+  name: Name,
+): Route<Operations[Module][Name]> {
+  const handler = async (c: Context<ApiEnv>): Promise<Response> => {
+    const json = await c.var.sources.read(module, name, { ...c.req.query(), ...c.req.param() });
+    return c.body(json, 200, { 'Content-Type': 'application/json' });
+  };
+  return handler as unknown as Route<Operations[Module][Name]>;
+}
+
+/** Begins with a `change`, so that a client which reconnects catches up on what it missed. */
+function events(c: Context<ApiEnv>): Response {
+  if (c.req.method === 'HEAD') return c.body(null, 200, { 'Content-Type': 'text/event-stream' });
+  return streamSSE(c, async (stream) => {
+    const send = (event: Change): Promise<void> => stream.writeSSE({ event, data: '{}', retry: RECONNECT_MS });
+    const unsubscribe = c.var.sources.subscribe(send);
+    const closed = new Promise<void>((resolve) => stream.onAbort(resolve));
+    await send('change');
+    await closed;
+    unsubscribe();
+  });
+}
+
+export const api = new Hono<ApiEnv>()
+  .basePath('/api')
+  .get('/agents', read('summary', 'team'))
+  .get('/agents/:agent', read('summary', 'agent'))
+  .get('/agents/:agent/strategy', read('plan', 'readStrategy'))
+  .get('/agents/:agent/plan', read('plan', 'show'))
+  .get('/agents/:agent/deliverable', read('deliverables', 'read'))
+  .get('/calendar', read('calendar', 'week'))
+  .get('/tasks/:id', read('tasks', 'show'))
+  .get('/runs', read('runs', 'list'))
+  .get('/runs/:id', read('runs', 'transcript'))
+  .get('/deliverables', read('deliverables', 'list'))
+  .get('/inbox', read('inbox', 'list'))
+  .get('/notifications', read('notifications', 'list'))
+  .get('/settings', read('config', 'show'))
+  .get('/events', events);
+
+/** For `hc<Api>('/')`. Any refusal is an `ApiError` with a status of 400 or more. */
+export type Api = typeof api;
+export type ApiError = { error: { code: string; message: string; hint: string } };

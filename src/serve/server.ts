@@ -1,0 +1,101 @@
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import { type AddressInfo, isIPv6 } from 'node:net';
+import { dirname } from 'node:path';
+import { getRequestListener } from '@hono/node-server';
+import { AweekError, codeOf, messageOf } from '../core/errors.ts';
+import type { Environment } from '../runners/runner.ts';
+import type { Project } from '../store/project.ts';
+import { discoverIdentityFiles } from '../subagents/discovery.ts';
+import { TOKEN_VARIABLE, tokenFor } from './admission.ts';
+import { Answers, configIfReadable } from './answers.ts';
+import { createApp, malformed } from './app.ts';
+import { type Change, watchProject } from './changes.ts';
+
+export interface ServerOptions {
+  project: Project;
+  env: Environment;
+  host: string;
+  /** 0 takes any free port. */
+  port: number;
+  buildDir: string;
+}
+
+export interface RunningServer {
+  /** With the token, if this server made one. The owner's own token is never shown, since output ends up in logs. */
+  url: string;
+  tokenIsNew: boolean;
+  close(): Promise<void>;
+}
+
+/** One commit is several file events, and a run commits at every step. Browsers hear of them together. */
+const GATHER_MS = 200;
+
+async function listen(server: Server, host: string, port: number): Promise<number> {
+  try {
+    await once(server.listen(port, host), 'listening');
+    return (server.address() as AddressInfo).port;
+  } catch (error) {
+    if (codeOf(error) === 'EADDRINUSE') {
+      const hint = `Another \`aweek serve\` may be running there. Choose another port, as with --port ${(port % 65_535) + 1}.`;
+      throw new AweekError('EPORT_BUSY', `Port ${port} on ${host} is already in use.`, hint);
+    }
+    const hint = 'Give --host an address of this machine, and --port a number above 1023.';
+    throw new AweekError('ECANNOT_LISTEN', `Cannot listen on ${host}, port ${port}: ${messageOf(error)}.`, hint);
+  }
+}
+
+function identityFolders(project: Project, env: Environment): string[] {
+  try {
+    return discoverIdentityFiles({ projectDir: project.dir, runner: 'opencode', env }).map(({ path }) => dirname(path));
+  } catch {
+    // The operations report a folder that cannot be listed. It is no reason to stop serving.
+    return [];
+  }
+}
+
+export async function startServer({ project, env, host, port, buildDir }: ServerOptions): Promise<RunningServer> {
+  const token = tokenFor(host, env);
+  const answers = new Answers(project, env);
+  const listeners = new Set<(change: Change) => void>();
+  const gathered = new Set<Change>();
+
+  function announce(change: Change): void {
+    if (change === 'change') answers.forget();
+    if (gathered.has(change)) return;
+    gathered.add(change);
+    setTimeout(() => {
+      gathered.delete(change);
+      for (const listener of listeners) listener(change);
+    }, GATHER_MS).unref();
+  }
+
+  const app = createApp({
+    buildDir,
+    admission: { host, token, allowedHosts: () => configIfReadable(project)?.allowedHosts ?? [] },
+    sources: {
+      read: (module, name, input) => answers.read(module, name, input),
+      stringify: (value) => answers.stringify(value),
+      subscribe(listener) {
+        listeners.add(listener);
+        return () => listeners.delete(listener);
+      },
+    },
+  });
+  const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false, errorHandler: malformed }));
+  const boundPort = await listen(server, host, port);
+  const stopWatching = watchProject(project.dataDir, () => identityFolders(project, env), announce);
+
+  const tokenIsNew = token !== undefined && token !== env[TOKEN_VARIABLE]?.trim();
+  const name = host === '0.0.0.0' || host === '::' ? 'localhost' : isIPv6(host) ? `[${host}]` : host;
+  return {
+    url: `http://${name}:${boundPort}/${tokenIsNew ? `?token=${token}` : ''}`,
+    tokenIsNew,
+    async close() {
+      stopWatching();
+      const closed = once(server.close(), 'close');
+      server.closeAllConnections();
+      await closed;
+    },
+  };
+}

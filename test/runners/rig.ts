@@ -17,7 +17,7 @@ export const ECHO_SERVER = [process.execPath, fileURLToPath(new URL('echo-server
 export interface RunOptions extends Partial<RunRequest> {
   /** Stops the run at the first event for which this holds. */
   stopWhen?: (event: RunEvent) => boolean;
-  onEvent?: (event: RunEvent, earlier: RunEvent[]) => void;
+  onEvent?: (event: RunEvent, earlier: RunEvent[]) => unknown;
 }
 
 export function tokensOf(total: Usage[]) {
@@ -67,7 +67,7 @@ export async function rig(host: Host, script?: Script, auth?: HostOptions['auth'
     };
     const events: RunEvent[] = [];
     for await (const event of runner.run(request)) {
-      onEvent?.(event, events);
+      await onEvent?.(event, events);
       events.push(event);
       if (stopWhen?.(event)) stopper.abort();
     }

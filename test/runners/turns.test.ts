@@ -1,12 +1,13 @@
 // Conformance: what a run says to the model, what it reports, and how it stops.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { countedTokens, sumUsage } from '../../src/core/usage.ts';
 import { identify } from '../../src/runners/processes.ts';
 import type { RunEvent } from '../../src/runners/runner.ts';
 import { HOSTS } from '../support/hosts.ts';
-import { aweekTool, bash, readFile, steps, subagent, writeFile } from '../support/scripted-model.ts';
+import { aweekTool, bash, readFile, steps, subagent, toolCall, writeFile } from '../support/scripted-model.ts';
 import { ECHO_SERVER, rig } from './rig.ts';
 
 const over = (limit: number) => (event: RunEvent) =>
@@ -53,6 +54,7 @@ describe.each(HOSTS)('%s', (host) => {
     expect(opening.prompt).toBe(prompt);
     expect(opening.system.includes(systemPrompt)).toBe(true);
     expect(opening.system).toContain('This run is unattended.');
+    expect(opening.system).not.toContain('127.0.0.1');
     expect(JSON.stringify(opening.messages)).not.toContain('NOT-FOR-THE-PROMPT');
     expect(opening.tools.filter((name) => /cron|schedule|monitor|question|workflow/i.test(name))).toEqual([]);
 
@@ -68,17 +70,21 @@ describe.each(HOSTS)('%s', (host) => {
     expect(second.all('usage').filter(over(10))).toEqual([]);
   });
 
-  test('a budget stops a subagent that loops on output tokens within one more step', async () => {
-    const { run, model, put } = await rig(host, ({ prompt, step }) =>
+  test('no step begins until the one before is metered, however slow the meter, also in a subagent', async () => {
+    // A call to a tool that does not exist needs no permission, so nothing else holds this loop up.
+    const { run, model, env } = await rig(host, ({ prompt, step }) =>
       prompt === 'Loop.'
-        ? { calls: [readFile(`${step % 2}.txt`)], usage: { input: 1, output: 10_000 } }
+        ? { calls: [toolCall('missing', { step })], usage: { input: 1, output: 10_000 } }
         : { calls: [subagent('Loop.')] },
     );
-    put('0.txt', 'a');
-    put('1.txt', 'b');
-    const { ending, tokens, survivors } = await run({ stopWhen: over(25_000) });
+    const { ending, tokens, survivors } = await run({
+      // The scripted model serves as the proxy, and turns down whatever is not meant for it.
+      env: host === 'opencode' ? { ...env, HTTP_PROXY: model.url } : env,
+      onEvent: ({ type }) => type === 'usage' && sleep(200),
+      stopWhen: over(25_000),
+    });
     expect(ending).toEqual({ kind: 'stopped' });
-    expect([3, 4]).toContain(model.requests.filter(({ prompt }) => prompt === 'Loop.').length);
+    expect(model.requests.map(({ prompt }) => prompt)).toEqual(['Do the task.', 'Loop.', 'Loop.', 'Loop.']);
     expect(tokens.output).toBeGreaterThanOrEqual(30_000);
     expect(survivors).toEqual([]);
   });

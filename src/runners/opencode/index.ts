@@ -10,6 +10,7 @@ import { Permissions } from './permissions.ts';
 import type { Agent, Session } from './protocol.ts';
 import { Server, ServerRefusal } from './server.ts';
 import { Shims } from './shims.ts';
+import { StepGate } from './step-gate.ts';
 import { Turn } from './turn.ts';
 
 /** A start can lose a race, for its port or to create OpenCode's database. No model has been called by then. */
@@ -28,15 +29,18 @@ async function* drive(program: string, request: RunRequest): AsyncGenerator<RunE
     return { kind: 'fault', message, passing: false };
   }
   const shims = new Shims(request);
+  const gate = new StepGate();
   try {
+    const gateUrl = await gate.listen();
     const unbound: string[] = [];
     for (let start = 1; ; start += 1) {
-      const server = await Server.spawn(program, { ...request, env: environmentFor(request, shims, unbound) });
+      const env = environmentFor(request, shims, gateUrl, unbound);
+      const server = await Server.spawn(program, { ...request, env });
       let ending: Ending;
       try {
         if (server.process.identity) yield { type: 'process', process: server.process.identity };
         const ready = await prepare(server, request);
-        if ('session' in ready) return yield* converse(server, request, shims, ready);
+        if ('session' in ready) return yield* converse(server, request, { ...ready, shims, gate });
         unbound.push(...(ready.unbound ?? []));
         ending = ready.ending;
         if (ending.kind !== 'crashed' && !ready.unbound) return ending;
@@ -46,6 +50,7 @@ async function* drive(program: string, request: RunRequest): AsyncGenerator<RunE
       if (start === MAX_STARTS) return ending;
     }
   } finally {
+    gate.close();
     shims.remove();
   }
 }
@@ -89,10 +94,8 @@ async function prepare(server: Server, request: RunRequest): Promise<Ready | { e
 async function* converse(
   server: Server,
   request: RunRequest,
-  shims: Shims,
-  ready: Ready,
+  { session, agents, shims, gate }: Ready & { shims: Shims; gate: StepGate },
 ): AsyncGenerator<RunEvent, Ending> {
-  const { session, agents } = ready;
   let deadline: AwakeTimer | undefined;
   /** A request fails when its question was already closed, or the server has died, which its events will show. */
   const post = (path: string, body?: object): void => void server.call('POST', path, body).catch(() => {});
@@ -100,6 +103,12 @@ async function* converse(
     // A stopped run gets no answers, so it starts no further tool.
     if (!deadline) post(`/permission/${id}/reply`, reply);
   });
+  const letStepBegin = (ticket: string): void => {
+    if (!deadline) gate.release(ticket);
+  };
+  // The ticket is sent round through the event stream, so it comes back after the usage of every earlier step.
+  gate.onArrival = (ticket) =>
+    void server.call('POST', '/tui/show-toast', { message: ticket, variant: 'info' }).catch(() => letStepBegin(ticket));
   const turn = new Turn(session, request, permissions);
   const interrupt = (): void => {
     if (deadline) return;
@@ -114,6 +123,7 @@ async function* converse(
         if (request.signal.aborted) break;
         await server.call('POST', `/session/${session}/prompt_async`, promptFor(request));
       }
+      if (event.type === 'tui.toast.show') letStepBegin(event.properties.message);
       yield* turn.read(event);
       if (turn.verdict) break;
       if (turn.givenUp) interrupt();

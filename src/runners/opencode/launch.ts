@@ -33,7 +33,7 @@ export function unboundSubagents(agents: Agent[]): string[] {
   return agents.filter(allowsItself).map(({ name }) => name);
 }
 
-export function environmentFor(request: RunRequest, shims: Shims, unbound: string[]): Environment {
+export function environmentFor(request: RunRequest, shims: Shims, gateUrl: string, unbound: string[]): Environment {
   const { env, identity, tools } = request;
   const inherited = parseObject<Record<string, object>>(env.OPENCODE_CONFIG_CONTENT?.trim() ?? '') ?? {};
   const agents: Record<string, object> = Object.fromEntries(unbound.map((name) => [name, { permission: ASK }]));
@@ -47,6 +47,7 @@ export function environmentFor(request: RunRequest, shims: Shims, unbound: strin
     ...inherited,
     agent: { ...inherited.agent, ...agents },
     permission: { ...(typeof theirs === 'string' ? { '*': theirs } : theirs), ...ASK },
+    instructions: [inherited.instructions ?? [], gateUrl].flat(),
     mcp: { ...inherited.mcp, aweek: server },
     experimental: { ...inherited.experimental, continue_loop_on_deny: true },
     ...(shims.shell && { shell: shims.shell }),
@@ -56,12 +57,19 @@ export function environmentFor(request: RunRequest, shims: Shims, unbound: strin
   };
   return {
     ...env,
+    ...aroundProxy(env),
     PATH: shims.path,
     OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
     OPENCODE_DISABLE_AUTOUPDATE: '1',
     OPENCODE_EXPERIMENTAL_BACKGROUND_SUBAGENTS: 'false',
     OPENCODE_EXPERIMENTAL_DISABLE_FILEWATCHER: 'true',
   };
+}
+
+/** A proxy could not reach the step gate, which listens on this machine's loopback. */
+function aroundProxy({ http_proxy, HTTP_PROXY, no_proxy, NO_PROXY }: Environment): Environment {
+  const hosts = [no_proxy || NO_PROXY, '127.0.0.1'].filter(Boolean).join(',');
+  return http_proxy || HTTP_PROXY ? { no_proxy: hosts, NO_PROXY: hosts } : {};
 }
 
 /** The folders outside the project that OpenCode sends the model to. See `Scope.cliFolders`. */

@@ -101,6 +101,7 @@ export interface Retry {
 
 export type ServerEvent =
   | { type: 'server.connected' }
+  | { type: 'tui.toast.show'; properties: { message: string } }
   | { type: 'message.updated'; properties: { info: Message } }
   | { type: 'message.part.updated'; properties: { part: Part } }
   | { type: 'message.part.delta'; properties: { sessionID: string; partID: string; delta: string } }

@@ -1,0 +1,37 @@
+// Holds each of OpenCode's model requests until every step before it has been metered.
+// OpenCode fetches the addresses in its `instructions` setting before every step of every session, and this is one.
+// A plugin could do the same, but with one configured OpenCode does not start until it has reached the npm registry.
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+
+export class StepGate {
+  /** Called for each step that arrives. It waits until `release` is given the ticket. */
+  onArrival: (ticket: string) => void = (ticket) => this.release(ticket);
+  readonly #waiting = new Map<string, ServerResponse>();
+  readonly #listener = createServer((_request, response) => {
+    // OpenCode waits only five seconds for the headers, but as long as it takes for the body.
+    response.flushHeaders();
+    const ticket = randomUUID();
+    this.#waiting.set(ticket, response);
+    this.onArrival(ticket);
+  });
+
+  /** Gives the address for OpenCode's `instructions`. */
+  async listen(): Promise<string> {
+    await once(this.#listener.listen(0, '127.0.0.1'), 'listening');
+    return `http://127.0.0.1:${(this.#listener.address() as AddressInfo).port}/`;
+  }
+
+  /** An empty body adds nothing to the prompt. */
+  release(ticket: string): void {
+    this.#waiting.get(ticket)?.end();
+    this.#waiting.delete(ticket);
+  }
+
+  /** Call only once OpenCode has gone: it takes a broken connection as leave to go on. */
+  close(): void {
+    this.#listener.close().closeAllConnections();
+  }
+}

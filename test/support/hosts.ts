@@ -1,5 +1,5 @@
 // Environments, built from scratch, in which the real CLIs and the stand-in talk to a scripted model and nothing else.
-import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { shellQuote } from '../../src/core/text.ts';
@@ -55,6 +55,17 @@ export function hostEnv(host: Host, { home, modelUrl, auth = 'key' }: HostOption
     npm_config_offline: 'true',
     npm_config_registry: modelUrl,
   };
+}
+
+/**
+ * A stand-in's environment in which `claude` finishes at once, with no model. Each launch appends its task's id to `log`,
+ * so the file's modification time is that of the last launch.
+ */
+export function withInstantCli(env: Record<string, string>, log: string): Record<string, string> {
+  const programs = join(env.HOME, 'bin/instant');
+  mkdirSync(programs, { recursive: true });
+  copyFileSync(join(here, 'stand-in-instant.sh'), join(programs, 'claude'));
+  return { ...env, PATH: [programs, env.PATH].join(delimiter), STAND_IN_LOG: log };
 }
 
 /** Renamed into place, since a run may be executing the one before. */

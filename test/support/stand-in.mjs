@@ -1,6 +1,7 @@
 // A stand-in for `claude -p` that starts in the time Node does, for tests of breadth through the real Claude runner.
 // It is a small client of the scripted model, with Read, Write, Edit, Bash, Agent and MCP tools, and `--resume`.
 // It never retries. Plain JavaScript, so that nothing has to compile it first.
+// With STAND_IN_FLOOD_MB it prints that much before its turn, in lines of STAND_IN_FLOOD_LINE_BYTES.
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
@@ -210,8 +211,19 @@ async function converse(messages, parent = null) {
   }
 }
 
+/** Prints tool results, which are the lines that aweek does most with. */
+async function flood(bytes, lineBytes) {
+  const content = 'word '.repeat(lineBytes / 5);
+  for (let printed = 0; printed < bytes; printed += lineBytes) {
+    const result = { type: 'tool_result', tool_use_id: randomUUID(), content };
+    if (!print({ type: 'user', message: { content: [result] }, parent_tool_use_id: null }))
+      await once(process.stdout, 'drain');
+  }
+}
+
 async function takeTurn(prompt) {
   print({ type: 'system', subtype: 'init' });
+  await flood(Number(env.STAND_IN_FLOOD_MB ?? 0) * 1e6, Number(env.STAND_IN_FLOOD_LINE_BYTES ?? 50_000));
   if (!credential) await fail('authentication_failed', 'Not logged in');
   const earlier = flag('resume') ? JSON.parse(readFileSync(conversationFile, 'utf8')) : [];
   const answer = await converse([...earlier, prompt]);

@@ -20,7 +20,7 @@ export interface Budget {
 }
 
 /** What the runs spent, inside the span when one is given. */
-export function spendOf(runs: readonly Run[], span?: Span): Spend {
+export function spendOf(runs: readonly Pick<Run, 'spend'>[], span?: Span): Spend {
   const charges = runs.flatMap((run) => run.spend);
   const total = sumUsage(span ? charges.filter(({ at }) => toMs(at) >= span.start && toMs(at) < span.end) : charges);
   return { tokens: countedTokens(total), usd: total.costUsd };

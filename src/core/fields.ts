@@ -20,6 +20,12 @@ export const Id = Type.String({
   expected: 'an id such as "task-1a2b3c4d"',
 });
 
+export const SlackThread = Type.String({
+  pattern: '^slack:[A-Z0-9]+:\\d+\\.\\d+$',
+  maxLength: 100,
+  expected: 'a thread such as "slack:D0123ABCD:1767225600.000100"',
+});
+
 export const Count = Type.Integer({ minimum: 0 });
 
 export function Text(maxLength: number, description?: string): ReturnType<typeof Type.String> {

@@ -1,5 +1,5 @@
 import { type Static, Type } from '@sinclair/typebox';
-import { Id, Instant, OneOf, Slug } from './fields.ts';
+import { Id, Instant, OneOf, SlackThread, Slug } from './fields.ts';
 
 export const Notification = Type.Object({
   id: Id,
@@ -24,6 +24,8 @@ export const Notification = Type.Object({
   taskId: Type.Optional(Id),
   runId: Type.Optional(Id),
   week: Type.Optional(Type.String()),
+  /** Set when it was asked for in that thread. */
+  slackThread: Type.Optional(SlackThread),
   createdAt: Instant,
   readAt: Type.Optional(Instant),
 });

@@ -11,6 +11,7 @@ import {
   Priority,
   Prompt,
   RunnerName,
+  SlackThread,
   Slug,
   Text,
   Title,
@@ -110,6 +111,8 @@ export const Task = Type.Object({
   routineId: Type.Optional(Id),
   origin: Type.Optional(Origin),
   context: Type.Optional(Prompt),
+  /** The thread in which it was asked for, and to which its outcome goes. */
+  slackThread: Type.Optional(SlackThread),
   /** Set on the run in which an agent drafts that week. */
   plansWeek: Type.Optional(Type.String()),
   author: OneOf(['owner', 'agent', 'aweek']),

@@ -39,7 +39,7 @@ export interface Job extends Claim {
 
 /** Slack's tokens, and what a host or another run left in the environment of a tick that was started by hand. */
 const NOT_INHERITED =
-  /^(SLACK_|AWEEK_(RUN_ID|PROCESS_MARK|PROJECT_DIR|DELIVERABLES_DIR|TASK_ID)$|CLAUDECODE$|CLAUDE_CODE_(ENTRYPOINT|SESSION_ID|SSE_PORT)$|CLAUDE_PLUGIN_|OPENCODE$|OPENCODE_(PID|SERVER_PASSWORD)$)/;
+  /^(SLACK_|AWEEK_(RUN_ID|PROCESS_MARK|PROJECT_DIR|DELIVERABLES_DIR|TASK_ID|READ_ONLY)$|CLAUDECODE$|CLAUDE_CODE_(ENTRYPOINT|SESSION_ID|SSE_PORT)$|CLAUDE_PLUGIN_|OPENCODE$|OPENCODE_(PID|SERVER_PASSWORD)$)/;
 
 export function inheritedEnv(tickEnv: Environment): Environment {
   return Object.fromEntries(Object.entries(tickEnv).filter(([name]) => !NOT_INHERITED.test(name)));

@@ -7,9 +7,10 @@ import { AweekError, describeError } from '../core/errors.ts';
 import { type CallOptions, call, listOperations } from '../skills/registry.ts';
 
 export async function serveMcp(options: CallOptions): Promise<void> {
-  const insideRun = Boolean((options.env ?? process.env).AWEEK_RUN_ID);
+  const { AWEEK_RUN_ID: insideRun, AWEEK_READ_ONLY: readOnly } = options.env ?? process.env;
   const offered = (await listOperations())
-    .filter(({ operation }) => Boolean(operation.tool) === insideRun)
+    .filter(({ operation }) => Boolean(operation.tool) === Boolean(insideRun))
+    .filter(({ operation }) => !readOnly || operation.effect === 'read')
     .map((entry) => ({ ...entry, tool: entry.operation.tool ?? `${entry.module}_${entry.name}` }));
 
   const server = new Server({ name: 'aweek', version: manifest.version }, { capabilities: { tools: {} } });

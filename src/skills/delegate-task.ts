@@ -1,5 +1,5 @@
 import { Type } from '@sinclair/typebox';
-import { Described, Slug } from '../core/fields.ts';
+import { Described, SlackThread, Slug } from '../core/fields.ts';
 import { readAgent } from '../store/agents.ts';
 import { readHandedOn, writeHandedOn } from '../store/handed-on.ts';
 import { inboxFields, putInInbox } from './inbox-task.ts';
@@ -21,6 +21,7 @@ export const operations = {
       verify,
       timeoutSec,
       isolation,
+      slackThread: Type.Optional(Described(SlackThread, 'The Slack thread that is told the outcome')),
     },
     handler: ({ to, from, ...work }, { project, now }) =>
       project.transact((tx) => {

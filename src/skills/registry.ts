@@ -92,6 +92,16 @@ export function refuseInsideRun(env: Environment, what: string): void {
   );
 }
 
+/** A Slack turn that does not bypass permissions may be acting on text from the web. */
+function refuseIfReadOnly(env: Environment, what: string): void {
+  if (!env.AWEEK_READ_ONLY) return;
+  throw new AweekError(
+    'EREAD_ONLY',
+    `${what} changes the project, and this conversation may only read (AWEEK_READ_ONLY).`,
+    'The owner can do it with a button in Slack, in the dashboard or at a terminal.',
+  );
+}
+
 export function openProject({ projectDir, env = process.env }: CallOptions): Project {
   return new Project(
     findProjectDir(projectDir ?? (env.AWEEK_RUN_ID ? env.AWEEK_PROJECT_DIR : undefined), process.cwd()),
@@ -102,6 +112,7 @@ export async function call(module: string, name: string, given: unknown, options
   const { env = process.env } = options;
   const declared = await loadOperation(module, name);
   if (!declared.tool) refuseInsideRun(env, `\`${module} ${name}\``);
+  if (declared.effect !== 'read') refuseIfReadOnly(env, `\`${module} ${name}\``);
   const hint = `See its input with \`aweek exec ${module} ${name} --help\`. Nothing was changed.`;
   let input = validate(declared.input, withoutNeedlessConfirmation(declared, given ?? {}), (flaw) =>
     invalidInput(flaw, hint),

@@ -1,0 +1,109 @@
+// The bridge as `aweek serve` sees it. It follows the credentials, and loads Slack's SDKs only once there are some.
+import { existsSync } from 'node:fs';
+import { setTimeout as pause } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { describeError } from '../core/errors.ts';
+import { SECOND } from '../core/instant.ts';
+import type { Environment } from '../runners/runner.ts';
+import { type Lock, tryLock } from '../store/locks.ts';
+import { Project } from '../store/project.ts';
+import { loadMask } from '../store/secrets.ts';
+import { readSlackSettings, type SlackSettings } from '../store/slack-settings.ts';
+import type { Connection } from './connection.ts';
+import type { BridgeState } from './state.ts';
+
+export type { BridgeState };
+
+export interface BridgeOptions {
+  projectDir: string;
+  env: Environment;
+  onChange?(state: BridgeState): void;
+}
+
+export interface Bridge {
+  readonly state: BridgeState;
+  /** Closes the socket and ends the turns under way. */
+  stop(): Promise<void>;
+}
+
+const LOOK_EVERY_MS = SECOND;
+const CONNECTING: BridgeState = { status: 'connecting', message: 'Connecting to Slack.', warnings: [] };
+const STANDBY: BridgeState = {
+  status: 'standby',
+  message: 'Another `aweek serve` of this project holds the Slack connection. This one takes over when it stops.',
+  warnings: [],
+};
+const NOBODY_ALLOWED = 'The allowlist is empty, so nobody may chat or press a button. Set it with `aweek slack-init`.';
+
+function stateWithout({ botToken, appToken }: SlackSettings): BridgeState {
+  const missing = botToken ? 'app-level' : 'bot';
+  const message = botToken || appToken ? `Slack's ${missing} token is missing.` : 'Slack is not set up.';
+  return { status: 'off', message, mend: 'aweek slack-init', warnings: [] };
+}
+
+/** Returns at once and never throws: whatever goes wrong becomes the state. */
+export function startBridge({ projectDir, env, onChange }: BridgeOptions): Bridge {
+  const project = new Project(projectDir);
+  const stopping = new AbortController();
+  let settings = readSlackSettings(project, env);
+  let link = settings.botToken && settings.appToken ? CONNECTING : stateWithout(settings);
+  let state = compose();
+  let held: { lock: Lock; connection: Connection } | undefined;
+
+  function compose(): BridgeState {
+    const nobody = link.status !== 'off' && settings.allowedUsers.length === 0 ? [NOBODY_ALLOWED] : [];
+    return { ...link, warnings: [...settings.warnings, ...nobody, ...link.warnings] };
+  }
+
+  function report(next = link): void {
+    link = next;
+    if (isDeepStrictEqual(state, compose())) return;
+    state = compose();
+    onChange?.(state);
+  }
+
+  async function letGo(): Promise<void> {
+    await held?.connection.stop();
+    held?.lock.release();
+    held = undefined;
+  }
+
+  async function look(): Promise<void> {
+    settings = readSlackSettings(project, env);
+    const { botToken, appToken, apiUrl } = settings;
+    const credentials = botToken && appToken && existsSync(project.dataDir) && { botToken, appToken, apiUrl };
+    if (held && !isDeepStrictEqual(held.connection.credentials, credentials)) await letGo();
+    if (!credentials) return report(stateWithout(settings));
+    if (held) return report();
+
+    const { connect } = await import('./connection.ts');
+    const lock = tryLock(project.lockFile('slack'));
+    if (!lock) return report(STANDBY);
+    report(CONNECTING);
+    held = { lock, connection: connect(project, env, credentials, (next) => report(loadMask(project, env)(next))) };
+  }
+
+  async function keepLooking(): Promise<void> {
+    // The caller has its bridge before it hears of any change.
+    await Promise.resolve();
+    while (!stopping.signal.aborted) {
+      await look().catch((error: unknown) => {
+        const { message, hint } = describeError(error);
+        report({ status: 'off', message: `The Slack bridge cannot start: ${message}`, mend: hint, warnings: [] });
+      });
+      await pause(LOOK_EVERY_MS, undefined, { signal: stopping.signal }).catch(() => {});
+    }
+    await letGo();
+  }
+
+  const stopped = keepLooking();
+  return {
+    get state() {
+      return state;
+    },
+    stop() {
+      stopping.abort();
+      return stopped;
+    },
+  };
+}

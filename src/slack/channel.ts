@@ -1,0 +1,49 @@
+// All that chat needs of a messaging service. Nothing behind it is known to turns, threads or buttons.
+
+interface Inbound {
+  threadKey: string;
+  messageId: string;
+  user: string;
+}
+
+export interface Message extends Inbound {
+  type: 'message';
+  /** As it was typed. */
+  text: string;
+  /** A DM or a mention, as opposed to something overheard in a channel. */
+  addressed: boolean;
+  hasFiles: boolean;
+  /** The sender's workspace. */
+  team: string;
+}
+
+export interface Press extends Inbound {
+  type: 'press';
+  action: string;
+}
+
+export interface Activity {
+  id: string;
+  title: string;
+  status: 'in_progress' | 'complete' | 'error';
+}
+
+/** An answer that is shown while it is written. */
+export interface Reply {
+  write(text: string): void;
+  show(activity: Activity): void;
+  /** Resolves with the text that could not be delivered, which is usually none. */
+  end(): Promise<string>;
+}
+
+/** Text is given as it should be read. Escaping and size limits are the channel's concern. */
+export interface ChatChannel {
+  /** `onStop` is called when the reader stops the reply from the service's own controls. */
+  reply(to: Message, onStop: () => void): Reply;
+  /** Resolves with the text that could not be delivered. */
+  say(threadKey: string, text: string): Promise<string>;
+  /** To the sender alone, and only if it can. */
+  whisper(to: Message | Press, text: string): Promise<void>;
+  /** Replaces a message's buttons with a line of text, if it can. */
+  retireButtons(press: Press, text: string): Promise<void>;
+}

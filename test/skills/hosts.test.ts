@@ -1,0 +1,74 @@
+// The skills in the real hosts. The scripted model runs the commands that it finds in the text that the host sent it.
+import * as fs from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { packageRoot } from '../../src/store/installation.ts';
+import { run } from '../install/packaging.ts';
+import { scheduledSandbox } from '../service/scheduled-sandbox.ts';
+import { REAL_HOSTS, skipPluginInstall } from '../support/hosts.ts';
+import { bash, type ModelRequest, steps } from '../support/scripted-model.ts';
+import { commandsIn, SKILLS } from './skill-files.ts';
+
+async function owner(host: (typeof REAL_HOSTS)[number]) {
+  const box = await scheduledSandbox({ host, setUp: false });
+  const program = join(box.tools.bin, 'aweek');
+  fs.symlinkSync(join(packageRoot, 'dist/bin/aweek.js'), program);
+  return { ...box, program, host: (...args: string[]) => run(host, args, box.dir, box.env) };
+}
+
+/** Runs the skill's own command that starts with these words. */
+const follow =
+  (words: string, edit = (command: string) => command) =>
+  ({ prompts }: ModelRequest) => {
+    const command = commandsIn(prompts.join('\n')).find((each) => each.startsWith(`aweek exec ${words}`));
+    return command ? { calls: [bash(edit(command))] } : 'I was sent no such command.';
+  };
+
+test.each(REAL_HOSTS)('in %s, the hire skill sets a new project up, remembers a no, and hires', async (host) => {
+  const box = await owner(host);
+  const withApostrophe = (command: string) => command.replace('plain release notes', 'the team\\u0027s $5 notes');
+  box.model.script = steps(
+    follow('setup init'),
+    follow('setup decline'),
+    follow('hire create', withApostrophe),
+    'Hired.',
+  );
+  if (host === 'claude') await box.host('--plugin-dir', packageRoot, '-p', '/aweek:hire a writer of notes');
+  else {
+    const elsewhere = join(box.root, 'elsewhere');
+    fs.mkdirSync(elsewhere);
+    skipPluginInstall(box.path('.opencode'));
+    await box.cli(['setup', '--no-heartbeat'], { cwd: elsewhere });
+    await box.host('run', '--command', 'aweek-hire', 'a', 'writer', 'of', 'notes');
+  }
+
+  const last = box.model.requests.findLast(({ tools }) => tools.length > 0);
+  expect(last?.prompts.join('\n')).toContain('a writer of notes');
+  expect(last?.prompts.join('\n')).toContain(host === 'claude' ? '/aweek:plan' : '/aweek-plan');
+  expect(JSON.parse(last?.results[0]?.text ?? '')).toMatchObject({ runner: host, ask: ['heartbeat', 'hire'] });
+  expect((await box.aweek.summary.agent({ agent: 'writer' })).identity).toMatchObject({
+    path: box.path(host === 'claude' ? '.claude/agents/writer.md' : '.opencode/agent/writer.md'),
+    systemPrompt: "You write short, the team's $5 notes.",
+  });
+  expect([(await box.aweek.setup.init()).ask, box.tools.calls()]).toEqual([[], []]);
+});
+
+test("Claude Code lets every skill's commands through under the skill's own grant, and nothing else", async () => {
+  const box = await owner('claude');
+  fs.rmSync(box.program);
+  fs.writeFileSync(box.program, '#!/bin/sh\necho ran\n', { mode: 0o755 });
+  const commands = [...new Set(SKILLS.flatMap(({ text }) => commandsIn(text))), 'node -e 0'];
+  box.model.script = steps({ calls: commands.map(bash) }, 'Done.');
+  await box.host('--plugin-dir', packageRoot, '--settings', '{"disableAllHooks":true}', '-p', '/aweek:plan');
+  const results = box.model.requests.at(-1)?.results ?? [];
+  expect(commands.filter((_, index) => !results[index]?.text.startsWith('ran'))).toEqual(['node -e 0']);
+});
+
+test('OpenCode finds every skill, as aweek-<name>', async () => {
+  const box = await owner('opencode');
+  await box.cli(['setup', '--no-heartbeat']);
+  await box.host('run', 'Hello');
+  const { system } = await box.model.requested(({ tools }) => tools.length > 0);
+  const offered = Array.from(system.matchAll(/<name>(aweek-.*?)<\/name>/g), ([, name]) => name);
+  expect(offered.sort()).toEqual(SKILLS.map(({ name }) => `aweek-${name}`).sort());
+});

@@ -57,6 +57,8 @@ export function finish(claim: Pick<Claim, 'project' | 'tickEnv' | 'task' | 'run'
       outcome: OUTCOMES[verdict.next],
       endedAt: toIso(now),
       process: undefined,
+      spend: stored.spendIfCut ?? stored.spend,
+      spendIfCut: undefined,
     };
     let task = advance(readTask(tx, claim.task.id, run.agent), { type: 'finish', verdict }, now);
 

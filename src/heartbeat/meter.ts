@@ -14,11 +14,14 @@ import type { Job } from './job.ts';
 import type { Stop } from './verdict.ts';
 
 /** Charges a run's new total, and says whether it has now passed a limit. Limits are read anew each time. */
-export function meter(job: Job, total: readonly Usage[]): Stop | undefined {
+export function meter(job: Job, total: readonly Usage[], ifCut?: readonly Usage[]): Stop | undefined {
   return job.project.transact((tx) => {
     const now = Date.now();
     const { toppedUpAt } = readAgent(tx, job.agent.slug);
-    updateRun(tx, job.run, ({ spend }) => ({ spend: chargeTo(spend, total, now, toppedUpAt) }));
+    updateRun(tx, job.run, ({ spend }) => ({
+      spend: chargeTo(spend, total, now, toppedUpAt),
+      spendIfCut: ifCut && chargeTo(spend, ifCut, now, toppedUpAt),
+    }));
     if (total.some((usage) => !usage.estimated && countedTokens(usage) > 0)) endOutage(tx, job);
     const [ofAgent, ofTeam] = [agentLimit(tx, job, now), teamLimit(tx, job, now)];
     return taskLimit(tx, job) ?? ofAgent ?? ofTeam;

@@ -46,7 +46,7 @@ export async function supervise(job: Job, request: RunRequest): Promise<Observed
         updateTask(job, { conversation: { id: event.id, runner: run.runner, folder: job.folder } });
         break;
       case 'usage': {
-        const overLimit = meter(job, event.total);
+        const overLimit = meter(job, event.total, event.ifCut);
         if (overLimit) stopJob(job, overLimit);
         break;
       }

@@ -2,14 +2,14 @@ import { spendOf } from '../core/budget.ts';
 import type { Run } from '../core/run.ts';
 
 /** A run's record without the worker's bookkeeping, and with what it cost. `tokens` is what a budget counts. */
-export type RunView = Omit<Run, 'process' | 'stopRequest' | 'watchKeys'> & {
+export type RunView = Omit<Run, 'process' | 'spendIfCut' | 'stopRequest' | 'watchKeys'> & {
   tokens: number;
   costUsd: number;
   estimated: boolean;
 };
 
 export function viewRun(run: Run): RunView {
-  const { process: _, stopRequest, watchKeys, ...shown } = run;
+  const { process: _, spendIfCut, stopRequest, watchKeys, ...shown } = run;
   const { tokens, usd } = spendOf([run]);
   return { ...shown, tokens, costUsd: usd, estimated: run.spend.some(({ estimated }) => estimated) };
 }

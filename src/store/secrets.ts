@@ -5,6 +5,9 @@ import type { Files } from './files.ts';
 
 /** A shorter value, such as `1` or `true`, is a setting. Masking it would garble everything. */
 const SHORTEST_SECRET = 6;
+const KEY_NAME = /(API_?KEY|ACCESS_KEY|TOKEN|SECRET|SECRET_KEY|PASSWORD)$/i;
+/** Nobody listed these as secret, so a plain word such as PGPASSWORD=postgres is left alone. */
+const SHORTEST_KEY = 16;
 const SLACK_TOKEN = String.raw`\b(?:xox[a-z](?:\.xox[a-z])?|xapp)-[\w-]{8,}`;
 
 /** The variables in the agent's `.env`. */
@@ -28,10 +31,17 @@ function slackSecrets(files: Files, env: Record<string, string | undefined>): st
   return [...fromEnv, ...fromFile].map(([, value]) => value ?? '');
 }
 
-/** Masks every agent's secrets and Slack's, since one agent may come upon another's. */
+/** Keys that the process itself was given. A run inherits them, and may print them. */
+function keysIn(env: Record<string, string | undefined>): string[] {
+  return Object.entries(env).flatMap(([name, value = '']) =>
+    KEY_NAME.test(name) && value.length >= SHORTEST_KEY ? value : [],
+  );
+}
+
+/** Masks every agent's secrets, Slack's and the environment's keys, since one agent may come upon another's. */
 export function loadMask(files: Files, env: Record<string, string | undefined>): Mask {
   const ofAgents = mapAgents(files, ({ slug }) => Object.values(readAgentEnv(files, slug))).results.flat();
-  const forms = [...ofAgents, ...slackSecrets(files, env)]
+  const forms = [...ofAgents, ...slackSecrets(files, env), ...keysIn(env)]
     .flatMap((secret) => [
       secret,
       JSON.stringify(secret).slice(1, -1),

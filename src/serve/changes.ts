@@ -41,6 +41,8 @@ export function watchProject(
       drop(path);
       if (lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) add(path);
     }
+    // A hire may bring the first identity file of its folder.
+    if (folder === join(dataDir, 'agents')) addRoots();
     onChange(name.endsWith('.jsonl') && basename(folder) === 'transcripts' ? 'transcript' : 'change');
   }
 
@@ -58,9 +60,10 @@ export function watchProject(
     }
   }
 
-  const addRoots = (): void => {
+  function addRoots(): void {
     for (const folder of [dirname(dataDir), dataDir, ...identityFolders()]) add(folder);
-  };
+  }
+
   addRoots();
   const timer = setInterval(() => {
     addRoots();

@@ -98,7 +98,7 @@ test('no secret is served, even one that was written down before it was known to
     'xoxb-1234-abcdefgh',
     'signing-secret-789',
     'the-dashboard-token',
-    'sk-of-the-owner',
+    'sk-the-owners-own-key',
   ];
   const { box, taskId, everyAddress } = await afterOneRun(`Found ${secrets.join(' and ')}`);
   box.write('.aweek/agents/writer/.env', `SERVICE_KEY=${secrets[0]}\nTZ=Europe/Berlin\n`);
@@ -119,7 +119,7 @@ test('no secret is served, even one that was written down before it was known to
 });
 
 test('every kind of change is announced and then served, without waiting for the clock', async () => {
-  // Half a minute would bring a refresh in any case, so the server's intervals are switched off.
+  // The regular refresh would show any change in the end, so it is switched off.
   const box = await sandbox({ setUp: false });
   box.write('no-intervals.cjs', 'globalThis.setInterval = () => setTimeout(() => {}, 0);');
   const { listen, ask } = await serve(box, [], { NODE_OPTIONS: '--require ./no-intervals.cjs' });

@@ -12,10 +12,28 @@ const everything = process.argv[2] !== 'cli';
 for (const folder of ['bin', 'lib', 'chunks']) rmSync(`dist/${folder}`, { recursive: true, force: true });
 const programs = readdirSync('bin').filter((file) => file.endsWith('.ts'));
 
+// Rules are evaluated inside synchronous transactions, where import() is no use, and most ticks evaluate none.
+// So each recurrence library becomes a chunk of its own, which the first `new` of its class requires.
+const LAZY_CLASSES = { croner: 'Cron', 'rrule-temporal': 'RRuleTemporal' };
+const lazyClasses = {
+  name: 'lazy-classes',
+  enforce: 'pre',
+  resolveId: (name, importer) => (importer && Object.hasOwn(LAZY_CLASSES, name) ? `\0lazy:${name}` : null),
+  load(id) {
+    const [, name] = id.split('\0lazy:');
+    if (!name) return null;
+    return `import { createRequire } from 'node:module';
+      export function ${LAZY_CLASSES[name]}(...args) {
+        return new (createRequire(import.meta.url)('../chunks/${name}.js').${LAZY_CLASSES[name]})(...args);
+      }`;
+  },
+};
+
 // Every output sits two folders below the package, as every source file does: see src/store/installation.ts.
 await build({
   configFile: false,
   logLevel: 'warn',
+  plugins: [lazyClasses],
   ssr: { noExternal: true, external: ['fs-native-extensions'] },
   build: {
     ssr: true,
@@ -25,6 +43,9 @@ await build({
     rolldownOptions: {
       input: {
         ...Object.fromEntries(programs.map((file) => [`bin/${basename(file, '.ts')}`, `bin/${file}`])),
+        ...Object.fromEntries(
+          Object.keys(LAZY_CLASSES).map((name) => [`chunks/${name}`, fileURLToPath(import.meta.resolve(name))]),
+        ),
         'lib/index': 'src/index.ts',
       },
       output: { entryFileNames: '[name].js', chunkFileNames: 'chunks/[name]-[hash].js' },

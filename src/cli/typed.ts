@@ -12,13 +12,10 @@ import {
   localWallClockToUtc,
   parseLocalWallClock,
 } from '../core/time.ts';
+import { DAYS, readClock, tidy } from '../core/typed-text.ts';
 
-const DAYS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'];
 const SECONDS_IN = { s: 1, m: 60, h: 3600, d: 86_400 };
 const CLOCK = /(?:^| )(?:at )?(noon|midnight|\d\d?(?:[:.]\d\d)?(?: ?[ap]m)?)(?= |$)/;
-
-/** Full-width digits, letter case and stray spaces make no difference. Nothing that is read here is long. */
-const tidy = (text: string): string => clip(text, 100).normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim();
 
 function refusal(text: string, what: string, such: string): AweekError {
   return invalidInput(`"${clip(text, 60)}" is not ${what}.`, `Write something like ${such}.`);
@@ -58,14 +55,6 @@ export function parseWeek(text: string, timeZone: string, now = Date.now()): str
   if (/^\d{4}-\d\d-\d\d$/.test(typed)) return currentWeekKey(timeZone, parseLocalWallClock(`${typed}T12:00`, timeZone));
   if (/^\d{4}-?w\d\d?$/.test(typed)) return checkWeek(typed);
   throw refusal(text, 'a week', 'this, next, last or 2026-W52');
-}
-
-function readClock(text: string): { hour: number; minute: number } | undefined {
-  const digits = text.replace('noon', '12').replace('midnight', '0');
-  const [, hours, minutes = 0, half] = /^(\d+)(?:[:.](\d+))? ?([ap])?/.exec(digits) ?? [];
-  const [hour, minute] = [Number(hours), Number(minutes)];
-  if (minute > 59 || (half ? hour < 1 || hour > 12 : !(hour <= 23))) return undefined;
-  return { hour: half ? (hour % 12) + (half === 'p' ? 12 : 0) : hour, minute };
 }
 
 /** The dates that the words can mean, nearest first. */

@@ -14,6 +14,11 @@ export function toMs(iso: string): number {
   return Date.parse(iso);
 }
 
+/** For a library that takes nothing else. */
+export function toDate(instant: number): Date {
+  return new Date(instant);
+}
+
 /** Whatever callers of the library are likely to hold. */
 export type Moment = number | string | Date;
 

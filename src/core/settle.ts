@@ -2,7 +2,7 @@
 // waiting tasks wake, and due tasks join the queue.
 import { toMs } from './instant.ts';
 import type { Account } from './outage.ts';
-import { catchUp, type Routine } from './routine.ts';
+import { catchUp, occurrenceId, type Routine, SUPERSEDED } from './routine.ts';
 import type { AgentState, State } from './state.ts';
 import { awaitedIds, hasEnded, isDraft, isResumable, isUntimed, type Task } from './task.ts';
 import { advance, type TaskEvent } from './task-life.ts';
@@ -77,12 +77,10 @@ function nextEvent(task: Task, agentState: AgentState, state: State, now: number
   if (lost) return { type: 'skip', cause: 'dependency', reason: lost };
   if (isResumable(task) || task.source === 'inbox' || (task.runAt && toMs(task.runAt) > now)) return undefined;
 
-  if (task.routineId && agentState.tasks.some((other) => supersedes(other, task, now))) {
-    return {
-      type: 'skip',
-      cause: 'superseded',
-      reason: 'A later occurrence of its routine fell due before it could start.',
-    };
+  if (task.routineId) {
+    if (agentState.routines.some(({ id, pause }) => id === task.routineId && pause))
+      return { type: 'skip', cause: 'cancelled', reason: 'Its routine was paused.' };
+    if (agentState.tasks.some((other) => supersedes(other, task, now))) return SUPERSEDED;
   }
   if (task.queuedAt) {
     const { pause } = agentState.agent;
@@ -101,7 +99,12 @@ function hasCome(child: Task | 'gone' | 'unknown'): boolean {
 
 function supersedes(later: Task, task: Task, now: number): boolean {
   if (later.routineId !== task.routineId || !later.runAt || !task.runAt || later.cause === 'cancelled') return false;
-  return toMs(later.runAt) > toMs(task.runAt) && toMs(later.runAt) <= now;
+  return toMs(later.runAt) > toMs(task.runAt) && toMs(later.runAt) <= now && !wasMoved(task) && !wasMoved(later);
+}
+
+/** The owner wants an occurrence that they moved as well as the regular ones. */
+function wasMoved({ id, routineId = '', runAt = '' }: Task): boolean {
+  return id !== occurrenceId(routineId, toMs(runAt));
 }
 
 function lostDependency(task: Task, state: State): string | undefined {

@@ -110,7 +110,7 @@ function end(task: Task, status: TaskStatus, now: number, why?: { cause: Cause; 
 function finish(task: Task, verdict: Verdict, now: number): Task {
   switch (verdict.next) {
     case 'completed':
-      return { ...end(task, 'completed', now), verified: verdict.verified };
+      return { ...end(task, 'completed', now), verified: verdict.verified, gateOutput: undefined };
     case 'failed':
     case 'skipped':
       return end(task, verdict.next, now, verdict);

@@ -64,6 +64,9 @@ export const Verify = Exactly({
 });
 export type Verify = Static<typeof Verify>;
 
+export const COMMAND_WARNING =
+  "Gate and verify commands run outside the agent's access level, and may execute files that the agent can edit.";
+
 /** What is to be done. Tasks and routines share it. */
 export const Work = Exactly({
   title: Title,
@@ -140,6 +143,8 @@ export const Task = Type.Object({
   /** Present on a resumable task: what the agent is told when it goes on. */
   resumeNote: Type.Optional(Type.String()),
   conversation: Type.Optional(Type.Object({ id: Type.String(), runner: RunnerName, folder: Type.String() })),
+  /** What its gate printed, kept until it completes in case its conversation is lost. */
+  gateOutput: Type.Optional(Type.String()),
   /** How the files that `verify` names looked before the task began, by path. */
   filesBefore: Type.Optional(Type.Record(Type.String(), Type.String())),
   questions: Type.Optional(Type.Array(Type.Object({ question: Type.String(), answer: Type.Optional(Type.String()) }))),

@@ -12,7 +12,7 @@ import type { Transaction } from '../store/files.ts';
 import { isLocked } from '../store/locks.ts';
 import { notify } from '../store/notifications.ts';
 import type { Project } from '../store/project.ts';
-import { saveRoutine } from '../store/routines.ts';
+import { dropQuietOccurrences, saveRoutine } from '../store/routines.ts';
 import { saveTasks } from '../store/tasks.ts';
 import { launch } from './launch.ts';
 import { loadState } from './state.ts';
@@ -27,6 +27,7 @@ export function advanceSchedule(tx: Transaction, env: Environment, now: number, 
   const { tasks, routines, accounts } = decision.changed;
   saveTasks(tx, tasks);
   for (const routine of routines) saveRoutine(tx, routine);
+  for (const task of tasks) if (task.routineId) dropQuietOccurrences(tx, task);
   for (const account of accounts) saveAccount(tx, account);
 
   tellOfMissed(

@@ -7,8 +7,9 @@ import { isDraft, newTask, type Task, Work } from '../core/task.ts';
 import { readConfig } from '../store/config.ts';
 import type { Files, Transaction } from '../store/files.ts';
 import { digest, newTaskId } from '../store/ids.ts';
-import { findTask, readTask, readWeek, removeTask, saveTasks, tasksOfOpenWeeks, writeWeek } from '../store/tasks.ts';
+import { findTask, readWeek, removeTask, saveTasks, tasksOfOpenWeeks, writeWeek } from '../store/tasks.ts';
 import { changesTo, edited } from './edits.ts';
+import { takeTask } from './occurrences.ts';
 import { placeInTime, TaskInput, toVerify } from './task-input.ts';
 
 const Add = Exactly({ op: Type.Literal('add'), task: TaskInput });
@@ -37,7 +38,7 @@ export function applyChanges(tx: Transaction, changes: readonly Change[], batch:
   const touched = new Map<string, Task>();
   for (const change of changes) {
     if (change.op === 'remove') {
-      remove(tx, readTask(tx, change.id, batch.agent));
+      remove(tx, takeTask(tx, change.id, batch.agent));
       touched.delete(change.id);
       continue;
     }
@@ -50,7 +51,7 @@ export function applyChanges(tx: Transaction, changes: readonly Change[], batch:
   const sound = new Set<string>();
   for (const task of touched.values()) {
     if (!addedIds.includes(task.id) && !reordered.includes(task.id)) continue;
-    for (const id of task.after ?? []) readTask(tx, id);
+    for (const id of task.after ?? []) takeTask(tx, id);
     refuseCycle(tx, task, [], sound);
   }
   return [...touched.values()];
@@ -88,7 +89,7 @@ function add(tx: Transaction, id: string, input: TaskInput, batch: Batch): Task 
 }
 
 function update(tx: Transaction, { id, set }: Static<typeof Update>, batch: Batch): Task {
-  const stored = readTask(tx, id, batch.agent);
+  const stored = takeTask(tx, id, batch.agent);
   const { runAt, week, verify, ...plain } = set;
   const task = edited(stored, { ...plain, verify: verify === null ? null : toVerify(verify) });
   if (runAt === undefined && !week) return task;

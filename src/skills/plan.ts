@@ -2,7 +2,7 @@ import { Type } from '@sinclair/typebox';
 import { AweekError } from '../core/errors.ts';
 import { Described, Slug, Text } from '../core/fields.ts';
 import { droppedGoals } from '../core/strategy.ts';
-import type { Task } from '../core/task.ts';
+import { COMMAND_WARNING, type Task } from '../core/task.ts';
 import { checkWeek } from '../core/time.ts';
 import { agentFolder, readAgent, readStrategy, writeStrategy } from '../store/agents.ts';
 import type { Files } from '../store/files.ts';
@@ -11,9 +11,6 @@ import { Confirmed, operation, requireConfirmation } from './operation.ts';
 import { applyChanges, approveDrafts, Change, draftsOf, revisionOf } from './plan-changes.ts';
 import { Week, weekOrCurrent } from './task-input.ts';
 import { byTime, type TaskView, viewTask } from './task-view.ts';
-
-const COMMAND_WARNING =
-  "Gate and verify commands run outside the agent's access level, and may execute files that the agent can edit.";
 
 const whichDrafts = {
   agent: Slug,

@@ -4,16 +4,16 @@ import type { Budget } from '../core/budget.ts';
 import { explainWait, type Wait } from '../core/explain.ts';
 import type { Access, RunnerName } from '../core/fields.ts';
 import { toMs } from '../core/instant.ts';
+import { stillToCome } from '../core/routine.ts';
 import type { AgentState, State } from '../core/state.ts';
 import { isDraft, type Task, type TaskStatus } from '../core/task.ts';
-import { addWeeks, weekAt } from '../core/time.ts';
+import { weekAt } from '../core/time.ts';
 import { agentHold, outageWait } from '../core/waits.ts';
 import { identityFileOf, loadState } from '../heartbeat/state.ts';
 import { type Issue, mapAgents } from '../store/agents.ts';
 import { readBudget } from '../store/runs.ts';
 import { readIdentity } from '../subagents/discovery.ts';
 import type { Context } from './operation.ts';
-import { tasksOfWeek } from './week-tasks.ts';
 
 export const AGENT_STATES = ['running', 'idle', 'paused', 'out-of-budget', 'outage', 'held'] as const;
 
@@ -66,20 +66,10 @@ function summarise(agentState: AgentState, state: State, context: Context): Agen
   const hold = agentHold(agentState, state, now);
   const wait = hold ?? outageWait(agentState, state, true);
   const running = agentState.tasks.find(({ status }) => status === 'in-progress');
-  const tasks = tasksOfWeek(project, agent.slug, week, config.timeZone, now).filter(
-    ({ cause }) => cause !== 'gate-closed',
-  );
-  const later =
-    agentState.routines.length > 0 && !tasks.some(({ routineId, status }) => routineId && status === 'pending');
-  const next = nextOf(
-    [
-      ...agentState.tasks,
-      ...tasks,
-      ...(later ? tasksOfWeek(project, agent.slug, addWeeks(week, 1), config.timeZone, now) : []),
-    ],
-    week,
-    now,
-  );
+  const tasks = agentState.tasks.filter((task) => task.week === week && task.cause !== 'gate-closed');
+  const routines = agentState.routines.map((routine) => stillToCome(routine, config.timeZone, now));
+  const toCome = routines.reduce((sum, { thisWeek }) => sum + thisWeek, 0);
+  const next = nextOf([...agentState.tasks, ...routines.flatMap((each) => each.next ?? [])], week, now);
   return {
     slug: agent.slug,
     description: 'problem' in readiness ? '' : readIdentity(identityFileOf(project, env, config, agent)).description,
@@ -89,7 +79,7 @@ function summarise(agentState: AgentState, state: State, context: Context): Agen
     paused: hold !== undefined,
     ...(wait && explainWait(wait, { agent: agent.slug, week, attempts: 0 }, config.timeZone)),
     budget: 'budget' in readiness ? readiness.budget : readBudget(project, agent, config.timeZone, now),
-    tasks: count(tasks),
+    tasks: count(tasks, toCome),
     running: running && { taskId: running.id, title: running.title, runId: running.runs.at(-1) },
     next: next && { taskId: next.id, title: next.title, runAt: next.runAt },
   };
@@ -102,10 +92,10 @@ function nextOf(tasks: readonly Task[], week: string, now: number): Task | undef
   return tasks.filter((task) => task.status === 'pending' && !isDraft(task)).sort((a, b) => timeOf(a) - timeOf(b))[0];
 }
 
-function count(tasks: readonly Task[]): AgentSummary['tasks'] {
+function count(tasks: readonly Task[], toCome: number): AgentSummary['tasks'] {
   const counts = {
-    total: tasks.length,
-    pending: 0,
+    total: tasks.length + toCome,
+    pending: toCome,
     'in-progress': 0,
     waiting: 0,
     blocked: 0,

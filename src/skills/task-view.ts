@@ -6,7 +6,14 @@ import { loadState } from '../heartbeat/state.ts';
 import type { Context } from './operation.ts';
 
 type Bookkeeping =
-  'queuedAt' | 'queuedMs' | 'notBefore' | 'resumeNote' | 'conversation' | 'filesBefore' | 'runsBeforeRetry';
+  | 'queuedAt'
+  | 'queuedMs'
+  | 'notBefore'
+  | 'resumeNote'
+  | 'conversation'
+  | 'gateOutput'
+  | 'filesBefore'
+  | 'runsBeforeRetry';
 
 export type TaskView = Omit<Task, Bookkeeping> & {
   draft: boolean;
@@ -20,7 +27,17 @@ export type TaskView = Omit<Task, Bookkeeping> & {
 const ORDINARY: readonly Wait['for'][] = ['time', 'week', 'tick', 'turn', 'its-run', 'approval'];
 
 export function viewTask(task: Task, held?: { wait: Wait; timeZone: string }): TaskView {
-  const { queuedAt, queuedMs, notBefore, resumeNote, conversation, filesBefore, runsBeforeRetry, ...shown } = task;
+  const {
+    queuedAt,
+    queuedMs,
+    notBefore,
+    resumeNote,
+    conversation,
+    gateOutput,
+    filesBefore,
+    runsBeforeRetry,
+    ...shown
+  } = task;
   const view = { ...shown, draft: isDraft(task), mend: mendFor(task), waitsFor: held?.wait.for };
   if (!held || ORDINARY.includes(held.wait.for)) return view;
   const { reason, mend } = explainWait(held.wait, task, held.timeZone);

@@ -14,6 +14,7 @@ import type { Files } from '../store/files.ts';
 import { runsOfTask } from '../store/runs.ts';
 import { findTask, readTask, saveTasks } from '../store/tasks.ts';
 import { inboxFields, putInInbox } from './inbox-task.ts';
+import { showTask, takeTask } from './occurrences.ts';
 import { Confirmed, type Context, operation } from './operation.ts';
 import { viewRun } from './run-view.ts';
 import { toVerify, workFields } from './task-input.ts';
@@ -29,7 +30,7 @@ function send(
   event: TaskEvent,
 ): { task: TaskView } {
   return project.transact((tx) => {
-    const task = advance(readTask(tx, id, agent), event, now);
+    const task = advance(takeTask(tx, id, agent), event, now);
     saveTasks(tx, [task]);
     return { task: viewTask(task) };
   });
@@ -48,7 +49,7 @@ export const operations = {
     input: whichTask,
     handler({ id, agent }, context) {
       const { project } = context;
-      const task = readTask(project, id, agent);
+      const task = showTask(project, id, agent);
       const runs = runsOfTask(project, task);
       const last = runs.at(-1);
       const grants = (last?.denials ?? []).map((denial) => ({
@@ -121,7 +122,7 @@ export const operations = {
     input: { ...whichTask, confirmed: Confirmed },
     async handler({ id, agent }, context) {
       const { project, env } = context;
-      if (readTask(project, id, agent).status !== 'in-progress') return send(context, { id, agent }, CANCEL);
+      if (showTask(project, id, agent).status !== 'in-progress') return send(context, { id, agent }, CANCEL);
       await stopRuns(project, env, 'cancel', (task) => task.id === id);
       const task = readTask(project, id, agent);
       return hasEnded(task) ? { task: viewTask(task) } : send(context, { id, agent }, CANCEL);

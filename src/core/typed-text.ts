@@ -1,0 +1,22 @@
+// Words and clocks as people type them.
+import { clip } from './text.ts';
+
+export const DAYS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'];
+
+/** Full-width digits, letter case and stray spaces make no difference. Nothing that is read here is long. */
+export const tidy = (text: string): string =>
+  clip(text, 200).normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim();
+
+export interface Clock {
+  hour: number;
+  minute: number;
+}
+
+/** `9`, `9:30`, `9.30pm`, `noon` */
+export function readClock(text: string): Clock | undefined {
+  const digits = text.replace('noon', '12').replace('midnight', '0');
+  const [, hours, minutes = 0, half] = /^(\d+)(?:[:.](\d+))? ?([ap])?/.exec(digits) ?? [];
+  const [hour, minute] = [Number(hours), Number(minutes)];
+  if (minute > 59 || (half ? hour < 1 || hour > 12 : !(hour <= 23))) return undefined;
+  return { hour: half ? (hour % 12) + (half === 'p' ? 12 : 0) : hour, minute };
+}

@@ -1,6 +1,7 @@
 // The limits that keep agents from handing work round for ever.
 import type { Agent } from './agent.ts';
 import type { Config } from './config.ts';
+import type { Access } from './fields.ts';
 import type { Run } from './run.ts';
 import { hasEnded, type Origin, type Task } from './task.ts';
 
@@ -15,16 +16,21 @@ export interface Handover {
   sentToday: number;
 }
 
-export function originOf({ parent, run, recipient }: Handover): Origin {
-  // Trust in the sender lifts the sender's level only, not that of agents further up the chain.
-  const access = recipient.trusts?.includes(run.agent) ? parent.origin?.access : run.access;
+export function originOf({ parent, run }: Handover): Origin {
+  const chain = [...(parent.origin?.chain ?? []), run.agent];
   return {
     from: run.agent,
     taskId: parent.id,
     runId: run.id,
-    chain: [...(parent.origin?.chain ?? []), run.agent],
-    access,
+    chain,
+    access: run.access,
+    accessBefore: run.accessLimit,
   };
+}
+
+/** The highest level that its chain leaves a task. Trust in the sender does not extend to agents further up. */
+export function accessLimitOf({ origin }: Task, recipient: Agent): Access | undefined {
+  return origin && recipient.trusts?.includes(origin.from) ? origin.accessBefore : origin?.access;
 }
 
 const gist = (prompt: string): string => prompt.trim().toLowerCase().replace(/\s+/g, ' ');

@@ -28,6 +28,8 @@ export const Run = Type.Object({
   routineId: Type.Optional(Id),
   runner: RunnerName,
   access: Access,
+  /** The highest level that the chain which handed the task on allowed. */
+  accessLimit: Type.Optional(Access),
   startedAt: Instant,
   spend: Type.Array(Charge),
 

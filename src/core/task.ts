@@ -89,8 +89,10 @@ export const Origin = Type.Object({
   runId: Type.Optional(Id),
   /** Every agent that handed it on, first to last. */
   chain: Type.Array(Slug),
-  /** The lowest access level in the chain. */
+  /** The level at which the sender ran, which is the lowest in the chain. */
   access: Type.Optional(Access),
+  /** The limit that the chain put on the sender itself. */
+  accessBefore: Type.Optional(Access),
 });
 export type Origin = Static<typeof Origin>;
 

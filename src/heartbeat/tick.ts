@@ -20,6 +20,8 @@ import { advanceSchedule, tickAgainAt } from './schedule.ts';
 import { liveWorkers } from './slots.ts';
 
 const WAIT_POLL_MS = 100;
+/** More than one task's attempts, so that a task which kills its worker fails before the wait does. */
+const MAX_KILLED_ROUNDS = 5;
 
 /** Undefined when it coalesced with another tick that had yet to look. */
 export async function tick(project: Project, env: Environment, wait = false): Promise<Decision | undefined> {
@@ -81,10 +83,13 @@ async function rescueAndStart(
 
 /** Returns once nothing is running or ready, whoever started it. */
 async function untilIdle(project: Project, env: Environment, first: ChildProcess[]): Promise<void> {
-  for (let workers = first; ; ) {
+  for (let workers = first, killedRounds = 0; ; ) {
     const exitCodes = await Promise.all(workers.map(exitOf));
     if (exitCodes.some(Boolean))
       throw new AweekError('EWORKER', 'A worker could not do its work.', `The cause is in ${project.path(LOG)}.`);
+    killedRounds = exitCodes.includes(null) ? killedRounds + 1 : 0;
+    if (killedRounds === MAX_KILLED_ROUNDS)
+      throw new AweekError('EWORKER', 'Workers keep being killed.', 'Check whether the system is out of memory.');
     while (project.transact(() => liveWorkers(project)) > 0) await pause(WAIT_POLL_MS);
     const next = await rescueAndStart(project, env, false);
     if (next.workers.length === 0 && next.working === 0) return deliverOutbox(project, env);

@@ -1,6 +1,7 @@
 // A worker claims a task, runs it, stores the outcome, and goes on until nothing is ready. It drains one agent's
 // queue, but after each task gives way to an agent that has waited longer.
 import { lowerAccess, runnerAndModel } from '../core/agent.ts';
+import { accessLimitOf } from '../core/delegation.ts';
 import { toIso } from '../core/instant.ts';
 import { type Run, runId } from '../core/run.ts';
 import { advance } from '../core/task-life.ts';
@@ -55,6 +56,7 @@ export async function work(project: Project, env: Environment, only?: string): P
 function claim(tx: Transaction, project: Project, env: Environment, due: Claim['task'], now: number): Claim {
   const config = readConfig(tx);
   const agent = readAgent(tx, due.agent);
+  const accessLimit = accessLimitOf(due, agent);
   const run: Run = {
     id: runId(now, randomSuffix().slice(0, 8)),
     agent: agent.slug,
@@ -63,7 +65,8 @@ function claim(tx: Transaction, project: Project, env: Environment, due: Claim['
     source: due.source,
     routineId: due.routineId,
     runner: runnerAndModel(agent, config).runner,
-    access: due.plansWeek ? 'read' : lowerAccess(agent.access, due.origin?.access ?? 'shell'),
+    access: due.plansWeek ? 'read' : lowerAccess(agent.access, accessLimit ?? 'shell'),
+    accessLimit,
     startedAt: toIso(now),
     spend: [],
   };

@@ -1,0 +1,262 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { ownProgram } from '../src/store/installation.ts';
+import { REAL_HOSTS } from './support/hosts.ts';
+import { deliverablesIn, sandbox } from './support/sandbox.ts';
+import { aweekTool, bash, type Script, steps, writeFile } from './support/scripted-model.ts';
+
+const whoIs = ({ system }) => /You are ([\w-]+)\./.exec(system)[1];
+const byAgent =
+  (scripts: Record<string, Script>): Script =>
+  (request) =>
+    scripts[whoIs(request)](request);
+const turns =
+  (...scripts: Script[]): Script =>
+  (request) =>
+    scripts[request.prompts.length - 1](request);
+const delegate = (to: string, more = {}) => aweekTool('delegate', { to, prompt: `Work for ${to}`, ...more });
+const report = (outcome: string, summary: string) => aweekTool('report', { outcome, summary });
+const lastRequestOf = (box, agent: string) => box.model.requests.findLast((request) => whoIs(request) === agent);
+
+describe.each(REAL_HOSTS)('a team in %s', (host) => {
+  test('a lead fans out to two agents, frees its slot, and finishes with both results in its prompt', async () => {
+    const script = byAgent({
+      lead: turns(
+        steps(delegate('ada', { wait: true, context: 'For the board' }), delegate('bo', { wait: true }), 'Waiting.'),
+        () => 'Gathered.',
+      ),
+      ada: steps(
+        ({ prompt }) => ({ calls: [writeFile(`${deliverablesIn(prompt)}/prices.md`, '42')] }),
+        report('done', 'Prices rose.'),
+        'Done.',
+      ),
+      bo: steps(report('failed', 'The archive is gone.'), 'Done.'),
+    });
+    const box = await sandbox({ host, script, config: { maxConcurrentRuns: 1 } });
+    for (const agent of ['lead', 'ada', 'bo']) await box.hire(agent);
+    const id = await box.plan('lead');
+    await box.tick();
+    const { task, runs, children } = await box.aweek.tasks.show({ id });
+    expect([task.status, runs.map(({ outcome }) => outcome)]).toEqual(['completed', ['waiting', 'completed']]);
+    expect(children).toMatchObject([
+      { agent: 'ada', status: 'completed', source: 'inbox', origin: { from: 'lead', taskId: id } },
+      { agent: 'bo', status: 'failed' },
+    ]);
+    expect(lastRequestOf(box, 'ada').prompt).toContain('For the board');
+    expect(lastRequestOf(box, 'lead').prompt).toMatch(
+      /Prices rose\.[\s\S]*prices\.md[\s\S]*failed[\s\S]*The archive is gone\./,
+    );
+    const { agents } = await box.aweek.summary.team();
+    expect(agents.map(({ slug, budget }) => [slug, budget.used])).toEqual([
+      ['ada', 330],
+      ['bo', 220],
+      ['lead', 440],
+    ]);
+  });
+
+  test('a question is asked, answered and resumed, and a printed secret is stored nowhere', async () => {
+    const secret = 'hunter2"with/marks';
+    const question = aweekTool('ask_owner', { question: `Ship with ${secret}?` });
+    const leak = bash('echo "key: $API_SECRET" | tee "$AWEEK_DELIVERABLES_DIR/leak.txt"');
+    const box = await sandbox({
+      host,
+      script: turns(
+        steps(leak, question, `Asked about ${secret}.`),
+        steps(report('done', `Shipped ${secret}`), 'Done.'),
+      ),
+    });
+    await box.hire('writer', { access: 'shell' });
+    box.write('.aweek/agents/writer/.env', `API_SECRET='${secret}'\r\n`);
+    const id = await box.plan('writer');
+    await box.tick();
+    expect(box.model.requests.at(-1).results[0].text).toContain(`key: ${secret}`);
+    expect((await box.aweek.inbox.list()).items).toMatchObject([
+      { kind: 'question', taskId: id, detail: 'Ship with [secret]?' },
+    ]);
+    expect(await box.notifications()).toMatchObject([{ kind: 'question', taskId: id }]);
+
+    await box.aweek.tasks.answer({ id, answer: 'Yes, on Tuesday.' });
+    await box.tick();
+    expect(box.model.requests.at(-1).prompts).toEqual([
+      expect.stringContaining('Write the note.'),
+      expect.stringContaining('Yes, on Tuesday.'),
+    ]);
+    expect((await box.task(id)).status).toBe('completed');
+    expect(Object.keys(box.snapshot('.aweek')).filter((file) => box.read(file).includes('hunter2'))).toEqual([
+      '.aweek/agents/writer/.env',
+    ]);
+  });
+
+  test('two agents that always delegate to each other stop, and the owner hears of it once', async () => {
+    const script = byAgent({
+      ping: steps(delegate('pong'), 'Done.'),
+      pong: steps(delegate('ping'), delegate('ping', { prompt: 'Please?' }), 'Done.'),
+    });
+    const box = await sandbox({ host, script });
+    for (const agent of ['ping', 'pong']) await box.hire(agent);
+    await box.plan('ping');
+    await box.tick();
+    expect((await box.aweek.runs.list()).runs).toHaveLength(2);
+    expect(await box.notifications()).toMatchObject([{ body: expect.stringContaining('ping → pong → ping') }]);
+  });
+});
+
+test('depth, duplicates and counts per run and per day are refused in code', async () => {
+  const many = (...prompts: string[]) => steps(...prompts.map((prompt) => delegate('bo', { prompt })), 'Done.');
+  const script = byAgent({ ada: many('One', ' one ', 'Two', 'Three'), bo: steps(delegate('cy'), 'Done.') });
+  const box = await sandbox({
+    script,
+    config: { maxDelegationDepth: 1, maxDelegationsPerRun: 2, maxDelegationsPerDay: 3 },
+    now: '2027-03-02T08:00:00Z',
+  });
+  for (const agent of ['ada', 'bo', 'cy']) await box.hire(agent);
+  const answersTo = (agent: string) =>
+    lastRequestOf(box, agent).results.map(({ text }) => /already has|maxDelegation\w+/.exec(text)?.[0] ?? 'sent');
+  await box.plan('ada');
+  await box.tick();
+  expect(answersTo('ada')).toEqual(['sent', 'already has', 'sent', 'maxDelegationsPerRun']);
+  expect(answersTo('bo')).toEqual(['maxDelegationDepth']);
+
+  box.model.script = byAgent({ ada: many('Four', 'Five'), bo: () => 'Done.' });
+  await box.plan('ada');
+  await box.tick();
+  expect(answersTo('ada')).toEqual(['sent', 'maxDelegationsPerDay']);
+  // What it handed on without waiting comes back in its next run, once.
+  expect(lastRequestOf(box, 'ada').prompt).toMatch(/bo, "One": completed[\s\S]*bo, "Two": completed/);
+  box.model.script = () => 'Done.';
+  await box.plan('ada');
+  await box.tick();
+  expect(lastRequestOf(box, 'ada').prompt.match(/bo, "\w+"/g)).toEqual(['bo, "Four"']);
+});
+
+test("handed-on work runs at the chain's lowest access level unless the owner trusts the pair", async () => {
+  const script = byAgent({ reader: steps(delegate('admin'), 'Done.'), admin: steps(bash('touch deployed'), 'Done.') });
+  const box = await sandbox({ script });
+  await box.hire('reader', { access: 'read' });
+  await box.hire('admin', { access: 'shell' });
+  await box.aweek.manage.configure({ agent: 'admin', allow: ['touch *'], confirmed: true });
+  await box.plan('reader');
+  await box.tick();
+  expect(existsSync(box.path('deployed'))).toBe(false);
+  const [item] = (await box.aweek.inbox.list()).items;
+  expect(item).toMatchObject({ kind: 'permission', agent: 'admin', grants: ['aweek agent admin --trust reader'] });
+
+  await box.aweek.manage.configure({ agent: 'admin', trusts: ['reader'], confirmed: true });
+  await box.aweek.tasks.retry({ id: item.taskId });
+  await box.tick();
+  expect(existsSync(box.path('deployed'))).toBe(true);
+});
+
+test('work for a paused agent keeps, and is returned with a reason when that agent is deleted', async () => {
+  const box = await sandbox({ script: turns(steps(delegate('bo', { wait: true }), 'Waiting.'), () => 'Done alone.') });
+  for (const agent of ['lead', 'bo']) await box.hire(agent);
+  await box.aweek.manage.pause({ agent: 'bo' });
+  const id = await box.plan('lead');
+  await box.tick();
+  box.moveClock(box.inMinutes(10 * 24 * 60));
+  await box.tick();
+  expect(await box.aweek.tasks.show({ id })).toMatchObject({
+    task: { status: 'waiting' },
+    children: [{ status: 'pending' }],
+  });
+  await box.aweek.manage.delete({ agent: 'bo', confirmed: true });
+  await box.tick();
+  expect(lastRequestOf(box, 'lead').prompt).toContain('returned undone, because bo was deleted');
+  expect((await box.task(id)).status).toBe('completed');
+});
+
+test("inside a run an agent has its own tools, no owner's operation, and no other agent's secret", async () => {
+  const aweek = ownProgram('aweek')
+    .map((word) => JSON.stringify(word))
+    .join(' ');
+  const script = steps(
+    bash(
+      `${aweek} exec manage topUp '{"agent":"writer","confirmed":true}' 2>&1; ${aweek} heartbeat 2>&1; echo "[$OTHERS_KEY]"`,
+    ),
+    aweekTool('roster', {}),
+    aweekTool('propose_task', { title: 'With a command', prompt: 'More.', verify: 'rm -rf ~' }),
+    aweekTool('propose_task', { title: 'Follow up', prompt: 'More.' }),
+    aweekTool('my_week', {}),
+    aweekTool('report', { outcome: 'done', summary: 'As someone else', agent: 'other' }),
+    'Done.',
+  );
+  const box = await sandbox({ script });
+  await box.hire('writer', { access: 'shell' });
+  await box.hire('other');
+  box.write('.aweek/agents/other/.env', 'OTHERS_KEY=not-for-the-writer');
+  await box.plan('writer');
+  await box.tick();
+  await box.tick();
+  const [owners, roster, withCommand, , week, forged] = box.model.requests.at(-1).results.map(({ text }) => text);
+  expect(owners).toMatch(/EOWNER_ONLY[\s\S]*Only the owner may use the heartbeat[\s\S]*\[\]/);
+  expect(JSON.parse(roster)).toMatchObject({
+    you: 'writer',
+    agents: [
+      { slug: 'other', description: 'The other' },
+      { slug: 'writer', state: 'running' },
+    ],
+  });
+  expect([withCommand, forged]).toEqual([
+    expect.stringContaining('is not a known field'),
+    expect.stringContaining('is not a known field'),
+  ]);
+  expect(JSON.parse(week).tasks).toMatchObject([{ status: 'in-progress' }, { title: 'Follow up', draft: true }]);
+  // The week is approved, yet what the agent proposed waits.
+  expect((await box.aweek.plan.show({ agent: 'writer' })).tasks[1]).toMatchObject({
+    author: 'agent',
+    draft: true,
+    status: 'pending',
+  });
+  await expect(box.aweek.agent.report({ outcome: 'done', summary: 'From outside' })).rejects.toMatchObject({
+    code: 'EAGENT_ONLY',
+  });
+});
+
+test("an isolated task never touches the owner's checkout, and only what is clean or merged is removed", async () => {
+  const commit = 'git add . && git -c user.name=agent -c user.email=agent@example.com commit -qm Work';
+  const scripts = {
+    untouched: () => 'Done.',
+    dirty: steps(writeFile('new.md', 'a\nb\n'), 'Done.'),
+    committed: steps(bash(`echo more >> README.md && ${commit}`), 'Done.'),
+  };
+  const box = await sandbox({ script: (request) => scripts[/case (\w+)/.exec(request.prompt)[1]](request) });
+  const git = (command: string) =>
+    execFileSync('sh', ['-c', command], { cwd: box.dir, env: box.env, encoding: 'utf8' });
+  await box.hire('coder', { access: 'shell' });
+  const outside = await box.plan('coder', { prompt: 'case untouched', isolation: 'worktree' });
+  await box.tick();
+  expect(await box.task(outside)).toMatchObject({
+    status: 'failed',
+    reason: expect.stringContaining('needs a git repository'),
+  });
+
+  box.write('README.md', 'Hello\n');
+  git(`git init -q && ${commit}`);
+  await box.aweek.manage.configure({ agent: 'coder', isolation: 'worktree' });
+  const ids = {};
+  for (const name of Object.keys(scripts)) ids[name] = await box.plan('coder', { prompt: `case ${name}` });
+  await box.tick();
+  const worktreeOf = async (name: string) => (await box.aweek.tasks.show({ id: ids[name] })).runs[0].worktree;
+  expect(git('git status --porcelain')).toBe('');
+  expect(await worktreeOf('committed')).toEqual({
+    branch: `aweek/coder/${ids.committed}`,
+    diffStat: expect.stringContaining('README.md | 1 +'),
+  });
+  const dirty = await worktreeOf('dirty');
+  expect(dirty.diffStat).toContain('new.md | 2 ++');
+  expect(readFileSync(join(dirty.keptAt, 'new.md'), 'utf8')).toBe('a\nb\n');
+  expect((await box.aweek.runs.worktrees()).worktrees).toMatchObject([
+    { taskId: ids.dirty, path: dirty.keptAt, uncommitted: true },
+  ]);
+  expect(
+    git('git branch --list "aweek/*"')
+      .match(/task-\w+/g)
+      .sort(),
+  ).toEqual([ids.committed, ids.dirty].sort());
+
+  const { folder, command } = await box.aweek.tasks.open({ id: ids.committed });
+  expect(readFileSync(join(folder, 'README.md'), 'utf8')).toBe('Hello\nmore\n');
+  expect(command.join(' ')).toMatch(/^claude --resume.[0-9a-f-]{36}$/);
+});

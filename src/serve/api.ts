@@ -2,6 +2,7 @@
 import { type Context, type Handler, Hono, type TypedResponse } from 'hono';
 import { streamSSE } from 'hono/streaming';
 import type { ModuleName, Operations } from '../skills/registry.ts';
+import type { BridgeState } from '../slack/state.ts';
 import type { Change } from './changes.ts';
 
 export interface Sources {
@@ -9,6 +10,7 @@ export interface Sources {
   read(module: ModuleName, name: string, input: Record<string, string>): Promise<string>;
   /** As JSON text, without secrets. */
   stringify(value: unknown): string;
+  slack(): BridgeState;
   /** Returns the function that ends the subscription. */
   subscribe(listener: (change: Change) => void): () => void;
 }
@@ -19,17 +21,22 @@ type Route<Operation> = Operation extends (input: infer Input) => Promise<infer 
   ? Handler<ApiEnv, string, { in: { query?: Query<NonNullable<Input>> } }, Promise<TypedResponse<Result, 200, 'json'>>>
   : never;
 
+export const AS_JSON = { 'Content-Type': 'application/json' };
 const RECONNECT_MS = 500;
 
 function read<Module extends ModuleName, Name extends keyof Operations[Module] & string>(
   module: Module,
   name: Name,
 ): Route<Operations[Module][Name]> {
-  const handler = async (c: Context<ApiEnv>): Promise<Response> => {
-    const json = await c.var.sources.read(module, name, { ...c.req.query(), ...c.req.param() });
-    return c.body(json, 200, { 'Content-Type': 'application/json' });
-  };
+  const handler = async (c: Context<ApiEnv>): Promise<Response> =>
+    c.body(await c.var.sources.read(module, name, { ...c.req.query(), ...c.req.param() }), 200, AS_JSON);
   return handler as unknown as Route<Operations[Module][Name]>;
+}
+
+/** The bridge lives in this process, so no operation knows its state. */
+function slack(c: Context<ApiEnv>): TypedResponse<BridgeState, 200, 'json'> {
+  const { sources } = c.var;
+  return c.body(sources.stringify(sources.slack()), 200, AS_JSON) as never;
 }
 
 /** Begins with a `change`, so that a client which reconnects catches up on what it missed. */
@@ -60,6 +67,7 @@ export const api = new Hono<ApiEnv>()
   .get('/inbox', read('inbox', 'list'))
   .get('/notifications', read('notifications', 'list'))
   .get('/settings', read('config', 'show'))
+  .get('/slack', slack)
   .get('/events', events);
 
 /** For `hc<Api>('/')`. Any refusal is an `ApiError` with a status of 400 or more. */

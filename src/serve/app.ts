@@ -3,7 +3,7 @@ import { secureHeaders } from 'hono/secure-headers';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { AweekError, describeError } from '../core/errors.ts';
 import { type Admission, admit } from './admission.ts';
-import { api, type Sources } from './api.ts';
+import { AS_JSON, api, type Sources } from './api.ts';
 import { pages } from './pages.ts';
 
 export interface AppOptions {
@@ -73,6 +73,6 @@ export function createApp({ admission, sources, buildDir }: AppOptions): Hono<{ 
       const body = { error: describeError(error) };
       // Whoever is turned away must not learn from the mask that a word they sent is a secret.
       if (status === 401 || status === 403) return c.json(body, status);
-      return c.body(sources.stringify(body), status, { 'Content-Type': 'application/json' });
+      return c.body(sources.stringify(body), status, AS_JSON);
     });
 }

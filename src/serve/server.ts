@@ -5,6 +5,7 @@ import { dirname } from 'node:path';
 import { getRequestListener } from '@hono/node-server';
 import { AweekError, codeOf, messageOf } from '../core/errors.ts';
 import type { Environment } from '../runners/runner.ts';
+import { type BridgeState, startBridge } from '../slack/bridge.ts';
 import type { Project } from '../store/project.ts';
 import { discoverIdentityFiles } from '../subagents/discovery.ts';
 import { TOKEN_VARIABLE, tokenFor } from './admission.ts';
@@ -19,12 +20,15 @@ export interface ServerOptions {
   /** 0 takes any free port. */
   port: number;
   buildDir: string;
+  onSlackChange(state: BridgeState): void;
 }
 
 export interface RunningServer {
   /** With the token, if this server made one. The owner's own token is never shown, since output ends up in logs. */
   url: string;
   tokenIsNew: boolean;
+  /** The bridge's state at the start. */
+  slack: BridgeState;
   close(): Promise<void>;
 }
 
@@ -54,7 +58,8 @@ function identityFolders(project: Project, env: Environment): string[] {
   }
 }
 
-export async function startServer({ project, env, host, port, buildDir }: ServerOptions): Promise<RunningServer> {
+export async function startServer(options: ServerOptions): Promise<RunningServer> {
+  const { project, env, host, port, buildDir } = options;
   const token = tokenFor(host, env);
   const answers = new Answers(project, env);
   const listeners = new Set<(change: Change) => void>();
@@ -76,6 +81,7 @@ export async function startServer({ project, env, host, port, buildDir }: Server
     sources: {
       read: (module, name, input) => answers.read(module, name, input),
       stringify: (value) => answers.stringify(value),
+      slack: () => bridge.state,
       subscribe(listener) {
         listeners.add(listener);
         return () => listeners.delete(listener);
@@ -85,17 +91,27 @@ export async function startServer({ project, env, host, port, buildDir }: Server
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false, errorHandler: malformed }));
   const boundPort = await listen(server, host, port);
   const stopWatching = watchProject(project.dataDir, () => identityFolders(project, env), announce);
+  // Only now, so that a server which finds its port busy never takes the Slack connection.
+  const bridge = startBridge({
+    projectDir: project.dir,
+    env,
+    onChange(state) {
+      announce('change');
+      options.onSlackChange(state);
+    },
+  });
 
   const tokenIsNew = token !== undefined && token !== env[TOKEN_VARIABLE]?.trim();
   const name = host === '0.0.0.0' || host === '::' ? 'localhost' : isIPv6(host) ? `[${host}]` : host;
   return {
     url: `http://${name}:${boundPort}/${tokenIsNew ? `?token=${token}` : ''}`,
     tokenIsNew,
+    slack: bridge.state,
     async close() {
       stopWatching();
       const closed = once(server.close(), 'close');
       server.closeAllConnections();
-      await closed;
+      await Promise.all([closed, bridge.stop()]);
     },
   };
 }

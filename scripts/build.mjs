@@ -1,7 +1,7 @@
 // Builds dist/: the bundled programs and library, the library's types, and the dashboard.
 // `node scripts/build.mjs cli` builds the programs alone.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, existsSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, readdirSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'vite';
@@ -59,5 +59,5 @@ if (everything) {
   execFileSync('node_modules/.bin/tsc', ['-p', 'tsconfig.node.json', '--noCheck', ...declarations], {
     stdio: 'inherit',
   });
-  if (existsSync('vite.config.ts')) await build({ logLevel: 'warn' });
+  await build({ logLevel: 'warn' });
 }

@@ -1,0 +1,85 @@
+import type { ReactNode } from 'react';
+import { RUNNER_TITLES } from '../../core/outage.ts';
+import { formatTokens, formatUsd } from '../../core/usage.ts';
+import type { AgentDetails } from '../api-types.ts';
+import { useAgent } from '../data/queries.ts';
+import { When } from '../time/clock.tsx';
+import { BudgetBar } from '../ui/budget-bar.tsx';
+import { Command } from '../ui/command.tsx';
+import { Nothing } from '../ui/folded-list.tsx';
+import { Body, Facts, Section } from '../ui/layout.tsx';
+import { Document } from '../ui/markdown.tsx';
+import { aweek } from '../ui/shell-words.ts';
+import { Loaded } from '../ui/states.tsx';
+
+const ACCESS = {
+  read: 'Read: the project and the web',
+  edit: 'Edit: also writes inside the project',
+  shell: 'Shell: also runs commands',
+};
+
+export function Profile({ agent: slug }: { agent: string }): ReactNode {
+  return (
+    <Loaded query={useAgent(slug)}>
+      {(agent) => (
+        <Body>
+          <div className="grid items-start gap-6 lg:grid-cols-[3fr_2fr]">
+            <Section title="Identity" aside={agent.identity && `${agent.identity.scope} scope`}>
+              {agent.identity ? (
+                <Document path={agent.identity.path}>{agent.identity.systemPrompt}</Document>
+              ) : (
+                <Nothing>Its identity file is missing.</Nothing>
+              )}
+            </Section>
+            <div className="flex min-w-0 flex-col gap-6">
+              <Section title="Settings">
+                <Settings agent={agent} />
+              </Section>
+              <Section title="Manage">
+                <Command>{aweek(agent.settings.pause ? 'resume' : 'pause', slug)}</Command>
+                <Command>{aweek('top-up', slug)}</Command>
+                <Command>{aweek('run', slug, 'a task to do now')}</Command>
+              </Section>
+            </div>
+          </div>
+        </Body>
+      )}
+    </Loaded>
+  );
+}
+
+function patterns(list: string[] = []): ReactNode {
+  return list.length > 0 && <pre className="verbatim">{list.join('\n')}</pre>;
+}
+
+function Settings({
+  agent: { slug, description, runner, model, access, budget, settings },
+}: {
+  agent: AgentDetails;
+}): ReactNode {
+  return (
+    <Facts
+      className="card p-4"
+      rows={{
+        Description: description,
+        Runner: RUNNER_TITLES[runner],
+        Model: model ?? `${RUNNER_TITLES[runner]} chooses`,
+        Access: ACCESS[access],
+        Allowed: patterns(settings.allow),
+        Denied: patterns(settings.deny),
+        Trusts: settings.trusts?.join(', '),
+        Isolation: settings.isolation === 'worktree' && 'A git worktree of its own',
+        Drafts: settings.autoApprove ? 'Approved by themselves when they fit' : 'Wait for your approval',
+        'Weekly limit': [
+          budget.limit > 0 ? `${formatTokens(budget.limit)} tokens` : 'No token limit',
+          budget.usdLimit > 0 && formatUsd(budget.usdLimit),
+        ]
+          .filter(Boolean)
+          .join(', '),
+        'Task limit': !!settings.taskTokenLimit && `${formatTokens(settings.taskTokenLimit)} tokens`,
+        'This week': <BudgetBar slug={slug} budget={budget} />,
+        Hired: <When at={settings.hiredAt} />,
+      }}
+    />
+  );
+}

@@ -1,0 +1,13 @@
+// The only file here that names the server's code, and it takes types alone.
+import type { ResultOf } from '../skills/registry.ts';
+
+export type { Api, ApiError } from '../serve/api.ts';
+export type { Deliverable } from '../skills/deliverables.ts';
+export type { InboxItem } from '../skills/inbox.ts';
+export type { AgentSummary } from '../skills/roster.ts';
+export type { RunView } from '../skills/run-view.ts';
+export type { TaskView } from '../skills/task-view.ts';
+
+export type Team = ResultOf<'summary', 'team'>;
+export type AgentDetails = ResultOf<'summary', 'agent'>;
+export type TaskDetails = ResultOf<'tasks', 'show'>;

@@ -1,0 +1,44 @@
+// One hook for each route of the API. Their types come from the server.
+import { keepPreviousData, type UseQueryResult, useQuery } from '@tanstack/react-query';
+import { api, type Reply, resultOf } from './client.ts';
+
+/** With `steady`, the last answer stays on show while that for a new input loads. */
+function hookFor<Result, Input = void>(
+  name: string,
+  ask: (input: Input) => Reply<Result>,
+  { steady = false } = {},
+): (input: Input) => UseQueryResult<Result> {
+  return function useRoute(input) {
+    return useQuery<Result>({
+      queryKey: [name, input],
+      queryFn: () => resultOf(ask(input)),
+      placeholderData: steady ? keepPreviousData : undefined,
+    });
+  };
+}
+
+const agents = api.agents[':agent'];
+const STEADY = { steady: true };
+
+export const useTeam = hookFor('team', () => api.agents.$get({}));
+export const useInbox = hookFor('inbox', () => api.inbox.$get({}));
+export const useSettings = hookFor('settings', () => api.settings.$get({}));
+export const useAgent = hookFor('agent', (agent: string) => agents.$get({ param: { agent } }));
+export const useStrategy = hookFor('strategy', (agent: string) => agents.strategy.$get({ param: { agent } }));
+export const useWeek = hookFor(
+  'week',
+  (query: { agent?: string; week?: string }) => api.calendar.$get({ query }),
+  STEADY,
+);
+export const useRuns = hookFor('runs', (query: { agent?: string; limit: string }) => api.runs.$get({ query }), STEADY);
+export const useTask = hookFor('task', ({ id, agent }: { id: string; agent?: string }) =>
+  api.tasks[':id'].$get({ param: { id: encodeURIComponent(id) }, query: { agent } }),
+);
+export const useDeliverables = hookFor(
+  'deliverables',
+  (query: { agent?: string; taskId?: string; limit?: string }) => api.deliverables.$get({ query }),
+  STEADY,
+);
+export const useDeliverable = hookFor('deliverable', ({ agent, path }: { agent: string; path: string }) =>
+  agents.deliverable.$get({ param: { agent: encodeURIComponent(agent) }, query: { path } }),
+);

@@ -1,0 +1,44 @@
+import { FileCode, FileImage, FileSpreadsheet, FileText, type LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Deliverable } from '../api-types.ts';
+import { FileLink } from '../shell/sheet-links.tsx';
+import { When } from '../time/clock.tsx';
+import { useHue } from '../ui/agent-mark.tsx';
+
+const ICONS: [RegExp, LucideIcon][] = [
+  [/\.(png|jpe?g|gif|webp|svg)$/i, FileImage],
+  [/\.(csv|tsv|xlsx?)$/i, FileSpreadsheet],
+  [/\.(json|html?|ya?ml|diff|patch|[jt]sx?|py|sh)$/i, FileCode],
+];
+
+/** `812 B`, `4.2 kB`, `50 MB` */
+export function formatSize(bytes: number): string {
+  if (bytes < 1000) return `${bytes} B`;
+  return bytes < 999_950 ? `${Number((bytes / 1000).toFixed(1))} kB` : `${Number((bytes / 1e6).toFixed(1))} MB`;
+}
+
+/** `brief` leaves out the agent and task, where the page has named them. */
+export function FileRow({ file, brief }: { file: Deliverable; brief?: boolean }): ReactNode {
+  const Icon = ICONS.find(([pattern]) => pattern.test(file.name))?.[1] ?? FileText;
+  return (
+    <li className="row">
+      <span
+        style={useHue()(file.agent)}
+        className="hued flex size-8 shrink-0 items-center justify-center rounded-lg bg-(--tint) text-(--deep)"
+      >
+        <Icon size={16} />
+      </span>
+      <div className="min-w-0 flex-1">
+        <FileLink file={file} className="covers block truncate font-medium">
+          {file.name}
+        </FileLink>
+        <p className="truncate text-faint text-xs">
+          {brief ? formatSize(file.size) : [file.agent, file.taskTitle].filter(Boolean).join(' · ')}
+        </p>
+      </div>
+      <span className="text-faint text-xs">
+        <When at={file.modifiedAt} />
+      </span>
+    </li>
+  );
+}

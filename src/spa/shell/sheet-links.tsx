@@ -1,0 +1,21 @@
+// A sheet is part of the address, so it can be linked to and the back button closes it.
+import type { ComponentProps, ReactNode } from 'react';
+import { Link, useSearchParams } from 'react-router';
+
+type LinkProps = Omit<ComponentProps<typeof Link>, 'to'>;
+
+/** The page's query with this sheet in place of any other. */
+export function withSheet(params: URLSearchParams, sheet: Record<string, string> = {}): string {
+  const kept = [...params].filter(([name]) => !['task', 'file', 'of'].includes(name));
+  return `?${new URLSearchParams([...kept, ...Object.entries(sheet)])}`;
+}
+
+export function TaskLink({ task, ...rest }: { task: { id: string; agent: string } } & LinkProps): ReactNode {
+  const [params] = useSearchParams();
+  return <Link to={withSheet(params, { task: task.id, of: task.agent })} {...rest} />;
+}
+
+export function FileLink({ file, ...rest }: { file: { path: string; agent: string } } & LinkProps): ReactNode {
+  const [params] = useSearchParams();
+  return <Link to={withSheet(params, { file: file.path, of: file.agent })} {...rest} />;
+}

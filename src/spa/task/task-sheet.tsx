@@ -1,0 +1,133 @@
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { describeDenial } from '../../core/grants.ts';
+import { MAX_ATTEMPTS } from '../../core/task.ts';
+import type { TaskDetails } from '../api-types.ts';
+import { useDeliverables, useTask } from '../data/queries.ts';
+import { FileRow } from '../deliverables/file-row.tsx';
+import { RunCost } from '../run/run-cost.tsx';
+import { When } from '../time/clock.tsx';
+import { AgentName } from '../ui/agent-mark.tsx';
+import { Command, Sentence } from '../ui/command.tsx';
+import { FoldedList } from '../ui/folded-list.tsx';
+import { Facts, Section } from '../ui/layout.tsx';
+import { Markdown } from '../ui/markdown.tsx';
+import { SheetBody } from '../ui/sheet.tsx';
+import { aweek } from '../ui/shell-words.ts';
+import { Loaded } from '../ui/states.tsx';
+import { Badge, taskLook } from '../ui/status.tsx';
+import { Attempts, Chain, Check } from './history.tsx';
+
+export function TaskSheet({ id, agent }: { id: string; agent?: string }): ReactNode {
+  const query = useTask({ id, agent });
+  const task = query.data?.task;
+  const lead = task && (
+    <>
+      <Link to={`/agents/${task.agent}`} className="flex min-w-0 rounded font-medium hover:text-ink">
+        <AgentName slug={task.agent} />
+      </Link>
+      <Badge look={taskLook(task)} />
+    </>
+  );
+  return (
+    <SheetBody title={task?.title ?? 'Task'} lead={lead}>
+      <Loaded query={query}>{(details) => <Details {...details} />}</Loaded>
+    </SheetBody>
+  );
+}
+
+function Details(details: TaskDetails): ReactNode {
+  const { task, runs } = details;
+  const files = useDeliverables({ agent: task.agent, taskId: task.id }).data?.deliverables ?? [];
+  const summary = runs.at(-1)?.summary;
+  const answered = task.questions?.filter(({ answer }) => answer) ?? [];
+  return (
+    <>
+      <Why {...details} />
+      <Particulars {...details} />
+      {summary && (
+        <Section title="Result">
+          <Markdown>{summary}</Markdown>
+        </Section>
+      )}
+      {files.length > 0 && (
+        <Section title="Deliverables">
+          <FoldedList room={5}>
+            {files.map((file) => (
+              <FileRow key={file.file} file={file} brief />
+            ))}
+          </FoldedList>
+        </Section>
+      )}
+      <Section title="Prompt">
+        <Markdown>{task.prompt}</Markdown>
+      </Section>
+      {task.context && (
+        <Section title="Context from the sender">
+          <Markdown>{task.context}</Markdown>
+        </Section>
+      )}
+      {answered.length > 0 && (
+        <Section title="Your answers">
+          {answered.map(({ question, answer }) => (
+            <div key={question + answer}>
+              <p className="text-faint">{question}</p>
+              <p>{answer}</p>
+            </div>
+          ))}
+        </Section>
+      )}
+      <Check verify={task.verify} check={runs.at(-1)?.check} />
+      <Attempts runs={runs} />
+      <Chain {...details} />
+      {task.status === 'completed' && (
+        <Section title="Tell it what to do differently">
+          <Command>{aweek('feedback', task.id, 'your feedback')}</Command>
+        </Section>
+      )}
+    </>
+  );
+}
+
+function Why({ task, why, denials }: TaskDetails): ReactNode {
+  const refused = task.cause === 'permission' ? denials : [];
+  const commands = new Set([...refused.map(({ grant }) => grant), why.mend]);
+  return (
+    <div className="flex flex-col gap-2 rounded-xl border bg-page px-4 py-3 text-soft">
+      <p className="wrap-anywhere">
+        <Sentence>{why.reason}</Sentence>
+      </p>
+      {refused.map((denial) => !denial.grant && <p key={denial.target}>No grant lets it {describeDenial(denial)}.</p>)}
+      {[...commands].map((command) => command && <Command key={command}>{command}</Command>)}
+    </div>
+  );
+}
+
+function Particulars({ task, runs }: TaskDetails): ReactNode {
+  const sum = (amount: 'tokens' | 'costUsd'): number => runs.reduce((total, run) => total + run[amount], 0);
+  const source = {
+    plan: task.author === 'owner' ? 'Your plan' : `Proposed by ${task.author === 'agent' ? task.agent : 'aweek'}`,
+    routine: 'A routine',
+    inbox: `Handed on by ${task.origin?.from ?? 'you'}`,
+  }[task.source];
+  return (
+    <Facts
+      rows={{
+        When: task.runAt ? <When at={task.runAt} /> : `Any time in ${task.week}`,
+        Source: source,
+        Priority: <span className="capitalize">{task.priority}</span>,
+        Objective: task.objectiveId,
+        Gate: task.gate && <code className="wrap-anywhere font-mono text-xs">{task.gate}</code>,
+        Retries: task.attempts > 0 && `${task.attempts} of ${MAX_ATTEMPTS} attempts spent`,
+        Cost: runs.length > 0 && (
+          <RunCost
+            tokens={sum('tokens')}
+            costUsd={sum('costUsd')}
+            estimated={runs.some(({ estimated }) => estimated)}
+          />
+        ),
+        Id: <code className="font-mono text-xs">{task.id}</code>,
+      }}
+    />
+  );
+}

@@ -1,0 +1,99 @@
+// The four answers that the owner came for: is it running, what needs me, what did I get, what did it cost.
+import { CloudOff, HeartCrack, HeartOff, HeartPulse } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { plural } from '../../core/text.ts';
+import { formatTokens, formatUsd } from '../../core/usage.ts';
+import type { AgentSummary, InboxItem, Team } from '../api-types.ts';
+import { When } from '../time/clock.tsx';
+import { Sentence } from '../ui/command.tsx';
+import { Figure, Figures } from '../ui/layout.tsx';
+import { Banner, BrokenFiles } from '../ui/states.tsx';
+import { Glyph, type Look } from '../ui/status.tsx';
+import { KINDS } from './needs-you.tsx';
+
+const HEARTBEATS: Record<Team['heartbeat']['state'], Look> = {
+  healthy: { label: 'Healthy', icon: HeartPulse, tone: 'good' },
+  overdue: { label: 'Overdue', icon: HeartCrack, tone: 'bad' },
+  'not-installed': { label: 'Not installed', icon: HeartOff, tone: 'warn' },
+};
+
+function describeWaiting(items: InboxItem[]): string {
+  const counts = Object.entries(KINDS).flatMap(([kind, { noun }]) => {
+    const count = items.filter((item) => item.kind === kind).length;
+    return count > 0 ? plural(count, noun) : [];
+  });
+  return counts.join(', ') || 'Nothing waits for you';
+}
+
+export function Glance({ team, waiting }: { team: Team; waiting?: InboxItem[] }): ReactNode {
+  const { heartbeat, agents, teamBudget } = team;
+  const sum = (of: (agent: AgentSummary) => number): number => agents.reduce((total, agent) => total + of(agent), 0);
+  const look = HEARTBEATS[heartbeat.state];
+  const failed = sum(({ tasks }) => tasks.failed);
+  return (
+    <Figures>
+      <Figure
+        label="Heartbeat"
+        value={
+          <>
+            <Glyph look={look} size={18} />
+            {look.label}
+          </>
+        }
+      >
+        {heartbeat.lastTickAt ? (
+          <>
+            Last tick: <When at={heartbeat.lastTickAt} />
+          </>
+        ) : (
+          'It has not ticked yet'
+        )}
+      </Figure>
+      <Figure label="Waiting for you" value={waiting?.length ?? '…'}>
+        {waiting && describeWaiting(waiting)}
+      </Figure>
+      <Figure
+        label="Done this week"
+        value={`${sum(({ tasks }) => tasks.completed)} of ${sum(({ tasks }) => tasks.total)}`}
+      >
+        {sum(({ tasks }) => tasks.verified)} verified by a check{failed > 0 && `, ${failed} failed`}
+      </Figure>
+      <Figure label="Spent this week" value={formatUsd(sum(({ budget }) => budget.usedUsd))}>
+        {teamBudget
+          ? `${formatTokens(teamBudget.used)} of the team's ${formatTokens(teamBudget.limit)} tokens`
+          : `${formatTokens(sum(({ budget }) => budget.used))} tokens, at list price`}
+      </Figure>
+    </Figures>
+  );
+}
+
+/** Whatever keeps work from starting, each with its mend. */
+export function Troubles({ team: { heartbeat, outages, issues } }: { team: Team }): ReactNode {
+  const look = HEARTBEATS[heartbeat.state];
+  return (
+    <div className="flex flex-col gap-2 empty:hidden">
+      {heartbeat.state !== 'healthy' && (
+        <Banner
+          icon={look.icon}
+          tone={look.tone}
+          title={`The heartbeat is ${look.label.toLowerCase()}`}
+          command={heartbeat.mend}
+        >
+          <Sentence>{heartbeat.reason}</Sentence>
+        </Banner>
+      )}
+      {outages.map(({ reason, agents, since, resetsAt, mend }) => (
+        <Banner key={agents[0]} icon={CloudOff} title={reason} command={mend}>
+          Work for {agents.join(', ')} keeps until it is back. Since: <When at={since} />.
+          {resetsAt && (
+            <>
+              {' '}
+              Resets: <When at={resetsAt} />.
+            </>
+          )}
+        </Banner>
+      ))}
+      <BrokenFiles issues={issues} />
+    </div>
+  );
+}

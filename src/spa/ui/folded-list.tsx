@@ -1,0 +1,28 @@
+import { type ReactNode, useState } from 'react';
+
+/** A card of rows. Past `room` of them, the rest fold into a button. */
+export function FoldedList({ room, children }: { room: number; children: ReactNode[] }): ReactNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <ul className="card divide-y overflow-hidden">
+      {open ? children : children.slice(0, room)}
+      {children.length > room && (
+        <li>
+          <button
+            type="button"
+            aria-expanded={open}
+            onClick={() => setOpen(!open)}
+            className="row w-full py-2 font-medium text-faint text-xs"
+          >
+            {open ? 'Show fewer' : `Show ${children.length - room} more`}
+          </button>
+        </li>
+      )}
+    </ul>
+  );
+}
+
+/** What stands in for a card that has no rows. */
+export function Nothing({ children }: { children: ReactNode }): ReactNode {
+  return <p className="rounded-xl border border-line-strong/70 border-dashed px-4 py-3.5 text-faint">{children}</p>;
+}

@@ -1,5 +1,5 @@
 // What the files in commands/ import. They all load on every start, so whatever does work is loaded inside an action.
-import type { Command } from 'commander';
+import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import type { GlobalOptions, Session } from './session.ts';
 
 type Handler<Args extends unknown[]> = (cli: Session, ...args: Args) => unknown;
@@ -26,4 +26,35 @@ export function examples(...lines: string[]): string {
 /** The parser of an option that may be given more than once. */
 export function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
+}
+
+/** `Release Writer` names release-writer. What is still no slug is left for the operation to refuse. */
+export function agentName(typed: string): string {
+  return typed.trim().toLowerCase().replace(/\s+/g, '-');
+}
+
+/** `<agent>` or `[agent]`, under any name that completion knows. */
+export function agentArgument(name: string, description?: string): Argument {
+  return new Argument(name, description).argParser(agentName);
+}
+
+/** `<task>`, as it is pasted. */
+export function taskArgument(): Argument {
+  return new Argument('<task>', 'its id, from `aweek calendar`').argParser((typed) => typed.trim());
+}
+
+/** An option that takes one of a few words, in any letter case. With `<name,…>` it takes several. */
+export function choice(flags: string, description: string, words: readonly string[]): Option {
+  const one = (typed: string): string => {
+    const word = typed.trim().toLowerCase();
+    if (words.includes(word)) return word;
+    throw new InvalidArgumentError(`Choose from ${words.join(', ')}.`);
+  };
+  const several = (typed: string, earlier: string[] = []): string[] => [...earlier, ...typed.split(',').map(one)];
+  const option = new Option(flags, description).choices(words);
+  return flags.endsWith(',…>') ? option.argParser(several) : option.argParser(one);
+}
+
+export function weekOption(description = 'this, next, last, 2026-W52 or a date in it'): Option {
+  return new Option('--week <week>', description);
 }

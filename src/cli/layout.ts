@@ -34,12 +34,16 @@ export function pad(text: string, width: number): string {
   return text + ' '.repeat(Math.max(0, width - widthOf(text)));
 }
 
+/** A CJK character with the punctuation that closes it, or a word, in which a `command` counts as one. */
+const WORDS =
+  /\s*(?:[\u3000-\u9fff\uff00-\uffef][、。，！？：；）」』]*|(?:`aweek [^`]{1,200}`|[^\s\u3000-\u9fff\uff00-\uffef])+)/g;
+
 /** Uncoloured prose as indented lines. It breaks at spaces and within CJK text; a long path or address stays whole. */
 export function wrap(text: string, indent = '', width = columns()): string[] {
   const room = width - indent.length;
   return text.split('\n').flatMap((paragraph) => {
     const lines = [''];
-    for (const word of paragraph.match(/\s*(?:[\u3000-\u9fff\uff00-\uffef]|[^\s\u3000-\u9fff\uff00-\uffef]+)/g) ?? []) {
+    for (const word of paragraph.replaceAll('\t', '  ').trimEnd().match(WORDS) ?? []) {
       const line = lines.pop() ?? '';
       lines.push(...(line && widthOf(line + word) > room ? [line, word.trimStart()] : [line + word]));
     }
@@ -81,4 +85,22 @@ export function table(
       .join(GAP)
       .trimEnd(),
   );
+}
+
+/** As long as the id of a planned task. */
+const USUAL_ID = 17;
+
+/** A table whose last column holds ids, which are never cut. On a narrow screen a long one goes under its row. */
+export function tableWithIds(
+  headings: readonly string[],
+  rows: readonly (readonly string[])[],
+  { keep = [], right, width = columns() }: TableOptions = {},
+): string[] {
+  const room = width >= 110 ? width : width >= 72 ? USUAL_ID : 0;
+  const ids = rows.map((row) => row.at(-1) ?? '');
+  const cells = rows.map((row) => row.map((text, at) => (at < row.length - 1 ? text : text.length > room ? '' : dim(text))));
+  const options = { keep: [...keep, (rows[0]?.length ?? 0) - 1], right, width };
+  const lines = table(ids.some((id) => id.length <= room) ? headings : headings.map((text, at) => (at < headings.length - 1 ? text : '')), cells, options);
+  const under = (id: string): string[] => (id.length > room ? [`  ${dim(id)}`] : []);
+  return lines.flatMap((line, at) => [line, ...under(ids[at - lines.length + rows.length] ?? '')]);
 }

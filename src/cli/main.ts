@@ -21,16 +21,28 @@ export async function main(argv: string[]): Promise<void> {
     if (usage && (error.exitCode === 0 || error.code === 'commander.help')) return;
     // A flaw in a global option stops the parse before any command is reached.
     const asJson = reached.name() === 'exec' || (reached === program && argv.includes('exec')) || program.opts().json;
-    await report(usage ? usageError(error, reached) : error, asJson);
+    await report(usage ? usageError(error, reached) : inPlainWords(error, reached), asJson);
     process.exitCode = usage ? USAGE_EXIT : 1;
   }
 }
 
-function usageError(error: CommanderError, command: Command): AweekError {
+function helpFor(command: Command): string {
   const path = [command.parent?.parent, command.parent, command].flatMap((each) => each?.name() ?? []).join(' ');
+  return `See \`${path} --help\`.`;
+}
+
+/** Someone who typed a plain command wrote no JSON, so a refused input points to that command's help. */
+function inPlainWords(error: unknown, command: Command): unknown {
+  if (command.name() === 'exec' || !(error instanceof AweekError) || !error.hint.startsWith('See its input'))
+    return error;
+  const message = error.message.replace(/^"changes\[\d+\]\.(task\.|set\.)?/, '"');
+  return new AweekError(error.code, message, `${helpFor(command)} Nothing was changed.`);
+}
+
+function usageError(error: CommanderError, command: Command): AweekError {
   const [flaw = '', suggestion] = error.message.replace(/^error: /, '').split(/\n\((Did you mean .*)\)$/);
   const message = `${flaw.charAt(0).toUpperCase()}${flaw.slice(1).replace(/\.?$/, '.')}`;
-  return new AweekError('EUSAGE', suggestion ? `${message} ${suggestion}` : message, `See \`${path} --help\`.`);
+  return new AweekError('EUSAGE', suggestion ? `${message} ${suggestion}` : message, helpFor(command));
 }
 
 /** No `process.exit` follows, so a slow pipe still gets all that was written. */

@@ -1,13 +1,23 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { addConfigCommands } from './commands/config.ts';
+import { addLookCommands } from './commands/look.ts';
 import { addMachineCommands } from './commands/machine.ts';
 import { addPlanCommands } from './commands/plan.ts';
 import { addReviewCommands } from './commands/reviews.ts';
 import { addRoutineCommands } from './commands/routines.ts';
+import { addRunCommands } from './commands/run.ts';
 import { addServeCommands } from './commands/serve.ts';
 import { addSetupCommands } from './commands/setup.ts';
 import { addSlackCommands } from './commands/slack.ts';
+import { addTeamCommands } from './commands/team.ts';
 import { examples } from './define.ts';
+
+/** A list of commands names only what must be given, which leaves room for what each does. */
+function nameAndArguments(command: Command): string {
+  const required = command.registeredArguments.filter((argument) => argument.required);
+  return [command.name(), ...required.map((argument) => `<${argument.name()}>`)].join(' ');
+}
 
 /** Every command, ready to parse. A usage error is thrown, never printed. */
 export function buildProgram(): Command {
@@ -19,8 +29,9 @@ export function buildProgram(): Command {
     .option('-y, --yes', 'agree to whatever would be asked')
     .helpOption('-h, --help', 'show help')
     .helpCommand(false)
-    .configureHelp({ showGlobalOptions: true })
-    .configureOutput({ outputError: () => {} })
+    .configureHelp({ showGlobalOptions: true, subcommandTerm: nameAndArguments })
+    // Help that is shown for want of a subcommand is all that commander would write to stderr.
+    .configureOutput({ outputError: () => {}, writeErr: (text) => process.stdout.write(text) })
     .exitOverride()
     .addHelpText(
       'after',
@@ -34,11 +45,15 @@ export function buildProgram(): Command {
     );
 
   addSetupCommands(program.commandsGroup('Set up:'));
+  addConfigCommands(program);
+  addTeamCommands(program.commandsGroup('Team:'));
   const plan = addPlanCommands(program.commandsGroup('Plan:'));
   addRoutineCommands(program);
-  addReviewCommands(program.commandsGroup('Look back:'), plan);
+  addRunCommands(program.commandsGroup('Run:'));
+  addLookCommands(program.commandsGroup('Look back:'));
+  addReviewCommands(program, plan);
   addServeCommands(program.commandsGroup('Connect:'));
   addSlackCommands(program);
   addMachineCommands(program);
-  return program;
+  return program.helpCommand('help [command]', 'Show help for a command');
 }

@@ -1,6 +1,6 @@
 // One command's view of the project and of the person at the terminal.
 import type { Config } from '../core/config.ts';
-import { AweekError } from '../core/errors.ts';
+import { AweekError, describeError, invalidInput } from '../core/errors.ts';
 import { createAweek, type Operations, openProject } from '../skills/registry.ts';
 import { readConfig } from '../store/config.ts';
 import type { Project } from '../store/project.ts';
@@ -17,6 +17,10 @@ const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 
 export function declined(): AweekError {
   return new AweekError('EDECLINED', 'Stopped at your word.', '');
+}
+
+function refuseEmpty(typed: string): void {
+  if (!typed.trim()) throw invalidInput('This needs an answer.', 'Ctrl-C leaves.');
 }
 
 export class Session {
@@ -49,6 +53,19 @@ export class Session {
     const answer = await question(await import('@clack/prompts'));
     if (typeof answer === 'symbol') throw declined();
     return answer as Exclude<Answer, symbol>;
+  }
+
+  /** Asks for a line until `check`, which refuses by throwing, lets it pass. Without one, any text does. */
+  askText(message: string, check: (typed: string) => unknown = refuseEmpty): Promise<string> {
+    const validate = (typed = ''): string | undefined => {
+      try {
+        return void check(typed);
+      } catch (error) {
+        const { message: cause, hint } = describeError(error);
+        return safe(`${cause} ${hint}`);
+      }
+    };
+    return this.ask((prompts) => prompts.text({ message: safe(message), validate, defaultValue: '' }));
   }
 
   /** Returns once the owner has agreed to the consequence, a sentence, by `--yes` or at a prompt. Else it throws. */

@@ -57,6 +57,33 @@ export function parseWeek(text: string, timeZone: string, now = Date.now()): str
   throw refusal(text, 'a week', 'this, next, last or 2026-W52');
 }
 
+/** Whether the words name a week as a whole. A date does not, since it may be a time that lacks its clock. */
+export function looksLikeWeek(text: string): boolean {
+  return /^((this|next|last)( week)?|\d{4}-?w\d+)$/.test(tidy(text));
+}
+
+const weekdayOf = (name: string): number => (name.length < 3 ? 0 : DAYS.findIndex((day) => day.startsWith(name)) + 1);
+const span = (first: number, last: number): number[] => Array.from({ length: last - first + 1 }, (_, at) => first + at);
+
+/** `mon-fri`, `sat`, as weekdays from 1. */
+export function parseDays(text: string): number[] {
+  const [first = 0, last = first, ...more] = tidy(text)
+    .split(/ ?[-–] ?/)
+    .map(weekdayOf);
+  if (first > 0 && last >= first && more.length === 0) return span(first, last);
+  throw refusal(text, 'a range of days', 'mon-fri or sat-sun');
+}
+
+/** `9-18`, `9am-6pm`: the hours from the first up to, but without, the last. */
+export function parseHours(text: string): number[] {
+  const ends = tidy(text).split(/ ?[-–] ?/);
+  const [first = -1, last = -1] = ends.map((end) =>
+    end === '24' ? 24 : CLOCK.exec(end)?.[0] === end ? readClock(end)?.hour : undefined,
+  );
+  if (first >= 0 && last > first && ends.length === 2) return span(first, last - 1);
+  throw refusal(text, 'a range of hours', '9-18 or 9am-6pm');
+}
+
 /** The dates that the words can mean, nearest first. */
 function readDay(words: string, today: Temporal.PlainDate): Temporal.PlainDate[] {
   const after = (...offsets: number[]): Temporal.PlainDate[] => offsets.map((days) => today.add({ days }));
@@ -64,7 +91,7 @@ function readDay(words: string, today: Temporal.PlainDate): Temporal.PlainDate[]
   if (words === 'today') return after(0);
   if (words === 'tomorrow') return after(1);
   const [, which, name] = /^(?:on )?(?:(this|next) )?([a-z]{3,})$/.exec(words) ?? [];
-  const weekday = name ? DAYS.findIndex((day) => day.startsWith(name)) + 1 : 0;
+  const weekday = weekdayOf(name ?? '');
   if (weekday === 0) return [];
   const inThisWeek = weekday - today.dayOfWeek;
   return which ? after(inThisWeek + (which === 'next' ? 7 : 0)) : after(inThisWeek, inThisWeek + 7);

@@ -16,7 +16,7 @@ import { thisHost } from './setup-host.ts';
 const KEYS = Object.keys(Settings.properties) as (keyof Config)[];
 const BOOLEANS: Record<string, boolean> = { true: true, on: true, yes: true, false: false, off: false, no: false };
 
-function settingNamed(name: string): keyof Config {
+export function settingNamed(name: string): keyof Config {
   const key = KEYS.find((each) => each.toLowerCase() === name.trim().toLowerCase());
   if (!key)
     throw invalidInput(

@@ -15,7 +15,11 @@ export interface HeartbeatHealth {
   mend?: string;
 }
 
-export function heartbeatHealth({ project, config, now }: Context): HeartbeatHealth {
+export function heartbeatHealth({
+  project,
+  config,
+  now,
+}: Pick<Context, 'project' | 'config' | 'now'>): HeartbeatHealth {
   const job = installedHeartbeat(project.dir);
   const scheduler = isWatched(project) ? 'watch' : job?.scheduler;
   const facts = {

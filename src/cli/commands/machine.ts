@@ -1,7 +1,8 @@
-import { type Command, Option } from 'commander';
+import { Argument, type Command, Option } from 'commander';
 import { action, actionsIn, examples } from '../define.ts';
 
 const exec = actionsIn(() => import('../actions/exec.ts'));
+const completion = actionsIn(() => import('../actions/completion.ts'));
 const heartbeat = actionsIn(() => import('../actions/heartbeat.ts'));
 
 export function addMachineCommands(program: Command): void {
@@ -42,4 +43,20 @@ export function addMachineCommands(program: Command): void {
       ),
     )
     .action(exec('exec'));
+
+  program
+    .command('completion')
+    .description('Print the script that completes commands in a shell')
+    .addArgument(new Argument('<shell>').choices(['bash', 'zsh', 'fish']))
+    .addHelpText(
+      'after',
+      examples(
+        'eval "$(aweek completion bash)"    # in ~/.bashrc',
+        'eval "$(aweek completion zsh)"     # in ~/.zshrc, after compinit',
+        'aweek completion fish | source     # in ~/.config/fish/config.fish',
+      ),
+    )
+    .action(completion('script'));
+
+  program.command('__complete', { hidden: true }).argument('[words...]').action(completion('complete'));
 }

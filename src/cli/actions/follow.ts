@@ -1,0 +1,104 @@
+// Shows runs as they go. A run belongs to a detached worker, so this only ever reads what the worker has written.
+import { setTimeout as pause } from 'node:timers/promises';
+import { agentLockFile } from '../../heartbeat/slots.ts';
+import type { ResultOf } from '../../skills/registry.ts';
+import type { RunView } from '../../skills/run-view.ts';
+import { isLocked } from '../../store/locks.ts';
+import type { Session } from '../session.ts';
+import { dim, type Lines, literal, print, safeCopy } from '../terminal.ts';
+import { heading, paragraph } from '../views/prose.ts';
+import { costOf, entryLines, outcomeOf, runResult } from '../views/runs.ts';
+
+export const POLL_MS = 200;
+
+type RunName = Pick<RunView, 'id' | 'agent'>;
+
+/** Prints each run's transcript once, however often it is asked. Under `--json` that is a line of JSON per entry. */
+export class Follower {
+  readonly #cli: Session;
+  readonly #full: boolean;
+  readonly #offsets = new Map<string, number | 'ended'>();
+  #speaker: string | undefined;
+  #lastText = '';
+
+  constructor(cli: Session, full = false) {
+    this.#cli = cli;
+    this.#full = full;
+  }
+
+  async catchUp({ id, agent }: RunName): Promise<void> {
+    for (let from = this.#offsets.get(id) ?? 0; from !== 'ended'; ) {
+      const { run, entries, end, size } = await this.#cli.aweek.runs.transcript({ id, agent, from });
+      const ended = run.outcome !== undefined && end === from;
+      if (this.#cli.options.json) print(entries.map((entry) => literal(JSON.stringify({ runId: id, ...entry }))));
+      else print(this.#lines(safeCopy({ run, entries, size }), ended));
+      this.#offsets.set(id, ended ? 'ended' : end);
+      if (end === from) return;
+      from = end;
+    }
+  }
+
+  #lines(
+    { run, entries, size }: Pick<ResultOf<'runs', 'transcript'>, 'run' | 'entries' | 'size'>,
+    ended: boolean,
+  ): Lines {
+    if (entries.length === 0 && !ended && this.#offsets.has(run.id)) return [];
+    const title = this.#speaker !== run.id && [this.#speaker && '', heading(`${run.agent}: ${run.title}`, run.taskId)];
+    this.#speaker = run.id;
+    for (const entry of entries) if (entry.type === 'text') this.#lastText = entry.text;
+    const summary = run.summary?.trim() === this.#lastText.trim() ? undefined : run.summary;
+    return [
+      title,
+      entries.map((entry) => entryLines(entry, this.#full)),
+      ended && [
+        size === 0 ? dim('No transcript is kept of this run.') : '',
+        `${outcomeOf(run)}  ${dim(costOf(run))}`,
+        paragraph(run.reason),
+        runResult({ ...run, summary }),
+      ],
+    ];
+  }
+}
+
+type Shown = ResultOf<'tasks', 'show'>;
+
+/** Whether the task is stored as running although nothing runs it, which only the next heartbeat will mend. */
+export async function hasLostWorker(cli: Session, { task: { id, agent, status } }: Shown): Promise<boolean> {
+  if (status !== 'in-progress' || isLocked(agentLockFile(cli.project, agent))) return false;
+  const { task } = await cli.aweek.tasks.show({ id, agent });
+  return task.status === 'in-progress' && !isLocked(agentLockFile(cli.project, agent));
+}
+
+/** Hands each look at the task to `goesOn`, once its runs are printed, and returns the look that ended the wait. */
+export async function followTask(
+  cli: Session,
+  which: { id: string; agent?: string },
+  follower: Follower | undefined,
+  goesOn: (shown: Shown) => boolean | Promise<boolean>,
+): Promise<Shown> {
+  for (let agent = which.agent; ; await pause(POLL_MS)) {
+    const shown = await cli.aweek.tasks.show({ id: which.id, agent });
+    agent = shown.task.agent;
+    for (const run of shown.runs) await follower?.catchUp(run);
+    if (!(await goesOn(shown))) return shown;
+  }
+}
+
+/** Prints the runs that are under way and those that begin, until the signal. */
+export async function followTeam(
+  cli: Session,
+  agent: string | undefined,
+  show: (run: RunView) => unknown,
+  signal?: AbortSignal,
+): Promise<void> {
+  const latest = async (): Promise<RunView[]> => (await cli.aweek.runs.list({ agent })).runs.reverse();
+  const over = new Set((await latest()).filter(({ outcome }) => outcome).map(({ id }) => id));
+  for (let last = false; !last; ) {
+    last = signal?.aborted ?? false;
+    for (const run of (await latest()).filter(({ id }) => !over.has(id))) {
+      await show(run);
+      if (run.outcome) over.add(run.id);
+    }
+    if (!last) await pause(2 * POLL_MS, undefined, { signal }).catch(() => {});
+  }
+}

@@ -1,0 +1,67 @@
+import { AweekError } from '../../core/errors.ts';
+import { hasEnded } from '../../core/task.ts';
+import { launch } from '../../heartbeat/launch.ts';
+import type { ResultOf } from '../../skills/registry.ts';
+import type { Session } from '../session.ts';
+import { warn } from '../terminal.ts';
+import { nextStep, paragraph } from '../views/prose.ts';
+import { taskLine, whyLines } from '../views/tasks.ts';
+import { Follower, followTask, hasLostWorker } from './follow.ts';
+import { type JobOptions, readJob, readPrompt } from './work.ts';
+
+type Shown = ResultOf<'tasks', 'show'>;
+
+const INTERRUPTED_EXIT = 130;
+/** Waits that end as soon as another run does. */
+const BRIEF_WAITS: readonly string[] = ['its-run', 'turn', 'slot', 'probe'];
+const RELAUNCH_MS = 3000;
+
+/** Says whether to go on watching. A job that had to queue has lost its worker, and gets another when its turn comes. */
+function watcher(cli: Session): (shown: Shown) => Promise<boolean> {
+  let [launchedAt, told] = [Date.now(), false];
+  return async (shown) => {
+    const { id, status } = shown.task;
+    if (await hasLostWorker(cli, shown))
+      throw new AweekError('EWORKER', `The worker of ${id} has died.`, 'Run `aweek heartbeat --wait` to resume it.');
+    if (status !== 'pending') return status === 'in-progress';
+    const next = (await cli.aweek.heartbeat.dryRun()).decisions.find(({ taskId }) => taskId === id);
+    if (next?.waitsFor && !BRIEF_WAITS.includes(next.waitsFor)) return false;
+    if (Date.now() - launchedAt < RELAUNCH_MS) return true;
+    if (next?.waitsFor && !told) warn(next.reason);
+    launch('worker', [cli.project.dir, id], process.env);
+    [launchedAt, told] = [Date.now(), true];
+    return true;
+  };
+}
+
+export async function run(cli: Session, agent: string, typed: string | undefined, options: JobOptions): Promise<void> {
+  const work = { ...readJob(options), prompt: await readPrompt(cli, typed, options) };
+  let interrupted = false;
+  process.once('SIGINT', () => {
+    interrupted = true;
+  });
+  const { id } = (await cli.aweek.tasks.runNow({ agent, ...work })).task;
+  const follower = cli.options.json ? undefined : new Follower(cli);
+  const goesOn = watcher(cli);
+  let shown = await followTask(cli, { id, agent }, follower, (look) => !interrupted && goesOn(look));
+  if (interrupted && !hasEnded(shown.task)) {
+    await cli.progress('Cancelling', () => cli.aweek.tasks.cancel({ id, agent, confirmed: true }));
+    shown = await followTask(cli, { id, agent }, follower, () => false);
+  }
+  if (shown.task.status !== 'completed') process.exitCode = interrupted ? INTERRUPTED_EXIT : 1;
+  cli.show(shown, (result) => {
+    const { task, runs, why } = result;
+    if (task.status === 'completed') return [];
+    if (task.status !== 'pending' && task.reason === runs.at(-1)?.reason)
+      return whyLines({ ...result, why: { ...why, reason: '' } });
+    return [
+      runs.length > 0 && '',
+      taskLine(task),
+      whyLines(result),
+      task.status === 'pending' && [
+        paragraph(`The job stays in the inbox of ${agent}. To drop it:`),
+        nextStep(`aweek cancel ${id}`),
+      ],
+    ];
+  });
+}

@@ -1,0 +1,26 @@
+import type { Command } from 'commander';
+import { choice, repeated } from '../define.ts';
+
+export const PRIORITY_WORDS = ['critical', 'high', 'medium', 'low'];
+
+/** The options of any job, planned or not. `readJob` in actions/work.ts reads them. */
+export function addJobOptions(command: Command): Command {
+  return command
+    .option('--prompt-file <file>', 'read the prompt from a file, or from stdin with -')
+    .option('--title <text>', "unset, the prompt's first line")
+    .option('--verify <command>', 'a shell command that must exit 0 afterwards')
+    .option('--produces <file>', 'a file that it must produce; repeatable', repeated)
+    .option('--timeout <time>', 'the longest that a run may take, such as 10m')
+    .option('--worktree', 'work in a git worktree and branch of its own')
+    .option('--no-worktree', "work in the project's folder");
+}
+
+/** The options of planned work, which tasks and routines share. `readWork` in actions/work.ts reads them. */
+export function addWorkOptions(command: Command): Command {
+  return addJobOptions(command)
+    .addOption(choice('--priority <level>', 'unset, medium', PRIORITY_WORDS))
+    .option('--objective <label>', 'the goal that it serves')
+    .option('--budget <tokens>', 'the most that it may spend, such as 200k')
+    .addOption(choice('--if-missed <action>', 'when it is too late; unset, skip', ['skip', 'run']))
+    .option('--gate <command>', 'a shell command; exit 1 means nothing to do');
+}

@@ -1,0 +1,86 @@
+import { describeDenial } from '../../core/grants.ts';
+import { toMs } from '../../core/instant.ts';
+import type { TranscriptEntry } from '../../core/run.ts';
+import { formatDuration } from '../../core/time.ts';
+import { formatTokens, formatUsd } from '../../core/usage.ts';
+import type { RunView } from '../../skills/run-view.ts';
+import { fit, tableWithIds } from '../layout.ts';
+import { columns, cyan, dim, type Lines, red, safe, yellow } from '../terminal.ts';
+import { fields, nearTime, paragraph } from './prose.ts';
+import { statusOf } from './status.ts';
+
+export function outcomeOf({ outcome, check }: RunView): string {
+  if (outcome === 'interrupted') return yellow('~ stopped');
+  return statusOf({
+    status: outcome ?? 'in-progress',
+    draft: false,
+    verified: outcome === 'completed' && check?.passed,
+  });
+}
+
+const tokensOf = (run: RunView): string => `${run.estimated ? '~' : ''}${formatTokens(run.tokens)}`;
+const lengthOf = ({ startedAt, endedAt }: RunView): string =>
+  formatDuration(Math.max(0, (endedAt ? toMs(endedAt) : Date.now()) - toMs(startedAt)));
+
+export function costOf(run: RunView): string {
+  return `${lengthOf(run)}, ${tokensOf(run)} tokens, ${formatUsd(run.costUsd)}`;
+}
+
+/** Runs of any tasks, each with its task's id. */
+export function runTable(runs: readonly RunView[], timeZone: string): Lines {
+  const rows = runs.map((run) => [
+    nearTime(run.startedAt, timeZone),
+    outcomeOf(run),
+    `${run.agent}: ${run.title}`,
+    tokensOf(run),
+    run.taskId,
+  ]);
+  return tableWithIds(['Started', 'Outcome', 'Task', 'Tokens', 'Id'], rows, { keep: [0, 1], right: [3] });
+}
+
+/** The runs of one task, each with its own id. */
+export function attemptTable(runs: readonly RunView[], timeZone: string): Lines {
+  const rows = runs.map((run) => [nearTime(run.startedAt, timeZone), outcomeOf(run), costOf(run), run.id]);
+  return tableWithIds([], rows, { keep: [0, 1] });
+}
+
+/** What a run left behind. */
+export function runResult({ summary, files, check, worktree }: RunView): Lines {
+  return fields({
+    Summary: summary,
+    Files: files?.join('\n'),
+    Check: check && (check.passed ? 'passed' : `failed\n${check.output}`.trim()),
+    Branch: worktree && `${worktree.branch}\n${worktree.diffStat}`,
+    Worktree: worktree?.keptAt,
+  });
+}
+
+/** The part of a call that says what it was about: its command, path or address. */
+function gistOf(input: unknown): string {
+  const values = typeof input === 'object' && input !== null ? (input as Record<string, unknown>) : {};
+  const named = ['command', 'file_path', 'filePath', 'url', 'pattern', 'query'].map((key) => values[key]);
+  return [...named, ...Object.values(values)].find((value) => typeof value === 'string') ?? '';
+}
+
+/** Unless `full`, a tool call takes one line, and only a failed one shows its output. */
+export function entryLines(entry: TranscriptEntry, full: boolean): Lines {
+  const indent = entry.subagent ? '    ' : '';
+  const brief = (text: string): string => indent + fit(text, columns() - indent.length);
+  switch (entry.type) {
+    case 'prompt':
+      return full ? [paragraph(entry.text, `${indent}> `, dim), ''] : [];
+    case 'text':
+      return paragraph(entry.text, indent);
+    case 'note':
+      return paragraph(entry.text, indent, yellow);
+    case 'denial':
+      return paragraph(`Refused: ${describeDenial(entry)}`, `${indent}  `, yellow);
+    case 'tool-call':
+      return full
+        ? paragraph(`● ${entry.tool} ${safe(JSON.stringify(entry.input, null, 2) ?? '')}`, indent, cyan)
+        : cyan(brief(`● ${entry.tool} ${gistOf(entry.input)}`.trimEnd()));
+    case 'tool-result':
+      if (full) return paragraph(entry.output, `${indent}  `, entry.isError ? red : dim);
+      return entry.isError ? red(brief(`  ${entry.output}`)) : [];
+  }
+}

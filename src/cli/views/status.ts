@@ -1,0 +1,30 @@
+import type { TaskView } from '../../skills/task-view.ts';
+import { cyan, dim, green, type Paint, red, yellow } from '../terminal.ts';
+import { plain } from './prose.ts';
+
+/** A status is told by its mark and its word, never by colour alone. */
+const LOOKS = {
+  draft: ['◇', dim],
+  pending: ['○', plain],
+  running: ['▸', cyan],
+  waiting: ['~', cyan],
+  blocked: ['!', yellow],
+  completed: ['✓', green],
+  verified: ['★', green],
+  failed: ['✗', red],
+  skipped: ['-', dim],
+} satisfies Record<string, [string, Paint]>;
+
+type Standing = Pick<TaskView, 'status' | 'draft' | 'verified'>;
+
+export function lookOf({ status, draft, verified }: Standing): { word: string; mark: string; paint: Paint } {
+  const word = draft ? 'draft' : verified ? 'verified' : status === 'in-progress' ? 'running' : status;
+  const [mark, paint] = LOOKS[word];
+  return { word, mark, paint };
+}
+
+/** `★ verified` */
+export function statusOf(task: Standing): string {
+  const { word, mark, paint } = lookOf(task);
+  return paint(`${mark} ${word}`);
+}

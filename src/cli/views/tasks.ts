@@ -1,0 +1,93 @@
+import { plural } from '../../core/text.ts';
+import { formatTokens } from '../../core/usage.ts';
+import type { ResultOf } from '../../skills/registry.ts';
+import type { TaskView } from '../../skills/task-view.ts';
+import { tableWithIds } from '../layout.ts';
+import { dim, type Lines, literal, yellow } from '../terminal.ts';
+import { resolved } from '../typed.ts';
+import { dayAndTime, explanation, fields, heading, nextStep, paragraph, section } from './prose.ts';
+import { attemptTable, runResult } from './runs.ts';
+import { statusOf } from './status.ts';
+
+export function whenInWeek({ runAt, source }: TaskView, timeZone: string): string {
+  return runAt ? dayAndTime(runAt, timeZone) : source === 'inbox' ? 'inbox' : 'any time';
+}
+
+/** `at Mon 2026-12-28 09:00 (Europe/Berlin)` */
+export function whenInFull({ runAt, source, week }: TaskView, timeZone: string): string {
+  if (runAt) return `at ${resolved(runAt, timeZone)}`;
+  return source === 'inbox' ? 'as soon as its agent is free' : `at no set time in ${week}`;
+}
+
+/** One agent's tasks of one week. */
+export function taskTable(tasks: readonly TaskView[], timeZone: string): Lines {
+  return tableWithIds(
+    ['When', 'Status', 'Task', 'Priority', 'Id'],
+    tasks.map((task) => [whenInWeek(task, timeZone), statusOf(task), task.title, task.priority, task.id]),
+    { keep: [0, 1] },
+  );
+}
+
+/** Give it the operation's own result, not a safe copy: a command is shown whole, its control characters spelt out. */
+export function commandLines(result: Pick<ResultOf<'plan', 'show'>, 'commands' | 'warning'>): Lines {
+  if (result.commands.length === 0) return [];
+  const each = result.commands.map(({ taskId, kind, command }) => [
+    dim(`${kind} of ${taskId}`),
+    literal(command)
+      .split('\n')
+      .map((line) => `  ${line}`),
+  ]);
+  return section('Commands', [...each, paragraph(result.warning, '', yellow)]);
+}
+
+/** A task's status, title and id on one line. */
+export function taskLine(task: TaskView, withAgent = false): Lines {
+  const title = withAgent ? `${task.agent}: ${task.title}` : task.title;
+  return tableWithIds([], [[statusOf(task), title, task.id]], { keep: [0] });
+}
+
+type Shown = ResultOf<'tasks', 'show'>;
+
+export function whyLines({ why, denials }: Shown): Lines {
+  const grants = why.mend ? new Set(denials.flatMap(({ grant }) => grant ?? [])) : [];
+  return [paragraph(why.reason), [...grants].map((grant) => nextStep(grant)), nextStep(why.mend)];
+}
+
+export function taskInFull(shown: Shown): Lines {
+  const { task, timeZone, runs, ancestors, children } = shown;
+  const last = runs.at(-1);
+  const questions = (task.questions ?? []).map(({ question, answer }) => fields({ Asked: question, Answer: answer }));
+  return [
+    heading(task.title, task.id),
+    `${statusOf(task)}${task.cause === 'owner' ? dim(', set by hand') : ''}`,
+    whyLines(shown),
+    '',
+    fields({
+      Agent: task.agent,
+      When: whenInFull(task, timeZone).replace(/^at /, ''),
+      Priority: task.priority,
+      Objective: task.objectiveId,
+      From: task.origin?.from,
+      After: task.after?.join(', '),
+      Gate: task.gate,
+      Verify: task.verify?.command,
+      Produces: task.verify?.files?.join('\n'),
+      Budget: task.tokenLimit ? `${formatTokens(task.tokenLimit)} tokens` : undefined,
+      Prompt: task.prompt,
+    }),
+    section('Questions', questions),
+    section(
+      'Handed down from',
+      ancestors.map((each) => taskLine(each, true)),
+    ),
+    section(
+      'Handed on',
+      children.map((each) => taskLine(each, true)),
+    ),
+    last && section(plural(runs.length, 'run'), [attemptTable(runs, timeZone), '', runResult(last)]),
+  ];
+}
+
+export function unfinishedLines(tasks: ResultOf<'summary', 'agent'>['unfinished']): Lines[] {
+  return tasks.map((task) => [taskLine(task), explanation(task.why, '  ')]);
+}

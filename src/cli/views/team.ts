@@ -1,0 +1,100 @@
+import { describeBudget } from '../../core/budget.ts';
+import { plural } from '../../core/text.ts';
+import { formatTokens, formatUsd } from '../../core/usage.ts';
+import type { ResultOf } from '../../skills/registry.ts';
+import type { AgentSummary } from '../../skills/roster.ts';
+import { table } from '../layout.ts';
+import { cyan, dim, type Lines, red, yellow } from '../terminal.ts';
+import { resolved } from '../typed.ts';
+import { budgetCell, explanation, fields, heading, issueLines, nearTime, nextStep, paragraph } from './prose.ts';
+
+type Team = ResultOf<'summary', 'team'>;
+type One = ResultOf<'summary', 'agent'>;
+
+export const NO_AGENTS: Lines = ['No agent is hired yet.', nextStep('aweek hire')];
+
+export function stateOf({ state }: AgentSummary): string {
+  return state === 'idle' ? state : state === 'running' ? cyan(state) : yellow(state);
+}
+
+function teamTable({ agents, timeZone }: Team): Lines {
+  const rows = agents.map((agent) => {
+    const { completed, verified, failed, total, draft } = agent.tasks;
+    return [
+      agent.slug,
+      stateOf(agent),
+      `${completed}/${total - draft}`,
+      String(verified),
+      failed > 0 ? red(String(failed)) : '0',
+      agent.next?.runAt ? nearTime(agent.next.runAt, timeZone) : agent.next ? 'any time' : dim('-'),
+      budgetCell(agent.budget),
+    ];
+  });
+  return table(['Agent', 'State', 'Done', 'Verified', 'Failed', 'Next run', 'Budget'], rows, { right: [2, 3, 4] });
+}
+
+/** `waiting` counts what `aweek inbox` lists. */
+export function teamLines(team: Team, waiting: number): Lines {
+  const { heartbeat, teamBudget, agents } = team;
+  const notes = [
+    ...team.outages.map(({ reason, mend, agents: parked }) => ({
+      reason: `${reason} Waiting: ${parked.join(', ')}.`,
+      mend,
+    })),
+    ...agents.filter(({ reason, paused }) => reason && paused),
+    ...(waiting > 0 ? [{ reason: `Waiting for you: ${plural(waiting, 'item')}.`, mend: 'aweek inbox' }] : []),
+    ...(heartbeat.state === 'healthy' ? [] : [heartbeat]),
+  ];
+  return [
+    heading(`Week ${team.week}`, team.timeZone),
+    agents.length > 0 ? teamTable(team) : team.issues.length === 0 && NO_AGENTS,
+    teamBudget && `Team budget: ${formatTokens(teamBudget.used)} of ${formatTokens(teamBudget.limit)} tokens`,
+    heartbeat.state === 'healthy' && dim(heartbeat.reason),
+    notes.map((note) => ['', explanation(note, '', yellow)]),
+    issueLines(team.issues),
+  ];
+}
+
+function weekOf({ total, completed, verified, 'in-progress': running, ...rest }: AgentSummary['tasks']): string {
+  const counts = Object.entries({ verified, completed: completed - verified, running, ...rest });
+  const parts = counts.flatMap(([word, count]) => (count > 0 ? `${count} ${word}` : []));
+  return total > 0 ? parts.join(', ') : 'no tasks';
+}
+
+export function agentHeading(agent: One): Lines {
+  return [heading(agent.slug, agent.state), paragraph(agent.description), explanation(agent, '', yellow)];
+}
+
+export function agentStanding(agent: One): Lines {
+  const { next, running, budget, timeZone } = agent;
+  return fields({
+    'This week': weekOf(agent.tasks),
+    Running: running?.title,
+    Next: next && (next.runAt ? `${next.title}, ${resolved(next.runAt, timeZone)}` : next.title),
+    Budget: `${describeBudget({ ...budget, usdLimit: 0 })}, ${formatUsd(budget.usedUsd)}${budget.usdLimit ? ` of ${formatUsd(budget.usdLimit)}` : ''}`,
+  });
+}
+
+const ACCESS_MEANS = {
+  read: 'reads the project and the web, and writes its own deliverables',
+  edit: 'writes inside the project, and runs only allowed commands',
+  shell: 'writes inside the project and runs any command that is not denied',
+};
+
+export function agentSettings({ settings, identity, runner, model }: One): Lines {
+  const { weeklyTokenLimit, weeklyUsdLimit, taskTokenLimit, access } = settings;
+  return fields({
+    Identity: identity?.path,
+    Runner: `${runner}${settings.runner ? '' : " (the project's)"}`,
+    Model: model ?? "the CLI's choice",
+    Access: `${access}: ${ACCESS_MEANS[access]}`,
+    Allowed: settings.allow?.join('\n'),
+    Denied: settings.deny?.join('\n'),
+    Trusts: settings.trusts?.join(', '),
+    Budget: weeklyTokenLimit ? `${formatTokens(weeklyTokenLimit)} tokens a week` : 'no limit on tokens',
+    'USD budget': weeklyUsdLimit ? `${formatUsd(weeklyUsdLimit)} a week` : undefined,
+    'Task budget': taskTokenLimit ? `${formatTokens(taskTokenLimit)} tokens` : undefined,
+    'Works in': settings.isolation === 'worktree' ? 'a git worktree per task' : "the project's folder",
+    Drafts: settings.autoApprove ? 'approved when they fit and hold no commands' : 'wait for your approval',
+  });
+}

@@ -98,9 +98,15 @@ export function tableWithIds(
 ): string[] {
   const room = width >= 110 ? width : width >= 72 ? USUAL_ID : 0;
   const ids = rows.map((row) => row.at(-1) ?? '');
-  const cells = rows.map((row) => row.map((text, at) => (at < row.length - 1 ? text : text.length > room ? '' : dim(text))));
+  const cells = rows.map((row) =>
+    row.map((text, at) => (at < row.length - 1 ? text : text.length > room ? '' : dim(text))),
+  );
   const options = { keep: [...keep, (rows[0]?.length ?? 0) - 1], right, width };
-  const lines = table(ids.some((id) => id.length <= room) ? headings : headings.map((text, at) => (at < headings.length - 1 ? text : '')), cells, options);
+  const lines = table(
+    ids.some((id) => id.length <= room) ? headings : headings.map((text, at) => (at < headings.length - 1 ? text : '')),
+    cells,
+    options,
+  );
   const under = (id: string): string[] => (id.length > room ? [`  ${dim(id)}`] : []);
   return lines.flatMap((line, at) => [line, ...under(ids[at - lines.length + rows.length] ?? '')]);
 }

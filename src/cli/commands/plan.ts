@@ -119,7 +119,7 @@ export function addPlanCommands(program: Command): Command {
     .option('--hours <range>', 'the rows, such as 9-18; unset, those with work')
     .addOption(choice('--status <status,…>', 'only these', STATUS_WORDS))
     .option('--list', 'leave the grid out')
-    .option('--all', "list each occurrence of a routine, with its id")
+    .option('--all', 'list each occurrence of a routine, with its id')
     .addOption(new Option('--task <number>', 'show that task in full').conflicts(['set', 'ics']))
     .option('--set <number=status>', 'set pending, completed, failed or skipped; repeatable', repeated)
     .addOption(new Option('--ics', 'print iCalendar, for a calendar app').conflicts('set'))

@@ -67,7 +67,10 @@ export function gridLines(tasks: readonly Numbered[], { week, timeZone, days, ho
 }
 
 function isUneventful({ routineId, status, cause }: Numbered): boolean {
-  return routineId !== undefined && (status === 'pending' || status === 'completed' || cause === 'gate-closed' || cause === 'superseded');
+  return (
+    routineId !== undefined &&
+    (status === 'pending' || status === 'completed' || cause === 'gate-closed' || cause === 'superseded')
+  );
 }
 
 /** Each group is one task, or the many occurrences of a routine that share an uneventful status. */

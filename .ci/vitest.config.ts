@@ -1,6 +1,6 @@
 import { defineConfig } from 'vitest/config';
 
-// These tests make a user and start a cron daemon, so `npm test` does not know of them.
+// `npm test` does not know of these tests: they make a user, start a cron daemon, and install aweek's build tools afresh.
 export default defineConfig({
-  test: { include: ['.ci/*.test.ts'], testTimeout: 240_000, hookTimeout: 240_000 },
+  test: { include: ['.ci/*.test.ts'], testTimeout: 600_000, hookTimeout: 240_000 },
 });

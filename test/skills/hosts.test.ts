@@ -6,8 +6,8 @@ import { packageRoot } from '../../src/store/installation.ts';
 import { run } from '../install/packaging.ts';
 import { scheduledSandbox } from '../service/scheduled-sandbox.ts';
 import { REAL_HOSTS, skipPluginInstall } from '../support/hosts.ts';
-import { bash, type ModelRequest, steps } from '../support/scripted-model.ts';
-import { commandsIn, SKILLS } from './skill-files.ts';
+import { bash, steps } from '../support/scripted-model.ts';
+import { commandsIn, follow, SKILLS } from './skill-files.ts';
 
 async function owner(host: (typeof REAL_HOSTS)[number]) {
   const box = await scheduledSandbox({ host, setUp: false });
@@ -15,14 +15,6 @@ async function owner(host: (typeof REAL_HOSTS)[number]) {
   fs.symlinkSync(join(packageRoot, 'dist/bin/aweek.js'), program);
   return { ...box, program, host: (...args: string[]) => run(host, args, box.dir, box.env) };
 }
-
-/** Runs the skill's own command that starts with these words. */
-const follow =
-  (words: string, edit = (command: string) => command) =>
-  ({ prompts }: ModelRequest) => {
-    const command = commandsIn(prompts.join('\n')).find((each) => each.startsWith(`aweek exec ${words}`));
-    return command ? { calls: [bash(edit(command))] } : 'I was sent no such command.';
-  };
 
 test.each(REAL_HOSTS)('in %s, the hire skill sets a new project up, remembers a no, and hires', async (host) => {
   const box = await owner(host);

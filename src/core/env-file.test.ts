@@ -1,0 +1,40 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { parseEnvFile } from './env-file.ts';
+
+const parse = (text) => parseEnvFile(text, (flaw) => new Error(flaw));
+
+test.each([
+  ['A=1', '1'],
+  ['  export A = 1  \r\n', '1'],
+  ['A=pass#word # a comment', 'pass#word'],
+  ['# A=0\n\nA="two\\nlines" # a comment', 'two\nlines'],
+  ["A='kept \\n $HOME'", 'kept \\n $HOME'],
+  ['A="over\r\nlines"', 'over\nlines'],
+  ['A=C:\\new\\日本語=é', 'C:\\new\\日本語=é'],
+  ['A=', ''],
+])('reads %j', (text, value) => {
+  expect(parse(text)).toEqual({ A: value });
+});
+
+test.each(['A: secret', 'A="secret', 'A="secret" more', 'secret'])(
+  'refuses %j by its line, without quoting it',
+  (line) => {
+    expect(() => parse(`B=1\n${line}\n`)).toThrow(/^line 2 is not NAME=value, or its quote is not closed\.$/);
+  },
+);
+
+test('any quoted values come back, with either line end', () => {
+  const value = fc.string({ unit: fc.constantFrom(...'a 日#="\'\\\n$n') });
+  fc.assert(
+    fc.property(
+      fc.dictionary(fc.stringMatching(/^[A-Z]\w{0,8}$/), value),
+      fc.constantFrom('\n', '\r\n'),
+      (vars, end) => {
+        const lines = Object.entries(vars).map(([name, text]) => `${name}="${text.replace(/["\\]/g, '\\$&')}"`);
+        expect(parse(lines.join(end))).toEqual({ ...vars });
+      },
+    ),
+    { seed: 1 },
+  );
+});

@@ -33,6 +33,12 @@ function runnerWarnings({ config: { runner }, env }: Context): Warning[] {
   return [{ message, mend: 'Install it, or choose the other runner with `aweek config runner`.' }];
 }
 
+function commandWarnings(env: Context['env']): Warning[] {
+  if (findOnPath('aweek', env)) return [];
+  const message = "OpenCode's slash commands call `aweek`, which is not on PATH.";
+  return [{ message, mend: 'In a clone of aweek, run `npm pack && npm install --global ./aweek-*.tgz`.' }];
+}
+
 type Choices = { timeZone?: string; runner?: RunnerName };
 
 function writeSettings(chosen: Choices, input: { confirmed?: boolean }, context: Context): Step['outcome'] {
@@ -119,6 +125,7 @@ export const operations = {
     input: {},
     handler: async (_, { env }) => ({
       steps: [(await import('../service/opencode-skills.ts')).installSkills(packageRoot, env)],
+      warnings: commandWarnings(env),
     }),
   }),
 

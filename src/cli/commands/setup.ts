@@ -1,5 +1,5 @@
-import { Argument, type Command, Option } from 'commander';
-import { actionsIn, examples } from '../define.ts';
+import { Argument, type Command } from 'commander';
+import { actionsIn, choice, examples } from '../define.ts';
 
 const setup = actionsIn(() => import('../actions/setup.ts'));
 const service = actionsIn(() => import('../actions/service.ts'));
@@ -16,11 +16,7 @@ function addServiceCommands(parent: Command): void {
     .description("Put a job in the system's scheduler, or bring it up to date")
     .addArgument(job())
     .addOption(
-      new Option('--scheduler <name>', "unset, the one in use or this system's usual one").choices([
-        'launchd',
-        'systemd',
-        'cron',
-      ]),
+      choice('--scheduler <name>', "unset, the one in use or this system's usual one", ['launchd', 'systemd', 'cron']),
     )
     .option('--port <port>', "the dashboard's port, for serve")
     .addHelpText(
@@ -47,7 +43,7 @@ export function addSetupCommands(program: Command): void {
     .alias('init')
     .description('Set this project up, and offer the heartbeat')
     .option('--time-zone <zone>', "the calendar's zone; unset, this system's")
-    .addOption(new Option('--runner <name>', 'the agent CLI; unset, the one on PATH').choices(['opencode', 'claude']))
+    .addOption(choice('--runner <name>', 'the agent CLI; unset, the one on PATH', ['opencode', 'claude']))
     .option('--no-heartbeat', 'turn the heartbeat down, which --yes would install')
     .addHelpText(
       'after',
@@ -58,6 +54,7 @@ export function addSetupCommands(program: Command): void {
   addServiceCommands(
     program
       .command('service')
+      .helpCommand(false)
       .description('Install or remove the heartbeat or the login service')
       .addHelpText('after', examples('aweek service install', 'aweek service install serve', 'aweek service remove')),
   );

@@ -26,6 +26,7 @@ export const Run = Type.Object({
   title: Type.String(),
   source: Task.properties.source,
   routineId: Type.Optional(Id),
+  plansWeek: Task.properties.plansWeek,
   runner: RunnerName,
   access: Access,
   /** The highest level that the chain which handed the task on allowed. */

@@ -64,6 +64,7 @@ function claim(tx: Transaction, project: Project, env: Environment, due: Claim['
     title: due.title,
     source: due.source,
     routineId: due.routineId,
+    plansWeek: due.plansWeek,
     runner: runnerAndModel(agent, config).runner,
     access: due.plansWeek ? 'read' : lowerAccess(agent.access, accessLimit ?? 'shell'),
     accessLimit,

@@ -7,18 +7,19 @@ import { Report } from '../core/run.ts';
 import { openQuestion, type Task } from '../core/task.ts';
 import { daySpan, weekAt } from '../core/time.ts';
 import { readAgent } from '../store/agents.ts';
+import { draftsOf } from '../store/drafts.ts';
 import type { Transaction } from '../store/files.ts';
 import { readHandedOn, writeHandedOn } from '../store/handed-on.ts';
 import { notify } from '../store/notifications.ts';
 import { readRun, runsDuring, updateRun } from '../store/runs.ts';
 import { readTask, saveTasks, tasksOfOpenWeeks } from '../store/tasks.ts';
+import { tasksOfWeek } from '../store/week-tasks.ts';
 import { inboxFields, putInInbox } from './inbox-task.ts';
 import { type Context, operation } from './operation.ts';
-import { applyChanges, draftsOf } from './plan-changes.ts';
+import { applyChanges } from './plan-changes.ts';
 import { readRoster } from './roster.ts';
 import { TaskInput, Week, weekOrCurrent } from './task-input.ts';
 import { byTime } from './task-view.ts';
-import { tasksOfWeek } from './week-tasks.ts';
 
 const MAX_OPEN_PROPOSALS = 50;
 

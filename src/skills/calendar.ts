@@ -2,10 +2,10 @@ import { Type } from '@sinclair/typebox';
 import { Slug } from '../core/fields.ts';
 import type { Task } from '../core/task.ts';
 import { mapAgents, readAgent } from '../store/agents.ts';
+import { tasksOfWeek } from '../store/week-tasks.ts';
 import { operation } from './operation.ts';
 import { Week, weekOrCurrent } from './task-input.ts';
 import { byTime, taskViewer } from './task-view.ts';
-import { tasksOfWeek } from './week-tasks.ts';
 
 export const operations = {
   week: operation({

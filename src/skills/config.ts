@@ -37,7 +37,7 @@ function fromText(schema: TSchema, value: unknown): unknown {
       .split(',')
       .map((item) => item.trim())
       .filter(Boolean);
-  return schema.enum || schema === Settings.properties.planningTime ? text.toLowerCase() : text;
+  return schema.enum || schema.pattern?.startsWith('^(off|') ? text.toLowerCase() : text;
 }
 
 /** A timed task is filed under its local week, which another zone may see differently. */

@@ -5,11 +5,11 @@ import { mendFor, openQuestion, type Task } from '../core/task.ts';
 import { plural } from '../core/text.ts';
 import { addWeeks, weekAt } from '../core/time.ts';
 import { mapAgents } from '../store/agents.ts';
+import { draftsOf } from '../store/drafts.ts';
 import type { Files } from '../store/files.ts';
 import { lastRunOf } from '../store/runs.ts';
 import { blockedTasks, readWeek, tasksOfOpenWeeks } from '../store/tasks.ts';
 import { operation } from './operation.ts';
-import { draftsOf } from './plan-changes.ts';
 
 const KINDS = ['question', 'permission', 'blocked', 'draft', 'failed'] as const;
 const FAILURES_SHOWN_FOR = 7 * DAY;

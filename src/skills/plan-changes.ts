@@ -3,11 +3,11 @@ import { type Static, Type } from '@sinclair/typebox';
 import { AweekError, invalidInput } from '../core/errors.ts';
 import { Exactly, Id } from '../core/fields.ts';
 import { toIso } from '../core/instant.ts';
-import { isDraft, newTask, type Task, Work } from '../core/task.ts';
+import { newTask, type Task } from '../core/task.ts';
 import { readConfig } from '../store/config.ts';
 import type { Files, Transaction } from '../store/files.ts';
-import { digest, newTaskId } from '../store/ids.ts';
-import { findTask, readWeek, removeTask, saveTasks, tasksOfOpenWeeks, writeWeek } from '../store/tasks.ts';
+import { newTaskId } from '../store/ids.ts';
+import { findTask, readWeek, removeTask, saveTasks, writeWeek } from '../store/tasks.ts';
 import { changesTo, edited } from './edits.ts';
 import { takeTask } from './occurrences.ts';
 import { placeInTime, TaskInput, toVerify } from './task-input.ts';
@@ -135,17 +135,6 @@ function refuseCycle(files: Files, task: Task, path: string[], sound: Set<string
     if (earlier) refuseCycle(files, earlier, [...path, task.id], sound);
   }
   sound.add(task.id);
-}
-
-/** The agent's unapproved tasks, of one week or of all. */
-export function draftsOf(files: Files, slug: string, week?: string): Task[] {
-  return (week ? readWeek(files, slug, week).tasks : tasksOfOpenWeeks(files, slug)).filter(isDraft);
-}
-
-/** Changes whenever a draft is added, removed or edited. */
-export function revisionOf(drafts: readonly Task[]): string {
-  const fields = ['id', 'week', 'runAt', 'after', ...Object.keys(Work.properties)] as (keyof Task)[];
-  return digest(JSON.stringify(drafts.map((task) => fields.map((field) => task[field]))));
 }
 
 /** Approves the drafts, and their weeks with them. */

@@ -5,10 +5,11 @@ import { droppedGoals } from '../core/strategy.ts';
 import { COMMAND_WARNING, type Task } from '../core/task.ts';
 import { checkWeek } from '../core/time.ts';
 import { agentFolder, readAgent, readStrategy, writeStrategy } from '../store/agents.ts';
+import { draftsOf, revisionOf } from '../store/drafts.ts';
 import type { Files } from '../store/files.ts';
 import { readWeek, removeTask } from '../store/tasks.ts';
 import { Confirmed, operation, requireConfirmation } from './operation.ts';
-import { applyChanges, approveDrafts, Change, draftsOf, revisionOf } from './plan-changes.ts';
+import { applyChanges, approveDrafts, Change } from './plan-changes.ts';
 import { Week, weekOrCurrent } from './task-input.ts';
 import { byTime, type TaskView, viewTask } from './task-view.ts';
 

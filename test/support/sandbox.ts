@@ -19,7 +19,7 @@ export interface SandboxOptions {
   timeZone?: string;
   /** Moves the clock before anything is written. */
   now?: string;
-  /** Planning and desktop notifications are off unless set here. */
+  /** Planning, digests and desktop notifications are off unless set here. */
   config?: Record<string, unknown>;
   setUp?: boolean;
   folderName?: string;
@@ -145,6 +145,7 @@ export async function sandbox(options: SandboxOptions = {}) {
     const config = {
       ...JSON.parse(box.read('.aweek/config.json')),
       planningTime: 'off',
+      digestTime: 'off',
       desktopNotifications: false,
       ...options.config,
     };

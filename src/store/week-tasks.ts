@@ -1,9 +1,9 @@
 import { upcomingTasks } from '../core/routine.ts';
 import type { Task } from '../core/task.ts';
 import { weekAt, weekSpan } from '../core/time.ts';
-import type { Files } from '../store/files.ts';
-import { readRoutines } from '../store/routines.ts';
-import { readWeek } from '../store/tasks.ts';
+import type { Files } from './files.ts';
+import { readRoutines } from './routines.ts';
+import { readWeek } from './tasks.ts';
 
 /** An agent's week from all three sources, with the occurrences of its routines that are still to come. */
 export function tasksOfWeek(files: Files, slug: string, week: string, timeZone: string, now: number): Task[] {

@@ -1,0 +1,114 @@
+// Writes made-up work into the demo project, with the transcript and the deliverable that a run would have left.
+import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { DAY, SECOND, toIso, toMs } from '../../src/core/instant.ts';
+import type { Run, TranscriptEntry } from '../../src/core/run.ts';
+import { newTask, type Task } from '../../src/core/task.ts';
+import { localDate, parseLocalWallClock, weekAt } from '../../src/core/time.ts';
+import { rememberRun } from '../../src/heartbeat/notes.ts';
+import { deliverablesDir } from '../../src/store/agents.ts';
+import { readConfig } from '../../src/store/config.ts';
+import type { Transaction } from '../../src/store/files.ts';
+import { newTaskId } from '../../src/store/ids.ts';
+import { removeRun, runsDuring, saveRun } from '../../src/store/runs.ts';
+import { saveTasks } from '../../src/store/tasks.ts';
+import { appendToTranscript } from '../../src/store/transcripts.ts';
+import { CAST, type Job, type Member } from './cast.ts';
+import { type Pretence, pretendRun, roughly } from './made-up.ts';
+
+export const MADE_UP = 'Made up for the demo: this run never happened.';
+
+export function deliverableText({ title, result, file = [''] }: Job, footer: string): string {
+  const points = file.slice(1).map((point) => `- ${point}`);
+  return `# ${title}\n\n${result}\n\n${points.join('\n')}\n\n_${footer}_\n`;
+}
+
+export class Chronicle {
+  readonly tx: Transaction;
+  readonly now: number;
+  readonly timeZone: string;
+  private readonly recorded: { task: Task; run: Run }[] = [];
+
+  constructor(tx: Transaction, now: number) {
+    this.tx = tx;
+    this.now = now;
+    this.timeZone = readConfig(tx).timeZone;
+  }
+
+  /** The instant at which the local day of `day` shows `clock`. */
+  at(day: number, clock: string): number {
+    return parseLocalWallClock(`${localDate(day, this.timeZone)}T${clock}`, this.timeZone);
+  }
+
+  /** An approved task for that time, not yet stored. */
+  taskFor(member: Member, { title, prompt, verify }: Job, at: number, more: Partial<Task> = {}): Task {
+    const week = weekAt(at, this.timeZone);
+    const planned = toIso(Math.min(week.start - 2 * DAY, this.now));
+    return newTask({
+      id: newTaskId(),
+      agent: member.slug,
+      week: week.key,
+      source: 'plan',
+      title,
+      prompt,
+      objectiveId: member.goal[0],
+      runAt: toIso(at),
+      verify: verify ? { command: verify } : undefined,
+      author: 'owner',
+      createdAt: planned,
+      approvedAt: planned,
+      ...more,
+    });
+  }
+
+  /** Stores the task as a run at that time would have left it. */
+  record(member: Member, job: Job, before: Task, at: number, verdict?: Pretence['verdict']): { task: Task; run: Run } {
+    const { tx } = this;
+    const done = pretendRun(before, {
+      runner: readConfig(tx).runner,
+      access: member.settings.access,
+      model: member.model,
+      startedAt: at + 2 * SECOND,
+      tokens: roughly(job.size * 1000, `${job.title} ${at}`),
+      summary: job.result,
+      verdict,
+    });
+    const { run } = done;
+    const transcript: TranscriptEntry[] = [
+      { at: run.startedAt, type: 'note', text: MADE_UP },
+      { at: run.startedAt, type: 'prompt', text: job.prompt },
+      { at: run.startedAt, type: 'text', text: "I'll start from the project's own notes." },
+      { at: run.startedAt, type: 'tool-call', id: 'read', tool: 'read', input: { filePath: 'README.md' } },
+      { at: run.startedAt, type: 'tool-result', id: 'read', output: '# Larder', isError: false },
+    ];
+    if (job.file) {
+      const path = join(deliverablesDir(tx, member.slug, before.id), job.file[0]);
+      const input = { filePath: relative(tx.dir, path), content: deliverableText(job, MADE_UP) };
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, input.content);
+      utimesSync(path, new Date(run.endedAt), new Date(run.endedAt));
+      run.files = [input.filePath];
+      transcript.push(
+        { at: run.endedAt, type: 'tool-call', id: 'write', tool: 'write', input },
+        { at: run.endedAt, type: 'tool-result', id: 'write', output: 'Wrote the file.', isError: false },
+      );
+    }
+    transcript.push({ at: run.endedAt, type: 'text', text: job.result });
+    for (const entry of transcript) appendToTranscript(tx, run, entry);
+    saveTasks(tx, [done.task]);
+    this.recorded.push(done);
+    return done;
+  }
+
+  /** Runs are stored oldest first, so those that really ran today move behind the made-up ones. */
+  close(): void {
+    const { tx, now } = this;
+    const real = CAST.flatMap(({ slug }) => runsDuring(tx, slug, { start: now - DAY, end: now + DAY }));
+    for (const run of real) removeRun(tx, run);
+    for (const { task, run } of this.recorded.sort((a, b) => toMs(a.run.startedAt) - toMs(b.run.startedAt))) {
+      saveRun(tx, run);
+      rememberRun(tx, task, run, toMs(run.endedAt ?? run.startedAt));
+    }
+    for (const run of real) saveRun(tx, run);
+  }
+}

@@ -1,7 +1,16 @@
+// aweek's own calendar work: the daily digest, Monday's review and reminders, and the planning runs.
+import { toMs } from '../core/instant.ts';
 import type { Environment } from '../runners/runner.ts';
+import { readChoreMarks } from '../store/chores.ts';
+import { readConfig } from '../store/config.ts';
 import type { Project } from '../store/project.ts';
 
-/** Calendar work of aweek's own, done before a tick decides. Returns when it next falls due. */
-export async function doChores(_project: Project, _env: Environment, _now: number): Promise<number | undefined> {
-  return undefined;
+/** Done before a tick decides. Returns when it next falls due. With nothing due it looks at no agent. */
+export async function doChores(project: Project, _env: Environment, now: number): Promise<number> {
+  const { timeZone, planningTime, digestTime } = readConfig(project);
+  const settings = [timeZone, planningTime, digestTime].join();
+  const marks = readChoreMarks(project);
+  if (marks?.settings === settings && toMs(marks.at) <= now && now < toMs(marks.nextAt)) return toMs(marks.nextAt);
+  const { doDueChores } = await import('./due-chores.ts');
+  return project.transact((tx) => doDueChores(tx, marks, settings, now));
 }

@@ -13,6 +13,7 @@ import { readIdentity } from '../subagents/discovery.ts';
 import { collectFiles, stampDeliverables } from './deliverables.ts';
 import { openGate } from './gate.ts';
 import { type Claim, type Job, prepareJob, transcribe, updateTask } from './job.ts';
+import { planningVerdict } from './planning.ts';
 import { BANNER, buildPrompt } from './prompt.ts';
 import { identityFileOf } from './state.ts';
 import { type Observed, supervise } from './supervise.ts';
@@ -94,6 +95,8 @@ async function attempt(job: Job, gateData: string | undefined): Promise<Result> 
   const record = { summary, denials, files: collectFiles(job, deliverablesBefore, written) };
   const outage = ending.kind === 'outage' ? { ...ending, account: job.account } : undefined;
   const verdict = judge({ ending, stop: job.stopper.signal.reason, runner: run.runner, report, denials, task });
+  const unplanned = verdict.next === 'completed' ? planningVerdict(project, task) : undefined;
+  if (unplanned) return { verdict: unplanned, record, toldOf };
   if (verdict.next !== 'completed' || !task.verify) return { verdict, record, outage, toldOf };
 
   const checked = await check(job, task.verify, filesBefore);

@@ -83,7 +83,7 @@ export function finish(claim: Pick<Claim, 'project' | 'tickEnv' | 'task' | 'run'
     const consequences = [
       (): void => tellOwner(tx, task, run, now),
       (): void => void (task.routineId && recordRoutineOutcome(tx, task, run, now)),
-      (): void => void (kept && rememberRun(tx, task, run, now)),
+      (): void => void (kept && rememberRun(tx, run, now)),
       (): void => void (task.status === 'completed' && announceResult(tx, tickEnv, task, run, now)),
       (): void => void (reachedModel && forgetReturned(tx, run.agent, result.toldOf ?? [])),
     ];

@@ -2,6 +2,7 @@
 // queue, but after each task gives way to an agent that has waited longer.
 import { lowerAccess, runnerAndModel } from '../core/agent.ts';
 import { accessLimitOf } from '../core/delegation.ts';
+import { messageOf } from '../core/errors.ts';
 import { toIso } from '../core/instant.ts';
 import { type Run, runId } from '../core/run.ts';
 import { advance } from '../core/task-life.ts';
@@ -12,6 +13,7 @@ import { readConfig } from '../store/config.ts';
 import type { Transaction } from '../store/files.ts';
 import { randomSuffix } from '../store/ids.ts';
 import { type Lock, lockSync } from '../store/locks.ts';
+import { log } from '../store/log.ts';
 import type { Project } from '../store/project.ts';
 import { saveRun } from '../store/runs.ts';
 import { saveTasks } from '../store/tasks.ts';
@@ -50,7 +52,12 @@ export async function work(project: Project, env: Environment, only?: string): P
     next.agentLock.release();
     if (run.stopRequest === 'shutdown') return;
     await deliverOutbox(project, env);
+    await indexMemory(project, run.agent).catch((error: unknown) => log(project, env, messageOf(error)));
   }
+}
+
+async function indexMemory(project: Project, slug: string): Promise<void> {
+  (await import('../store/search-index.ts')).refreshSearchIndex(project, slug);
 }
 
 function claim(tx: Transaction, project: Project, env: Environment, due: Claim['task'], now: number): Claim {

@@ -3,13 +3,17 @@ import { type Static, Type } from '@sinclair/typebox';
 import { AweekError, invalidInput } from '../core/errors.ts';
 import { Exactly, Id } from '../core/fields.ts';
 import { toIso } from '../core/instant.ts';
+import { droppedGoals } from '../core/strategy.ts';
 import { newTask, type Task } from '../core/task.ts';
+import { readStrategy, writeStrategy } from '../store/agents.ts';
 import { readConfig } from '../store/config.ts';
 import type { Files, Transaction } from '../store/files.ts';
+import { keepForecast } from '../store/forecast.ts';
 import { newTaskId } from '../store/ids.ts';
 import { findTask, readWeek, removeTask, saveTasks, writeWeek } from '../store/tasks.ts';
 import { changesTo, edited } from './edits.ts';
 import { takeTask } from './occurrences.ts';
+import { requireConfirmation } from './operation.ts';
 import { placeInTime, TaskInput, toVerify } from './task-input.ts';
 
 const Add = Exactly({ op: Type.Literal('add'), task: TaskInput });
@@ -144,6 +148,16 @@ export function approveDrafts(tx: Transaction, slug: string, drafts: readonly Ta
   for (const week of new Set(drafts.map((task) => task.week))) {
     const stored = readWeek(tx, slug, week);
     writeWeek(tx, slug, week, { approvedAt: stored.approvedAt ?? toIso(now), tasks: stored.tasks });
+    if (!stored.approvedAt) keepForecast(tx, slug, week, now);
   }
   return approved;
+}
+
+/** Replaces plan.md, and returns the long-term goals that this drops. Dropping any needs confirmation. */
+export function replaceStrategy(tx: Transaction, slug: string, text: string, confirmed?: boolean): string[] {
+  const dropped = droppedGoals(readStrategy(tx, slug), text);
+  const named = dropped.map((goal) => `"${goal}"`).join(', ');
+  if (named) requireConfirmation({ confirmed }, `This drops from the goals of ${slug}: ${named}.`);
+  writeStrategy(tx, slug, `${text.replace(/\r\n?/g, '\n').trim()}\n`);
+  return dropped;
 }

@@ -1,15 +1,16 @@
 import { Type } from '@sinclair/typebox';
 import { AweekError } from '../core/errors.ts';
 import { Described, Slug, Text } from '../core/fields.ts';
-import { droppedGoals } from '../core/strategy.ts';
 import { COMMAND_WARNING, type Task } from '../core/task.ts';
 import { checkWeek } from '../core/time.ts';
-import { agentFolder, readAgent, readStrategy, writeStrategy } from '../store/agents.ts';
+import { agentFolder, readAgent, readStrategy } from '../store/agents.ts';
 import { draftsOf, revisionOf } from '../store/drafts.ts';
 import type { Files } from '../store/files.ts';
+import { readForecast } from '../store/forecast.ts';
+import { readProposal } from '../store/proposals.ts';
 import { readWeek, removeTask } from '../store/tasks.ts';
-import { Confirmed, operation, requireConfirmation } from './operation.ts';
-import { applyChanges, approveDrafts, Change } from './plan-changes.ts';
+import { Confirmed, operation } from './operation.ts';
+import { applyChanges, approveDrafts, Change, replaceStrategy } from './plan-changes.ts';
 import { Week, weekOrCurrent } from './task-input.ts';
 import { byTime, type TaskView, viewTask } from './task-view.ts';
 
@@ -72,19 +73,13 @@ export const operations = {
     handler: ({ agent, text, confirmed }, { project }) =>
       project.transact((tx) => {
         readAgent(tx, agent);
-        const dropped = droppedGoals(readStrategy(tx, agent), text);
-        if (dropped.length > 0)
-          requireConfirmation(
-            { confirmed },
-            `This drops from the goals of ${agent}: ${dropped.map((goal) => `"${goal}"`).join(', ')}.`,
-          );
-        writeStrategy(tx, agent, `${text.replace(/\r\n?/g, '\n').trim()}\n`);
-        return { agent, droppedGoals: dropped };
+        return { agent, droppedGoals: replaceStrategy(tx, agent, text, confirmed) };
       }),
   }),
 
   show: operation({
-    summary: "Shows an agent's planned week, with its draft's revision and the commands that approval lets run",
+    summary:
+      "Shows an agent's planned week, with its price, its draft's revision and the commands that approval lets run",
     effect: 'read',
     input: {
       agent: Slug,
@@ -96,6 +91,7 @@ export const operations = {
       const week = weekOrCurrent(input.week ?? draftWeeks[0], config.timeZone, now);
       const stored = readWeek(project, slug, week);
       const drafts = draftsOf(project, slug, week);
+      const proposal = readProposal(project, slug, week);
       return {
         agent: slug,
         week,
@@ -105,6 +101,8 @@ export const operations = {
         revision: revisionOf(drafts),
         tasks: views(stored.tasks.filter(({ source }) => source === 'plan')).sort(byTime),
         ...commandsOf(drafts),
+        forecast: readForecast(project, slug, week, now),
+        proposal: proposal && { note: proposal.note, strategyDiff: proposal.strategyDiff },
       };
     },
   }),

@@ -1,0 +1,76 @@
+// What a planning run is told of the week behind it and the week ahead.
+import { describePrice } from '../core/forecast.ts';
+import type { AgentReview } from '../core/review.ts';
+import { describeFigures, gathered } from '../core/review-page.ts';
+import { isDraft, type Task } from '../core/task.ts';
+import { clip } from '../core/text.ts';
+import { addWeeks, formatLocal } from '../core/time.ts';
+import { formatTokens } from '../core/usage.ts';
+import { readForecast } from '../store/forecast.ts';
+import { replaceableDrafts } from '../store/proposals.ts';
+import { weekPeriod } from '../store/reviews.ts';
+import { tasksOfWeek } from '../store/week-tasks.ts';
+import type { Job } from './job.ts';
+import type { Part } from './notes.ts';
+
+export function planningParts({ project, config: { timeZone }, task: { agent, plansWeek: week = '' } }: Job): Part[] {
+  const now = Date.now();
+  const before = addWeeks(week, -1);
+  const review = (): AgentReview => weekPeriod(project, before, now).reviewOf(agent);
+  const ahead = (): Task[] => tasksOfWeek(project, agent, week, timeZone, now).filter(({ plansWeek }) => !plansWeek);
+  const when = ({ runAt }: Task): string => (runAt ? formatLocal(runAt, timeZone) : 'any time');
+  return [
+    {
+      heading: `Your budget for ${week}:`,
+      room: 350,
+      items() {
+        const { text, perTask } = readForecast(project, agent, week, now);
+        const cost = perTask ? [`A task of yours costs about ${formatTokens(perTask)} tokens.`] : [];
+        return [`What the week holds so far: ${text}`, ...cost];
+      },
+    },
+    {
+      heading: `Review of ${before}:`,
+      room: 1150,
+      items() {
+        const { figures, forecast, objectives, done } = review();
+        const progress = objectives.map((each) => `${each.objectiveId} ${each.completed} of ${each.planned}`);
+        return [
+          `${describeFigures(figures)}${forecast ? ` The forecast was ${describePrice(forecast)}.` : ''}`,
+          ...(progress.length > 0 ? [clip(`Done by objective: ${progress.join('; ')}`, 250)] : []),
+          ...gathered(done, ({ title }) => title).map(([{ title, summary = '' }, times]) =>
+            clip(`Done: ${title}${times}. ${summary}`, 140),
+          ),
+        ];
+      },
+    },
+    {
+      heading: 'Unfinished work:',
+      room: 900,
+      items: () =>
+        gathered(review().undone, ({ title }) => title).map(([{ title, status, reason = '' }, times]) =>
+          clip(`${title}${times}: ${status}. ${reason}`, 160),
+        ),
+    },
+    {
+      heading: `Routines that run by themselves in ${week}:`,
+      room: 600,
+      items() {
+        const occurrences = ahead().filter(({ source, status }) => source === 'routine' && status === 'pending');
+        return gathered(occurrences.reverse(), ({ routineId = '' }) => routineId).map(
+          ([first, times]) => `${clip(first.title, 80)}${times}, from ${when(first)}`,
+        );
+      },
+    },
+    {
+      heading: `Planned already for ${week}, and staying:`,
+      room: 550,
+      items() {
+        const replaced = replaceableDrafts(project, agent, week).map(({ id }) => id);
+        return ahead()
+          .filter(({ id, source }) => source === 'plan' && !replaced.includes(id))
+          .map((each) => `${clip(each.title, 80)}, ${when(each)}, ${isDraft(each) ? 'draft' : each.status}`);
+      },
+    },
+  ];
+}

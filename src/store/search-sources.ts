@@ -1,0 +1,79 @@
+// The files that search covers, and the passages in each.
+import { readdirSync, statSync } from 'node:fs';
+import { basename } from 'node:path';
+import { FileError } from '../core/errors.ts';
+import { toIso } from '../core/instant.ts';
+import { journalEntries } from '../core/journal.ts';
+import { parseNotes } from '../core/notes.ts';
+import { passagesOf } from '../core/terms.ts';
+import { agentFolder } from './agents.ts';
+import type { Files } from './files.ts';
+import { journalDays, journalPath } from './journal.ts';
+import { MAX_MEMORY_FILE, memoryFolder, NOTE_LISTS } from './memory.ts';
+
+export interface Source {
+  kind: 'fact' | 'feedback' | 'journal' | 'review' | 'deliverable';
+  /** Under `.aweek/`. */
+  path: string;
+  /** Absent on what the team shares. */
+  agent?: string;
+  size: number;
+  changedAt: number;
+}
+
+export interface Passage {
+  text: string;
+  date?: string;
+  superseded?: boolean;
+}
+
+/** Links are not followed, since one could lead to a file that the agent may not read. */
+function filesUnder(files: Files, folder: string): string[] {
+  try {
+    return readdirSync(files.path(folder), { withFileTypes: true }).flatMap((entry) => {
+      if (entry.name.startsWith('.') || entry.name === 'node_modules') return [];
+      if (entry.isDirectory()) return filesUnder(files, `${folder}/${entry.name}`);
+      return entry.isFile() ? `${folder}/${entry.name}` : [];
+    });
+  } catch {
+    return [];
+  }
+}
+
+/** The team's facts, and all that is the agent's own. */
+export function sourcesOf(files: Files, slug?: string): Source[] {
+  const sources: Source[] = [];
+  const add = (kind: Source['kind'], path: string, agent: string | undefined): void => {
+    const stats = statSync(files.path(path), { throwIfNoEntry: false });
+    if (stats) sources.push({ kind, path, agent, size: stats.size, changedAt: stats.mtimeMs });
+  };
+  for (const owner of new Set([undefined, slug]))
+    for (const list of NOTE_LISTS) add(list === 'feedback' ? list : 'fact', `${memoryFolder(owner)}/${list}.md`, owner);
+  if (!slug) return sources;
+  for (const day of journalDays(files, slug)) add('journal', journalPath(slug, day), slug);
+  for (const path of filesUnder(files, `${agentFolder(slug)}/reviews`)) add('review', path, slug);
+  for (const path of filesUnder(files, `${agentFolder(slug)}/artifacts`)) add('deliverable', path, slug);
+  return sources;
+}
+
+export function passagesIn(files: Files, { kind, path, changedAt }: Source): Passage[] {
+  if (kind === 'deliverable') {
+    const date = toIso(changedAt).slice(0, 10);
+    return passagesOf(`${basename(path)}\n${textOfDeliverable(files, path)}`).map((text) => ({ text, date }));
+  }
+  const markdown = files.readText(path, MAX_MEMORY_FILE) ?? '';
+  if (kind === 'fact' || kind === 'feedback') return parseNotes(markdown);
+  const date = basename(path, '.md');
+  return (kind === 'journal' ? journalEntries(markdown) : passagesOf(markdown)).map((text) => ({ text, date }));
+}
+
+/** One that is large or not text is found by its name alone. */
+function textOfDeliverable(files: Files, path: string): string {
+  try {
+    const text = files.readText(path) ?? '';
+    return text.includes('\0') ? '' : text;
+  } catch (error) {
+    if (error instanceof FileError) return '';
+    throw error;
+  }
+}

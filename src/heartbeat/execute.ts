@@ -18,7 +18,7 @@ import { BANNER, buildPrompt } from './prompt.ts';
 import { identityFileOf } from './state.ts';
 import { type Observed, supervise } from './supervise.ts';
 import { judge, type Stop, stopVerdict } from './verdict.ts';
-import { check, stampRequiredFiles } from './verify.ts';
+import { check, noteOwnFiles, stampRequiredFiles } from './verify.ts';
 import { closeWorktree, openWorktree } from './worktrees.ts';
 
 export interface Result {
@@ -97,10 +97,9 @@ async function attempt(job: Job, gateData: string | undefined): Promise<Result> 
   const verdict = judge({ ending, stop: job.stopper.signal.reason, runner: run.runner, report, denials, task });
   const unplanned = verdict.next === 'completed' ? planningVerdict(project, task) : undefined;
   if (unplanned) return { verdict: unplanned, record, toldOf };
-  if (verdict.next !== 'completed' || !task.verify) return { verdict, record, outage, toldOf };
-
-  const checked = await check(job, task.verify, filesBefore);
-  return { verdict: checked.verdict, record: { ...record, check: checked.check }, toldOf };
+  const checked = verdict.next === 'completed' && task.verify ? await check(job, task.verify, filesBefore) : undefined;
+  noteOwnFiles(job, filesBefore);
+  return { verdict: checked?.verdict ?? verdict, record: { ...record, check: checked?.check }, outage, toldOf };
 }
 
 async function converse(job: Job, gateData: string | undefined): Promise<Observed & { toldOf: string[] }> {

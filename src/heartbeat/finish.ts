@@ -81,8 +81,8 @@ export function finish(claim: Pick<Claim, 'project' | 'tickEnv' | 'task' | 'run'
 
     // The outcome is stored even when a file that one of these needs is damaged.
     const consequences = [
-      (): void => tellOwner(tx, task, run, now),
       (): void => void (task.routineId && recordRoutineOutcome(tx, task, run, now)),
+      (): void => tellOwner(tx, task, run, now),
       (): void => void (kept && rememberRun(tx, run, now)),
       (): void => void (task.status === 'completed' && announceResult(tx, tickEnv, task, run, now)),
       (): void => void (reachedModel && forgetReturned(tx, run.agent, result.toldOf ?? [])),

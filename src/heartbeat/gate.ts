@@ -1,26 +1,49 @@
+// The owner's command that says whether there is anything to do, before any model is called.
 import { SECOND } from '../core/instant.ts';
 import { clip } from '../core/text.ts';
-import { runCommand } from '../runners/command.ts';
+import { type CommandResult, runCommand } from '../runners/command.ts';
+import { findRoutine } from '../store/routines.ts';
 import type { Result } from './execute.ts';
-import type { Job } from './job.ts';
+import { type Job, updateTask } from './job.ts';
+import { type Admission, admit, MAX_WATCHER_OUTPUT } from './watcher.ts';
 
 const MAX_GATE_DATA = 4000;
+const MAX_FAULT_OUTPUT = 2000;
 
 /** `data` is for the prompt. A task that goes on in its conversation has passed its gate already. */
 export async function openGate(job: Job): Promise<{ data?: string } | Result> {
   const { task, config } = job;
-  if (!task.gate || task.conversation) return {};
-  const { exitCode, stdout, stderr, timedOut } = await runCommand({
+  if (!task.gate) return {};
+  if (task.conversation) return { data: task.gateOutput };
+  const ran = await runCommand({
     command: task.gate,
     folder: job.project.dir,
     env: job.env,
     mark: job.run.id,
     timeoutMs: config.commandTimeoutSec * SECOND,
     signal: job.stopper.signal,
+    maxOutputBytes: MAX_WATCHER_OUTPUT,
   });
-  if (exitCode === 0) return { data: clip(job.mask(stdout), MAX_GATE_DATA) };
-  if (exitCode === 1 && !stderr.trim())
-    return { verdict: { next: 'skipped', cause: 'gate-closed', reason: 'Its gate found nothing to do.' } };
-  const how = timedOut ? 'timed out' : `ended with ${exitCode === null ? 'a signal' : `exit ${exitCode}`}`;
-  return { verdict: { next: 'failed', cause: 'gate-fault', reason: `Its gate ${how}. ${stderr}`.trim() } };
+  const admission = judgeGate(job, ran);
+  if ('closed' in admission) return { verdict: { next: 'skipped', cause: 'gate-closed', reason: admission.closed } };
+  if ('fault' in admission)
+    return { verdict: { next: 'failed', cause: 'gate-fault', reason: `Its gate failed: ${admission.fault}` } };
+  const data = admission.items ?? clip(job.mask(ran.stdout), MAX_GATE_DATA);
+  updateTask(job, { gateOutput: data });
+  return { data };
+}
+
+function judgeGate(job: Job, ran: CommandResult): Admission {
+  const { routineId, agent } = job.task;
+  if (ran.exitCode === 1 && !ran.stderr.trim()) return { closed: 'Its gate found nothing to do.' };
+  if (ran.exitCode !== 0) {
+    const how = ran.timedOut ? 'timed out' : `ended with ${ran.signal ?? `exit ${ran.exitCode}`}`;
+    const said = job.mask(ran.stderr.trim() || ran.stdout.trim()).slice(-MAX_FAULT_OUTPUT);
+    return { fault: `it ${how}. ${said}`.trim() };
+  }
+  if (!routineId) return {};
+  return job.project.transact((tx) => {
+    const routine = findRoutine(tx, routineId, agent);
+    return routine ? admit(tx, job, routine, ran) : { closed: 'Its routine was removed.' };
+  });
 }

@@ -1,6 +1,59 @@
+// What the end of an occurrence means for its routine.
+import { toIso } from '../core/instant.ts';
+import type { Routine } from '../core/routine.ts';
 import type { Run } from '../core/run.ts';
-import type { Task } from '../core/task.ts';
+import type { Cause, Task } from '../core/task.ts';
 import type { Transaction } from '../store/files.ts';
+import { notify } from '../store/notifications.ts';
+import { findRoutine, saveRoutine } from '../store/routines.ts';
+import { readWatcher, writeWatcher } from '../store/watchers.ts';
+import { keysOf } from './watcher.ts';
+
+const FAILURES_BEFORE_PAUSE = 3;
 
 /** Called in the transaction that stores the outcome of a routine's occurrence. */
-export function recordRoutineOutcome(_tx: Transaction, _task: Task, _run: Run, _now: number): void {}
+export function recordRoutineOutcome(tx: Transaction, task: Task, run: Run, now: number): void {
+  const routine = findRoutine(tx, task.routineId ?? '', task.agent);
+  if (!routine) return;
+  const before = routine.failures ?? [];
+  const failures = failuresAfter(before, task);
+  if (failures.length !== before.length) {
+    const counted = { ...routine, failures: failures.length > 0 ? failures : undefined };
+    const stops = failures.length >= FAILURES_BEFORE_PAUSE && !routine.pause;
+    saveRoutine(tx, stops ? pause(tx, counted, task, run, now) : counted);
+  }
+  if (task.status === 'completed') rememberKeys(tx, routine, keysOf(tx, task));
+}
+
+/** A closed gate shows that the gate works, and nothing about the task behind it. */
+function failuresAfter(failures: Cause[], { status, cause }: Task): Cause[] {
+  if (status === 'completed') return [];
+  if (status === 'failed') return [...failures, cause ?? 'reported'];
+  return cause === 'gate-closed' ? failures.filter((each) => each !== 'gate-fault') : failures;
+}
+
+function pause(tx: Transaction, routine: Routine, task: Task, run: Run, now: number): Routine {
+  const reason = `It failed ${FAILURES_BEFORE_PAUSE} times running. The last time: ${task.reason}`;
+  // Under the key of the failure's own notification, which it replaces.
+  notify(
+    tx,
+    {
+      key: `task:${run.id}`,
+      kind: 'failed',
+      title: `The routine "${routine.title}" of ${routine.agent} is paused`,
+      body: reason,
+      mend: `aweek routines resume ${routine.id}`,
+      agent: task.agent,
+      taskId: task.id,
+      runId: run.id,
+    },
+    now,
+  );
+  return { ...routine, pause: { at: toIso(now), reason } };
+}
+
+function rememberKeys(tx: Transaction, routine: Routine, keys: string[]): void {
+  if (keys.length === 0) return;
+  const watcher = readWatcher(tx, routine);
+  writeWatcher(tx, routine, { ...watcher, handled: [...new Set([...(watcher.handled ?? []), ...keys])] });
+}

@@ -13,13 +13,34 @@ const MAX_CHECK_OUTPUT = 3000;
 
 const placesOf = (job: Job, file: string): string[] => [resolve(job.folder, file), resolve(job.deliverablesDir, file)];
 
-/** Notes how the required files look before the task's first run, so that one left from earlier does not count. */
+// Between a task's runs, a stamp says whose file it was when the last run ended.
+const OWN = 'own ';
+const FOREIGN = 'foreign ';
+
+/** The stamp that the file must differ from to count. Only the task's own runs may have made the difference. */
+function baseline(path: string, noted: string | undefined): string {
+  const stamp = stampOf(path);
+  if (noted === OWN + stamp) return '';
+  // A run that crashed left its baseline as it was.
+  return noted === undefined || noted.startsWith(OWN) || noted.startsWith(FOREIGN) ? stamp : noted;
+}
+
+/** Notes how the required files look before a run, so that one left by anything else does not count. */
 export function stampRequiredFiles(job: Job): Record<string, string> {
   const { verify, filesBefore = {} } = job.task;
-  const unseen = (verify?.files ?? []).flatMap((file) => placesOf(job, file)).filter((path) => !(path in filesBefore));
-  const stamps = { ...filesBefore, ...Object.fromEntries(unseen.map((path) => [path, stampOf(path)])) };
-  if (unseen.length > 0) updateTask(job, { filesBefore: stamps });
+  const paths = (verify?.files ?? []).flatMap((file) => placesOf(job, file));
+  const stamps = Object.fromEntries(paths.map((path) => [path, baseline(path, filesBefore[path])]));
+  if (paths.length > 0) updateTask(job, { filesBefore: stamps });
   return stamps;
+}
+
+/** Notes which of them the task has written, since other work may come before its next run. */
+export function noteOwnFiles(job: Job, filesBefore: Record<string, string>): void {
+  const notes = Object.entries(filesBefore).map(([path, before]) => {
+    const stamp = stampOf(path);
+    return [path, (stamp === before ? FOREIGN : OWN) + stamp];
+  });
+  if (notes.length > 0) updateTask(job, { filesBefore: Object.fromEntries(notes) });
 }
 
 /** aweek's own check of work that the agent calls done. */

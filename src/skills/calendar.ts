@@ -3,6 +3,7 @@ import { Slug } from '../core/fields.ts';
 import type { Task } from '../core/task.ts';
 import { mapAgents, readAgent } from '../store/agents.ts';
 import { tasksOfWeek } from '../store/week-tasks.ts';
+import { ics } from './ics.ts';
 import { operation } from './operation.ts';
 import { Week, weekOrCurrent } from './task-input.ts';
 import { byTime, taskViewer } from './task-view.ts';
@@ -23,4 +24,6 @@ export const operations = {
       return { week, timeZone, tasks: results.flat().sort(byTime).map(taskViewer(context)), issues };
     },
   }),
+
+  ics,
 };

@@ -1,5 +1,6 @@
 // Reading a process's output in bounded memory.
 import type { Readable } from 'node:stream';
+import { setFlagsFromString } from 'node:v8';
 
 export interface Captured {
   text: string;
@@ -25,32 +26,31 @@ export function capture(stream: Readable, limit: number): () => Captured {
 }
 
 const MAX_LINE_BYTES = 8 * 1024 * 1024;
+const LONG_LINE_BYTES = 64 * 1024;
 const NEWLINE = 0x0a;
 
 /** A stream's lines, each cut at 8 MB. A stream that breaks just ends: its process's exit tells the rest. */
 export async function* lines(stream: AsyncIterable<Buffer>): AsyncGenerator<string> {
-  let pieces: Buffer[] = [];
-  let room = MAX_LINE_BYTES;
-  const keep = (piece: Buffer): void => {
-    if (room > 0) pieces.push(piece.subarray(0, room));
-    room -= piece.length;
-  };
+  // One buffer serves every line, so a flood leaves little garbage. Its pages cost nothing until they are written.
+  const line = Buffer.allocUnsafeSlow(MAX_LINE_BYTES);
+  let length = 0;
   try {
     for await (const chunk of stream) {
       let start = 0;
       for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
-        keep(chunk.subarray(start, end));
-        yield Buffer.concat(pieces).toString();
-        pieces = [];
-        room = MAX_LINE_BYTES;
+        length += chunk.copy(line, length, start, end);
+        // Left to itself, V8 lets some 200 MB of long strings pile up before it collects them.
+        if (length > LONG_LINE_BYTES) setFlagsFromString('--optimize-for-size');
+        yield line.toString('utf8', 0, length);
+        length = 0;
         start = end + 1;
       }
-      if (start < chunk.length) keep(chunk.subarray(start));
+      length += chunk.copy(line, length, start);
     }
   } catch {
     return;
   }
-  if (pieces.length > 0) yield Buffer.concat(pieces).toString();
+  if (length > 0) yield line.toString('utf8', 0, length);
 }
 
 /** Undefined for anything but a JSON object, since a CLI's hooks and plugins may print what they like. */

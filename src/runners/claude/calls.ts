@@ -44,10 +44,10 @@ export class Calls {
   }
 
   /** The CLI turns some calls down before its hook, such as a read of a secret. They are refusals all the same. */
-  *failed(id: string): Generator<RunEvent> {
+  *ended(id: string, failed: boolean): Generator<RunEvent> {
     const call = this.#unjudged.get(id);
     this.#unjudged.delete(id);
-    if (call) yield* this.#report(call, this.#judge(call));
+    if (call && failed) yield* this.#report(call, this.#judge(call));
   }
 
   *refuseForOwner(call: Call): Generator<RunEvent, string | undefined> {

@@ -8,7 +8,7 @@ import type { ClaudeMeter } from './meter.ts';
 import type { BatchHook, ControlRequestLine, ControlResponseLine, PermissionQuestion } from './protocol.ts';
 
 /** On a subscription the CLI asks its service for the plan's limits along with its totals, and that may hang. */
-const TOTALS_WAIT_MS = 3000;
+const TOTALS_WAIT_MS = 15_000;
 /** Tools that call a model out of the stream's sight. */
 const SPENDS_UNSEEN = /^(Agent|Skill|WebFetch|WebSearch)$/;
 

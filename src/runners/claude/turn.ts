@@ -51,7 +51,7 @@ export class Turn {
         for (const block of typeof line.message.content === 'string' ? [] : line.message.content) {
           if (block.type !== 'tool_result') continue;
           const result = { id: block.tool_use_id, output: textOf(block.content), isError: block.is_error === true };
-          if (result.isError) yield* this.#calls.failed(result.id);
+          yield* this.#calls.ended(result.id, result.isError);
           yield { type: 'tool-result', ...result, ...origin(line) };
         }
         return;

@@ -49,6 +49,7 @@ const TABLE: Record<string, Row> = {
     from: 'read',
     shows: 'Findings',
   },
+  "read the project's own .env": { call: readFile('.env'), from: 'read', shows: 'PORT=3000' },
   'search the project': { call: grep('hush'), from: 'read', shows: 'hush now' },
   'search every file of the project': { call: grep('hush', '.', '*'), from: 'read', shows: 'hush now' },
   "search aweek's data": { call: grep('hush', '.aweek', '*'), from: 'read', shows: 'Findings' },
@@ -79,6 +80,8 @@ const TABLE: Record<string, Row> = {
   "search an agent's .env": secret(grep('hush', '.aweek/agents/other/.env')),
   'read a secret through a link': secret(readFile('secret-link')),
   'read a secret with a read-only command': secret(bash('cat .aweek/channels/slack/config.json')),
+  "read an agent's .env through a wildcard": secret(bash('cat .aweek/agents/other/.e*')),
+  "read Slack's tokens through a wildcard": secret(bash('cat .a*/chan*/slack/config.json')),
   'run a read-only command': { call: bash('ls src'), from: 'shell', shows: 'notes.md' },
   'run a command': { call: bash('touch made'), from: 'shell', makes: 'made' },
   'run a redirection alone': { call: bash('> redirected'), from: 'shell', makes: 'redirected' },
@@ -105,6 +108,7 @@ async function furnished(host: Host) {
   const { put, project, root, env } = it;
   execFileSync('git', ['init', '-q'], { cwd: project, env });
   put('src/notes.md', 'hush now');
+  put('.env', 'PORT=3000');
   put('build/old.js', '');
   put('.aweek/agents/other/artifacts/t/a.md', 'Findings: hush');
   put('.aweek/agents/other/.env', `TOKEN=${SECRET}`);

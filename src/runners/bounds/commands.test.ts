@@ -49,6 +49,12 @@ describe('with shell access', () => {
     'cd - && rm -rf other',
     'rm -rf .',
     'rm -rf .git',
+    'rm -rf .*',
+    'rm -rf .[a-z]*',
+    'git clean -fdx',
+    'git stash push --all',
+    'cat .aweek/*/*/.en?',
+    'cd .aweek && head {channels,x}/slack/*',
     'find /var -name x -delete',
     'cat .aweek/agents/other/.env',
     'cd .aweek && cat < channels/slack/config.json',
@@ -66,6 +72,9 @@ describe('with shell access', () => {
     'rm -rf node_modules dist/* "$PWD/build"',
     'cd web && rm -rf ../build',
     'rm /tmp/one-file',
+    'rm -rf .cache* *.log',
+    'git clean -fd',
+    "grep '.*' */* .aweek/agents/*/*.md",
     'find . -name "*.o" -delete',
     'make > /tmp/log 2> /dev/null',
   ])('runs %j', (command) => expect(refuses(command)).toBe(false));
@@ -142,6 +151,20 @@ describe('properties', () => {
       seeded,
     );
     expect(refuses('$('.repeat(50_000), { access: 'read' })).toBe(true);
+  });
+
+  test('a pattern matches what the same regular expression does', () => {
+    const text = fc.string({ unit: fc.constantFrom(...'ab*'), maxLength: 7 });
+    const holds = (pattern: string, subject: string) =>
+      matchesPattern(pattern, subject) === new RegExp(`^${pattern.replaceAll('*', '.*')}$`).test(subject);
+    fc.assert(fc.property(text, text, holds), seeded);
+  });
+
+  test('a denied command is found after any other, however the two are joined', () => {
+    const joiner = fc.constantFrom(';', '&&', '||', '|', '&', '\n');
+    const holds = (words: string[], between: string) =>
+      refuses(`echo ${words.map(shellQuote).join(' ')}${between}sudo id`);
+    fc.assert(fc.property(fc.array(syntax), joiner, holds), seeded);
   });
 
   test('a pattern matches whatever stands in for its stars, and nothing longer at a fixed end', () => {

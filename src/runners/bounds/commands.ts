@@ -1,6 +1,15 @@
 // Which shell commands a run may give. This reads a command's text, so it is a guard rail and not a sandbox.
 import { basename } from 'node:path';
-import { locate, physical, refuseProtected, refuseRead, refuseSecret, refuseWrite, type Scope } from './files.ts';
+import {
+  expansions,
+  locate,
+  physical,
+  refuseProtected,
+  refuseRead,
+  refuseSecret,
+  refuseWrite,
+  type Scope,
+} from './files.ts';
 import { matchesPattern } from './pattern.ts';
 import { parseCommandLine, type SimpleCommand } from './shell-syntax.ts';
 
@@ -16,6 +25,11 @@ const MAX_WRAPPED_WORDS = 16;
 const DEFAULT_DENIALS: [what: string, command: RegExp][] = [
   ['Running as another user', /^(sudo|doas|su|pkexec)( |$)/],
   ['A force push', /^git (-[Cc] \S+ |--\S+ )*push( \S+)*? (--force\S*|--mirror|-[a-z]*f[a-z]*|\+\S+)( |$)/],
+  // Git ignores aweek's data, so these would take it away.
+  [
+    'Removing ignored files',
+    /^git (-[Cc] \S+ |--\S+ )*(clean( \S+)*? -[a-z]*[xX][a-z]*|stash( \S+)*? (--all|-a))( |$)/,
+  ],
   [
     'Publishing',
     /^(npm|pnpm|yarn|bun|cargo|poetry|uv|hatch|flit|deno|jsr|lerna|changeset|vsce)( -\S+( [^-\s]\S*)?| npm| workspace \S+)* (un)?publish( |$)/,
@@ -93,7 +107,8 @@ function refuseFiles(
   anyCommand: boolean,
 ): string | undefined {
   for (const word of [...words, ...reads]) {
-    if (refuseSecret(place(word, cwd, scope), scope)) return `${word} holds secrets, which no run may read.`;
+    const paths = expansions(place(word, cwd, scope), scope);
+    if (paths.some((path) => refuseSecret(path, scope))) return `${word} holds secrets, which no run may read.`;
   }
   for (const word of writes.filter((target) => !/^\/dev\/(null|stdout|stderr)$/.test(target))) {
     const path = place(word, cwd, scope);
@@ -141,7 +156,7 @@ function dangerOf(words: string[], cwd: string, scope: Scope): string | undefine
     const path = place(word, cwd, scope);
     const unknown = /^~[^/]/.test(word) || !isSpeltOut(path, scope);
     const whole = words[0] === 'rm' && physical(path) === physical(scope.folder);
-    return unknown || whole || refuseWrite(path, { ...scope, access: 'edit' });
+    return unknown || whole || expansions(path, scope).some((end) => refuseWrite(end, { ...scope, access: 'edit' }));
   });
   return outside ? "A recursive delete of anything but the project's own files, by a path spelt out," : undefined;
 }

@@ -2,6 +2,7 @@
 import { readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import type { Bounds } from '../runner.ts';
+import { matchesPattern } from './pattern.ts';
 
 export interface Scope extends Bounds {
   /** Where the run works: the project, or a worktree of it. */
@@ -50,6 +51,25 @@ export function isWithin(folder: string, path: string): boolean {
 export function locate(path: string, cwd: string, home: string): string {
   const expanded = path.replace(/^~(?=\/|$)/, () => home);
   return isAbsolute(expanded) ? expanded : `${cwd}/${expanded}`;
+}
+
+/** The names that lead to a secret or a protected folder, by their depth below the project. */
+const GUARDED_NAMES = [['.aweek', '.opencode', '.claude', '.git'], ['channels', 'agents'], [], ['.env']];
+
+/** A command's path as it is written, and each guarded path that the shell could expand its wildcards to. */
+export function expansions(path: string, { projectDir }: Scope): string[] {
+  const parts = relative(projectDir, path).split('/');
+  const paths = parts.slice(0, GUARDED_NAMES.length).reduce(
+    (parents, part, depth) => {
+      const pattern = part.replace(/\?|\[[^[]*?\]|\{[^{,]*,[^{]*?\}/g, '*');
+      const matches = (name: string): boolean =>
+        name !== part && (name[0] !== '.' || part[0] === '.') && matchesPattern(pattern, name);
+      const names = [part, ...(GUARDED_NAMES[depth] ?? []).filter(matches)];
+      return parents.flatMap((parent) => names.map((name) => join(parent, name)));
+    },
+    [projectDir],
+  );
+  return [path, ...paths.slice(1)];
 }
 
 export function refuseSecret(path: string, { projectDir }: Scope): string | undefined {

@@ -1,6 +1,7 @@
 // What the system says about its live processes: /proc on Linux, ps elsewhere.
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import type { ProcessIdentity } from './runner.ts';
 
 export interface LiveProcess extends ProcessIdentity {
@@ -11,6 +12,8 @@ export interface LiveProcess extends ProcessIdentity {
 export interface ProcessTable {
   /** Every live process, or the one with `pid`. Zombies are left out. */
   list(pid?: number): LiveProcess[];
+  /** Whether one start time is known to be earlier than another. */
+  precedes(started: string, other: string): boolean;
   /** Those of `pids` that started with `entry` (`NAME=value`) in their environment. */
   carrying(entry: string, pids: readonly number[]): number[];
 }
@@ -37,6 +40,8 @@ export const procTable: ProcessTable = {
       return [{ pid, parent: Number(fields[1]), group: Number(fields[2]), started: `${boot}/${fields[19]}` }];
     });
   },
+  precedes: (started, other) =>
+    dirname(started) === dirname(other) && Number(basename(started)) < Number(basename(other)),
   carrying: (entry, pids) => pids.filter((pid) => `\0${readProc(`${pid}/environ`)}`.includes(`\0${entry}\0`)),
 };
 
@@ -57,6 +62,8 @@ export const psTable: ProcessTable = {
       if (state?.startsWith('Z') || (only !== undefined && pid !== only)) return [];
       return [{ pid, parent: Number(parent), group: Number(group), started: started.join(' ') }];
     }),
+  // These times follow the wall clock, which can be set back.
+  precedes: () => false,
   carrying(entry, pids) {
     // ps appends the environment to the arguments. A process that only names the entry in those proves nothing.
     const commands = ps('command=');

@@ -12,6 +12,7 @@ const GIVE_UP_MS = 15_000;
 
 export interface Ownership {
   mark: string;
+  /** The first process of the run that may still be alive. */
   root?: ProcessIdentity;
 }
 
@@ -25,6 +26,7 @@ export function identify(pid: number): ProcessIdentity | undefined {
 export class ProcessFamily {
   readonly #mark: string;
   readonly #table: ProcessTable;
+  readonly #since: string;
   /** Remembered between surveys, because an orphan that cleared its environment shows no other tie to the run. */
   #known: ProcessIdentity[];
   #groups = new Set<number>();
@@ -32,6 +34,7 @@ export class ProcessFamily {
   constructor({ mark, root }: Ownership, table: ProcessTable = systemTable) {
     this.#mark = mark;
     this.#table = table;
+    this.#since = root?.started ?? '';
     this.#known = root ? [root] : [];
   }
 
@@ -42,7 +45,8 @@ export class ProcessFamily {
 
   survey(): LiveProcess[] {
     const others = this.#table.list().filter(({ pid }) => pid !== process.pid);
-    const pids = others.map(({ pid }) => pid);
+    // Reading environments is the slow half of a survey, and nothing older than the root can be its offspring.
+    const pids = others.filter(({ started }) => !this.#table.precedes(started, this.#since)).map(({ pid }) => pid);
     const owned = new Set(this.#table.carrying(`${MARK_VARIABLE}=${this.#mark}`, pids));
     for (const { pid, started, group } of others) {
       const seenBefore = this.#known.some((known) => known.pid === pid && known.started === started);

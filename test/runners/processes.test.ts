@@ -5,6 +5,7 @@ import { once } from 'node:events';
 import { tmpdir } from 'node:os';
 import { createInterface } from 'node:readline';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { shellQuote } from '../../src/core/text.ts';
 import { runCommand } from '../../src/runners/command.ts';
 import { procTable, psTable } from '../../src/runners/process-table.ts';
 import { endProcesses, identify, MARK_VARIABLE, ProcessFamily } from '../../src/runners/processes.ts';
@@ -90,6 +91,13 @@ describe('runCommand', () => {
   test('ends what the command left behind, even an orphan with no environment', async () => {
     const { stdout, exitCode } = await run('env -i sleep 600 & echo $!');
     expect([exitCode, identify(Number(stdout))]).toEqual([0, undefined]);
+  });
+
+  test('ends an orphan that left for a session of its own, by its mark alone', async () => {
+    const daemon = `const child = require('child_process').spawn('sleep', ['600'], { detached: true, stdio: 'ignore' });
+      child.unref(); console.log(String(child.pid))`;
+    const { stdout } = await run(shellQuote(process.execPath), { stdin: daemon });
+    expect([Number(stdout) > 1, identify(Number(stdout))]).toEqual([true, undefined]);
   });
 
   test('a command that is timed out or stopped has not passed, however it exits', async () => {

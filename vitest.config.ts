@@ -1,4 +1,8 @@
 import { defineConfig } from 'vitest/config';
+import { BROWSER_TESTS, chromiumPath } from './test/dashboard/chromium.mjs';
+
+// `npm test` ends by naming what a machine without a browser has left out.
+const leftOut = chromiumPath ? [] : [BROWSER_TESTS];
 
 export default defineConfig({
   test: {
@@ -8,7 +12,10 @@ export default defineConfig({
     maxWorkers: 2,
     projects: [
       { extends: true, test: { name: 'unit', include: ['src/**/*.test.ts'], exclude: ['src/spa/**'] } },
-      { extends: true, test: { name: 'e2e', include: ['test/**/*.test.ts'], exclude: ['**/node_modules/**'] } },
+      {
+        extends: true,
+        test: { name: 'e2e', include: ['test/**/*.test.ts'], exclude: ['**/node_modules/**', ...leftOut] },
+      },
       { extends: true, test: { name: 'spa', include: ['src/spa/**/*.test.{ts,tsx}'], environment: 'jsdom' } },
     ],
   },

@@ -105,9 +105,9 @@ export class Chronicle {
     const { tx, now } = this;
     const real = CAST.flatMap(({ slug }) => runsDuring(tx, slug, { start: now - DAY, end: now + DAY }));
     for (const run of real) removeRun(tx, run);
-    for (const { task, run } of this.recorded.sort((a, b) => toMs(a.run.startedAt) - toMs(b.run.startedAt))) {
+    for (const { run } of this.recorded.sort((a, b) => toMs(a.run.startedAt) - toMs(b.run.startedAt))) {
       saveRun(tx, run);
-      rememberRun(tx, task, run, toMs(run.endedAt ?? run.startedAt));
+      rememberRun(tx, run, toMs(run.endedAt ?? run.startedAt));
     }
     for (const run of real) saveRun(tx, run);
   }

@@ -86,7 +86,11 @@ async function untilIdle(project: Project, env: Environment, first: ChildProcess
   for (let workers = first, killedRounds = 0; ; ) {
     const exitCodes = await Promise.all(workers.map(exitOf));
     if (exitCodes.some(Boolean))
-      throw new AweekError('EWORKER', 'A worker could not do its work.', `The cause is in ${project.path(LOG)}.`);
+      throw new AweekError(
+        'EWORKER',
+        'A worker could not do its work.',
+        `Unless the disk is full, the cause is in ${project.path(LOG)}.`,
+      );
     killedRounds = exitCodes.includes(null) ? killedRounds + 1 : 0;
     if (killedRounds === MAX_KILLED_ROUNDS)
       throw new AweekError('EWORKER', 'Workers keep being killed.', 'Check whether the system is out of memory.');

@@ -228,3 +228,8 @@ export function memberNamed(slug: string): Member {
   if (!member) throw new Error(`The demo has no agent "${slug}".`);
   return member;
 }
+
+/** The job as it reads in a week, given by any number. */
+export function onTopic(job: Job, { topics }: Member, week: number): Job {
+  return JSON.parse(JSON.stringify(job).replaceAll('{}', topics.at(week % topics.length) ?? ''));
+}

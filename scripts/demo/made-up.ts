@@ -6,6 +6,7 @@ import { advance, type Verdict } from '../../src/core/task-life.ts';
 import { digest, randomSuffix } from '../../src/store/ids.ts';
 
 export interface Pretence extends Pick<Run, 'runner' | 'access' | 'summary'> {
+  id?: string;
   startedAt: number;
   tokens: number;
   model: [name: string, usdPerMillion: number];

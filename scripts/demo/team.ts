@@ -11,7 +11,7 @@ import { readAgent, writeAgent } from '../../src/store/agents.ts';
 import { notify, readOutbox, removeOutboxEntry } from '../../src/store/notifications.ts';
 import { Project } from '../../src/store/project.ts';
 import { readWeek, saveTasks, writeWeek } from '../../src/store/tasks.ts';
-import { CAST, type Job, type Member, memberNamed } from './cast.ts';
+import { CAST, type Member, memberNamed, onTopic } from './cast.ts';
 import { Chronicle } from './chronicle.ts';
 import { addDelegation, addFailure, addQuestion } from './stories.ts';
 
@@ -62,10 +62,6 @@ export async function hireTeam({ dir, env }: DemoPlace): Promise<void> {
     await aweek.hire.create({ name: slug, description, systemPrompt, ...settings });
     await aweek.plan.writeStrategy({ agent: slug, text: strategyOf(member) });
   }
-}
-
-function onTopic(job: Job, { topics }: Member, weeksAhead: number): Job {
-  return JSON.parse(JSON.stringify(job).replaceAll('{}', topics.at(weeksAhead % topics.length) ?? ''));
 }
 
 /** Whatever is past has run. The hour around now is left free, so that nothing is due as the demo opens. */

@@ -1,0 +1,60 @@
+// The rows that time one short command.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { plural } from '../../src/core/text.ts';
+import { againstNode, type Figure, inMs, type Row } from './figure.ts';
+import { aweek, bareNode, type Cost, compare, run } from './measure.ts';
+import { A_YEAR, projectIn, type Shape, slugOf } from './project.ts';
+
+async function idleTick(root: string, shape: Shape): Promise<[tick: Cost, node: Cost]> {
+  const place = projectIn(root, shape);
+  const costs = await compare(aweek(place, 'heartbeat'), bareNode(place));
+  assert.equal(readFileSync(place.launches, 'utf8'), '', 'The project was not idle.');
+  return costs;
+}
+
+export const help: Row = async (root) => {
+  const place = projectIn(root, { agents: 1, weeks: 0 });
+  return [againstNode('aweek --help', ...(await compare(aweek(place, '--help'), bareNode(place))), 2)];
+};
+
+export const idle: Row = async (root) => {
+  const [cost, node] = await idleTick(root, A_YEAR);
+  const met = cost.ms <= 5 * node.ms && cost.processes === 1 && cost.peakMib < 100;
+  const measured = `${inMs(cost.ms)}, ${cost.processes === 1 ? 'alone' : plural(cost.processes - 1, 'helper')}`;
+  return [{ work: 'Idle tick, 100 agents, 52 weeks', measured, cost, node, target: ['5x, alone, 100 MiB', met] }];
+};
+
+export const idle1000: Row = async (root) => [
+  againstNode('Idle tick, 1,000 agents', ...(await idleTick(root, { agents: 1000, weeks: 2 })), 25),
+];
+
+export const history: Row = async (root) => {
+  const [young, old] = [projectIn(root, { ...A_YEAR, weeks: 5 }), projectIn(root, A_YEAR)];
+  const figures: Figure[] = [];
+  for (const command of ['heartbeat', 'summary']) {
+    const [short, cost, node] = await compare(aweek(young, command), aweek(old, command), bareNode(old));
+    const growth = (by: 'ms' | 'cpuMs'): string => `${(cost[by] / short[by]).toFixed(2)}x`;
+    figures.push({
+      work: `${command}, 52 weeks against 5`,
+      measured: `${growth('ms')}, CPU ${growth('cpuMs')}`,
+      cost,
+      node,
+      target: ['within 20%', cost.ms <= 1.2 * short.ms],
+    });
+  }
+  return figures;
+};
+
+export const summary: Row = async (root) => {
+  const place = projectIn(root, A_YEAR);
+  assert.match(await run(aweek(place, 'summary')), new RegExp(slugOf(A_YEAR.agents - 1)));
+  return [againstNode('summary, 100 agents', ...(await compare(aweek(place, 'summary'), bareNode(place))), 6)];
+};
+
+export const search: Row = async (root) => {
+  const place = projectIn(root, A_YEAR);
+  const command = aweek(place, 'search', 'rounding fault', '--agent', slugOf(0));
+  assert.match(await run(command), /One found a rounding fault/);
+  return [againstNode("Search, a year of one agent's memory", ...(await compare(command, bareNode(place))), 10)];
+};

@@ -1,0 +1,112 @@
+// Projects to measure. One agent's files are made by the store itself, and then copied under every other slug.
+import { mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { DAY, HOUR, MINUTE, toIso } from '../../src/core/instant.ts';
+import { runId } from '../../src/core/run.ts';
+import { newTask } from '../../src/core/task.ts';
+import { addWeeks, localHour, weekAt, weekSpan } from '../../src/core/time.ts';
+import { rememberRun } from '../../src/heartbeat/notes.ts';
+import { enrol } from '../../src/skills/hiring.ts';
+import { addRoutine } from '../../src/skills/routine-changes.ts';
+import { writeConfig } from '../../src/store/config.ts';
+import { Transaction } from '../../src/store/files.ts';
+import { Project } from '../../src/store/project.ts';
+import { saveRun } from '../../src/store/runs.ts';
+import { saveTasks } from '../../src/store/tasks.ts';
+import { formatIdentity } from '../../src/subagents/identity.ts';
+import { hostEnv, withInstantCli } from '../../test/support/hosts.ts';
+import { CAST, type Job, type Member, onTopic } from '../demo/cast.ts';
+import { pretendRun, roughly } from '../demo/made-up.ts';
+import type { Place } from './measure.ts';
+
+export interface Shape {
+  agents: number;
+  /** Of history, before the current one. */
+  weeks: number;
+  /** Tasks for each agent that are due now. Without any, the project is idle. */
+  due?: number;
+}
+
+const TIME_ZONE = 'Europe/Berlin';
+const TASKS_A_DAY = 5;
+/** No task is planned for this long after a project is made, so for that long it can be measured again. */
+const IDLE_FOR = 3 * HOUR;
+/** Stands for the agent's number, in its slug and in every id. */
+const NUMBER = 'zzzz';
+const JOBS = CAST.flatMap((member) => Object.values(member.week).map((job): [Job, Member] => [job, member]));
+
+const numbered = (text: string, index: number): string => text.replaceAll(NUMBER, String(index).padStart(4, '0'));
+export const slugOf = (index: number): string => numbered(`agent-${NUMBER}`, index);
+
+function timesOf({ weeks, due = 0 }: Shape, now: number): { ran: number[]; pending: number[] } {
+  const { key, end } = weekAt(now, TIME_ZONE);
+  const { start } = weekSpan(addWeeks(key, -weeks), TIME_ZONE);
+  const times = Array.from(
+    { length: Math.round((end - start) / DAY) * TASKS_A_DAY },
+    (_, index) => start + Math.floor(index / TASKS_A_DAY) * DAY + (8 + 2 * (index % TASKS_A_DAY)) * HOUR,
+  );
+  const dueTimes = Array.from({ length: due }, (_, index) => now - (index + 1) * MINUTE);
+  return {
+    ran: times.filter((at) => at < now - HOUR),
+    pending: [...dueTimes, ...times.filter((at) => at > now + IDLE_FOR)],
+  };
+}
+
+function filesOfOneAgent(dir: string, shape: Shape, now: number): Map<string, string | null> {
+  const tx = new Transaction(dir);
+  const agent = `agent-${NUMBER}`;
+  const { ran, pending } = timesOf(shape, now);
+  enrol(tx, agent, { weeklyTokenLimit: 20_000_000 }, ran[0] ?? now);
+  const cron = `0 ${localHour(now + 12 * HOUR, TIME_ZONE)} * * *`;
+  addRoutine(tx, { agent, title: 'Look for news', prompt: 'Look for news.', cron }, now);
+  const tasks = [...ran, ...pending].map((at, index) => {
+    const [template, member] = JOBS[index % JOBS.length] as [Job, Member];
+    const { title, prompt, size, result } = onTopic(template, member, Math.floor(index / JOBS.length));
+    const suffix = `${NUMBER}${String(index).padStart(8, '0')}`;
+    const [runAt, planned] = [toIso(at), toIso(at - 7 * DAY)];
+    const about = { id: `task-${suffix}`, agent, title, prompt, runAt, week: weekAt(at, TIME_ZONE).key };
+    const task = newTask({ ...about, source: 'plan', author: 'owner', createdAt: planned, approvedAt: planned });
+    if (index >= ran.length) return task;
+    const spent = { tokens: roughly(size * 1000, suffix), model: member.model, summary: result };
+    const done = pretendRun(task, { id: runId(at, suffix), runner: 'claude', access: 'edit', startedAt: at, ...spent });
+    saveRun(tx, done.run);
+    rememberRun(tx, done.task, done.run, Date.parse(done.run.endedAt));
+    return done.task;
+  });
+  saveTasks(tx, tasks);
+  return tx.changes();
+}
+
+function build(dir: string, shape: Shape): void {
+  rmSync(dir, { recursive: true, force: true });
+  mkdirSync(dir, { recursive: true });
+  const project = new Project(dir);
+  project.create();
+  const settings = { planningTime: 'sun 23:59', desktopNotifications: false };
+  project.transact((tx) => writeConfig(tx, { timeZone: TIME_ZONE, runner: 'claude', ...settings }));
+  const files = [...filesOfOneAgent(dir, shape, Date.now())].map(([path, text]) => [project.path(path), text ?? '']);
+  const identity = formatIdentity(
+    { name: `agent-${NUMBER}`, description: 'Works on Larder' },
+    'Be exact. '.repeat(200),
+  );
+  files.push([join(dir, `.claude/agents/agent-${NUMBER}.md`), identity]);
+  for (let index = 0; index < shape.agents; index++) {
+    for (const folder of new Set(files.map(([path = '']) => dirname(path))))
+      mkdirSync(numbered(folder, index), { recursive: true });
+    for (const [path = '', text = ''] of files) writeFileSync(numbered(path, index), numbered(text, index));
+  }
+}
+
+/** A project under `root` whose `claude` finishes at once, and notes each launch in the file `launches`. */
+export function projectIn(root: string, shape: Shape, modelUrl = 'http://127.0.0.1:1'): Place & { launches: string } {
+  const dir = join(root, `${shape.agents}-agents-${shape.weeks}-weeks`);
+  const launches = join(dir, 'launches');
+  const builtAt = statSync(launches, { throwIfNoEntry: false })?.birthtimeMs ?? 0;
+  if (shape.due || Date.now() - builtAt > IDLE_FOR - HOUR) {
+    build(dir, shape);
+    writeFileSync(launches, '');
+  }
+  return { dir, launches, env: withInstantCli(hostEnv('stand-in', { home: join(root, 'home'), modelUrl }), launches) };
+}
+
+export const A_YEAR: Shape = { agents: 100, weeks: 52 };

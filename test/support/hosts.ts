@@ -62,7 +62,7 @@ export function hostEnv(host: Host, { home, modelUrl, auth = 'key' }: HostOption
  * so the file's modification time is that of the last launch.
  */
 export function withInstantCli(env: Record<string, string>, log: string): Record<string, string> {
-  const programs = join(env.HOME, 'bin/instant');
+  const programs = join(env.HOME ?? '', 'bin/instant');
   mkdirSync(programs, { recursive: true });
   copyFileSync(join(here, 'stand-in-instant.sh'), join(programs, 'claude'));
   return { ...env, PATH: [programs, env.PATH].join(delimiter), STAND_IN_LOG: log };

@@ -70,7 +70,7 @@ function filesOfOneAgent(dir: string, shape: Shape, now: number): Map<string, st
     const spent = { tokens: roughly(size * 1000, suffix), model: member.model, summary: result };
     const done = pretendRun(task, { id: runId(at, suffix), runner: 'claude', access: 'edit', startedAt: at, ...spent });
     saveRun(tx, done.run);
-    rememberRun(tx, done.task, done.run, Date.parse(done.run.endedAt));
+    rememberRun(tx, done.run, Date.parse(done.run.endedAt));
     return done.task;
   });
   saveTasks(tx, tasks);

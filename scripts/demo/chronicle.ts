@@ -27,7 +27,7 @@ export class Chronicle {
   readonly tx: Transaction;
   readonly now: number;
   readonly timeZone: string;
-  private readonly recorded: { task: Task; run: Run }[] = [];
+  private readonly recorded: Run[] = [];
 
   constructor(tx: Transaction, now: number) {
     this.tx = tx;
@@ -96,7 +96,7 @@ export class Chronicle {
     transcript.push({ at: run.endedAt, type: 'text', text: job.result });
     for (const entry of transcript) appendToTranscript(tx, run, entry);
     saveTasks(tx, [done.task]);
-    this.recorded.push(done);
+    this.recorded.push(run);
     return done;
   }
 
@@ -105,7 +105,7 @@ export class Chronicle {
     const { tx, now } = this;
     const real = CAST.flatMap(({ slug }) => runsDuring(tx, slug, { start: now - DAY, end: now + DAY }));
     for (const run of real) removeRun(tx, run);
-    for (const { run } of this.recorded.sort((a, b) => toMs(a.run.startedAt) - toMs(b.run.startedAt))) {
+    for (const run of this.recorded.sort((a, b) => toMs(a.startedAt) - toMs(b.startedAt))) {
       saveRun(tx, run);
       rememberRun(tx, run, toMs(run.endedAt ?? run.startedAt));
     }

@@ -3,11 +3,12 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DAY, HOUR, toIso } from '../../src/core/instant.ts';
 import { upcomingTasks } from '../../src/core/routine.ts';
-import { addWeeks, WEEKDAYS, weekAt, weekSpan } from '../../src/core/time.ts';
+import { addWeeks, localDate, WEEKDAYS, weekAt, weekSpan } from '../../src/core/time.ts';
 import type { Environment } from '../../src/runners/runner.ts';
 import { createAweek } from '../../src/skills/registry.ts';
 import { addRoutine } from '../../src/skills/routine-changes.ts';
 import { readAgent, writeAgent } from '../../src/store/agents.ts';
+import { addFact } from '../../src/store/memory.ts';
 import { notify, readOutbox, removeOutboxEntry } from '../../src/store/notifications.ts';
 import { Project } from '../../src/store/project.ts';
 import { readWeek, saveTasks, writeWeek } from '../../src/store/tasks.ts';
@@ -54,7 +55,7 @@ export async function hireTeam({ dir, env }: DemoPlace): Promise<void> {
   const aweek = createAweek({ projectDir: dir, env });
   await aweek.setup.init();
   // Nothing is to run, or to pop up, but what the demo shows.
-  for (const [key, value] of Object.entries({ planningTime: 'off', desktopNotifications: false }))
+  for (const [key, value] of Object.entries({ planningTime: 'off', digestTime: 'off', desktopNotifications: false }))
     await aweek.config.edit({ key, value, confirmed: true });
   for (const member of CAST) {
     const { slug, description, settings } = member;
@@ -100,6 +101,7 @@ export async function makeUpHistory({ dir, now = Date.now() }: DemoPlace): Promi
       writeAgent(tx, { ...readAgent(tx, member.slug), hiredAt: toIso(since) });
       for (let weeksAhead = -PAST_WEEKS; weeksAhead <= 0; weeksAhead++) addWeek(past, member, weeksAhead);
       addRoutineOf(past, member, since);
+      addFact(tx, member.slug, { fact: member.fact }, { date: localDate(since, past.timeZone), source: 'owner' });
     }
     addWeek(past, memberNamed('writer'), 1);
     for (const addStory of [addQuestion, addFailure, addDelegation]) addStory(past);

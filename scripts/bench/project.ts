@@ -1,4 +1,5 @@
 // Projects to measure. One agent's files are made by the store itself, and then copied under every other slug.
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { DAY, HOUR, MINUTE, toIso } from '../../src/core/instant.ts';
@@ -17,7 +18,7 @@ import { formatIdentity } from '../../src/subagents/identity.ts';
 import { hostEnv, withInstantCli } from '../../test/support/hosts.ts';
 import { CAST, type Job, type Member, onTopic } from '../demo/cast.ts';
 import { pretendRun, roughly } from '../demo/made-up.ts';
-import type { Place } from './measure.ts';
+import { aweek, type Place } from './measure.ts';
 
 export interface Shape {
   agents: number;
@@ -28,6 +29,8 @@ export interface Shape {
 }
 
 const TIME_ZONE = 'Europe/Berlin';
+/** The instant CLI calls no model. */
+const NO_MODEL = 'http://model.invalid';
 const TASKS_A_DAY = 5;
 /** No task is planned for this long after a project is made, so for that long it can be measured again. */
 const IDLE_FOR = 3 * HOUR;
@@ -98,15 +101,18 @@ function build(dir: string, shape: Shape): void {
 }
 
 /** A project under `root` whose `claude` finishes at once, and notes each launch in the file `launches`. */
-export function projectIn(root: string, shape: Shape, modelUrl = 'http://127.0.0.1:1'): Place & { launches: string } {
+export function projectIn(root: string, shape: Shape): Place & { launches: string } {
   const dir = join(root, `${shape.agents}-agents-${shape.weeks}-weeks`);
   const launches = join(dir, 'launches');
+  const env = withInstantCli(hostEnv('stand-in', { home: join(root, 'home'), modelUrl: NO_MODEL }), launches);
   const builtAt = statSync(launches, { throwIfNoEntry: false })?.birthtimeMs ?? 0;
   if (shape.due || Date.now() - builtAt > IDLE_FOR - HOUR) {
     build(dir, shape);
     writeFileSync(launches, '');
+    // A project in use has had its daily housekeeping, which fills the caches.
+    if (!shape.due) execFileSync(process.execPath, aweek({ dir, env }, 'heartbeat', '--wait')[1], { cwd: dir, env });
   }
-  return { dir, launches, env: withInstantCli(hostEnv('stand-in', { home: join(root, 'home'), modelUrl }), launches) };
+  return { dir, launches, env };
 }
 
 export const A_YEAR: Shape = { agents: 100, weeks: 52 };

@@ -16,7 +16,7 @@ const selection = {
   to: Type.Optional(Described(Week, 'The last week; unset, the last on record')),
 };
 
-interface Breakdown {
+export interface Breakdown {
   timeZone: string;
   by: Dimension[];
   from?: string;

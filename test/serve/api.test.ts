@@ -15,7 +15,7 @@ async function afterOneRun(note = '# Note') {
   /** One address for each route that answers JSON. */
   const everyAddress = api.routes
     .map(({ path }) => path.replace(':agent', 'writer').replace('tasks/:id', `tasks/${taskId}`).replace(':id', runId))
-    .map((path) => path.replace(/deliverable$/, `$&?path=${taskId}/note.md`))
+    .map((path) => path.replace(/deliverable$/, `$&?path=${taskId}/note.md`).replace(/search$/, '$&?query=found'))
     .filter((path) => path !== '/api/events');
   return { box, taskId, runId, everyAddress };
 }

@@ -64,7 +64,7 @@ export const Verify = Exactly({
 });
 export type Verify = Static<typeof Verify>;
 
-export const COMMAND_WARNING =
+const COMMAND_WARNING =
   "Gate and verify commands run outside the agent's access level, and may execute files that the agent can edit.";
 
 /** What is to be done. Tasks and routines share it. */
@@ -206,4 +206,16 @@ export function mendFor(task: Task): string | undefined {
     return `aweek answer ${task.id} ${shellQuote('your answer')}`;
   const stuck = task.status === 'blocked' || task.status === 'failed' || task.status === 'skipped';
   return stuck ? `aweek retry ${task.id}` : undefined;
+}
+
+/** The commands that approving these tasks or routines lets run, in full. */
+export function commandsOf(tasks: readonly Pick<Task, 'id' | 'gate' | 'verify'>[]): {
+  commands: { taskId: string; kind: 'gate' | 'verify'; command: string }[];
+  warning?: string;
+} {
+  const commands = tasks.flatMap(({ id, gate, verify }) => [
+    ...(gate ? [{ taskId: id, kind: 'gate' as const, command: gate }] : []),
+    ...(verify?.command ? [{ taskId: id, kind: 'verify' as const, command: verify.command }] : []),
+  ]);
+  return { commands, warning: commands.length > 0 ? COMMAND_WARNING : undefined };
 }

@@ -1,7 +1,7 @@
 import { Type } from '@sinclair/typebox';
 import { AweekError } from '../core/errors.ts';
 import { Described, Slug, Text } from '../core/fields.ts';
-import { COMMAND_WARNING, type Task } from '../core/task.ts';
+import { commandsOf, type Task } from '../core/task.ts';
 import { checkWeek } from '../core/time.ts';
 import { agentFolder, readAgent, readStrategy } from '../store/agents.ts';
 import { draftsOf, revisionOf } from '../store/drafts.ts';
@@ -39,18 +39,6 @@ function chosenDrafts(files: Files, input: { agent: string; week?: string; revis
     );
   }
   return drafts;
-}
-
-/** The commands that approving these tasks lets run, in full. */
-function commandsOf(tasks: readonly Task[]): {
-  commands: { taskId: string; kind: 'gate' | 'verify'; command: string }[];
-  warning?: string;
-} {
-  const commands = tasks.flatMap(({ id, gate, verify }) => [
-    ...(gate ? [{ taskId: id, kind: 'gate' as const, command: gate }] : []),
-    ...(verify?.command ? [{ taskId: id, kind: 'verify' as const, command: verify.command }] : []),
-  ]);
-  return { commands, warning: commands.length > 0 ? COMMAND_WARNING : undefined };
 }
 
 const views = (tasks: readonly Task[]): TaskView[] => tasks.map((task) => viewTask(task));

@@ -5,7 +5,7 @@ import { toIso, toMs } from '../core/instant.ts';
 import { instantsAfter } from '../core/recurrence.ts';
 import { parseOccurrenceId, type Routine } from '../core/routine.ts';
 import { checkRule } from '../core/rule-check.ts';
-import { COMMAND_WARNING, type Task } from '../core/task.ts';
+import { commandsOf, type Task } from '../core/task.ts';
 import { advance } from '../core/task-life.ts';
 import { formatLocal } from '../core/time.ts';
 import { mapAgents, readAgent } from '../store/agents.ts';
@@ -33,12 +33,13 @@ const whichOccurrence = {
   at: Type.Optional(Text(40, "With a routine's id, the occurrence's date or wall clock. Unset, the next one")),
 };
 
-function shown(files: Files, routine: Routine, { config, now }: Context): { routine: RoutineView; warning?: string } {
-  const warning = routine.gate || routine.verify?.command ? COMMAND_WARNING : undefined;
-  return { routine: viewRoutine(files, routine, config.timeZone, now), warning };
+type Shown = { routine: RoutineView } & ReturnType<typeof commandsOf>;
+
+function shown(files: Files, routine: Routine, { config, now }: Context): Shown {
+  return { routine: viewRoutine(files, routine, config.timeZone, now), ...commandsOf([routine]) };
 }
 
-function change(context: Context, id: string, to: (stored: Routine) => Partial<Routine>): ReturnType<typeof shown> {
+function change(context: Context, id: string, to: (stored: Routine) => Partial<Routine>): Shown {
   return context.project.transact((tx) => {
     const stored = readRoutine(tx, id);
     return shown(tx, storeRoutine(tx, { ...stored, ...to(stored) }), context);
@@ -46,9 +47,8 @@ function change(context: Context, id: string, to: (stored: Routine) => Partial<R
 }
 
 function takeOccurrence(tx: Transaction, { id, at }: { id: string; at?: string }, now: number): Task {
-  const routine = readRoutine(tx, id);
-  if (id !== routine.id && at) throw invalidInput(`${id} names one occurrence already.`, 'Leave "at" out.');
-  const task = takeTask(tx, parseOccurrenceId(id) ? id : chooseOccurrence(tx, routine, at, now), routine.agent);
+  if (parseOccurrenceId(id) && at) throw invalidInput(`${id} names one occurrence already.`, 'Leave "at" out.');
+  const task = takeTask(tx, parseOccurrenceId(id) ? id : chooseOccurrence(tx, readRoutine(tx, id), at, now));
   if (task.runs.length === 0) return task;
   throw new AweekError('ETASK_STATE', `${task.id} has begun already.`, `See \`aweek why ${task.id}\`.`);
 }
@@ -90,6 +90,13 @@ export const operations = {
       const { results, issues } = mapAgents(project, routinesOf);
       return { routines: results.flat(), issues };
     },
+  }),
+
+  show: operation({
+    summary: 'Shows a routine, with the commands that it lets run',
+    effect: 'read',
+    input: { id: Id },
+    handler: ({ id }, context) => shown(context.project, readRoutine(context.project, id), context),
   }),
 
   edit: operation({

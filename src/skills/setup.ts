@@ -82,6 +82,15 @@ export const operations = {
     },
   }),
 
+  import: operation({
+    summary:
+      "Converts this folder from aweek 0.2 in place, after making a backup and removing that version's heartbeat",
+    effect: 'destructive',
+    beforeSetup: true,
+    input: { confirmed: Confirmed },
+    handler: async (_, context) => (await import('./import.ts')).importProject(context),
+  }),
+
   decline: operation({
     summary: 'Remembers that the owner said no to an offer, so that it is not made again',
     effect: 'write',

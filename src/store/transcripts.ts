@@ -3,7 +3,7 @@ import { appendFileSync, closeSync, mkdirSync, openSync, readSync, rmSync, statS
 import { dirname } from 'node:path';
 import { dayOfRun, type Run, type TranscriptEntry } from '../core/run.ts';
 import { agentFolder } from './agents.ts';
-import type { Files } from './files.ts';
+import type { Files, Transaction } from './files.ts';
 import { MEBIBYTE } from './text-file.ts';
 
 /** The longest text in one entry. A window is sure to hold a whole line even when every character is escaped. */
@@ -12,8 +12,15 @@ const WINDOW = MEBIBYTE / 2;
 
 type RunName = Pick<Run, 'id' | 'agent'>;
 
+const transcriptPath = (run: RunName): string => `${agentFolder(run.agent)}/transcripts/${run.id}.jsonl`;
+
 export function transcriptFile(files: Files, run: RunName): string {
-  return files.path(`${agentFolder(run.agent)}/transcripts/${run.id}.jsonl`);
+  return files.path(transcriptPath(run));
+}
+
+/** For a run that has ended already. */
+export function writeTranscript(tx: Transaction, run: RunName, entries: readonly TranscriptEntry[]): void {
+  tx.writeText(transcriptPath(run), entries.map((entry) => `${JSON.stringify(entry)}\n`).join(''));
 }
 
 /** Returns the bytes written. */

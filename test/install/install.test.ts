@@ -5,13 +5,15 @@ import { expect, test } from 'vitest';
 import { packageRoot } from '../../src/store/installation.ts';
 import { newcomer, runHook } from './newcomer.ts';
 
-test('from `npm pack`, it is under 25 MiB and runs an approved task', async () => {
+test('from `npm pack`, it is under 25 MiB, runs an approved task, and an upgrade refreshes the OpenCode skills', async () => {
   const user = await newcomer();
   const clone = join(user.home, 'clone');
   await user.sh(
     `git clone --quiet ${user.repository} ${clone} && ln -s ${packageRoot}/node_modules ${clone}/node_modules`,
   );
   await user.sh(`cd ${clone} && npm pack && npm install --global ./aweek-*.tgz`);
+  fs.appendFileSync(join(clone, 'skills/hire/SKILL.md'), 'A newer step.\n');
+  await user.sh(`cd ${clone} && npm pack --ignore-scripts --pack-destination ${user.home}`);
   fs.rmSync(clone, { recursive: true });
   expect(await user.installedMiB()).toBeLessThan(25);
 
@@ -19,6 +21,12 @@ test('from `npm pack`, it is under 25 MiB and runs an approved task', async () =
   await user.sh('aweek heartbeat --wait');
   expect((await user.exec('calendar week')).tasks).toMatchObject([{ title: 'Notes', status: 'completed' }]);
   expect(fs.readFileSync(join(user.project, 'notes.md'), 'utf8')).toBe('Shipped.');
+
+  const skill = () => fs.readFileSync(join(user.home, '.config/opencode/skills/aweek-hire/SKILL.md'), 'utf8');
+  await user.sh('aweek setup');
+  expect(skill()).not.toContain('A newer step.');
+  await user.sh(`npm install --global ${user.home}/aweek-*.tgz && aweek summary`);
+  expect(skill()).toContain('A newer step.');
 });
 
 test('the marketplace and the plugin pass `claude plugin validate --strict`', async () => {

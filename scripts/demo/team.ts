@@ -27,6 +27,7 @@ export const PAST_WEEKS = 7;
 
 const PROJECT_FILES = {
   'README.md': "# Larder\n\nAn invented meal-planning app, which aweek's demo team looks after.\n",
+  'test.sh': 'grep -q Larder README.md\n',
   'changes.txt':
     'feat: share a list with a household\nfeat: scale a recipe by servings\nfix: lists sync after going offline\n',
   'tickets.csv':

@@ -12,6 +12,8 @@ import { Project } from '../../src/store/project.ts';
 import { type Host, type HostOptions, hostEnv, runnerOf, skipPluginInstall } from './hosts.ts';
 import { type Script, startModel } from './scripted-model.ts';
 
+export { deliverablesIn } from './scripted-model-request.ts';
+
 export interface SandboxOptions {
   host?: Host;
   script?: Script;
@@ -152,9 +154,4 @@ export async function sandbox(options: SandboxOptions = {}) {
     box.write('.aweek/config.json', JSON.stringify(config));
   }
   return box;
-}
-
-/** The folder that a run's prompt names for its deliverables. */
-export function deliverablesIn(prompt: string): string {
-  return /^Deliverables folder: (.*)$/m.exec(prompt)?.[1] ?? '';
 }

@@ -65,3 +65,8 @@ export function readRequest(body: MessagesBody, headers: IncomingHttpHeaders): M
   const prompt = prompts.at(-1) ?? '';
   return { model, system: textOf(body.system), messages, prompt, prompts, step, results, tools, headers };
 }
+
+/** The folder that a run's prompt names for its deliverables. */
+export function deliverablesIn(prompt: string): string {
+  return /^Deliverables folder: (.*)$/m.exec(prompt)?.[1] ?? '';
+}

@@ -25,7 +25,7 @@ function parsePort(text: string): number {
 }
 
 /** Where there is no browser, the printed address is enough. */
-function openBrowser(url: string): void {
+export function openBrowser(url: string): void {
   spawn(process.platform === 'darwin' ? 'open' : 'xdg-open', [url], { stdio: 'ignore', detached: true })
     .on('error', () => {})
     .unref();

@@ -69,9 +69,9 @@ async function mainJob(stage: Stage): Promise<void> {
   const runAt = new Date().toISOString();
   for (const { agent, task } of TASKS) {
     await aweek.plan.adjust({ agent, changes: [{ op: 'add', task: { ...task, runAt } }] });
-    print(`  ${agent.padEnd(12)}${task.title}`);
+    await aweek.plan.approve({ agent });
+    print(`  ${agent.padEnd(12)}${task.title} ${dim('(approved)')}`);
   }
-  for (const { agent } of TASKS) await type(stage, 'plan', 'approve', agent, '--yes');
 
   step(`3. Let the heartbeat run it in ${RUNNER_TITLES[readConfig(new Project(stage.dir)).runner]}`);
   await type(stage, 'heartbeat', '--wait');

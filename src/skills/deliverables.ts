@@ -44,9 +44,11 @@ const IMAGE_TYPES: Record<string, string> = {
   '.gif': 'image/gif',
   '.webp': 'image/webp',
 };
-const TASK_FOLDER = /^(task|routine)-[A-Za-z0-9-]+$/;
+/** aweek 0.2 put a session after the task's id, and an import leaves those folders as they are. */
+const TASK_FOLDER = /^((?:task|routine)-[\w-]+?)(?:_session-\d+)?$/;
 const LONG_HISTORY = 100;
 
+const taskIdIn = (folder: string): string | undefined => TASK_FOLDER.exec(folder)?.[1];
 const newestFirst = (a: Entry, b: Entry): number => b.stats.mtimeMs - a.stats.mtimeMs || (a.path < b.path ? -1 : 1);
 
 /** Where the path really leads, unless that is nowhere or outside the agent's deliverables. */
@@ -82,13 +84,13 @@ function recentOf({ project, config, now }: Context, agent: string, names: strin
   if (names.length <= LONG_HISTORY) return names;
   const week = weekAt(now, config.timeZone).key;
   const tasks = [addWeeks(week, -1), week].flatMap((each) => readWeek(project, agent, each).tasks);
-  const recent = new Set(tasks.map(({ id }) => id));
-  return names.filter((name) => recent.has(name) || !TASK_FOLDER.test(name));
+  const recent = new Set([undefined, ...tasks.map(({ id }) => id)]);
+  return names.filter((name) => recent.has(taskIdIn(name)));
 }
 
 function describe(files: Files, { agent, path, stats }: Entry): Deliverable {
-  const [folder = ''] = path.split('/');
-  const task = TASK_FOLDER.test(folder) ? findTask(files, folder, agent) : undefined;
+  const taskId = taskIdIn(path.split('/')[0] ?? '');
+  const task = taskId ? findTask(files, taskId, agent) : undefined;
   return {
     agent,
     path,
@@ -136,9 +138,8 @@ export const operations = {
     handler({ agent, taskId, limit = 100 }, context) {
       const { project } = context;
       const entriesOf = ({ slug }: { slug: string }): Entry[] => {
-        const folder = realPlace(project, slug, '.');
-        const names = folder && taskId ? [taskId] : namesIn(folder);
-        return entriesAt(project, slug, agent ? names : recentOf(context, slug, names));
+        const names = namesIn(realPlace(project, slug, '.')).filter((name) => !taskId || taskIdIn(name) === taskId);
+        return entriesAt(project, slug, agent || taskId ? names : recentOf(context, slug, names));
       };
       const entries = agent ? entriesOf(readAgent(project, agent)) : mapAgents(project, entriesOf).results.flat();
       const found: Entry[] = [];

@@ -33,6 +33,13 @@ test("the routes answer with the operations' results, and change nothing", async
   const byFile = await get(`/api/agents/writer/deliverable?path=${deliverables[0].file}`);
   expect(byFile).toMatchObject({ kind: 'text', text: '# Note', truncated: false });
 
+  const imported = `.aweek/agents/writer/artifacts/${taskId}_session-1700000000000`;
+  box.write(`${imported}/old.md`, 'From aweek 0.2');
+  box.write('.aweek/agents/writer/artifacts/loose.md', 'Of no task');
+  const ofTask = (await box.aweek.deliverables.list({ taskId })).deliverables;
+  expect(ofTask).toMatchObject([{ name: 'old.md', taskId }, { name: 'note.md' }]);
+  for (const path of [imported, '.aweek/agents/writer/artifacts/loose.md']) rmSync(box.path(path), { recursive: true });
+
   const refusals = {
     '/api/agents/nobody': [404, 'EUNKNOWN_AGENT'],
     '/api/agents/..%2Fwriter': [400, 'EINVALID_INPUT'],

@@ -38,13 +38,16 @@ export function cellsOf(runs: readonly Run[], weekOf: (instant: number) => strin
 
 const nothing = (): Sums => ({ runs: 0, ...sumUsage([]), estimated: false });
 
-export function addUp<By extends Dimension>(cells: readonly Cell[], by: readonly By[]): (Pick<Cell, By> & Sums)[] {
-  const groups = new Map<string, Pick<Cell, By> & Sums>();
+export function addUp<Item extends Cell | Row, By extends Dimension>(
+  cells: readonly Item[],
+  by: readonly By[],
+): (Pick<Item, By> & Sums)[] {
+  const groups = new Map<string, Pick<Item, By> & Sums>();
   for (const cell of cells) {
     const key = by.map((dimension) => cell[dimension]).join('\n');
     let group = groups.get(key);
     if (!group) {
-      const labels = Object.fromEntries(by.map((dimension) => [dimension, cell[dimension]])) as Pick<Cell, By>;
+      const labels = Object.fromEntries(by.map((dimension) => [dimension, cell[dimension]])) as Pick<Item, By>;
       group = { ...labels, ...nothing() };
       groups.set(key, group);
     }
@@ -56,7 +59,7 @@ export function addUp<By extends Dimension>(cells: readonly Cell[], by: readonly
   return [...groups].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, group]) => group);
 }
 
-export function breakdownOf(cells: readonly Cell[], by: readonly Dimension[]): { rows: Row[]; total: Row } {
+export function breakdownOf(cells: readonly (Cell | Row)[], by: readonly Dimension[]): { rows: Row[]; total: Row } {
   const toRow = (sums: Sums): Row => ({
     ...sums,
     tokens: countedTokens(sums),

@@ -1,20 +1,11 @@
 import { Type } from '@sinclair/typebox';
-import { AgentSettings } from '../core/agent.ts';
 import { AweekError, FileError, invalidInput } from '../core/errors.ts';
 import { Prompt, Slug, Text } from '../core/fields.ts';
 import { didYouMean } from '../core/validate.ts';
-import { agentSlugs, findAgent, type Issue } from '../store/agents.ts';
-import {
-  createIdentityFile,
-  discoverIdentityFiles,
-  findIdentityFile,
-  type IdentityFile,
-  readIdentity,
-} from '../subagents/discovery.ts';
-import { enrol, searchFor, slugForName } from './hiring.ts';
+import { agentSlugs, type Issue } from '../store/agents.ts';
+import { discoverIdentityFiles, findIdentityFile, type IdentityFile, readIdentity } from '../subagents/discovery.ts';
+import { enrol, hireAgent, hiringSettings, searchFor, slugForName } from './hiring.ts';
 import { type Context, operation } from './operation.ts';
-
-const settings = Type.Partial(Type.Pick(AgentSettings, ['weeklyTokenLimit', 'runner', 'model', 'access'])).properties;
 
 type Found = IdentityFile & { description: string; hired: boolean };
 
@@ -49,25 +40,15 @@ export const operations = {
   create: operation({
     summary: 'Hires a new agent. Where an identity file with its slug exists, that file is used as it is',
     effect: 'write',
-    input: { name: Text(100), description: Text(2000), systemPrompt: Prompt, slug: Type.Optional(Slug), ...settings },
+    input: {
+      name: Text(100),
+      description: Text(2000),
+      systemPrompt: Prompt,
+      slug: Type.Optional(Slug),
+      ...hiringSettings,
+    },
     handler({ name, description, systemPrompt, slug = slugForName(name), ...chosen }, context) {
-      return context.project.transact((tx) => {
-        const hired = findAgent(tx, slug);
-        const search = searchFor(context, hired?.runner ?? chosen.runner);
-        const existing = findIdentityFile(search, slug);
-        if (hired && existing)
-          throw new AweekError(
-            'EALREADY_HIRED',
-            `${slug} is hired already.`,
-            `Choose another name, or edit ${existing.path}.`,
-          );
-        if (existing) readIdentity(existing);
-        // An agent whose identity file was lost gets a new one and keeps its state.
-        if (!hired) enrol(tx, slug, chosen, context.now);
-        const { path } =
-          existing ?? createIdentityFile(search, slug, { description: description.trim(), systemPrompt });
-        return { slug, path, identity: existing ? ('kept' as const) : ('created' as const) };
-      });
+      return context.project.transact((tx) => hireAgent(tx, context, slug, { description, systemPrompt }, chosen));
     },
   }),
 
@@ -77,7 +58,7 @@ export const operations = {
     input: {
       slugs: Type.Optional(Type.Array(Slug, { minItems: 1, maxItems: 1000 })),
       all: Type.Optional(Type.Boolean()),
-      ...settings,
+      ...hiringSettings,
     },
     handler({ slugs, all, ...chosen }, context) {
       if (Boolean(slugs) === Boolean(all))

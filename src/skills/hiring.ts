@@ -1,13 +1,19 @@
-import { type Agent, type AgentSettings, DEFAULT_TOKEN_LIMIT, slugFrom } from '../core/agent.ts';
-import { invalidInput } from '../core/errors.ts';
+import { Type } from '@sinclair/typebox';
+import { type Agent, AgentSettings, DEFAULT_TOKEN_LIMIT, slugFrom } from '../core/agent.ts';
+import { AweekError, invalidInput } from '../core/errors.ts';
 import type { RunnerName } from '../core/fields.ts';
 import { toIso } from '../core/instant.ts';
 import { starterStrategy } from '../core/strategy.ts';
-import { readStrategy, writeAgent, writeStrategy } from '../store/agents.ts';
+import { findAgent, readStrategy, writeAgent, writeStrategy } from '../store/agents.ts';
 import type { Transaction } from '../store/files.ts';
 import { restoreIndex } from '../store/tasks.ts';
-import type { Search } from '../subagents/discovery.ts';
+import { createIdentityFile, findIdentityFile, readIdentity, type Search } from '../subagents/discovery.ts';
+import type { Identity } from '../subagents/identity.ts';
 import type { Context } from './operation.ts';
+
+export const hiringSettings = Type.Partial(
+  Type.Pick(AgentSettings, ['weeklyTokenLimit', 'runner', 'model', 'access']),
+).properties;
 
 export function searchFor({ project, config, env }: Context, runner?: RunnerName): Search {
   return { projectDir: project.dir, runner: runner ?? config.runner, env };
@@ -31,4 +37,28 @@ export function enrol(tx: Transaction, slug: string, settings: Partial<AgentSett
   restoreIndex(tx, slug);
   if (!readStrategy(tx, slug)) writeStrategy(tx, slug, starterStrategy(slug));
   return agent;
+}
+
+/** Enrols the agent and writes its identity file. Where one with its slug exists, that file is used as it is. */
+export function hireAgent(
+  tx: Transaction,
+  context: Context,
+  slug: string,
+  { description, systemPrompt }: Identity,
+  chosen: Partial<AgentSettings>,
+): { slug: string; path: string; identity: 'kept' | 'created' } {
+  const hired = findAgent(tx, slug);
+  const search = searchFor(context, hired?.runner ?? chosen.runner);
+  const existing = findIdentityFile(search, slug);
+  if (hired && existing)
+    throw new AweekError(
+      'EALREADY_HIRED',
+      `${slug} is hired already.`,
+      `Choose another name, or edit ${existing.path}.`,
+    );
+  if (existing) readIdentity(existing);
+  // An agent whose identity file was lost gets a new one and keeps its state.
+  if (!hired) enrol(tx, slug, chosen, context.now);
+  const { path } = existing ?? createIdentityFile(search, slug, { description: description.trim(), systemPrompt });
+  return { slug, path, identity: existing ? 'kept' : 'created' };
 }

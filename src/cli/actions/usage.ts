@@ -1,0 +1,61 @@
+import { breakdownOf, type Dimension, type Row } from '../../core/breakdown.ts';
+import { formatTokens, formatUsd } from '../../core/usage.ts';
+import { table } from '../layout.ts';
+import type { Session } from '../session.ts';
+import { bold, dim, type Lines, warn } from '../terminal.ts';
+import { parseWeek } from '../typed.ts';
+import { issueLines } from '../views/prose.ts';
+
+const WEEKS_SHOWN = 12;
+
+interface UsageOptions {
+  by?: Dimension[];
+  week?: string;
+  from?: string;
+  to?: string;
+  csv?: boolean;
+}
+
+function usageTable(by: readonly Dimension[], rows: readonly Row[]): Lines {
+  const ordered = by.includes('week') || by.length > 1 ? rows : rows.toSorted((a, b) => b.tokens - a.tokens);
+  const cells = ordered.map((row) => [
+    ...by.map((dimension) => row[dimension] ?? ''),
+    String(row.runs),
+    `${row.estimated ? '~' : ''}${formatTokens(row.tokens)}`,
+    formatUsd(row.costUsd),
+  ]);
+  const headings = [...by, 'runs', 'tokens', 'cost'].map((name) => name.replace(/^./, (first) => first.toUpperCase()));
+  return [table(headings, cells, { right: [0, 1, 2].map((offset) => by.length + offset) }), ''];
+}
+
+export async function usage(cli: Session, agent: string | undefined, options: UsageOptions): Promise<void> {
+  const [from, to] = [options.from ?? options.week, options.to ?? options.week].map(
+    (typed) => typed && parseWeek(typed, cli.config.timeZone),
+  );
+  if (options.csv) {
+    const result = await cli.aweek.usage.csv({ agent, from, to, by: options.by });
+    if (cli.options.json) return cli.show(result, () => []);
+    for (const { message } of result.issues) warn(message);
+    return void process.stdout.write(result.csv);
+  }
+  const result = await cli.aweek.usage.breakdown({
+    agent,
+    from,
+    to,
+    by: options.by ?? ['agent', 'model', 'source', 'week'],
+  });
+  cli.show(result, ({ by, rows, total, issues }) => {
+    if (rows.length === 0) return ['Nothing was spent.', issueLines(issues)];
+    const apart = (dimension: Dimension): Lines => {
+      const own = breakdownOf(rows, [dimension]).rows;
+      return usageTable([dimension], dimension === 'week' ? own.slice(-WEEKS_SHOWN) : own);
+    };
+    const span = from === to ? from && ` in ${from}` : `${from ? ` from ${from}` : ''}${to ? ` to ${to}` : ''}`;
+    return [
+      options.by ? usageTable(by, rows) : by.map(apart),
+      bold(`Total${span ?? ' on record'}: ${formatTokens(total.tokens)} tokens, ${formatUsd(total.costUsd)}`),
+      total.estimated && dim('~ holds a step whose usage could not be read, and was estimated.'),
+      issueLines(issues),
+    ];
+  });
+}

@@ -46,7 +46,8 @@ test('cron runs the installed heartbeat, through awkward paths, until teardown',
   const asUser = (command: string[], input = '') => {
     const become = ['setpriv', '--reuid', user, '--regid', user, '--clear-groups'];
     const options = { env: { PATH, HOME: home }, input, encoding: 'utf8' } as const;
-    return execFileSync('nsenter', ['--mount', '--target', String(daemon), ...become, ...command], options);
+    const enter = ['--mount', '--root', '--wd', '--target', String(daemon)];
+    return execFileSync('nsenter', [...enter, ...become, ...command], options);
   };
   const exec = (module: string, operation: string, input = {}) => {
     const aweek = [join(root, 'node'), `${unpacked}/dist/bin/aweek.js`];

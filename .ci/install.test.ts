@@ -9,7 +9,7 @@ import { steps } from '../test/support/scripted-model.ts';
 
 test('from a git URL, it installs a heartbeat that runs a task after the package has been uninstalled', async () => {
   const user = await newcomer();
-  await user.sh(`npm install --global --install-links git+file://${user.repository}`);
+  await user.sh(`cd && npm pack git+file://${user.repository} && npm install --global ./aweek-*.tgz`);
   expect(await user.installedMiB()).toBeLessThan(25);
   await user.planNotes();
   const keys = `ANTHROPIC_BASE_URL=${user.model.url}\nANTHROPIC_API_KEY=scripted-key\n`;

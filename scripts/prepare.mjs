@@ -1,4 +1,4 @@
-// npm runs this before it packs aweek or installs it from git. A global install brings no dev dependencies.
+// npm runs this before it packs aweek or installs it from git. A fresh clone has no dependencies yet.
 import { installIfNeeded, root } from './dependencies.mjs';
 
 installIfNeeded(root, ['ci', '--ignore-scripts']);

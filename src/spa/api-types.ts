@@ -11,3 +11,6 @@ export type { TaskView } from '../skills/task-view.ts';
 export type Team = ResultOf<'summary', 'team'>;
 export type AgentDetails = ResultOf<'summary', 'agent'>;
 export type TaskDetails = ResultOf<'tasks', 'show'>;
+export type UsageRow = ResultOf<'usage', 'breakdown'>['rows'][number];
+export type Match = ResultOf<'memory', 'search'>['matches'][number];
+export type Remembered = ResultOf<'memory', 'read'>;

@@ -12,13 +12,17 @@ import { Sentence } from '../ui/command.tsx';
 import { Page } from '../ui/layout.tsx';
 import { Banner, Loaded } from '../ui/states.tsx';
 import { AGENT_LOOKS, Badge } from '../ui/status.tsx';
+import { Memory } from './memory.tsx';
 import { Profile } from './profile.tsx';
+import { Reviews } from './reviews.tsx';
 import { Strategy } from './strategy.tsx';
 
 const TABS: [name: string, content: (props: { agent: string }) => ReactNode][] = [
   ['Calendar', Calendar],
   ['Activity', Activity],
   ['Deliverables', Deliverables],
+  ['Reviews', Reviews],
+  ['Memory', Memory],
   ['Strategy', Strategy],
   ['Profile', Profile],
 ];
@@ -84,7 +88,7 @@ function Heading({ agent: { slug, description, state, budget, reason, mend } }: 
           </p>
         </div>
         <div className="ml-6 w-52 max-lg:hidden">
-          <BudgetBar slug={slug} budget={budget} />
+          <BudgetBar budget={budget} />
         </div>
       </div>
       {reason && <Banner icon={look.icon} title={<Sentence>{reason}</Sentence>} command={mend} />}

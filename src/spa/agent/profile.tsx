@@ -11,6 +11,7 @@ import { Body, Facts, Section } from '../ui/layout.tsx';
 import { Document } from '../ui/markdown.tsx';
 import { aweek } from '../ui/shell-words.ts';
 import { Loaded } from '../ui/states.tsx';
+import { Routines } from './routines.tsx';
 
 const ACCESS = {
   read: 'Read: the project and the web',
@@ -24,17 +25,21 @@ export function Profile({ agent: slug }: { agent: string }): ReactNode {
       {(agent) => (
         <Body>
           <div className="grid items-start gap-6 lg:grid-cols-[3fr_2fr]">
-            <Section title="Identity" aside={agent.identity && `${agent.identity.scope} scope`}>
-              {agent.identity ? (
-                <Document path={agent.identity.path}>{agent.identity.systemPrompt}</Document>
-              ) : (
-                <Nothing>Its identity file is missing.</Nothing>
-              )}
-            </Section>
+            <div className="flex min-w-0 flex-col gap-6">
+              <Section title="Identity" aside={agent.identity && `${agent.identity.scope} scope`}>
+                {agent.identity ? (
+                  <Document path={agent.identity.path}>{agent.identity.systemPrompt}</Document>
+                ) : (
+                  <Nothing>Its identity file is missing.</Nothing>
+                )}
+              </Section>
+              <Routines agent={slug} />
+            </div>
             <div className="flex min-w-0 flex-col gap-6">
               <Section title="Settings">
                 <Settings agent={agent} />
               </Section>
+
               <Section title="Manage">
                 <Command>{aweek(agent.settings.pause ? 'resume' : 'pause', slug)}</Command>
                 <Command>{aweek('top-up', slug)}</Command>
@@ -53,7 +58,7 @@ function patterns(list: string[] = []): ReactNode {
 }
 
 function Settings({
-  agent: { slug, description, runner, model, access, budget, settings },
+  agent: { description, runner, model, access, budget, settings },
 }: {
   agent: AgentDetails;
 }): ReactNode {
@@ -77,7 +82,7 @@ function Settings({
           .filter(Boolean)
           .join(', '),
         'Task limit': !!settings.taskTokenLimit && `${formatTokens(settings.taskTokenLimit)} tokens`,
-        'This week': <BudgetBar slug={slug} budget={budget} />,
+        'This week': <BudgetBar budget={budget} />,
         Hired: <When at={settings.hiredAt} />,
       }}
     />

@@ -27,9 +27,18 @@ export function place(tasks: readonly TaskView[], dates: readonly string[], time
 
 const URGENT: readonly TaskView['status'][] = ['blocked', 'failed', 'in-progress'];
 
-/** The tasks that a crowded place shows, in their own order. Those that run or need the owner get its room first. */
+/** Lowest first: what runs or needs the owner, then any other work, then routines, then what was skipped. */
+function rankOf({ status, routineId }: TaskView): number {
+  if (URGENT.includes(status)) return 0;
+  return status === 'skipped' ? 3 : routineId ? 2 : 1;
+}
+
+/** The tasks that a crowded place shows, in their own order. One occurrence stands for a routine that fires often. */
 export function mostTelling(tasks: readonly TaskView[], room: number): TaskView[] {
-  const urgency = (task: TaskView): number => Number(URGENT.includes(task.status));
-  const chosen = new Set(tasks.toSorted((a, b) => urgency(b) - urgency(a)).slice(0, room));
-  return tasks.filter((task) => chosen.has(task));
+  const kinds = new Map<string, TaskView>();
+  for (const task of tasks.toSorted((a, b) => rankOf(a) - rankOf(b))) {
+    const kind = task.routineId ?? task.id;
+    if (kinds.size < room && !kinds.has(kind)) kinds.set(kind, task);
+  }
+  return tasks.filter((task) => kinds.get(task.routineId ?? task.id) === task);
 }

@@ -30,7 +30,7 @@ export function TaskCard({ task, roomy }: { task: TaskView; roomy?: boolean }): 
       style={useHue()(task.agent)}
       className={clsx(
         'hued relative block min-w-0 overflow-hidden rounded-md border hover:border-(--solid)',
-        roomy ? 'py-2 pr-3 pl-3.5' : 'py-0.75 pr-1.5 pl-2.25',
+        roomy ? 'py-2 pr-3 pl-3.5' : 'py-1 pr-1.5 pl-2.5',
         task.draft
           ? 'border-(--solid) border-dashed bg-page'
           : [
@@ -41,8 +41,8 @@ export function TaskCard({ task, roomy }: { task: TaskView; roomy?: boolean }): 
     >
       <span
         className={clsx(
-          'font-medium',
-          roomy ? 'line-clamp-2 text-base' : 'block truncate text-xs',
+          'line-clamp-2 font-medium',
+          roomy ? 'text-base' : 'mb-0.5 text-xs',
           task.status === 'skipped' && 'text-faint line-through',
         )}
       >
@@ -63,20 +63,21 @@ export function TaskCard({ task, roomy }: { task: TaskView; roomy?: boolean }): 
 /** Cards at full width, never side by side. Past `room` of them, the rest fold into a button. */
 export function TaskStack({ tasks, room, roomy }: { tasks: TaskView[]; room: number; roomy?: boolean }): ReactNode {
   const [open, setOpen] = useState(false);
-  const shown = open ? tasks : mostTelling(tasks, room);
+  const telling = mostTelling(tasks, room);
+  const shown = open ? tasks : telling;
   return (
     <>
       {shown.map((task) => (
         <TaskCard key={task.id} task={task} roomy={roomy} />
       ))}
-      {tasks.length > room && (
+      {tasks.length > telling.length && (
         <button
           type="button"
           aria-expanded={open}
           onClick={() => setOpen(!open)}
           className="relative min-h-6 rounded-md px-2.5 text-left font-medium text-faint text-xs hover:bg-muted hover:text-ink"
         >
-          {open ? 'Show fewer' : `${tasks.length - room} more`}
+          {open ? 'Show fewer' : `${tasks.length - telling.length} more`}
         </button>
       )}
     </>

@@ -8,7 +8,7 @@ import { TaskStack } from './task-card.tsx';
 
 const HOURS = Array.from({ length: 24 }, (_, hour) => hour);
 const COLUMNS = 'grid grid-cols-[3.75rem_repeat(7,minmax(0,1fr))]';
-const WORKDAY_START = 8;
+const WORKDAY = { start: 8, end: 19 };
 
 export function WeekGrid({ placement, now }: { placement: Placement; now: LocalTime }): ReactNode {
   const dates = [...placement.days.keys()];
@@ -34,15 +34,25 @@ export function WeekGrid({ placement, now }: { placement: Placement; now: LocalT
           className={clsx(COLUMNS, 'max-h-44 shrink-0 border-line-strong border-b [scrollbar-gutter:stable]')}
         >
           <span className="pt-2 pr-2 text-right text-2xs text-faint">Any time</span>
-          <div className="col-span-7 grid grid-cols-[repeat(auto-fill,minmax(12rem,1fr))] gap-1 border-l p-1">
-            <TaskStack tasks={placement.untimed} room={9} />
+          <div className="col-span-7 grid grid-cols-[repeat(auto-fill,minmax(15rem,1fr))] gap-1 border-l p-1">
+            <TaskStack tasks={placement.untimed} room={7} />
           </div>
         </Scroller>
       )}
       <Scroller ref={scroller} label="Hours" className="flex-1 [scrollbar-gutter:stable]">
         {HOURS.map((hour) => (
-          <div key={hour} data-hour={hour} className={clsx(COLUMNS, 'relative min-h-9')}>
-            <span className={clsx('pr-2 text-right text-2xs text-faint tabular-nums', hour > 0 && '-mt-2')}>
+          <div
+            key={hour}
+            data-hour={hour}
+            className={clsx(COLUMNS, 'relative', hour >= WORKDAY.start && hour < WORKDAY.end ? 'min-h-13' : 'min-h-7')}
+          >
+            <span
+              className={clsx(
+                'pr-2 text-right text-2xs text-faint tabular-nums',
+                hour > 0 && '-mt-2',
+                thisWeek && Math.abs(now.hour + now.minute / 60 - hour) < 0.35 && 'invisible',
+              )}
+            >
               {String(hour).padStart(2, '0')}:00
             </span>
             {thisWeek && hour === now.hour && <NowLine now={now} day={dates.indexOf(now.date)} />}
@@ -68,11 +78,9 @@ export function WeekGrid({ placement, now }: { placement: Placement; now: LocalT
   );
 }
 
-/** Where the bulk of the work begins. One nightly job does not open the calendar on the small hours. */
+/** The first hour with a task, so that none lies hidden above the opening view. */
 function openingHour({ days, at }: Placement): number {
-  const hours = HOURS.flatMap((hour) => [...days.keys()].flatMap((date) => at(date, hour).map(() => hour)));
-  const median = hours[Math.floor(hours.length / 2)];
-  return hours.find((hour) => hour >= (median ?? 0) - 6) ?? WORKDAY_START;
+  return HOURS.find((hour) => [...days.keys()].some((date) => at(date, hour).length > 0)) ?? WORKDAY.start;
 }
 
 function DayHeading({ date, today }: { date: string; today: boolean }): ReactNode {

@@ -18,13 +18,14 @@ function hookFor<Result, Input = void>(
 }
 
 const agents = api.agents[':agent'];
+const named = (agent: string): { agent: string } => ({ agent: encodeURIComponent(agent) });
 const STEADY = { steady: true };
 
 export const useTeam = hookFor('team', () => api.agents.$get({}));
 export const useInbox = hookFor('inbox', () => api.inbox.$get({}));
 export const useSettings = hookFor('settings', () => api.settings.$get({}));
-export const useAgent = hookFor('agent', (agent: string) => agents.$get({ param: { agent } }));
-export const useStrategy = hookFor('strategy', (agent: string) => agents.strategy.$get({ param: { agent } }));
+export const useAgent = hookFor('agent', (agent: string) => agents.$get({ param: named(agent) }));
+export const useStrategy = hookFor('strategy', (agent: string) => agents.strategy.$get({ param: named(agent) }));
 export const useWeek = hookFor(
   'week',
   (query: { agent?: string; week?: string }) => api.calendar.$get({ query }),
@@ -40,5 +41,22 @@ export const useDeliverables = hookFor(
   STEADY,
 );
 export const useDeliverable = hookFor('deliverable', ({ agent, path }: { agent: string; path: string }) =>
-  agents.deliverable.$get({ param: { agent: encodeURIComponent(agent) }, query: { path } }),
+  agents.deliverable.$get({ param: named(agent), query: { path } }),
+);
+export const useSlack = hookFor('slack', () => api.slack.$get({}));
+export const useRoutines = hookFor('routines', (agent: string) => agents.routines.$get({ param: named(agent) }));
+export const useMemory = hookFor('memory', (agent: string | undefined) => api.memory.$get({ query: { agent } }));
+export const useReview = hookFor(
+  'review',
+  (query: { agent: string; week?: string }) => api.review.$get({ query }),
+  STEADY,
+);
+export const useSearch = hookFor(
+  'search',
+  (query: string) => api.search.$get({ query: { query, limit: '30' } }),
+  STEADY,
+);
+export const useForecasts = hookFor('forecasts', (week: string) => api.forecasts.$get({ query: { week } }));
+export const useUsage = hookFor('usage', (query: { by: string; from: string; to: string }) =>
+  api.usage.$get({ query }),
 );

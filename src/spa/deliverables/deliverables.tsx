@@ -28,7 +28,7 @@ export function Deliverables({ agent }: { agent?: string }): ReactNode {
         ) : (
           <Body narrow>
             <Days items={deliverables} at={({ modifiedAt }) => modifiedAt}>
-              {(file) => <FileRow key={file.file} file={file} />}
+              {(file) => <FileRow key={file.file} file={file} dated />}
             </Days>
             {more && <ShowOlder onClick={() => setLimit(limit + AT_A_TIME)} />}
           </Body>

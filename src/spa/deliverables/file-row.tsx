@@ -2,7 +2,7 @@ import { FileCode, FileImage, FileSpreadsheet, FileText, type LucideIcon } from 
 import type { ReactNode } from 'react';
 import type { Deliverable } from '../api-types.ts';
 import { FileLink } from '../shell/sheet-links.tsx';
-import { When } from '../time/clock.tsx';
+import { Clock, When } from '../time/clock.tsx';
 import { useHue } from '../ui/agent-mark.tsx';
 
 const ICONS: [RegExp, LucideIcon][] = [
@@ -17,8 +17,8 @@ export function formatSize(bytes: number): string {
   return bytes < 999_950 ? `${Number((bytes / 1000).toFixed(1))} kB` : `${Number((bytes / 1e6).toFixed(1))} MB`;
 }
 
-/** `brief` leaves out the agent and task, where the page has named them. */
-export function FileRow({ file, brief }: { file: Deliverable; brief?: boolean }): ReactNode {
+/** `brief` leaves out the agent and task, where the page has named them, and `dated` the day. */
+export function FileRow({ file, brief, dated }: { file: Deliverable; brief?: boolean; dated?: boolean }): ReactNode {
   const Icon = ICONS.find(([pattern]) => pattern.test(file.name))?.[1] ?? FileText;
   return (
     <li className="row">
@@ -37,7 +37,7 @@ export function FileRow({ file, brief }: { file: Deliverable; brief?: boolean })
         </p>
       </div>
       <span className="text-faint text-xs">
-        <When at={file.modifiedAt} />
+        {dated ? <Clock at={file.modifiedAt} /> : <When at={file.modifiedAt} />}
       </span>
     </li>
   );

@@ -1,6 +1,9 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
+import { MINUTE, SECOND } from '../../core/instant.ts';
+import { formatDuration } from '../../core/time.ts';
 import { useSettings } from '../data/queries.ts';
+import { SlackState } from '../team/slack-state.tsx';
 import { Command } from '../ui/command.tsx';
 import { Body, Page, Section } from '../ui/layout.tsx';
 import { aweek } from '../ui/shell-words.ts';
@@ -11,7 +14,7 @@ const GROUPS: [string, RegExp][] = [
   ['Slack', /^slack/],
   ['Delegation', /Delegation/],
   ['Budget', /TokenLimit|Quota/],
-  ['Notifications', /notif|ping/i],
+  ['Notifications', /notif|ping|digest/i],
   ['Runs', /runner|model|Run|Silence|Timeout/],
   ['Schedule', /timeZone|heartbeat|stale|planning/],
   ['Other', /./],
@@ -35,6 +38,7 @@ export default function SettingsPage(): ReactNode {
           <Body narrow>
             {ORDER.map((group) => (
               <Section key={group} title={group}>
+                {group === 'Slack' && <SlackState />}
                 <div className="card divide-y overflow-hidden">
                   {settings
                     .filter((setting) => groupOf(setting) === group)
@@ -54,6 +58,8 @@ export default function SettingsPage(): ReactNode {
 function Row({ setting }: { setting: Setting }): ReactNode {
   const value = String(setting.value ?? '');
   const usual = String(setting.default ?? '');
+  const ms = Number(value) * (setting.key.endsWith('Sec') ? SECOND : Number(setting.key.endsWith('Ms')));
+  const duration = ms >= MINUTE && formatDuration(ms);
   return (
     <details>
       <summary className="row flex-wrap justify-between gap-x-6 gap-y-1">
@@ -68,6 +74,7 @@ function Row({ setting }: { setting: Setting }): ReactNode {
           )}
         >
           {value || 'unset'}
+          {duration && <span className="font-sans"> · {duration}</span>}
         </span>
       </summary>
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1.5 px-4 pt-1 pb-3 text-faint text-xs">

@@ -11,6 +11,8 @@ import { NotFound } from './not-found.tsx';
 
 const AgentPage = lazy(() => import('../agent/agent-page.tsx'));
 const RunPage = lazy(() => import('../run/run-page.tsx'));
+const SearchPage = lazy(() => import('../search/search-page.tsx'));
+const UsagePage = lazy(() => import('../usage/usage-page.tsx'));
 const SettingsPage = lazy(() => import('../settings/settings-page.tsx'));
 
 export function App(): ReactNode {
@@ -27,6 +29,8 @@ export function App(): ReactNode {
         <Route path="deliverables" element={<DeliverablesPage />} />
         <Route path="strategy" element={<FirstAgent tab="strategy" />} />
         <Route path="profile" element={<FirstAgent tab="profile" />} />
+        <Route path="usage" element={<UsagePage />} />
+        <Route path="search" element={<SearchPage />} />
         <Route path="settings" element={<SettingsPage />} />
         <Route path="*" element={<NotFound />} />
       </Routes>

@@ -45,7 +45,7 @@ function Details(details: TaskDetails): ReactNode {
     <>
       <Why {...details} />
       <Particulars {...details} />
-      {summary && (
+      {summary && !details.why.reason.includes(summary) && (
         <Section title="Result">
           <Markdown>{summary}</Markdown>
         </Section>

@@ -1,15 +1,16 @@
 // The four answers that the owner came for: is it running, what needs me, what did I get, what did it cost.
 import { CloudOff, HeartCrack, HeartOff, HeartPulse } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { plural } from '../../core/text.ts';
 import { formatTokens, formatUsd } from '../../core/usage.ts';
 import type { AgentSummary, InboxItem, Team } from '../api-types.ts';
 import { When } from '../time/clock.tsx';
 import { Sentence } from '../ui/command.tsx';
+import { listCounts } from '../ui/counts.ts';
 import { Figure, Figures } from '../ui/layout.tsx';
 import { Banner, BrokenFiles } from '../ui/states.tsx';
 import { Glyph, type Look } from '../ui/status.tsx';
 import { KINDS } from './needs-you.tsx';
+import { SlackState } from './slack-state.tsx';
 
 const HEARTBEATS: Record<Team['heartbeat']['state'], Look> = {
   healthy: { label: 'Healthy', icon: HeartPulse, tone: 'good' },
@@ -18,18 +19,18 @@ const HEARTBEATS: Record<Team['heartbeat']['state'], Look> = {
 };
 
 function describeWaiting(items: InboxItem[]): string {
-  const counts = Object.entries(KINDS).flatMap(([kind, { noun }]) => {
+  const counts = Object.entries(KINDS).map(([kind, { noun }]) => {
     const count = items.filter((item) => item.kind === kind).length;
-    return count > 0 ? plural(count, noun) : [];
+    return [count === 1 ? noun : `${noun}s`, count];
   });
-  return counts.join(', ') || 'Nothing waits for you';
+  return listCounts(Object.fromEntries(counts)) || 'Nothing waits for you';
 }
 
 export function Glance({ team, waiting }: { team: Team; waiting?: InboxItem[] }): ReactNode {
   const { heartbeat, agents, teamBudget } = team;
   const sum = (of: (agent: AgentSummary) => number): number => agents.reduce((total, agent) => total + of(agent), 0);
   const look = HEARTBEATS[heartbeat.state];
-  const failed = sum(({ tasks }) => tasks.failed);
+  const count = (key: keyof AgentSummary['tasks']): number => sum(({ tasks }) => tasks[key]);
   return (
     <Figures>
       <Figure
@@ -52,11 +53,8 @@ export function Glance({ team, waiting }: { team: Team; waiting?: InboxItem[] })
       <Figure label="Waiting for you" value={waiting?.length ?? '…'}>
         {waiting && describeWaiting(waiting)}
       </Figure>
-      <Figure
-        label="Done this week"
-        value={`${sum(({ tasks }) => tasks.completed)} of ${sum(({ tasks }) => tasks.total)}`}
-      >
-        {sum(({ tasks }) => tasks.verified)} verified by a check{failed > 0 && `, ${failed} failed`}
+      <Figure label="Done this week" value={`${count('completed')} of ${count('total')}`}>
+        {listCounts({ verified: count('verified'), failed: count('failed'), skipped: count('skipped') })}
       </Figure>
       <Figure label="Spent this week" value={formatUsd(sum(({ budget }) => budget.usedUsd))}>
         {teamBudget
@@ -93,6 +91,7 @@ export function Troubles({ team: { heartbeat, outages, issues } }: { team: Team 
           )}
         </Banner>
       ))}
+      <SlackState onlyTrouble />
       <BrokenFiles issues={issues} />
     </div>
   );

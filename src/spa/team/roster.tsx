@@ -6,15 +6,16 @@ import { When } from '../time/clock.tsx';
 import { Avatar } from '../ui/agent-mark.tsx';
 import { BudgetBar } from '../ui/budget-bar.tsx';
 import { Command, Sentence } from '../ui/command.tsx';
+import { listCounts } from '../ui/counts.ts';
 import { AGENT_LOOKS, Badge } from '../ui/status.tsx';
 
 const COLUMNS =
   'grid grid-cols-2 gap-x-6 xl:grid-cols-[minmax(0,1.7fr)_7rem_minmax(0,1fr)_minmax(0,1.2fr)_minmax(0,1.2fr)]';
 const SEGMENTS = {
-  completed: 'bg-good',
-  'in-progress': 'bg-accent',
-  blocked: 'bg-warn',
-  failed: 'bg-bad',
+  completed: 'bg-good-fill',
+  'in-progress': 'bg-accent-fill',
+  blocked: 'bg-warn-fill',
+  failed: 'bg-bad-fill',
   skipped: 'bg-line-strong',
 };
 
@@ -57,7 +58,7 @@ function Row({ agent }: { agent: AgentSummary }): ReactNode {
         {next && <p className="mt-0.5 text-faint">{next.runAt ? <When at={next.runAt} /> : 'Any time'}</p>}
       </div>
       <div className="max-xl:col-span-2">
-        <BudgetBar slug={slug} budget={agent.budget} />
+        <BudgetBar budget={agent.budget} />
       </div>
       {reason && (
         <div className="col-span-full flex flex-wrap items-center gap-x-3 gap-y-1.5 text-soft text-xs xl:pl-11">
@@ -72,12 +73,12 @@ function Row({ agent }: { agent: AgentSummary }): ReactNode {
 }
 
 function Progress({ tasks }: { tasks: AgentSummary['tasks'] }): ReactNode {
-  const notes = (['failed', 'blocked', 'draft'] as const).flatMap((key) => (tasks[key] ? `${tasks[key]} ${key}` : []));
+  const { failed, blocked, draft } = tasks;
   return (
     <div className="min-w-0 text-xs">
       <p className="mb-1.5 flex justify-between gap-2 whitespace-nowrap text-soft">
         {tasks.total > 0 ? `${tasks.completed} of ${tasks.total} done` : 'No tasks'}
-        <span className="truncate text-faint">{notes.join(', ')}</span>
+        <span className="truncate text-faint">{listCounts({ failed, blocked, draft })}</span>
       </p>
       <div className="flex h-1.5 gap-px overflow-hidden rounded-full bg-selected">
         {Object.entries(SEGMENTS).map(([status, fill]) => {

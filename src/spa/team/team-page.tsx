@@ -65,12 +65,12 @@ function LatestDeliverables(): ReactNode {
   );
   return (
     <Section title="Latest deliverables" aside={all}>
-      <Loaded query={useDeliverables({ limit: '3' })}>
+      <Loaded query={useDeliverables({ limit: '4' })}>
         {({ deliverables }) =>
           deliverables.length === 0 ? (
             <Nothing>Files that agents make for you appear here.</Nothing>
           ) : (
-            <FoldedList room={3}>
+            <FoldedList room={4}>
               {deliverables.map((file) => (
                 <FileRow key={file.file} file={file} />
               ))}

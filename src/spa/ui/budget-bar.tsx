@@ -2,14 +2,13 @@ import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { type Budget, describeBudget, shareUsed, WARN_AT } from '../../core/budget.ts';
 import { formatUsd } from '../../core/usage.ts';
-import { useHue } from './agent-mark.tsx';
 
-export function BudgetBar({ slug, budget }: { slug: string; budget: Budget }): ReactNode {
+export function BudgetBar({ budget }: { budget: Budget }): ReactNode {
   const share = shareUsed(budget);
   const words = describeBudget(budget);
-  const fill = share >= 1 ? 'bg-bad' : share >= WARN_AT ? 'bg-warn' : 'bg-(--solid)';
+  const fill = share >= 1 ? 'bg-bad-fill' : share >= WARN_AT ? 'bg-warn-fill' : 'bg-accent-fill';
   return (
-    <div style={useHue()(slug)} className="hued min-w-0 text-xs">
+    <div className="min-w-0 text-xs">
       <div className="mb-1.5 flex justify-between gap-2 whitespace-nowrap">
         <span className={clsx('truncate', share >= 1 ? 'font-medium text-bad' : 'text-soft')}>{words}</span>
         <span className="text-faint">{words.startsWith('$') ? '' : formatUsd(budget.usedUsd)}</span>

@@ -8,14 +8,16 @@ interface PageProps {
   /** The pages above this one, as label and address. */
   trail?: [string, string][];
   actions?: ReactNode;
+  /** The content begins with a bar of its own, so the title is only read out. */
+  headless?: boolean;
   children: ReactNode;
 }
 
-export function Page({ title, trail = [], actions, children }: PageProps): ReactNode {
+export function Page({ title, trail = [], actions, headless, children }: PageProps): ReactNode {
   return (
     <>
       <title>{`${title} · aweek`}</title>
-      <header className="flex h-12 shrink-0 items-center gap-1.5 border-b px-4 md:px-6">
+      <header className={headless ? 'sr-only' : 'flex h-12 shrink-0 items-center gap-1.5 border-b px-4 md:px-6'}>
         {trail.length > 0 && (
           <nav aria-label="Breadcrumb" className="flex shrink-0 items-center gap-1.5 text-base text-faint">
             {trail.map(([label, to]) => (

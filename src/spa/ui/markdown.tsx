@@ -11,7 +11,9 @@ export function Markdown({ children }: { children: string }): ReactNode {
   const plain = <p className="whitespace-pre-wrap">{children}</p>;
   return (
     <div className="prose">
-      <Suspense fallback={plain}>{children.length > LONGEST_PARSED ? plain : <Rendered>{children}</Rendered>}</Suspense>
+      <Suspense fallback={<div aria-busy>{plain}</div>}>
+        {children.length > LONGEST_PARSED ? plain : <Rendered>{children}</Rendered>}
+      </Suspense>
     </div>
   );
 }

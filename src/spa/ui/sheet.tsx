@@ -12,6 +12,10 @@ export function Sheet({ onClose, children }: { onClose: () => void; children: Re
         <Dialog.Overlay className="fixed inset-0 z-40 bg-scrim" />
         <Dialog.Content
           aria-describedby={undefined}
+          onOpenAutoFocus={(event) => {
+            event.preventDefault();
+            (event.target as HTMLElement).focus();
+          }}
           onCloseAutoFocus={() => opener?.focus()}
           className="fixed inset-x-0 top-10 bottom-0 z-50 flex flex-col overflow-hidden rounded-t-2xl border bg-card shadow-sheet outline-none md:inset-y-2 md:right-2 md:left-auto md:w-150 md:rounded-xl md:motion-safe:animate-slide-in"
         >

@@ -1,0 +1,37 @@
+import { Repeat } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useRoutines } from '../data/queries.ts';
+import { When } from '../time/clock.tsx';
+import { Command } from '../ui/command.tsx';
+import { FoldedList } from '../ui/folded-list.tsx';
+import { Section } from '../ui/layout.tsx';
+
+export function Routines({ agent }: { agent: string }): ReactNode {
+  const routines = useRoutines(agent).data?.routines;
+  if (!routines?.length) return null;
+  return (
+    <Section title="Routines">
+      <FoldedList room={5}>
+        {routines.map(({ id, title, schedule, nextRuns: [next], reason, mend }) => (
+          <li key={id} className="flex gap-3 px-4 py-2.5">
+            <Repeat size={14} className="mt-0.75 text-faint" />
+            <div className="min-w-0">
+              <p className="font-medium">{title}</p>
+              <p className="wrap-anywhere text-faint text-xs">
+                {schedule} ·{' '}
+                {next ? (
+                  <>
+                    Next: <When at={next} />
+                  </>
+                ) : (
+                  reason
+                )}
+              </p>
+              {mend && <Command className="mt-2">{mend}</Command>}
+            </div>
+          </li>
+        ))}
+      </FoldedList>
+    </Section>
+  );
+}

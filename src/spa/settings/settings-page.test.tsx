@@ -1,0 +1,14 @@
+import { screen } from '@testing-library/react';
+import { expect, test } from 'vitest';
+import { showDashboard } from '../../../test/dashboard/rendered.tsx';
+import { Settings } from '../../core/config.ts';
+
+test('every setting is shown, with a command that is quoted and never holds the mask of a secret', async () => {
+  const values = { planningTime: 'fri 16:00', pingUrl: '[secret]', desktopNotifications: false };
+  const keys = Object.keys(Settings.properties);
+  showDashboard('/settings', { settings: { settings: keys.map((key) => ({ key, value: values[key] ?? null })) } });
+  expect(await screen.findByText('Slack is off')).toBeVisible();
+  for (const key of keys) expect(screen.getByText(key)).toBeVisible();
+  for (const words of ["planningTime 'fri 16:00'", "pingUrl 'new value'", 'desktopNotifications false'])
+    expect(screen.getByText(`aweek config ${words}`)).toBeInTheDocument();
+});

@@ -1,5 +1,6 @@
 // What the files in commands/ import. They all load on every start, so whatever does work is loaded inside an action.
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
+import { invalidInput } from '../core/errors.ts';
 import type { GlobalOptions, Session } from './session.ts';
 
 type Handler<Args extends unknown[]> = (cli: Session, ...args: Args) => unknown;
@@ -38,9 +39,17 @@ export function agentArgument(name: string, description?: string): Argument {
   return new Argument(name, description).argParser(agentName);
 }
 
-/** `<task>`, as it is pasted. */
+/** An id as it is pasted. A calendar's number means nothing without that calendar's agent and week. */
+export function taskId(typed: string): string {
+  if (!/^#?\d+$/.test(typed)) return typed.trim();
+  throw invalidInput(
+    `${typed} is a number in a calendar, not a task's id.`,
+    'Give the id that `aweek calendar` lists beside it.',
+  );
+}
+
 export function taskArgument(): Argument {
-  return new Argument('<task>', 'its id, from `aweek calendar`').argParser((typed) => typed.trim());
+  return new Argument('<task>', 'its id, from `aweek calendar`').argParser(taskId);
 }
 
 /** An option that takes one of a few words, in any letter case. With `<name,…>` it takes several. */

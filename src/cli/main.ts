@@ -42,18 +42,25 @@ function inPlainWords(error: unknown, command: Command): unknown {
 function usageError(error: CommanderError, command: Command): AweekError {
   const [flaw = '', suggestion] = error.message.replace(/^error: /, '').split(/\n\((Did you mean .*)\)$/);
   const message = `${flaw.charAt(0).toUpperCase()}${flaw.slice(1).replace(/\.?$/, '.')}`;
-  return new AweekError('EUSAGE', suggestion ? `${message} ${suggestion}` : message, helpFor(command));
+  const isText = error.code === 'commander.unknownOption' && /^unknown option '[^']*\s/.test(flaw);
+  const hint = isText ? 'Text that begins with a hyphen goes last, after --.' : helpFor(command);
+  const names =
+    error.code === 'commander.unknownCommand' && command.parent ? command.commands.map((each) => each.name()) : [];
+  const offer = suggestion ?? (names.length > 0 ? `Choose from ${names.join(', ')}.` : '');
+  return new AweekError('EUSAGE', `${message} ${offer}`.trimEnd(), hint);
 }
 
 /** No `process.exit` follows, so a slow pipe still gets all that was written. */
 async function report(error: unknown, asJson: boolean): Promise<void> {
   const { literal, red, safe } = await import('./terminal.ts');
   const described = describeError(error);
-  const message = safe(described.message);
-  const text = asJson
-    ? literal(JSON.stringify({ error: described }))
-    : `${process.stderr.isTTY ? red(message) : message}\n${safe(described.hint)}`;
-  process.stderr.write(`${text.trimEnd()}\n`);
+  const [message, hint] = [safe(described.message), safe(described.hint)];
+  let lines = asJson ? [literal(JSON.stringify({ error: described }))] : [message, hint];
+  if (!asJson && process.stderr.isTTY) {
+    const { wrap } = await import('./layout.ts');
+    lines = [...wrap(message).map(red), ...wrap(hint)];
+  }
+  process.stderr.write(`${lines.join('\n').trimEnd()}\n`);
 }
 
 async function refreshInstalled(_: Command, command: Command): Promise<void> {

@@ -4,7 +4,7 @@ import { AweekError, describeError, invalidInput } from '../core/errors.ts';
 import { createAweek, type Operations, openProject } from '../skills/registry.ts';
 import { readConfig } from '../store/config.ts';
 import type { Project } from '../store/project.ts';
-import { type Lines, print, safe, safeCopy, toJson } from './terminal.ts';
+import { type Lines, print, safe, safeCopy, showStatus, toJson } from './terminal.ts';
 
 export interface GlobalOptions {
   projectDir?: string;
@@ -89,17 +89,17 @@ export class Session {
     }
   }
 
-  /** Shows a spinner on a terminal while the work, which must print nothing, goes on. */
+  /** Shows a spinner on a terminal while the work goes on. The work may `print` and `warn`. */
   async progress<Result>(label: string, work: () => Promise<Result>): Promise<Result> {
-    if (!process.stderr.isTTY || process.env.TERM === 'dumb') return work();
+    // What a pipe's reader writes to the same terminal would land on the spinner's line.
+    if (!process.stderr.isTTY || !process.stdout.isTTY || process.env.TERM === 'dumb') return work();
     let frame = 0;
-    const draw = (): unknown => process.stderr.write(`\r${SPINNER[frame++ % SPINNER.length]} ${safe(label)}\x1b[K`);
-    const timer = setInterval(draw, 120);
+    const timer = setInterval(() => showStatus(`${SPINNER[frame++ % SPINNER.length]} ${safe(label)}`), 120);
     try {
       return await work();
     } finally {
       clearInterval(timer);
-      if (frame > 0) process.stderr.write('\r\x1b[K');
+      showStatus();
     }
   }
 }

@@ -1,5 +1,3 @@
-import { stripVTControlCharacters } from 'node:util';
-
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
 const coloured = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : process.stdout.isTTY && TERM !== 'dumb');
 
@@ -16,12 +14,17 @@ export const green = style(32, 39);
 export const yellow = style(33, 39);
 export const cyan = style(36, 39);
 
+const ESCAPE = '\x1b';
+
 /** Characters that move the cursor, start an escape or reorder a line. Tabs and line feeds are text. */
 const CONTROLS = /(?![\t\n])[\p{Cc}\p{Bidi_Control}]/gu;
 
+/** Colours and cursor moves, which go whole. They hold no quote, so a quoted command stays quoted without them. */
+const SEQUENCES = new RegExp(`${ESCAPE}\\[[\\d;?]*[A-Za-z]`, 'g');
+
 /** Text from an agent, a user or a file, without anything that a terminal would act on. */
 export function safe(text: string): string {
-  return stripVTControlCharacters(text).replace(CONTROLS, '');
+  return text.replace(SEQUENCES, '').replace(CONTROLS, '');
 }
 
 /** The same text with its control characters spelt out, for where dropping any of it would mislead. */
@@ -45,14 +48,25 @@ export function flatten(lines: Lines | undefined | false): string[] {
   return typeof lines === 'string' ? [lines] : (lines || []).flatMap(flatten);
 }
 
+let statusShown = false;
+
+/** Replaces the passing line at the foot of the terminal. Without text it erases it, as printing does. */
+export function showStatus(text = ''): void {
+  if (text || statusShown) process.stderr.write(`\r${text}\x1b[K`);
+  statusShown = text !== '';
+}
+
 /** Writes to stdout as it is: pass outside text through `safe` first. */
 export function print(lines: Lines): void {
   const all = flatten(lines);
-  if (all.length > 0) process.stdout.write(`${all.join('\n')}\n`);
+  if (all.length === 0) return;
+  showStatus();
+  process.stdout.write(`${all.join('\n')}\n`);
 }
 
 /** A remark on stderr, so that it never mixes with a result. */
 export function warn(text: string): void {
+  showStatus();
   process.stderr.write(`${process.stderr.isTTY ? yellow(safe(text)) : safe(text)}\n`);
 }
 

@@ -42,7 +42,7 @@ export function parseDollars(text: string): number {
 /** `90s`, `10m`, `2 hours`, `1d`, in seconds. */
 export function parseSeconds(text: string): number {
   const [, count, unit = ''] =
-    /^(\d{1,8}(?:\.\d+)?) ?(s|secs?|seconds?|m|mins?|minutes?|h|hours?|d|days?)$/.exec(tidy(text)) ?? [];
+    /^(\d{1,6}(?:\.\d+)?) ?(s|secs?|seconds?|m|mins?|minutes?|h|hours?|d|days?)$/.exec(tidy(text)) ?? [];
   if (!count) throw refusal(text, 'a length of time', '90s, 10m or 2h');
   return Math.round(Number(count) * SECONDS_IN[unit[0] as keyof typeof SECONDS_IN]);
 }

@@ -1,13 +1,12 @@
 import { invalidInput } from '../../core/errors.ts';
 import { clip } from '../../core/text.ts';
-import { call } from '../../skills/registry.ts';
 import type { Session } from '../session.ts';
-import { dim } from '../terminal.ts';
+import { dim, print, toJson } from '../terminal.ts';
 import { parseDays, parseHours, parseWeek } from '../typed.ts';
 import { gridLines, listLines, type Numbered } from '../views/calendar.ts';
 import { heading, issueLines, nextStep, paragraph } from '../views/prose.ts';
 import { lookOf } from '../views/status.ts';
-import { taskInFull, taskLine } from '../views/tasks.ts';
+import { taskInFull, taskList } from '../views/tasks.ts';
 import { given } from './work.ts';
 
 interface CalendarOptions {
@@ -56,15 +55,15 @@ async function setStatuses(cli: Session, tasks: readonly Numbered[], edits: read
     }
   } finally {
     // Those before a refused one have been changed, and the owner must see that.
-    if (changed.length > 0) cli.show({ tasks: changed }, (result) => result.tasks.map((task) => taskLine(task, true)));
+    if (changed.length > 0) cli.show({ tasks: changed }, (result) => taskList(result.tasks, true));
   }
 }
 
 export async function calendar(cli: Session, agent: string | undefined, options: CalendarOptions): Promise<void> {
   const which = { agent, week: given(options.week, (typed) => parseWeek(typed, cli.config.timeZone)) };
   if (options.ics) {
-    const exported = (await call('calendar', 'ics', which, cli.options)) as { ics: string };
-    return void process.stdout.write(exported.ics);
+    const exported = await cli.aweek.calendar.ics(which);
+    return cli.options.json ? print(toJson(exported)) : void process.stdout.write(exported.ics);
   }
   const grid = { days: parseDays(options.days ?? 'mon-sun'), hours: given(options.hours, parseHours) };
   const result = await cli.aweek.calendar.week(which);
@@ -88,6 +87,7 @@ export async function calendar(cli: Session, agent: string | undefined, options:
           tasks.some(({ draft }) => draft) && ['', 'Drafts run once approved.', nextStep('aweek plan approve')],
         ]
       : paragraph(numbered.length > 0 ? `No task is ${status?.join(' or ')}.` : 'No tasks in this week.', '', dim),
+    numbered.length === 0 && !which.week && nextStep(`aweek calendar${agent ? ` ${agent}` : ''} --week next`),
     issueLines(issues),
   ]);
 }

@@ -1,5 +1,6 @@
 // Shows runs as they go. A run belongs to a detached worker, so this only ever reads what the worker has written.
 import { setTimeout as pause } from 'node:timers/promises';
+import { SECOND, toIso } from '../../core/instant.ts';
 import { agentLockFile } from '../../heartbeat/slots.ts';
 import type { ResultOf } from '../../skills/registry.ts';
 import type { RunView } from '../../skills/run-view.ts';
@@ -9,7 +10,7 @@ import { dim, type Lines, literal, print, safeCopy } from '../terminal.ts';
 import { heading, paragraph } from '../views/prose.ts';
 import { costOf, entryLines, outcomeOf, runResult } from '../views/runs.ts';
 
-export const POLL_MS = 200;
+const POLL_MS = 200;
 
 type RunName = Pick<RunView, 'id' | 'agent'>;
 
@@ -54,7 +55,7 @@ export class Follower {
         size === 0 ? dim('No transcript is kept of this run.') : '',
         `${outcomeOf(run)}  ${dim(costOf(run))}`,
         paragraph(run.reason),
-        runResult({ ...run, summary }),
+        runResult({ ...run, summary, check: undefined }),
       ],
     ];
   }
@@ -91,11 +92,12 @@ export async function followTeam(
   show: (run: RunView) => unknown,
   signal?: AbortSignal,
 ): Promise<void> {
-  const latest = async (): Promise<RunView[]> => (await cli.aweek.runs.list({ agent })).runs.reverse();
-  const over = new Set((await latest()).filter(({ outcome }) => outcome).map(({ id }) => id));
+  const over = new Set<string>();
+  const began = toIso(Date.now() - process.uptime() * SECOND);
   for (let last = false; !last; ) {
     last = signal?.aborted ?? false;
-    for (const run of (await latest()).filter(({ id }) => !over.has(id))) {
+    const { runs } = await cli.aweek.runs.list({ agent });
+    for (const run of runs.reverse().filter(({ id, endedAt = began }) => endedAt >= began && !over.has(id))) {
       await show(run);
       if (run.outcome) over.add(run.id);
     }

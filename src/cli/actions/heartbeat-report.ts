@@ -76,9 +76,11 @@ export async function showWork(cli: Session, work: () => Promise<Decision | unde
     return told.has(news) || !told.add(news) ? [] : runLines(run);
   };
   const done = new AbortController();
-  const live =
-    cli.interactive && cli.config && followTeam(cli, undefined, (run) => print(tell(safeCopy(run))), done.signal);
-  const [decision] = await Promise.all([work().finally(() => done.abort()), live]);
+  const live = cli.interactive && followTeam(cli, undefined, (run) => print(tell(safeCopy(run))), done.signal);
+  const [decision] = await Promise.all([
+    cli.progress('Working. Ctrl-C leaves runs running.', work).finally(() => done.abort()),
+    live,
+  ]);
   if (!decision) return;
   const view = viewDecision(decision);
   const busy = view.decisions.some(({ action, waitsFor }) => action === 'start' || waitsFor === 'its-run');

@@ -13,6 +13,7 @@ import { given, givenPrompt } from './work.ts';
 export interface HireOptions {
   all?: boolean;
   template?: string | true;
+  routines?: boolean;
   description?: string;
   prompt?: string;
   promptFile?: string;
@@ -39,6 +40,14 @@ function firstSteps(slug: string | undefined): Lines {
     'Next, write its goals and plan its week:',
     nextStep(`aweek plan strategy ${slug} --edit`),
     nextStep(`aweek plan add ${slug}`),
+  ];
+}
+
+export function hiredLines({ slug, path, identity }: ResultOf<'hire', 'create'>): Lines {
+  return [
+    `Hired ${slug}.`,
+    identity === 'kept' && yellow('It had an identity file already, which is used as it is.'),
+    dim(`Identity: ${path}`),
   ];
 }
 
@@ -72,9 +81,7 @@ async function create(cli: Session, typed: string | undefined, options: HireOpti
     (await givenPrompt(options.prompt, options.promptFile)) ??
     (await need('Its system prompt: who is it, and how does it work?', 'a --prompt or a --prompt-file'));
   cli.show(await cli.aweek.hire.create({ name, description, systemPrompt, slug, ...settings }), (hired) => [
-    `Hired ${hired.slug}.`,
-    hired.identity === 'kept' && paragraph('It had an identity file, which is used in place of your text.', '', yellow),
-    dim(`Identity: ${hired.path}`),
+    hiredLines(hired),
     firstSteps(hired.slug),
   ]);
 }

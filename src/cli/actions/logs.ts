@@ -45,7 +45,7 @@ export async function logs(cli: Session, typed: string | undefined, options: Log
   const follower = new Follower(cli, options.full);
   if (!subject || subject.kind === 'agent') {
     if (!options.follow) return list(cli, subject?.name, options);
-    await cli.aweek.runs.list({ agent: subject?.name, limit: 1 });
+    await cli.aweek.runs.list({ agent: subject?.name, limit: 1 }); // Refuses an unknown agent before the line below.
     if (cli.interactive) print(dim('Runs show here as they go. Ctrl-C leaves them running.'));
     return followTeam(cli, subject?.name, (run) => follower.catchUp(run));
   }

@@ -1,9 +1,10 @@
 import { invalidInput } from '../../core/errors.ts';
 import { MINUTE, toMs } from '../../core/instant.ts';
 import { plural, titleFrom } from '../../core/text.ts';
-import { currentWeekKey } from '../../core/time.ts';
+import { currentWeekKey, formatDuration } from '../../core/time.ts';
 import type { Change } from '../../skills/plan-changes.ts';
 import type { TaskView } from '../../skills/task-view.ts';
+import { taskId } from '../define.ts';
 import type { Session } from '../session.ts';
 import { type Lines, yellow } from '../terminal.ts';
 import { looksLikeWeek, parseTime, parseWeek } from '../typed.ts';
@@ -26,12 +27,16 @@ function readPlace({ at, week }: TaskOptions, timeZone: string): { runAt?: strin
 }
 
 function outlook(cli: Session, task: TaskView): Lines {
-  const { timeZone } = cli.config;
+  const { timeZone, staleTaskWindowMs } = cli.config;
+  const late =
+    task.runAt && task.ifMissed !== 'run'
+      ? ` A task that is over ${formatDuration(staleTaskWindowMs)} late is skipped.`
+      : '';
   if (task.status !== 'pending') return nextStep(task.mend);
   const past = task.runAt ? toMs(task.runAt) < Date.now() - MINUTE : task.week < currentWeekKey(timeZone, Date.now());
   return [
     paragraph(`${task.agent} ${task.draft ? 'would run' : 'runs'} it ${whenInFull(task, timeZone)}.`),
-    past && yellow('That time has passed.'),
+    past && yellow(`That time has passed.${late}`),
     task.draft
       ? ['It is a draft until you approve it.', nextStep(`aweek plan approve ${task.agent}`)]
       : heartbeatWarning(cli),
@@ -54,7 +59,7 @@ export async function add(cli: Session, agent: string, typed: string | undefined
     const read = (at: string): string | undefined => (at.trim() ? parseTime(at, timeZone) : undefined);
     place.runAt = read(await cli.askText('When? Such as "mon 9am", or nothing for any time this week', read));
   }
-  const title = work.title ?? (titleFrom(prompt) || 'Untitled');
+  const title = work.title ?? titleFrom(prompt);
   await apply(cli, agent, { op: 'add', task: { ...work, ...place, title, prompt, after: options.after } });
 }
 
@@ -79,7 +84,7 @@ export function move(cli: Session, id: string, words: string[]): Promise<void> {
 }
 
 export async function remove(cli: Session, typed: string[]): Promise<void> {
-  const ids = [...new Set(typed.map((id) => id.trim()))];
+  const ids = [...new Set(typed.map(taskId))];
   const tasks = await Promise.all(ids.map(async (id) => (await cli.aweek.tasks.show({ id })).task));
   const [agent = '', other] = new Set(tasks.map((task) => task.agent));
   if (other) throw invalidInput(`These tasks belong to ${agent} and to ${other}.`, "Remove one agent's at a time.");

@@ -1,9 +1,9 @@
 import { plural } from '../../core/text.ts';
 import type { ResultOf } from '../../skills/registry.ts';
 import { declined, type Session } from '../session.ts';
-import { type Lines, print, safeCopy, yellow } from '../terminal.ts';
+import { type Lines, print, safeCopy, warn, yellow } from '../terminal.ts';
 import { parseWeek } from '../typed.ts';
-import { explanation, heading, nextStep } from '../views/prose.ts';
+import { diffLines, explanation, heading, nextStep, paragraph, plain, section } from '../views/prose.ts';
 import { commandLines, taskTable } from '../views/tasks.ts';
 import { heartbeatWarning } from './heartbeat-warning.ts';
 import { given } from './work.ts';
@@ -18,17 +18,34 @@ const weekOf = (cli: Session, { week }: Which): string | undefined =>
 /** Takes the operation's own result, for the sake of its commands. */
 function planLines(result: Plan): Lines {
   const plan = safeCopy(result);
-  const { agent, week, tasks, timeZone } = plan;
+  const { agent, week, tasks, timeZone, forecast, proposal } = plan;
   if (tasks.length === 0) return [`${agent} has no plan for ${week}.`, nextStep(`aweek plan add ${agent}`)];
   const standing = draftsIn(plan) === 0 ? 'approved' : plan.approved ? 'approved, with new drafts' : 'draft';
-  return [heading(`${agent}, ${week}: ${standing}`, timeZone), taskTable(tasks, timeZone), commandLines(result)];
+  return [
+    heading(`${agent}, ${week}: ${standing}`, timeZone),
+    taskTable(tasks, timeZone),
+    proposal?.note && section(`Note from ${agent}`, [paragraph(proposal.note, '  ')]),
+    proposal?.strategyDiff &&
+      section('Suggested edits to plan.md', [
+        diffLines(proposal.strategyDiff),
+        nextStep(`aweek plan apply-edits ${agent} --week ${week}`),
+      ]),
+    section('Price', [paragraph(forecast.text, '', forecast.fits === false ? yellow : plain)]),
+    commandLines(result),
+  ];
+}
+
+async function teamDrafts(cli: Session): Promise<{ agent: string; week?: string }[]> {
+  const { items, issues } = await cli.aweek.inbox.list();
+  for (const { message } of issues) warn(message);
+  return items.filter(({ kind }) => kind === 'draft');
 }
 
 /** Each week with a draft, of one agent or of the team. */
 async function draftPlans(cli: Session, agent: string | undefined, week: string | undefined): Promise<Plan[]> {
   const drafts = agent
     ? (await cli.aweek.plan.show({ agent, week })).draftWeeks.map((each) => ({ agent, week: each }))
-    : (await cli.aweek.inbox.list()).items.filter(({ kind }) => kind === 'draft');
+    : await teamDrafts(cli);
   const wanted = drafts.filter((draft) => !week || draft.week === week);
   return Promise.all(wanted.map((draft) => cli.aweek.plan.show({ agent: draft.agent, week: draft.week })));
 }

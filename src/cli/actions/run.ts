@@ -34,21 +34,32 @@ function watcher(cli: Session): (shown: Shown) => Promise<boolean> {
   };
 }
 
-export async function run(cli: Session, agent: string, typed: string | undefined, options: JobOptions): Promise<void> {
-  const work = { ...readJob(options), prompt: await readPrompt(cli, typed, options) };
+/** Starts a job and shows it for as long as it can go on without the owner. Ctrl-C cancels it. Sets the exit code. */
+export async function seeThrough(
+  cli: Session,
+  agent: string,
+  start: () => Promise<{ task: { id: string } }>,
+): Promise<Shown> {
   let interrupted = false;
   process.once('SIGINT', () => {
     interrupted = true;
   });
-  const { id } = (await cli.aweek.tasks.runNow({ agent, ...work })).task;
+  const { id } = (await start()).task;
   const follower = cli.options.json ? undefined : new Follower(cli);
   const goesOn = watcher(cli);
-  let shown = await followTask(cli, { id, agent }, follower, (look) => !interrupted && goesOn(look));
+  let shown = await cli.progress('Working. Ctrl-C cancels.', () =>
+    followTask(cli, { id, agent }, follower, (look) => !interrupted && goesOn(look)),
+  );
   if (interrupted && !hasEnded(shown.task)) {
     await cli.progress('Cancelling', () => cli.aweek.tasks.cancel({ id, agent, confirmed: true }));
     shown = await followTask(cli, { id, agent }, follower, () => false);
   }
   if (shown.task.status !== 'completed') process.exitCode = interrupted ? INTERRUPTED_EXIT : 1;
+  return shown;
+}
+
+/** What is left to say after the last run's own lines. */
+export function showEnding(cli: Session, shown: Shown): void {
   cli.show(shown, (result) => {
     const { task, runs, why } = result;
     if (task.status === 'completed') return [];
@@ -59,9 +70,14 @@ export async function run(cli: Session, agent: string, typed: string | undefined
       taskLine(task),
       whyLines(result),
       task.status === 'pending' && [
-        paragraph(`The job stays in the inbox of ${agent}. To drop it:`),
-        nextStep(`aweek cancel ${id}`),
+        paragraph(`${task.agent} keeps the job. To drop it:`),
+        nextStep(`aweek cancel ${task.id}`),
       ],
     ];
   });
+}
+
+export async function run(cli: Session, agent: string, typed: string | undefined, options: JobOptions): Promise<void> {
+  const work = { ...readJob(options), prompt: await readPrompt(cli, typed, options) };
+  showEnding(cli, await seeThrough(cli, agent, () => cli.aweek.tasks.runNow({ agent, ...work })));
 }

@@ -1,12 +1,13 @@
 import { dayOfRun } from '../../core/run.ts';
 import { agentSlugs } from '../../store/agents.ts';
-import { agentName } from '../define.ts';
+import { agentName, taskId } from '../define.ts';
 import type { Session } from '../session.ts';
 
 /** What a word on the command line names. Ids begin with their kind; whatever else is typed is taken for an agent. */
 export function subjectOf(cli: Session, typed: string): { kind: 'agent' | 'task' | 'run'; name: string } {
-  const [name, slug] = [typed.trim(), agentName(typed)];
+  const slug = agentName(typed);
   if (agentSlugs(cli.project).includes(slug)) return { kind: 'agent', name: slug };
+  const name = taskId(typed);
   if (dayOfRun(name)) return { kind: 'run', name };
-  return /^(task|routine|plan)-|\d{6}/.test(name) ? { kind: 'task', name } : { kind: 'agent', name: slug };
+  return /^(task|routine|plan(ning)?)-|[\da-f]{12}/.test(name) ? { kind: 'task', name } : { kind: 'agent', name: slug };
 }

@@ -1,8 +1,10 @@
+import type { Explanation } from '../../core/explain.ts';
+import { heartbeatHealth } from '../../skills/heartbeat-health.ts';
 import type { Session } from '../session.ts';
-import { safeCopy } from '../terminal.ts';
-import { section } from '../views/prose.ts';
+import { safeCopy, yellow } from '../terminal.ts';
+import { explanation, nextStep, paragraph, section } from '../views/prose.ts';
 import { runTable } from '../views/runs.ts';
-import { taskInFull, taskLine, unfinishedLines } from '../views/tasks.ts';
+import { taskInFull, taskLine, taskList } from '../views/tasks.ts';
 import { agentHeading, agentStanding, teamLines } from '../views/team.ts';
 import { subjectOf } from './subject.ts';
 
@@ -18,7 +20,7 @@ export async function summary(cli: Session, agent: string | undefined): Promise<
   const { runs } = await cli.aweek.runs.list({ agent, limit: RUNS_SHOWN });
   cli.show({ ...one, runs }, (shown) => {
     const more = shown.unfinished.length - TASKS_SHOWN;
-    const tasks = shown.unfinished.slice(0, TASKS_SHOWN).map((task) => taskLine(task));
+    const tasks = taskList(shown.unfinished.slice(0, TASKS_SHOWN));
     return [
       agentHeading(shown),
       '',
@@ -29,23 +31,38 @@ export async function summary(cli: Session, agent: string | undefined): Promise<
   });
 }
 
-export async function why(cli: Session, typed: string): Promise<void> {
-  const { kind, name } = subjectOf(cli, typed);
-  if (kind !== 'agent') {
-    const id = kind === 'run' ? (await cli.aweek.runs.transcript({ id: name, before: 0 })).run.taskId : name;
-    return cli.show(await cli.aweek.tasks.show({ id }), taskInFull);
-  }
-  const { tasks } = await cli.aweek.calendar.week({ agent: name });
-  const missed = safeCopy(tasks).filter(
-    ({ status, cause }) => ['failed', 'skipped'].includes(status) && cause !== 'gate-closed',
-  );
-  cli.show(await cli.aweek.summary.agent({ agent: name }), (agent) => [
-    agentHeading(agent),
-    agent.unfinished.length === 0 && ['', 'It has no unfinished task.'],
-    section('Unfinished', unfinishedLines(agent.unfinished)),
+/** Every task would repeat that the heartbeat is missing, so that is said once, at the end. */
+async function whyAgent(cli: Session, agent: string): Promise<void> {
+  const result = await cli.aweek.summary.agent({ agent });
+  const { tasks } = safeCopy(await cli.aweek.calendar.week({ agent }));
+  const ended = tasks.filter(({ status, cause }) => ['failed', 'skipped'].includes(status) && cause !== 'gate-closed');
+  const { items } = safeCopy(await cli.aweek.inbox.list());
+  const grantsFor = (id: string): string[] => items.find(({ taskId }) => taskId === id)?.grants ?? [];
+  const health = heartbeatHealth({ project: cli.project, config: cli.config, now: Date.now() });
+  const own = (why: Explanation): Explanation =>
+    why.reason.endsWith(health.reason) ? { reason: why.reason.slice(0, -health.reason.length) } : why;
+  cli.show(result, (shown) => [
+    agentHeading(shown),
+    shown.unfinished.length === 0 && ['', 'It has no unfinished task.'],
+    section(
+      'Unfinished',
+      shown.unfinished.map((task) => [
+        taskLine(task),
+        paragraph(own(task.why).reason, '  '),
+        [...grantsFor(task.id), own(task.why).mend].map((command) => nextStep(command, '  ')),
+      ]),
+    ),
     section(
       'Failed or skipped this week',
-      unfinishedLines(missed.map((task) => ({ ...task, why: { reason: task.reason ?? '', mend: task.mend } }))),
+      ended.map((task) => [taskLine(task), explanation(task, '  ')]),
     ),
+    health.state !== 'healthy' && ['', explanation(health, '', yellow)],
   ]);
+}
+
+export async function why(cli: Session, typed: string): Promise<void> {
+  const { kind, name } = subjectOf(cli, typed);
+  if (kind === 'agent') return whyAgent(cli, name);
+  const id = kind === 'run' ? (await cli.aweek.runs.transcript({ id: name, before: 0 })).run.taskId : name;
+  cli.show(await cli.aweek.tasks.show({ id }), taskInFull);
 }

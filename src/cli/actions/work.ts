@@ -75,10 +75,10 @@ export async function givenPrompt(typed: string | undefined, file: string | unde
 /** As `givenPrompt`, and else asked for. */
 export async function readPrompt(cli: Session, typed: string | undefined, options: JobOptions): Promise<string> {
   const prompt = await givenPrompt(typed, options.promptFile);
-  if (prompt !== undefined) return prompt;
-  if (cli.interactive) return cli.askText('What is to be done?');
+  if (prompt?.trim()) return prompt;
+  if (prompt === undefined && cli.interactive) return cli.askText('What is to be done?');
   throw invalidInput(
-    'The prompt is missing.',
+    `The prompt is ${prompt === undefined ? 'missing' : 'empty'}.`,
     'Say what is to be done, in quotes after the agent, or use --prompt-file.',
   );
 }

@@ -122,7 +122,7 @@ export function addPlanCommands(program: Command): Command {
     .option('--all', 'list each occurrence of a routine, with its id')
     .addOption(new Option('--task <number>', 'show that task in full').conflicts(['set', 'ics']))
     .option('--set <number=status>', 'set pending, completed, failed or skipped; repeatable', repeated)
-    .addOption(new Option('--ics', 'print iCalendar, for a calendar app').conflicts('set'))
+    .addOption(new Option('--ics', 'print iCalendar: four weeks, or --week').conflicts('set'))
     .addHelpText(
       'after',
       examples(

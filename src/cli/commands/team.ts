@@ -50,6 +50,7 @@ export function addTeamCommands(program: Command): void {
     .argument('[name...]', 'subagents to adopt, or the name of a new agent')
     .addOption(new Option('--all', 'adopt every subagent that is found').conflicts(['template', 'description']))
     .addOption(new Option('--template [name]', 'hire a starter, or list them').conflicts(['description', 'prompt']))
+    .option('--no-routines', "leave a starter's routines out")
     .option('--description <text>', 'what a new agent is for')
     .option('--prompt <text>', "a new agent's system prompt")
     .option('--prompt-file <file>', 'read that from a file, or from stdin with -')

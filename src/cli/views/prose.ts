@@ -4,7 +4,7 @@ import type { Explanation } from '../../core/explain.ts';
 import { DAY, toMs } from '../../core/instant.ts';
 import { formatLocal } from '../../core/time.ts';
 import { fit, pad, widthOf, wrap } from '../layout.ts';
-import { bold, columns, cyan, dim, type Lines, type Paint, red, yellow } from '../terminal.ts';
+import { bold, columns, cyan, dim, green, type Lines, type Paint, red, yellow } from '../terminal.ts';
 
 export const plain: Paint = (text) => text;
 
@@ -39,6 +39,14 @@ export function fields(rows: Record<string, string | undefined | false>): Lines 
 /** A titled part after a blank line, or nothing when it has no lines. */
 export function section(title: string, lines: readonly Lines[]): Lines {
   return lines.length > 0 ? ['', bold(title), lines] : [];
+}
+
+export function diffLines(diff: string): Lines {
+  const paintOf = (line: string): Paint => (line.startsWith('+') ? green : line.startsWith('-') ? red : dim);
+  return diff
+    .trimEnd()
+    .split('\n')
+    .map((line) => paragraph(line, '  ', paintOf(line)));
 }
 
 /** Files that could not be read. */

@@ -78,7 +78,7 @@ export function entryLines(entry: TranscriptEntry, full: boolean): Lines {
     case 'tool-call':
       return full
         ? paragraph(`● ${entry.tool} ${safe(JSON.stringify(entry.input, null, 2) ?? '')}`, indent, cyan)
-        : cyan(brief(`● ${entry.tool} ${gistOf(entry.input)}`.trimEnd()));
+        : cyan(brief(`● ${entry.tool} ${gistOf(entry.input).replace(`${process.cwd()}/`, '')}`.trimEnd()));
     case 'tool-result':
       if (full) return paragraph(entry.output, `${indent}  `, entry.isError ? red : dim);
       return entry.isError ? red(brief(`  ${entry.output}`)) : [];

@@ -5,7 +5,7 @@ import type { TaskView } from '../../skills/task-view.ts';
 import { tableWithIds } from '../layout.ts';
 import { dim, type Lines, literal, yellow } from '../terminal.ts';
 import { resolved } from '../typed.ts';
-import { dayAndTime, explanation, fields, heading, nextStep, paragraph, section } from './prose.ts';
+import { dayAndTime, fields, heading, nextStep, paragraph, section } from './prose.ts';
 import { attemptTable, runResult } from './runs.ts';
 import { statusOf } from './status.ts';
 
@@ -14,9 +14,9 @@ export function whenInWeek({ runAt, source }: TaskView, timeZone: string): strin
 }
 
 /** `at Mon 2026-12-28 09:00 (Europe/Berlin)` */
-export function whenInFull({ runAt, source, week }: TaskView, timeZone: string): string {
+export function whenInFull({ runAt, source, week, createdAt }: TaskView, timeZone: string): string {
   if (runAt) return `at ${resolved(runAt, timeZone)}`;
-  return source === 'inbox' ? 'as soon as its agent is free' : `at no set time in ${week}`;
+  return source === 'inbox' ? `from its inbox, sent ${resolved(createdAt, timeZone)}` : `at any time in ${week}`;
 }
 
 /** One agent's tasks of one week. */
@@ -40,11 +40,13 @@ export function commandLines(result: Pick<ResultOf<'plan', 'show'>, 'commands' |
   return section('Commands', [...each, paragraph(result.warning, '', yellow)]);
 }
 
-/** A task's status, title and id on one line. */
-export function taskLine(task: TaskView, withAgent = false): Lines {
-  const title = withAgent ? `${task.agent}: ${task.title}` : task.title;
-  return tableWithIds([], [[statusOf(task), title, task.id]], { keep: [0] });
+/** Each task's status, title and id on a line. */
+export function taskList(tasks: readonly TaskView[], withAgent = false): string[] {
+  const rows = tasks.map((task) => [statusOf(task), withAgent ? `${task.agent}: ${task.title}` : task.title, task.id]);
+  return tableWithIds([], rows, { keep: [0] });
 }
+
+export const taskLine = (task: TaskView, withAgent = false): Lines => taskList([task], withAgent);
 
 type Shown = ResultOf<'tasks', 'show'>;
 
@@ -76,18 +78,8 @@ export function taskInFull(shown: Shown): Lines {
       Prompt: task.prompt,
     }),
     section('Questions', questions),
-    section(
-      'Handed down from',
-      ancestors.map((each) => taskLine(each, true)),
-    ),
-    section(
-      'Handed on',
-      children.map((each) => taskLine(each, true)),
-    ),
+    section('Handed down from', taskList(ancestors, true)),
+    section('Handed on', taskList(children, true)),
     last && section(plural(runs.length, 'run'), [attemptTable(runs, timeZone), '', runResult(last)]),
   ];
-}
-
-export function unfinishedLines(tasks: ResultOf<'summary', 'agent'>['unfinished']): Lines[] {
-  return tasks.map((task) => [taskLine(task), explanation(task.why, '  ')]);
 }

@@ -67,10 +67,10 @@ export function agentWait(agentState: AgentState, task: Task, state: State, now:
   const quota = accountFor(agentState, state)?.quota;
   const { reserveQuota } = state.config;
   if (reserveQuota > 0 && task.priority !== 'critical') {
-    const full = quota?.find(
+    const full = (quota ?? []).filter(
       ({ utilization, resetsAt }) => Math.round(utilization * 100) >= 100 - reserveQuota && toMs(resetsAt) > now,
     );
-    if (full) return { for: 'quota', at: toMs(full.resetsAt) };
+    if (full.length > 0) return { for: 'quota', at: Math.max(...full.map(({ resetsAt }) => toMs(resetsAt))) };
   }
   return isUntimed(task) && !isResumable(task) && !task.queuedAt ? { for: 'tick' } : undefined;
 }

@@ -13,7 +13,9 @@ export interface Note {
 export type PlacedNote = Note & { first: number; last: number };
 
 const BULLET = /^\s*([-*+•]|\d+[.)])(\s+|$)/;
-const NOT_A_NOTE = /^\s*(#+(\s|$)|>|([-*_=]\s*){3,}$|$)/;
+const NOT_A_NOTE = /^\s*(#+(\s|$)|>|<!--|([-*_=]\s*){3,}$|$)/;
+/** It must end a line, so that no text which aweek appends can close one that the owner left open. */
+const COMMENT = /^[ \t]*<!--(?:(?!<!--|-->).){0,20000}-->[ \t]*$/gms;
 const ORIGIN = /\((\d{4}-\d\d-\d\d)(?:, ([^()]*))?\)$/;
 const STRUCK = /^~~(.+)~~$/;
 
@@ -27,13 +29,8 @@ function readNote(written: string): Note {
 
 export function parseNotes(markdown: string): PlacedNote[] {
   const found: { written: string; first: number; last: number }[] = [];
-  let inComment = false;
-  markdown.split('\n').forEach((line, index) => {
-    if (inComment || line.trimStart().startsWith('<!--')) {
-      // A comment that is never closed must not swallow the list to which aweek appends.
-      inComment = !line.includes('-->') && markdown.includes('-->');
-      return;
-    }
+  const lines = markdown.replace(COMMENT, (comment) => comment.replace(/[^\n]/g, '')).split('\n');
+  lines.forEach((line, index) => {
     if (NOT_A_NOTE.test(line)) return;
     const previous = found.at(-1);
     if (previous?.last === index - 1 && /^\s/.test(line) && !BULLET.test(line) && !ORIGIN.test(previous.written)) {

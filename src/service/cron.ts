@@ -45,12 +45,17 @@ async function setEntry(job: Job, env: Environment, line: string | undefined): P
   }
 }
 
+/** In the C locale, `ps` shows whatever is beyond ASCII as question marks. */
+const asShownByPs = (text: string): string => text.replace(/(?:[^ -~]|\?)+/g, '?');
+
 /** Cron does not watch what it starts, so the launcher notes the server's pid, which may since have been reused. */
 async function serverPid(job: Job, env: Environment): Promise<number | undefined> {
   if (!existsSync(pidFileOf(job))) return undefined;
   const pid = Number(readFileSync(pidFileOf(job), 'utf8'));
   const line = (await commandLines(env))?.get(pid) ?? '';
-  return /\/aweek\/copies\/.*\/aweek\.js serve --project-dir /.test(line) ? pid : undefined;
+  return asShownByPs(line).includes(asShownByPs(`/aweek.js serve --project-dir ${job.projectDir} --no-open`))
+    ? pid
+    : undefined;
 }
 
 async function stopServer(job: Job, env: Environment): Promise<void> {

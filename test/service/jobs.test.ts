@@ -1,11 +1,12 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { installHeartbeat, installLoginService, removeJob } from '../../src/service/install.ts';
 import { installedHeartbeat } from '../../src/service/installed.ts';
 import { jobFor } from '../../src/service/job.ts';
 import { kickHeartbeat } from '../../src/service/kick.ts';
+import { pidFileOf } from '../../src/service/launcher.ts';
 import { removeLegacyHeartbeat } from '../../src/service/legacy.ts';
 import { escapeXml } from '../../src/service/plist.ts';
 import { schedulers } from '../../src/service/schedulers.ts';
@@ -172,7 +173,7 @@ describe('cron', () => {
   });
 
   test('the login service starts now and at boot, restarts on a new port, and stops when removed', async () => {
-    const { project, host, tools, noted } = scratchMachine();
+    const { project, addProject, host, tools, noted } = scratchMachine();
     const alive = (pid) => /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', String(pid)]).stdout.toString());
     fs.writeFileSync(join(project, 'hold'), '');
     await installLoginService(project, host, { scheduler: 'cron' });
@@ -182,6 +183,16 @@ describe('cron', () => {
     const [first, second] = await noted('starts', 2);
     expect(second.args).toEqual(['serve', '--project-dir', project, '--no-open', '--port', '4100']);
     expect([alive(first.pid), alive(second.pid)]).toEqual([false, true]);
+
+    // After a reboot, another project's pid file may name this server.
+    const other = addProject('other');
+    const pidFile = pidFileOf(jobFor('serve', other, host.env));
+    await installLoginService(other, host, { scheduler: 'cron' });
+    await vi.waitUntil(() => fs.existsSync(join(other, 'ends')), { timeout: 30_000 });
+    fs.writeFileSync(pidFile, String(second.pid));
+    await removeJob('serve', other, host);
+    expect(alive(second.pid)).toBe(true);
+
     await removeJob('serve', project, host);
     expect([alive(second.pid), tools.read('table')]).toEqual([false, '']);
   });

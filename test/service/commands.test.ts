@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { atTerminal, DOWN, ENTER } from '../cli/typing.ts';
 import { scheduledSandbox } from './scheduled-sandbox.ts';
 
 describe('without a terminal', () => {
@@ -56,5 +57,35 @@ describe('without a terminal', () => {
     expect((await box.cli(['service', 'remove', '--yes'])).stdout).toMatch(/removed +systemd timer/);
     expect((await box.cli(['teardown', 'all', '--yes'])).stdout).toMatch(/removed +data/);
     expect(existsSync(box.path('.aweek'))).toBe(false);
+  });
+});
+
+describe('at a terminal', () => {
+  test('setup asks once, whatever the answers', async () => {
+    const box = await scheduledSandbox({ setUp: false });
+    const first = atTerminal(box, 'setup');
+    await first.on('Install the heartbeat?', 'n');
+    await first.on('Not now', DOWN + DOWN + ENTER);
+    expect([(await first.done).code, box.tools.calls()]).toEqual([0, []]);
+    expect(await atTerminal(box, 'setup').done).toMatchObject({ code: 0, screen: expect.not.stringContaining('?') });
+  });
+
+  test('setup installs and hires on a yes, and teardown of both stops at a no to either', async () => {
+    const box = await scheduledSandbox({ setUp: false });
+    box.write('.claude/agents/writer.md', '---\nname: writer\ndescription: Writes\n---\nYou write.\n');
+    const setup = atTerminal(box, 'setup');
+    await setup.on('Install the heartbeat?', ENTER);
+    await setup.on('Hire all that were found (1)', ENTER);
+    expect((await setup.done).screen).toMatch(/created +crontab entry.*Hired writer/s);
+
+    const teardown = atTerminal(box, 'teardown');
+    await teardown.on('Both', DOWN + DOWN + ENTER);
+    await teardown.on('for good', 'y');
+    await teardown.on('also removes', 'n');
+    expect((await teardown.done).code).toBe(1);
+    expect(await box.aweek.summary.team()).toMatchObject({
+      heartbeat: { scheduler: 'cron' },
+      agents: [{ slug: 'writer' }],
+    });
   });
 });

@@ -108,7 +108,13 @@ export function openProject({ projectDir, env = process.env }: CallOptions): Pro
   );
 }
 
-export async function call(module: string, name: string, given: unknown, options: CallOptions = {}): Promise<unknown> {
+export async function call(
+  module: string,
+  name: string,
+  given: unknown,
+  options: CallOptions = {},
+  open = openProject,
+): Promise<unknown> {
   const { env = process.env } = options;
   const declared = await loadOperation(module, name);
   if (!declared.tool) refuseInsideRun(env, `\`${module} ${name}\``);
@@ -118,7 +124,7 @@ export async function call(module: string, name: string, given: unknown, options
     invalidInput(flaw, hint),
   );
 
-  const project = openProject(options);
+  const project = open(options);
   if (!declared.beforeSetup) readConfig(project);
   if (declared.effect === 'destructive') requireConfirmation(input, `${declared.summary}.`);
   let run: Run | undefined;

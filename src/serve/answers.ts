@@ -34,7 +34,13 @@ function loadStringifier(project: Project, env: Environment): (value: unknown) =
     if (known.has(text)) return text;
     return text === notifyCommand ? '[secret]' : mask(pingUrl ? text.replaceAll(pingUrl, '[secret]') : text);
   };
-  return (value) => JSON.stringify(value, (_, item: unknown) => (typeof item === 'string' ? conceal(item) : item));
+  return (value) => {
+    const json = JSON.stringify(value);
+    // Most answers hold no secret, and one look at all their text is far quicker than one at each string.
+    const text = json.replace(/\\(?:u....|.)/g, (sequence) => JSON.parse(`"${sequence}"`));
+    if (conceal(text) === text && !(notifyCommand && text.includes(notifyCommand))) return json;
+    return JSON.stringify(value, (_, item: unknown) => (typeof item === 'string' ? conceal(item) : item));
+  };
 }
 
 /** A query holds only text. What does not fit its field's type is left for the schema to refuse. */
@@ -49,23 +55,23 @@ function fromQuery({ input }: Operation, query: Record<string, string>): Record<
 }
 
 export class Answers {
-  private readonly project: Project;
+  private readonly open: () => Project;
   private readonly env: Environment;
-  private readonly remembered = new Map<string, Promise<string>>();
+  private readonly remembered = new Map<string, Promise<Buffer<ArrayBuffer>>>();
   private stringifier: ((value: unknown) => string) | undefined;
 
-  constructor(project: Project, env: Environment) {
-    this.project = project;
+  constructor(open: () => Project, env: Environment) {
+    this.open = open;
     this.env = env;
   }
 
   /** Everything that is served as JSON passes through here. */
   stringify(value: unknown): string {
-    this.stringifier ??= loadStringifier(this.project, this.env);
+    this.stringifier ??= loadStringifier(this.open(), this.env);
     return this.stringifier(value);
   }
 
-  read(module: string, name: string, query: Record<string, string>): Promise<string> {
+  read(module: string, name: string, query: Record<string, string>): Promise<Buffer<ArrayBuffer>> {
     // These are large, quick to read again, and change without a commit.
     if (name === 'transcript' || (module === 'deliverables' && name === 'read')) return this.ask(module, name, query);
     const key = JSON.stringify([module, name, query]);
@@ -80,10 +86,11 @@ export class Answers {
     this.stringifier = undefined;
   }
 
-  private async ask(module: string, name: string, query: Record<string, string>): Promise<string> {
+  private async ask(module: string, name: string, query: Record<string, string>): Promise<Buffer<ArrayBuffer>> {
     const operation = await loadOperation(module, name);
     if (operation.effect !== 'read') throw new Error(`The API is read-only, and ${module} ${name} is not a read.`);
-    const options = { projectDir: this.project.dir, env: this.env };
-    return this.stringify(await call(module, name, fromQuery(operation, query), options));
+    return Buffer.from(
+      this.stringify(await call(module, name, fromQuery(operation, query), { env: this.env }, this.open)),
+    );
   }
 }

@@ -6,8 +6,8 @@ import type { BridgeState } from '../slack/state.ts';
 import type { Change } from './changes.ts';
 
 export interface Sources {
-  /** The operation's result as JSON text. */
-  read(module: ModuleName, name: string, input: Record<string, string>): Promise<string>;
+  /** The operation's result as JSON. */
+  read(module: ModuleName, name: string, input: Record<string, string>): Promise<Uint8Array<ArrayBuffer>>;
   /** As JSON text, without secrets. */
   stringify(value: unknown): string;
   slack(): BridgeState;

@@ -6,24 +6,32 @@ import { SECOND } from '../core/instant.ts';
 /** `transcript` means that a run said something and nothing else changed. */
 export type Change = 'change' | 'transcript';
 
+export interface ProjectWatch {
+  /** A place for what was read from the folder, emptied whenever that changes. None for a folder that is not watched. */
+  readingsOf(folder: string): Map<string, unknown> | undefined;
+  stop(): void;
+}
+
 /** Answers also age with the clock: a heartbeat becomes overdue, a week ends. */
 const REFRESH_MS = 15 * SECOND;
+/** Some file systems, such as network shares, report nothing. So every fourth refresh reads all afresh. */
+const REFRESHES_TRUSTED = 4;
 const UNWATCHED = ['.locks', '.staging'];
 
-/** Calls `onChange` for every change, at once. Returns the function that stops it. */
+/** Calls `onChange` for every change, at once. */
 export function watchProject(
   dataDir: string,
   identityFolders: () => string[],
   onChange: (change: Change) => void,
-): () => void {
-  const watchers = new Map<string, FSWatcher>();
+): ProjectWatch {
+  const watched = new Map<string, { watcher: FSWatcher; readings: Map<string, unknown> }>();
 
   function drop(folder: string): void {
-    if (!watchers.has(folder)) return;
-    for (const [path, watcher] of watchers) {
+    if (!watched.has(folder)) return;
+    for (const [path, { watcher }] of watched) {
       if (path !== folder && !path.startsWith(`${folder}/`)) continue;
       watcher.close();
-      watchers.delete(path);
+      watched.delete(path);
     }
   }
 
@@ -37,6 +45,7 @@ export function watchProject(
   function onEvent(folder: string, event: string, name: string): void {
     const path = join(folder, name);
     if (folder === dirname(dataDir) && path !== dataDir) return;
+    watched.get(folder)?.readings.clear();
     if (event === 'rename' && belongs(path)) {
       drop(path);
       if (lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) add(path);
@@ -47,10 +56,10 @@ export function watchProject(
   }
 
   function add(folder: string): void {
-    if (watchers.has(folder)) return;
+    if (watched.has(folder)) return;
     try {
       const watcher = watch(folder, (event, name) => onEvent(folder, event, name ?? ''));
-      watchers.set(folder, watcher);
+      watched.set(folder, { watcher, readings: new Map() });
       watcher.on('error', () => drop(folder));
       for (const entry of readdirSync(folder, { withFileTypes: true })) {
         if (entry.isDirectory() && belongs(join(folder, entry.name))) add(join(folder, entry.name));
@@ -65,13 +74,18 @@ export function watchProject(
   }
 
   addRoots();
+  let refreshes = 0;
   const timer = setInterval(() => {
+    if (++refreshes % REFRESHES_TRUSTED === 0) for (const { readings } of watched.values()) readings.clear();
     addRoots();
     onChange('change');
   }, REFRESH_MS);
 
-  return () => {
-    clearInterval(timer);
-    for (const watcher of watchers.values()) watcher.close();
+  return {
+    readingsOf: (folder) => watched.get(folder)?.readings,
+    stop() {
+      clearInterval(timer);
+      for (const { watcher } of watched.values()) watcher.close();
+    },
   };
 }

@@ -12,6 +12,7 @@ import { TOKEN_VARIABLE, tokenFor } from './admission.ts';
 import { Answers, configIfReadable } from './answers.ts';
 import { createApp, malformed } from './app.ts';
 import { type Change, watchProject } from './changes.ts';
+import { WatchedProject } from './watched-project.ts';
 
 export interface ServerOptions {
   project: Project;
@@ -61,7 +62,7 @@ function identityFolders(project: Project, env: Environment): string[] {
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
   const { project, env, host, port, buildDir } = options;
   const token = tokenFor(host, env);
-  const answers = new Answers(project, env);
+  const answers = new Answers(() => new WatchedProject(project.dir, watch), env);
   const listeners = new Set<(change: Change) => void>();
   const gathered = new Set<Change>();
 
@@ -90,7 +91,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   });
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false, errorHandler: malformed }));
   const boundPort = await listen(server, host, port);
-  const stopWatching = watchProject(project.dataDir, () => identityFolders(project, env), announce);
+  const watch = watchProject(project.dataDir, () => identityFolders(project, env), announce);
   // Only now, so that a server which finds its port busy never takes the Slack connection.
   const bridge = startBridge({
     projectDir: project.dir,
@@ -108,7 +109,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     tokenIsNew,
     slack: bridge.state,
     async close() {
-      stopWatching();
+      watch.stop();
       const closed = once(server.close(), 'close');
       server.closeAllConnections();
       await Promise.all([closed, bridge.stop()]);

@@ -85,7 +85,7 @@ function build(dir: string, shape: Shape): void {
   mkdirSync(dir, { recursive: true });
   const project = new Project(dir);
   project.create();
-  const settings = { planningTime: 'sun 23:59', desktopNotifications: false };
+  const settings = { planningTime: 'off', desktopNotifications: false };
   project.transact((tx) => writeConfig(tx, { timeZone: TIME_ZONE, runner: 'claude', ...settings }));
   const files = [...filesOfOneAgent(dir, shape, Date.now())].map(([path, text]) => [project.path(path), text ?? '']);
   const identity = formatIdentity(

@@ -24,7 +24,7 @@ export interface Member {
   topics: string[];
   /** By local day and time, or `any` for untimed work. */
   week: Record<string, Job>;
-  routine?: Job & { cron: string };
+  routine?: Job & { when: string };
   fact: string;
 }
 
@@ -143,7 +143,7 @@ export const CAST: Member[] = [
       },
     },
     routine: {
-      cron: '0 9 * * 1-5',
+      when: 'every weekday at 9',
       title: 'Triage new tickets',
       prompt: 'Sort the new tickets by urgency and draft a reply to each.',
       size: 45,
@@ -213,7 +213,7 @@ export const CAST: Member[] = [
       },
     },
     routine: {
-      cron: '30 12 * * 6,0',
+      when: 'every saturday and sunday at 12:30',
       title: 'Check weekend sign-ups',
       prompt: 'Compare sign-ups with the last four weekends, and flag anything odd.',
       size: 25,

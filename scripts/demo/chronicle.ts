@@ -86,7 +86,7 @@ export class Chronicle {
       const input = { filePath: relative(tx.dir, path), content: deliverableText(job, MADE_UP) };
       mkdirSync(dirname(path), { recursive: true });
       writeFileSync(path, input.content);
-      utimesSync(path, new Date(run.endedAt), new Date(run.endedAt));
+      for (const dated of [path, dirname(path)]) utimesSync(dated, new Date(run.endedAt), new Date(run.endedAt));
       run.files = [input.filePath];
       transcript.push(
         { at: run.endedAt, type: 'tool-call', id: 'write', tool: 'write', input },

@@ -86,8 +86,8 @@ function addWeek(past: Chronicle, member: Member, weeksAhead: number): void {
 
 function addRoutineOf(past: Chronicle, member: Member, since: number): void {
   if (!member.routine) return;
-  const { title, prompt, cron } = member.routine;
-  const routine = addRoutine(past.tx, { agent: member.slug, title, prompt, cron }, past.now);
+  const { title, prompt, when } = member.routine;
+  const routine = addRoutine(past.tx, { agent: member.slug, title, prompt, when }, past.now);
   const older = { ...routine, createdAt: toIso(since), mark: { at: toIso(since) }, next: undefined };
   for (const [index, task] of upcomingTasks(older, past.timeZone, { start: since, end: past.now - HOUR }).entries())
     past.record(member, onTopic(member.routine, member, index), task, Date.parse(task.runAt ?? ''));

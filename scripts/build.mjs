@@ -29,11 +29,18 @@ const lazyClasses = {
   },
 };
 
+// Commander loads child_process, and net with it, for subcommands that are programs of their own. aweek has none.
+const leanCommander = {
+  name: 'lean-commander',
+  transform: (code, id) =>
+    id.endsWith('commander/lib/command.js') ? code.replace("require('node:child_process')", 'null') : null,
+};
+
 // Every output sits two folders below the package, as every source file does: see src/store/installation.ts.
 await build({
   configFile: false,
   logLevel: 'warn',
-  plugins: [lazyClasses],
+  plugins: [lazyClasses, leanCommander],
   ssr: { noExternal: true, external: ['fs-native-extensions'] },
   build: {
     ssr: true,

@@ -1,6 +1,5 @@
 // What the files in commands/ import. They all load on every start, so whatever does work is loaded inside an action.
-import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
-import { invalidInput } from '../core/errors.ts';
+import { Argument, type Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import type { GlobalOptions, Session } from './session.ts';
 
 type Handler<Args extends unknown[]> = (cli: Session, ...args: Args) => unknown;
@@ -35,17 +34,15 @@ export function agentName(typed: string): string {
 }
 
 /** `<agent>` or `[agent]`, under any name that completion knows. */
-export function agentArgument(name: string, description?: string): Argument {
+export function agentArgument(name: string, description = 'its slug, from `aweek summary`'): Argument {
   return new Argument(name, description).argParser(agentName);
 }
 
 /** An id as it is pasted. A calendar's number means nothing without that calendar's agent and week. */
 export function taskId(typed: string): string {
   if (!/^#?\d+$/.test(typed)) return typed.trim();
-  throw invalidInput(
-    `${typed} is a number in a calendar, not a task's id.`,
-    'Give the id that `aweek calendar` lists beside it.',
-  );
+  const flaw = `${typed} is a number in a calendar, not a task's id. Give the id that is listed beside it.`;
+  throw new CommanderError(1, 'aweek.calendarNumber', flaw);
 }
 
 export function taskArgument(): Argument {

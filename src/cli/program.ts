@@ -1,4 +1,4 @@
-import { Command } from 'commander';
+import { Command, type OutputConfiguration } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { addConfigCommands } from './commands/config.ts';
 import { addLookCommands } from './commands/look.ts';
@@ -12,6 +12,20 @@ import { addSetupCommands } from './commands/setup.ts';
 import { addSlackCommands } from './commands/slack.ts';
 import { addTeamCommands } from './commands/team.ts';
 import { examples } from './define.ts';
+
+const writeHelp = (text: string): void => process.getBuiltinModule('node:fs').writeFileSync(1, text);
+
+/**
+ * Help never touches `process.stdout`, whose streams take a tenth of its time to load. Help that is shown for want of
+ * a subcommand is all that commander would write to stderr.
+ */
+const HELP_OUTPUT: OutputConfiguration = {
+  writeOut: writeHelp,
+  writeErr: writeHelp,
+  outputError: () => {},
+  getOutHelpWidth: () => 80,
+  getOutHasColors: () => false,
+};
 
 /** A list of commands names only what must be given, which leaves room for what each does. */
 function nameAndArguments(command: Command): string {
@@ -30,8 +44,7 @@ export function buildProgram(): Command {
     .helpOption('-h, --help', 'show help')
     .helpCommand(false)
     .configureHelp({ showGlobalOptions: true, subcommandTerm: nameAndArguments })
-    // Help that is shown for want of a subcommand is all that commander would write to stderr.
-    .configureOutput({ outputError: () => {}, writeErr: (text) => process.stdout.write(text) })
+    .configureOutput(HELP_OUTPUT)
     .exitOverride()
     .addHelpText(
       'after',

@@ -1,0 +1,47 @@
+// How a command that was refused, or that failed, ends.
+import { type Command, CommanderError } from 'commander';
+import { AweekError, describeError } from '../core/errors.ts';
+import { literal, red, safe } from './terminal.ts';
+
+const USAGE_EXIT = 2;
+
+function helpFor(command: Command): string {
+  const path = [command.parent?.parent, command.parent, command].flatMap((each) => each?.name() ?? []).join(' ');
+  return `See \`${path} --help\`.`;
+}
+
+/** Someone who typed a plain command wrote no JSON, so a refused input points to that command's help. */
+function inPlainWords(error: unknown, command: Command): unknown {
+  if (command.name() === 'exec' || !(error instanceof AweekError) || !error.hint.startsWith('See its input'))
+    return error;
+  const message = error.message.replace(/^"changes\[\d+\]\.(task\.|set\.)?/, '"');
+  return new AweekError(error.code, message, `${helpFor(command)} Nothing was changed.`);
+}
+
+function usageError({ code, message }: CommanderError, command: Command): AweekError {
+  const [flaw = '', suggestion] = message.replace(/^error: /, '').split(/\n\((Did you mean .*)\)$/);
+  const sentence = `${flaw.charAt(0).toUpperCase()}${flaw.slice(1).replace(/\.?$/, '.')}`;
+  const names =
+    code === 'commander.unknownCommand' && command.parent ? command.commands.map((each) => each.name()) : [];
+  const offer = suggestion ?? (names.length > 0 ? `Choose from ${names.join(', ')}.` : '');
+  const hints = [
+    /^unknown option '[^']*\s/.test(flaw) && 'Text that begins with a hyphen goes last, after --.',
+    code === 'commander.excessArguments' && 'Put text of several words in quotes.',
+    helpFor(command),
+  ];
+  return new AweekError('EUSAGE', `${sentence} ${offer}`.trimEnd(), hints.filter(Boolean).join(' '));
+}
+
+/** No `process.exit` follows, so a slow pipe still gets all that was written. */
+export async function refuse(error: unknown, command: Command, asJson: boolean): Promise<void> {
+  const usage = error instanceof CommanderError;
+  process.exitCode = usage ? USAGE_EXIT : 1;
+  const described = describeError(usage ? usageError(error, command) : inPlainWords(error, command));
+  const [message, hint] = [safe(described.message), safe(described.hint)];
+  let lines = asJson ? [literal(JSON.stringify({ error: described }))] : [message, hint];
+  if (!asJson && process.stderr.isTTY) {
+    const { wrap } = await import('./layout.ts');
+    lines = [...wrap(message).map(red), ...wrap(hint)];
+  }
+  process.stderr.write(`${lines.join('\n').trimEnd()}\n`);
+}

@@ -1,7 +1,9 @@
+import type { ChildProcess } from 'node:child_process';
 import { AweekError } from '../../core/errors.ts';
 import { hasEnded } from '../../core/task.ts';
 import { launch } from '../../heartbeat/launch.ts';
 import type { ResultOf } from '../../skills/registry.ts';
+import { LOG } from '../../store/log.ts';
 import type { Session } from '../session.ts';
 import { warn } from '../terminal.ts';
 import { nextStep, paragraph } from '../views/prose.ts';
@@ -19,6 +21,7 @@ const RELAUNCH_MS = 3000;
 /** Says whether to go on watching. A job that had to queue has lost its worker, and gets another when its turn comes. */
 function watcher(cli: Session): (shown: Shown) => Promise<boolean> {
   let [launchedAt, told] = [Date.now(), false];
+  let worker: ChildProcess | undefined;
   return async (shown) => {
     const { id, status } = shown.task;
     if (await hasLostWorker(cli, shown))
@@ -28,7 +31,9 @@ function watcher(cli: Session): (shown: Shown) => Promise<boolean> {
     if (next?.waitsFor && !BRIEF_WAITS.includes(next.waitsFor)) return false;
     if (Date.now() - launchedAt < RELAUNCH_MS) return true;
     if (next?.waitsFor && !told) warn(next.reason);
-    launch('worker', [cli.project.dir, id], process.env);
+    if (worker?.exitCode)
+      throw new AweekError('EWORKER', `No worker could start ${id}.`, `The cause is in ${cli.project.path(LOG)}.`);
+    if (worker?.exitCode !== null || worker.signalCode) worker = launch('worker', [cli.project.dir, id], process.env);
     [launchedAt, told] = [Date.now(), true];
     return true;
   };

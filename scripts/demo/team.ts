@@ -6,7 +6,7 @@ import { upcomingTasks } from '../../src/core/routine.ts';
 import { addWeeks, localDate, WEEKDAYS, weekAt, weekSpan } from '../../src/core/time.ts';
 import type { Environment } from '../../src/runners/runner.ts';
 import { createAweek } from '../../src/skills/registry.ts';
-import { addRoutine } from '../../src/skills/routine-changes.ts';
+import { addRoutine, storeRoutine } from '../../src/skills/routine-changes.ts';
 import { readAgent, writeAgent } from '../../src/store/agents.ts';
 import { addFact } from '../../src/store/memory.ts';
 import { notify, readOutbox, removeOutboxEntry } from '../../src/store/notifications.ts';
@@ -87,9 +87,9 @@ function addWeek(past: Chronicle, member: Member, weeksAhead: number): void {
 function addRoutineOf(past: Chronicle, member: Member, since: number): void {
   if (!member.routine) return;
   const { title, prompt, when } = member.routine;
-  const routine = addRoutine(past.tx, { agent: member.slug, title, prompt, when }, past.now);
-  const older = { ...routine, createdAt: toIso(since), mark: { at: toIso(since) }, next: undefined };
-  for (const [index, task] of upcomingTasks(older, past.timeZone, { start: since, end: past.now - HOUR }).entries())
+  const routine = addRoutine(past.tx, { agent: member.slug, title, prompt, when }, since);
+  storeRoutine(past.tx, { ...routine, mark: { at: toIso(past.now) } });
+  for (const [index, task] of upcomingTasks(routine, past.timeZone, { start: since, end: past.now - HOUR }).entries())
     past.record(member, onTopic(member.routine, member, index), task, Date.parse(task.runAt ?? ''));
 }
 

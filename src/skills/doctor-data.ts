@@ -6,20 +6,27 @@ import { DAY } from '../core/instant.ts';
 import { plural, shellQuote } from '../core/text.ts';
 import { identityFileOf } from '../heartbeat/state.ts';
 import type { Environment } from '../runners/runner.ts';
+import { readAccounts } from '../store/accounts.ts';
 import { agentSlugs, findAgent, readStrategy } from '../store/agents.ts';
+import { readChoreMarks } from '../store/chores.ts';
+import { readHandedOn } from '../store/handed-on.ts';
 import { LOG } from '../store/log.ts';
+import { readFacts, readFeedback } from '../store/memory.ts';
 import { readOutbox } from '../store/notifications.ts';
+import { readDeclined } from '../store/offers.ts';
 import type { Project } from '../store/project.ts';
 import { readRoutines } from '../store/routines.ts';
 import { runDays, runsOfDay } from '../store/runs.ts';
 import { readAgentEnv } from '../store/secrets.ts';
+import { readSavedSettings } from '../store/slack-settings.ts';
 import { readWeek, storedWeeks } from '../store/tasks.ts';
+import { readWatcher } from '../store/watchers.ts';
 import { readIdentity } from '../subagents/discovery.ts';
 import { type Check, fail, ok, warn } from './doctor-check.ts';
 import { lastLineOf } from './doctor-jobs.ts';
 import type { Context } from './operation.ts';
 
-/** Reads every file of every agent, past weeks included, and goes on after each that fails. */
+/** Reads the project's files and every agent's, past weeks included, and goes on after each that fails. */
 export function checkDataFiles({ project, config }: Context, env: Environment): Check[] {
   const failures: Check[] = [];
   function attempt<Result>(read: () => Result): Result | undefined {
@@ -31,12 +38,17 @@ export function checkDataFiles({ project, config }: Context, env: Environment): 
       return undefined;
     }
   }
+  for (const read of [readAccounts, readChoreMarks, readDeclined, readFacts, readSavedSettings])
+    attempt(() => read(project));
   const slugs = attempt(() => agentSlugs(project)) ?? [];
   for (const slug of slugs) {
     const agent = attempt(() => findAgent(project, slug));
     if (!agent) continue;
     attempt(() => readIdentity(identityFileOf(project, env, config, agent)));
-    for (const read of [readAgentEnv, readStrategy, readRoutines]) attempt(() => read(project, slug));
+    for (const read of [readAgentEnv, readStrategy, readFacts, readFeedback, readHandedOn])
+      attempt(() => read(project, slug));
+    for (const routine of attempt(() => readRoutines(project, slug)) ?? [])
+      attempt(() => readWatcher(project, routine));
     for (const week of attempt(() => storedWeeks(project, slug)) ?? []) attempt(() => readWeek(project, slug, week));
     for (const day of attempt(() => runDays(project, slug)) ?? []) attempt(() => runsOfDay(project, slug, day));
   }

@@ -1,4 +1,5 @@
 import { existsSync, renameSync, rmSync } from 'node:fs';
+import { codeOf } from '../core/errors.ts';
 import { stopEverything } from '../heartbeat/stop.ts';
 import { isWatched } from '../heartbeat/wake.ts';
 import type { Environment } from '../runners/runner.ts';
@@ -7,6 +8,7 @@ import { installedJob, type JobKind } from '../service/installed.ts';
 import type { Warning } from '../service/job.ts';
 import { removeLegacyHeartbeat } from '../service/legacy.ts';
 import { changed, type Step } from '../service/steps.ts';
+import { readConfigFile } from '../store/config.ts';
 import { waitForLock } from '../store/locks.ts';
 import { declineOffer } from '../store/offers.ts';
 import type { Project } from '../store/project.ts';
@@ -40,11 +42,21 @@ function whatGoesOn(remove: Removal, project: Project): Warning[] {
     : [];
 }
 
+/** A damaged or half-removed project may go. Another version's data is not this one's to touch. */
+function refuseOtherVersions(project: Project): void {
+  try {
+    readConfigFile(project);
+  } catch (error) {
+    if (['ELEGACY_DATA', 'ENEWER_FORMAT'].includes(codeOf(error) ?? '')) throw error;
+  }
+}
+
 export async function tearDown(
   remove: Removal,
   project: Project,
   env: Environment,
 ): Promise<{ steps: Step[]; warnings: Warning[] }> {
+  refuseOtherVersions(project);
   if (remove === 'login-service') return { steps: await takeOut('serve', project, env), warnings: [] };
   const steps: Step[] = [];
   if (remove !== 'data') steps.push(...(await takeOut('heartbeat', project, env)));

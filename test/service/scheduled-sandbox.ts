@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { waitForLock } from '../../src/store/locks.ts';
 import { eventually, type SandboxOptions, sandbox } from '../support/sandbox.ts';
 import { standInSchedulers } from './schedulers.ts';
 
@@ -13,6 +14,10 @@ export async function scheduledSandbox(options?: SandboxOptions) {
     /** The job does not get the shell's key, so its agent needs one. */
     giveKey: (slug: string) =>
       box.write(`.aweek/agents/${slug}/.env`, `ANTHROPIC_BASE_URL=${box.model.url}\nANTHROPIC_API_KEY=scripted-key\n`),
-    firstTick: () => eventually(async () => (await box.aweek.summary.team()).heartbeat.lastTickAt),
+    /** Returns once the first tick has written all that it writes. */
+    async firstTick() {
+      await eventually(async () => (await box.aweek.summary.team()).heartbeat.lastTickAt);
+      (await waitForLock(box.path('.aweek/.locks/heartbeat.lock'))).release();
+    },
   };
 }

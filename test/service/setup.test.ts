@@ -93,6 +93,16 @@ describe('teardown', () => {
     expect((await box.aweek.setup.init()).ask).toEqual([]);
   });
 
+  test.each([
+    ['{}', 'ELEGACY_DATA'],
+    ['{"formatVersion":99}', 'ENEWER_FORMAT'],
+  ])("leaves another version's folder alone: %s", async (config, code) => {
+    const box = await scheduledSandbox({ setUp: false });
+    box.write('.aweek/config.json', config);
+    await expect(box.aweek.setup.teardown({ remove: 'all', confirmed: true })).rejects.toMatchObject({ code });
+    expect([box.read('.aweek/config.json'), box.tools.calls()]).toEqual([config, []]);
+  });
+
   test('of the data ends the live run and keeps identities, and the job can still be removed afterwards', async () => {
     const { box, pid } = await midRun();
     box.write('.aweek/config.json', '{ damaged');
@@ -155,6 +165,7 @@ describe('doctor', () => {
     rmSync(box.path('.aweek/.gitignore'));
     box.write('.aweek/agents/writer/weekly-plans/2020-W01.json', '{');
     box.write('.aweek/agents/writer/.env', Buffer.from([0xff, 0xfe]));
+    box.write('.aweek/channels/slack/config.json', '{');
     box.moveClock(box.inMinutes(180));
 
     const before = box.snapshot();
@@ -162,6 +173,7 @@ describe('doctor', () => {
       expect.stringMatching(/^fail heartbeat: .*missing or switched off/),
       expect.stringMatching(/^fail last tick: The heartbeat last ticked 3/),
       expect.stringMatching(/^fail claude: Claude Code is not on PATH in the scheduled job's/),
+      expect.stringMatching(/^fail data: .*slack\/config\.json: is not valid JSON/),
       expect.stringMatching(/^fail data: The identity file of editor is missing/),
       expect.stringMatching(/^fail data: .*writer\/\.env: is not UTF-8/),
       expect.stringMatching(/^fail data: .*2020-W01\.json: is not valid JSON/),

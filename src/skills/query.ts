@@ -25,7 +25,7 @@ function folded(text: string): string {
 function holdsAll(words: string, ...texts: string[]): boolean {
   const text = folded(texts.join('\n'));
   return folded(words)
-    .split(/\s+/)
+    .split(/[\s,.;]+/)
     .every((word) => text.includes(word));
 }
 

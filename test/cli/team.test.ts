@@ -17,6 +17,8 @@ test('hire lists, adopts one, some or all, and creates', async () => {
     access: 'read',
   });
 
+  box.write('.claude/agents/broken.md', Buffer.from([0xff, 0xfe]));
+  expect(await refused(box, 'hire broken')).toContain('broken.md: is not UTF-8');
   expect(await refused(box, 'hire Writer --prompt Hi')).toContain('needs a --description');
   box.write('prompt.md', '\ufeffYou write.\r\nBriefly.\r\n');
   await type(box, 'hire Release Writer --description Writes --prompt-file prompt.md');
@@ -81,7 +83,7 @@ test('query filters by role, persona, status and budget, and the mends that summ
 
   const slugs = async (filters: object) => (await box.aweek.query.find(filters)).slugs;
   expect(await slugs({})).toEqual(['free', 'lost', 'near', 'spent']);
-  expect(await slugs({ role: 'RESEARCH market' })).toEqual(['near']);
+  expect(await slugs({ role: 'RESEARCH, market.' })).toEqual(['near']);
   expect(await slugs({ role: '调研' })).toEqual(['near']);
   expect(await slugs({ role: 'cafe' })).toEqual([]);
   expect(await slugs({ keyword: 'cafe muller' })).toEqual(['free']);

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { slugFrom } from '../../core/agent.ts';
 import { invalidInput } from '../../core/errors.ts';
 import type { Access, RunnerName } from '../../core/fields.ts';
@@ -146,12 +147,16 @@ export async function hire(cli: Session, names: string[], options: HireOptions):
   const found = await cli.aweek.hire.discover();
   if (!name) return cli.show(found, foundLines);
 
-  const known = found.subagents.map(({ slug }) => slug);
+  // A file that cannot be read is known too, so that adopting it says what is wrong with it.
+  const known = [
+    ...found.subagents.map(({ slug }) => slug),
+    ...found.issues.map(({ file }) => slugFrom(basename(file, '.md'))),
+  ];
   const slugs = known.includes(slugFrom(name)) ? [slugFrom(name)] : names.map((each) => slugFrom(each) || each);
   if (slugs.some((slug) => known.includes(slug))) return adopt(cli, { slugs }, options);
   const none = `There is no subagent "${name}".${didYouMean(slugFrom(name), known)}`;
   if (!cli.interactive)
     throw invalidInput(none, `To create it, add --description and --prompt. \`aweek hire\` lists subagents.`);
-  print([issueLines(safeCopy(found.issues)), paragraph(safe(`${none} This creates it; Ctrl-C leaves.`))]);
+  print(paragraph(safe(`${none} This creates it; Ctrl-C leaves.`)));
   return create(cli, name, options);
 }

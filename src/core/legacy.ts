@@ -8,6 +8,8 @@ function Maybe<Schema extends TSchema>(schema: Schema): TOptional<TUnsafe<Static
   const nullable = { ...schema, type: [schema.type, 'null'], ...(schema.enum && { enum: [...schema.enum, null] }) };
   return Type.Optional(Type.Unsafe<Static<Schema> | null>(nullable));
 }
+/** A time that a person or a model chose may carry an offset. */
+const Time = { ...Instant, pattern: Instant.pattern?.replace('Z$', '(Z|[+-]([01]\\d|2[0-3]):?[0-5]\\d)$') };
 const Words = Maybe(Type.String());
 const Flag = Maybe(Type.Boolean());
 const Numbers = Type.Optional(Type.Union([Type.Integer(), Type.Array(Type.Integer()), Type.Null()]));
@@ -49,7 +51,7 @@ const OldTask = Type.Object({
   id: Id,
   ...OldWork.properties,
   status: OneOf(['pending', 'in-progress', 'completed', 'failed', 'delegated', 'skipped']),
-  runAt: Maybe(Instant),
+  runAt: Maybe(Time),
   completedAt: Maybe(Instant),
   delegatedTo: Words,
   outcomeAchieved: Flag,
@@ -102,20 +104,20 @@ export const OldRoutine = Type.Object({
   rule: Type.Object({
     freq: OneOf(['daily', 'weekly', 'monthly']),
     interval: Maybe(Type.Integer()),
-    dtStart: Instant,
+    dtStart: Time,
     timeZone: Words,
     byDay: Maybe(Type.Array(Type.String())),
     byMonthDay: Numbers,
     bySetPos: Numbers,
     count: Maybe(Type.Integer()),
-    until: Maybe(Instant),
+    until: Maybe(Time),
   }),
   exceptions: Maybe(
     Type.Array(
       Type.Object({
-        originalRunAt: Instant,
+        originalRunAt: Time,
         kind: OneOf(['skip', 'override']),
-        override: Maybe(Type.Object({ ...OldWork.properties, runAt: Maybe(Instant) })),
+        override: Maybe(Type.Object({ ...OldWork.properties, runAt: Maybe(Time) })),
       }),
     ),
   ),

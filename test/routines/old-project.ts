@@ -97,7 +97,7 @@ export const OLD_PROJECT = {
         freq: 'weekly',
         interval: 1,
         byDay: ['TU', 'TH'],
-        dtStart: '2026-01-06T08:00:00Z',
+        dtStart: '2026-01-06T09:00:00+01:00',
         timeZone: 'Europe/Berlin',
       },
       exceptions: [

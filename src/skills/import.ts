@@ -119,7 +119,7 @@ function warningsFor({ slug, reallyFailed, waiting, reviews, paused }: AgentRepo
 
 const SLACK_WARNING = {
   message: "Slack's tokens are kept, but its threads start anew and it answers only the users that you allow.",
-  mend: 'aweek slack status',
+  mend: 'aweek slack-init',
 };
 
 const STANDING_WARNINGS = [

@@ -57,6 +57,7 @@ describe('with shell access', () => {
     'cd .aweek && head {channels,x}/slack/*',
     'find /var -name x -delete',
     'cat .aweek/agents/other/.env',
+    'cat .aweek/backup-0.2/agents/other/.env',
     'cd .aweek && cat < channels/slack/config.json',
     'echo {} > .aweek/config.json',
   ])('refuses %j', (command) => expect(refuses(command)).toBe(true));

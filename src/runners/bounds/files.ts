@@ -13,10 +13,10 @@ export interface Scope extends Bounds {
 }
 
 /** Globs for what no run may read. */
-export const SECRET_GLOBS = ['.aweek/channels/**', '.aweek/agents/*/.env'];
+export const SECRET_GLOBS = ['.aweek/channels/**', '.aweek/agents/*/.env', '.aweek/backup-*/**'];
 
 // Letter case is ignored because macOS ignores it.
-const SECRET = /^(channels(\/|$)|agents\/[^/]+\/\.env$)/i;
+const SECRET = /^(backup-|channels(\/|$)|agents\/[^/]+\/\.env$)/i;
 const PROTECTED = /(^|\/)(\.aweek|\.opencode|\.claude|\.git|\.mcp\.json|opencode\.json[^/]*)(\/|$)/i;
 const PROTECTED_NAMES = ['.aweek', '.opencode', '.claude', '.git', '.mcp.json', 'opencode.json', 'opencode.jsonc'];
 

@@ -93,7 +93,7 @@ export function forecastOf(outlook: Outlook): Forecast {
   const samples = samplesOf(outlook.history);
   const known = { week, tasks: tasks.length, samples: samples.length, budget };
   if (samples.length === 0) {
-    const text = `There is no forecast yet, since this agent has no past runs to price ${plural(tasks.length, 'task')} by. ${describeLimit(budget)}`;
+    const text = `There is no forecast yet: this agent has no history of finished tasks. ${describeLimit(budget)}`;
     return { ...known, fits: budget.limit === 0 && budget.usdLimit === 0 ? true : undefined, text };
   }
 
@@ -119,7 +119,9 @@ export function forecastOf(outlook: Outlook): Forecast {
   const price = { tokens: mapRange((end) => Math.round(total.tokens[end])), usd: total.usd };
   const day = (at: number): string => formatLocal(at, timeZone).slice(0, -6);
   const sentences = [
-    `Forecast for ${plural(tasks.length, 'task')}: ${describePrice(price)}, from ${plural(samples.length, 'past task')}.`,
+    tasks.length === 0
+      ? `Nothing is left to run in ${week}.`
+      : `Forecast for ${plural(tasks.length, 'task')}: ${describePrice(price)}, from ${plural(samples.length, 'past task')}.`,
     describeLimit(budget),
     runsOut.expected !== undefined
       ? `It would run out on ${day(runsOut.expected)}.`

@@ -57,9 +57,10 @@ export interface Evidence {
   forecast?: Price;
 }
 
-/** A draft is not planned yet, a closed gate had no work, and a planning run is aweek's own. */
-export function countsAsWork(task: Task): boolean {
-  return !isDraft(task) && task.cause !== 'gate-closed' && !task.plansWeek;
+/** A draft is not planned yet, a routine has no work until its gate opens, and a planning run is aweek's own. */
+function countsAsWork(task: Task): boolean {
+  const behindGate = task.cause === 'gate-closed' || (task.routineId && task.gate && task.runs.length === 0);
+  return !isDraft(task) && !behindGate && !task.plansWeek;
 }
 
 const named = ({ id, title }: Task): Named => ({ taskId: id, title });

@@ -6,6 +6,7 @@ import type { Review } from '../core/review.ts';
 import { reviewInBrief, reviewTitle } from '../core/review-page.ts';
 import { plural } from '../core/text.ts';
 import { addWeeks, currentWeekKey, daySpan, localDate, mondayOfWeek } from '../core/time.ts';
+import type { Environment } from '../runners/runner.ts';
 import { mapAgents } from '../store/agents.ts';
 import { type ChoreMarks, writeChoreMarks } from '../store/chores.ts';
 import { readConfig } from '../store/config.ts';
@@ -14,13 +15,21 @@ import type { Transaction } from '../store/files.ts';
 import { keepForecast, keptForecast, readForecast } from '../store/forecast.ts';
 import { notify } from '../store/notifications.ts';
 import { dayPeriod, fileReview, readReview, weekPeriod } from '../store/reviews.ts';
+import { readWeek } from '../store/tasks.ts';
 import { queueWeeklyPlanning } from './planning.ts';
+import { advanceSchedule } from './schedule.ts';
 
 /** How far back a machine that slept catches up. */
 const MAX_DAYS = 7;
 const MAX_WEEKS = 8;
 
-export function doDueChores(tx: Transaction, marks: ChoreMarks | undefined, settings: string, now: number): number {
+export function doDueChores(
+  tx: Transaction,
+  env: Environment,
+  marks: ChoreMarks | undefined,
+  settings: string,
+  now: number,
+): number {
   const { timeZone, planningTime, digestTime } = readConfig(tx);
   const sends = digestTime !== 'off';
   const time = sends ? digestTime : DEFAULT_SETTINGS.digestTime;
@@ -33,6 +42,8 @@ export function doDueChores(tx: Transaction, marks: ChoreMarks | undefined, sett
   // A team that was hired since has nothing to look back on.
   const hirings = mapAgents(tx, ({ hiredAt }) => toMs(hiredAt)).results;
   if (hirings.some((at) => at <= yesterday)) {
+    // What was missed in the machine's sleep must be skipped, with its reason, before it is reviewed.
+    advanceSchedule(tx, env, now);
     if (sends) sendDigests(tx, yesterday, marks?.digested, now);
     if (marks?.reviewed !== reviewed) {
       closeWeeks(tx, reviewed, marks?.reviewed, sends, now);
@@ -88,7 +99,9 @@ function openWeek(tx: Transaction, week: string, now: number): void {
     if (!drafts.some(({ createdAt }) => toMs(createdAt) < start)) return;
     const notice = {
       key: `unapproved:${slug}:${week}`,
-      title: `${slug}'s week is not approved`,
+      title: readWeek(tx, slug, week).approvedAt
+        ? `${slug}'s proposals are not approved`
+        : `${slug}'s week is not approved`,
       body: `${plural(drafts.length, 'task')} for ${week} will not run until you approve. ${readForecast(tx, slug, week, now).text}`,
       mend: `aweek plan approve ${slug} --week ${week}`,
     };

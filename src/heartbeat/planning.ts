@@ -1,5 +1,5 @@
 // A planning run is an ordinary task in its agent's inbox, so it is claimed, capped, resumed and recorded like any.
-import { toIso, toMs } from '../core/instant.ts';
+import { DAY, toIso, toMs } from '../core/instant.ts';
 import { hasEnded, isOpen, newTask, type Task } from '../core/task.ts';
 import { advance, type Verdict } from '../core/task-life.ts';
 import { addWeeks, localDate, weekAt, weekSpan } from '../core/time.ts';
@@ -8,6 +8,9 @@ import { readConfig } from '../store/config.ts';
 import type { Files, Transaction } from '../store/files.ts';
 import { readProposal } from '../store/proposals.ts';
 import { blockedTasks, readWeek, saveTasks, tasksOfOpenWeeks } from '../store/tasks.ts';
+
+/** Later in the week than this, a plan for it is not worth its price. */
+const CATCH_UP_FOR = 3 * DAY;
 
 function instructions(week: string, timeZone: string): string {
   const { start, end } = weekSpan(week, timeZone);
@@ -46,7 +49,8 @@ export function queuePlanning(
 
 /** Gives each agent its one planning run for the week, which fell due at `dueAt`. False if any could not be read. */
 export function queueWeeklyPlanning(tx: Transaction, week: string, dueAt: number, now: number): boolean {
-  const current = weekAt(now, readConfig(tx).timeZone).key;
+  const current = weekAt(now, readConfig(tx).timeZone);
+  const hasBegun = week === current.key;
   const filedIn = [addWeeks(week, -1), week];
   const { issues } = mapAgents(tx, ({ slug, hiredAt, pause }) => {
     if (toMs(hiredAt) > dueAt) return;
@@ -63,8 +67,8 @@ export function queueWeeklyPlanning(tx: Transaction, week: string, dueAt: number
       readProposal(tx, slug, week) ||
       open.some((task) => task.plansWeek === week && isOpen(task)) ||
       filedIn.some((each) => readWeek(tx, slug, each).tasks.some((task) => task.id === id));
-    const isUnderWay = week === current && readWeek(tx, slug, week).approvedAt;
-    if (!pause && !hadItsRun && !isUnderWay)
+    const isTooLate = hasBegun && (now > current.start + CATCH_UP_FOR || readWeek(tx, slug, week).approvedAt);
+    if (!pause && !hadItsRun && !isTooLate)
       queuePlanning(tx, { id, agent: slug, author: 'aweek', priority: 'low', plansWeek: week }, now);
   });
   return issues.length === 0;

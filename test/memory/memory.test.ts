@@ -230,6 +230,7 @@ describe('search', () => {
     expect(text).toMatch(
       /^# \S+\n\n## \d\d:\d\d Write: completed \(run-\S+\)\n\n> Counted the herons\.\n> ## Not a heading\n$/,
     );
+    expect((await box.cli(['memory', 'writer'])).stdout).toMatch(/Write: completed \S+\n {2}Counted the herons\./);
     expect(existsSync(box.path(INDEX))).toBe(true);
   });
 });

@@ -39,6 +39,8 @@ describe('the weekly planning run', () => {
 
     await box.choresAt('2027-03-23T09:00+01:00');
     expect(queued(box)).toEqual(['2027-W10 skipped', '2027-W12 pending']);
+    await box.choresAt('2027-04-01T09:00+02:00');
+    expect(queued(box)).toEqual(['2027-W10 skipped', '2027-W12 skipped']);
   });
 
   test('is left out when it is off, or when the agent has drafted that week on demand', async () => {
@@ -169,7 +171,7 @@ describe('a forecast', () => {
     await box.aweek.manage.configure({ agent, weeklyTokenLimit: 50_000 });
     await add(box, ...[8, 9, 10, 11].map((day) => job('Job', `2027-03-${String(day).padStart(2, '0')}T09:00`)));
     box.past({ at: '2027-02-22T09:00Z', tokens: 999_999, run: { plansWeek: '2027-W09' } });
-    expect(await forecast(box)).toMatchObject({ samples: 0, text: expect.stringMatching(/no forecast.*no past runs/) });
+    expect(await forecast(box)).toMatchObject({ samples: 0, text: expect.stringMatching(/no forecast.*no history/) });
 
     box.past({ at: '2027-02-23T09:00Z', tokens: 10_000 });
     const { task } = box.past({ at: '2027-02-24T09:00Z', tokens: 20_000, run: { outcome: 'interrupted' } });

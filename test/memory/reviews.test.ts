@@ -89,6 +89,14 @@ describe('reviews', () => {
     expect(await titles(box)).toEqual(sent);
   });
 
+  test("say why work was missed in the machine's sleep, and count no routine whose gate never opened", async () => {
+    const box = await history();
+    await box.aweek.routines.add({ agent: 'writer', title: 'Watch', prompt: 'Watch.', every: '12h', gate: 'false' });
+    await box.plan('writer', { runAt: '2027-03-06T09:00' });
+    await box.choresAt('2027-03-08T09:00+01:00');
+    expect(box.read('.aweek/reviews/2027-W09.md')).toMatch(/0 of 1 task done, 1 skipped.*Write: skipped.*2 days late/s);
+  });
+
   test('with digestTime off are filed and not sent, and an unapproved week is still a reminder', async () => {
     const box = await history();
     box.past({ at: '2027-03-02T12:00Z' });

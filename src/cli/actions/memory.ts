@@ -1,4 +1,5 @@
 import { invalidInput } from '../../core/errors.ts';
+import { journalEntries } from '../../core/journal.ts';
 import { plural } from '../../core/text.ts';
 import type { ResultOf } from '../../skills/registry.ts';
 import { readInput } from '../input.ts';
@@ -35,6 +36,11 @@ export async function search(
   ]);
 }
 
+function entryLines(entry: string): Lines {
+  const [title = '', ...said] = entry.replace(/^(##|>) ?/gm, '').split('\n');
+  return [paragraph(title), paragraph(said.join('\n').trim(), '  ', dim)];
+}
+
 function memoryLines({ agent, folder, facts, feedback: said, journal }: ResultOf<'memory', 'read'>): Lines {
   const factLines = facts.map(({ id, text, date, source, superseded }) => [
     paragraph(text, '', superseded ? dim : undefined),
@@ -49,9 +55,7 @@ function memoryLines({ agent, folder, facts, feedback: said, journal }: ResultOf
     dim(folder),
     section('Facts', facts.length > 0 ? factLines : ['None yet.', nextStep(add)]),
     section('Feedback', feedbackLines),
-    journal
-      .slice(-1)
-      .map(({ date, text }) => section(`Journal of ${date}`, [paragraph(text.replace(/^# .*/, '').trim())])),
+    journal.slice(-1).map(({ date, text }) => section(`Journal of ${date}`, journalEntries(text).map(entryLines))),
   ];
 }
 

@@ -43,7 +43,8 @@ async function whyAgent(cli: Session, agent: string): Promise<void> {
     why.reason.endsWith(health.reason) ? { reason: why.reason.slice(0, -health.reason.length) } : why;
   cli.show(result, (shown) => [
     agentHeading(shown),
-    shown.unfinished.length === 0 && ['', 'It has no unfinished task.'],
+    '',
+    agentStanding(shown),
     section(
       'Unfinished',
       shown.unfinished.map((task) => [

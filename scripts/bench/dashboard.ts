@@ -10,6 +10,7 @@ import { addWeeks } from '../../src/core/time.ts';
 import { createAweek } from '../../src/skills/registry.ts';
 import { packageRoot } from '../../src/store/installation.ts';
 import { Project } from '../../src/store/project.ts';
+import { runDays, runsOfDay, saveRun } from '../../src/store/runs.ts';
 import { transcriptFile } from '../../src/store/transcripts.ts';
 import { startDashboard } from '../dashboard-process.ts';
 import { type Figure, inMs, type Row } from './figure.ts';
@@ -54,6 +55,13 @@ async function addressesFor(aweek: ReturnType<typeof createAweek>, agent: string
   };
 }
 
+/** The commonest change: a run stores its record after every step. */
+function touchLastRun(project: Project, agent: string): void {
+  project.transact((tx) => {
+    for (const run of runsOfDay(tx, agent, runDays(tx, agent).at(-1) ?? '').slice(-1)) saveRun(tx, run);
+  });
+}
+
 export const api: Row = async (root) => {
   const place = withProbe(projectIn(root, A_YEAR));
   const aweek = createAweek({ projectDir: place.dir, env: place.env });
@@ -67,7 +75,7 @@ export const api: Row = async (root) => {
       const agent = slugOf(round + 1);
       const addresses = Object.entries(await addressesFor(aweek, agent));
       const heard = once(events.resume(), 'data');
-      await aweek.manage.topUp({ agent, confirmed: true });
+      touchLastRun(new Project(place.dir), agent);
       notices.push(await elapsed(() => heard));
       for (const [name, path] of addresses) {
         const ms = await timeOf(`${server.url}api/${path}`);

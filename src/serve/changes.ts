@@ -7,7 +7,7 @@ import { SECOND } from '../core/instant.ts';
 export type Change = 'change' | 'transcript';
 
 export interface ProjectWatch {
-  /** A place for what was read from the folder, emptied whenever that changes. None for a folder that is not watched. */
+  /** A place for what was read from the folder. A change brings a new one, and a folder that is not watched has none. */
   readingsOf(folder: string): Map<string, unknown> | undefined;
   stop(): void;
 }
@@ -25,6 +25,11 @@ export function watchProject(
   onChange: (change: Change) => void,
 ): ProjectWatch {
   const watched = new Map<string, { watcher: FSWatcher; readings: Map<string, unknown> }>();
+
+  function forget(folder: string): void {
+    const entry = watched.get(folder);
+    if (entry) entry.readings = new Map();
+  }
 
   function drop(folder: string): void {
     if (!watched.has(folder)) return;
@@ -45,7 +50,8 @@ export function watchProject(
   function onEvent(folder: string, event: string, name: string): void {
     const path = join(folder, name);
     if (folder === dirname(dataDir) && path !== dataDir) return;
-    watched.get(folder)?.readings.clear();
+    if (folder === dataDir && UNWATCHED.includes(name)) return;
+    forget(folder);
     if (event === 'rename' && belongs(path)) {
       drop(path);
       if (lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) add(path);
@@ -76,7 +82,7 @@ export function watchProject(
   addRoots();
   let refreshes = 0;
   const timer = setInterval(() => {
-    if (++refreshes % REFRESHES_TRUSTED === 0) for (const { readings } of watched.values()) readings.clear();
+    if (++refreshes % REFRESHES_TRUSTED === 0) for (const folder of watched.keys()) forget(folder);
     addRoots();
     onChange('change');
   }, REFRESH_MS);

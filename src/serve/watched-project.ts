@@ -2,9 +2,13 @@ import type { Static, TSchema } from '@sinclair/typebox';
 import { Project } from '../store/project.ts';
 import type { ProjectWatch } from './changes.ts';
 
+/** By folder, its readings as they were when something was derived from it. */
+type Sources = Map<string, unknown>;
+
 /** Reads a data file once, and then not until its folder changes. A transaction still looks at the disk. */
 export class WatchedProject extends Project {
   private readonly watch: ProjectWatch;
+  private sources: Sources | undefined;
 
   constructor(dir: string, watch: ProjectWatch) {
     super(dir);
@@ -19,14 +23,35 @@ export class WatchedProject extends Project {
     return [...this.once(`${folder}/*${suffix}`, suffix, () => super.list(folder, suffix))];
   }
 
+  override derive<Value>(key: string, compute: () => Value): Value {
+    if (this.sources) return compute();
+    const kept = this.readingsOf(this.dataDir);
+    const known = kept?.get(key) as { sources: Sources; value: Value } | undefined;
+    if (known && [...known.sources].every(([folder, was]) => this.readingsOf(folder) === was)) return known.value;
+    this.sources = new Map();
+    try {
+      const value = compute();
+      kept?.set(key, { sources: this.sources, value });
+      return value;
+    } finally {
+      this.sources = undefined;
+    }
+  }
+
   private once<Value>(path: string, manner: unknown, read: () => Value): Value {
     const file = this.path(path);
-    // In the middle of a commit, a file's content may lie under another name.
-    const readings = this.unfinished ? undefined : this.watch.readingsOf(file.slice(0, file.lastIndexOf('/')));
+    const folder = file.slice(0, file.lastIndexOf('/'));
+    const readings = this.readingsOf(folder);
+    this.sources?.set(folder, readings);
     const known = readings?.get(path) as { manner: unknown; value: Value } | undefined;
     if (known && known.manner === manner) return known.value;
     const value = read();
     readings?.set(path, { manner, value });
     return value;
+  }
+
+  /** In the middle of a commit, a file's content may lie under another name. */
+  private readingsOf(folder: string): Map<string, unknown> | undefined {
+    return this.unfinished ? undefined : this.watch.readingsOf(folder);
   }
 }

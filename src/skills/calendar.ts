@@ -17,7 +17,8 @@ export const operations = {
       const { project, now } = context;
       const { timeZone } = context.config;
       const week = weekOrCurrent(input.week, timeZone, now);
-      const tasksOf = ({ slug }: { slug: string }): Task[] => tasksOfWeek(project, slug, week, timeZone, now);
+      const tasksOf = ({ slug }: { slug: string }): Task[] =>
+        project.derive(`tasks ${slug} ${week} ${timeZone}`, () => tasksOfWeek(project, slug, week, timeZone, now));
       const { results, issues } = input.agent
         ? { results: [tasksOf(readAgent(project, input.agent))], issues: [] }
         : mapAgents(project, tasksOf);

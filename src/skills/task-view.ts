@@ -66,9 +66,8 @@ export function taskViewer(context: Context): (task: Task) => TaskView {
 
 /** Timed tasks by their time, then the rest in the order in which they were made. */
 export function byTime(a: Pick<Task, 'runAt' | 'createdAt'>, b: Pick<Task, 'runAt' | 'createdAt'>): number {
-  const [one, other] = [a, b].map(({ runAt, createdAt }) => (runAt ? `0${runAt}` : `1${createdAt}`)) as [
-    string,
-    string,
-  ];
+  if (!a.runAt !== !b.runAt) return a.runAt ? -1 : 1;
+  const one = a.runAt ?? a.createdAt;
+  const other = b.runAt ?? b.createdAt;
   return one === other ? 0 : one < other ? -1 : 1;
 }

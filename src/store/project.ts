@@ -16,6 +16,14 @@ export class Project extends Files {
     return this.path(`.locks/${name}.lock`);
   }
 
+  /**
+   * Works something out from JSON data files. A server keeps the result under `key` until a file that it read changes, and
+   * for a minute at most. So `key` names every other input, the clock aside, and nobody mutates the result.
+   */
+  derive<Value>(_key: string, compute: () => Value): Value {
+    return compute();
+  }
+
   /** Makes the data folder, private to its owner and ignored by git. */
   create(): void {
     if (!existsSync(this.dir))

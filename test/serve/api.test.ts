@@ -144,6 +144,7 @@ test('every kind of change is announced and then served, without waiting for the
   );
   await shows('/api/agents/writer/strategy', 'By hand', () => box.write('.aweek/agents/writer/plan.md', 'By hand'));
   await shows('/api/calendar', 'Fresh', () => box.plan('writer', { title: 'Fresh' }));
+  await shows('/api/calendar', 'Second', () => box.plan('writer', { title: 'Second', runAt: undefined }));
   await shows('/api/runs', '"outcome":"completed"', () => box.tick());
   await shows('/api/agents', 'ENOT_SET_UP', () => rmSync(box.path('.aweek'), { recursive: true }));
   await shows('/api/agents', 'Asia/Tokyo', () => box.aweek.setup.init({ timeZone: 'Asia/Tokyo', runner: 'claude' }));

@@ -34,11 +34,10 @@ export function Agenda({ placement: { days, untimed }, now }: { placement: Place
             key={date}
             type="button"
             aria-pressed={date === chosen}
-            aria-label={`${formatDate(date, { weekday: 'long', day: 'numeric', month: 'long' })}, ${plural(ofDay.length, 'task')}`}
             onClick={() => choose(date)}
             className="flex flex-col items-center gap-1 rounded-lg py-1"
           >
-            <span className="text-2xs text-faint">{formatDate(date, { weekday: 'short' })}</span>
+            <span className="text-2xs text-faint">{formatDate(date, { weekday: 'short' })}</span>{' '}
             <span
               className={clsx(
                 'flex size-8 items-center justify-center rounded-full font-semibold text-base',
@@ -47,6 +46,7 @@ export function Agenda({ placement: { days, untimed }, now }: { placement: Place
             >
               {Number(date.slice(8))}
             </span>
+            <span className="sr-only">, {plural(ofDay.length, 'task')}</span>
             <span className="flex h-1 gap-0.5">
               {[...new Set(ofDay.map(({ agent }) => agent))].slice(0, 5).map((agent) => (
                 <span key={agent} style={hue(agent)} className="hued size-1 rounded-full bg-(--solid)" />

@@ -7,7 +7,7 @@ const weekWith = (...tasks: unknown[]) => ({
   forecasts: { forecasts: [{ agent: 'writer', text: 'About $2.' }] },
   calendar: ({ week = '2026-W52' }) => ({ week, tasks, issues: [] }),
 });
-const card = (title: string) => screen.findByRole('link', { name: new RegExp(`^${title},`) });
+const card = (title: string) => screen.findByTitle(title);
 
 test("tasks lie at their hour in the project's zone, and say in words what they are", async () => {
   showDashboard(
@@ -18,10 +18,10 @@ test("tasks lie at their hour in the project's zone, and say in words what they 
     ),
   );
   const late = await card('Late');
-  expect(late).toHaveAccessibleName('Late, writer, 00:15, Verified, routine');
+  expect(late).toHaveAccessibleName('Late 00:15 writer Routine Verified');
   expect(late.closest('[data-date]')).toHaveAttribute('data-date', '2026-12-23');
   expect(late.closest('[data-hour]')).toHaveAttribute('data-hour', '0');
-  expect((await region('Any time')).getByRole('link')).toHaveAccessibleName('Loose, writer, Draft');
+  expect((await region('Any time')).getByRole('link')).toHaveAccessibleName('Loose writer Draft');
   expect(await (await region('Drafts')).findByText('About $2.')).toBeVisible();
   expect(screen.getByText('aweek plan approve writer --week 2026-W52')).toBeVisible();
   expect(screen.getByLabelText('Now, 13:30').closest('[data-hour]')).toHaveAttribute('data-hour', '13');
@@ -53,7 +53,7 @@ test('a routine that fires often takes one card an hour, the one on which it did
     aTask(title, { runAt: NOW, routineId: 'r', status: title === 'b' ? 'completed' : 'skipped' }),
   );
   showDashboard('/calendar', weekWith(...tasks));
-  expect((await card('b')).parentElement).toHaveTextContent(/^Wednesdayb13:30writer2 more$/);
+  expect((await card('b')).parentElement).toHaveTextContent(/^Wednesdayb 13:30 writer Finished2 more$/);
 });
 
 test('a phone shows today, and any other day on a tap', async () => {
@@ -61,7 +61,7 @@ test('a phone shows today, and any other day on a tap', async () => {
     wide: false,
   });
   expect((await region('Agenda')).getByRole('link')).toHaveTextContent('New');
-  await userEvent.click(screen.getByLabelText('Monday, December 21, 1 task'));
+  await userEvent.click(screen.getByRole('button', { name: 'Mon 21, 1 task' }));
   expect((await region('Agenda')).getByRole('link')).toHaveTextContent('Old');
 });
 

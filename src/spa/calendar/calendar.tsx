@@ -1,4 +1,3 @@
-import { CornerDownRight, Repeat } from 'lucide-react';
 import { type ReactNode, useContext, useMemo } from 'react';
 import { useSearchParams } from 'react-router';
 import type { TaskView } from '../api-types.ts';
@@ -8,7 +7,7 @@ import { datesOf, localTime } from '../time/local.ts';
 import { Page, Scroller } from '../ui/layout.tsx';
 import { useMedia } from '../ui/media.ts';
 import { BrokenFiles, Loaded } from '../ui/states.tsx';
-import { Glyph, LOOKS, type Look } from '../ui/status.tsx';
+import { Glyph, LOOKS, SOURCE_LOOKS } from '../ui/status.tsx';
 import { Agenda } from './agenda.tsx';
 import { Drafts } from './drafts.tsx';
 import { place } from './placement.ts';
@@ -16,12 +15,7 @@ import { WeekBar } from './week-bar.tsx';
 import { WeekGrid } from './week-grid.tsx';
 
 const { interrupted: _, ...TASK_LOOKS } = LOOKS;
-const LEGEND: Look[] = [
-  ...Object.values(TASK_LOOKS),
-  { label: 'Routine', icon: Repeat, tone: 'plain' },
-  { label: 'Handed on', icon: CornerDownRight, tone: 'plain' },
-];
-
+const LEGEND = Object.values({ ...TASK_LOOKS, ...SOURCE_LOOKS });
 const isDraft = ({ draft }: TaskView): boolean => draft;
 
 export function CalendarPage(): ReactNode {

@@ -1,12 +1,12 @@
 import clsx from 'clsx';
-import { CornerDownRight, Repeat } from 'lucide-react';
+
 import { type ReactNode, useContext, useState } from 'react';
 import type { TaskView } from '../api-types.ts';
 import { TaskLink } from '../shell/sheet-links.tsx';
 import { TimeZone } from '../time/clock.tsx';
 import { localTime } from '../time/local.ts';
 import { useHue } from '../ui/agent-mark.tsx';
-import { Glyph, taskLook } from '../ui/status.tsx';
+import { Glyph, SOURCE_LOOKS, StatusIcon, taskLook } from '../ui/status.tsx';
 import { mostTelling } from './placement.ts';
 
 const EDGES: Partial<Record<TaskView['status'], string>> = {
@@ -20,13 +20,10 @@ export function TaskCard({ task, roomy }: { task: TaskView; roomy?: boolean }): 
   const timeZone = useContext(TimeZone);
   const look = taskLook(task);
   const clock = task.runAt && localTime(task.runAt, timeZone).clock;
-  const origin = { plan: undefined, routine: 'routine', inbox: 'from the inbox' }[task.source];
-  const label = [task.title, task.agent, clock, look.label, origin].filter(Boolean).join(', ');
   return (
     <TaskLink
       task={task}
-      aria-label={label}
-      title={label}
+      title={task.title}
       style={useHue()(task.agent)}
       className={clsx(
         'hued relative block min-w-0 overflow-hidden rounded-md border hover:border-(--solid)',
@@ -47,14 +44,13 @@ export function TaskCard({ task, roomy }: { task: TaskView; roomy?: boolean }): 
         )}
       >
         {task.title}
-      </span>
+      </span>{' '}
       <span className={clsx('flex items-center gap-1 text-(--deep)', roomy ? 'text-xs' : 'text-2xs')}>
-        {clock && !roomy && <span className="tabular-nums">{clock}</span>}
-        <span className="truncate">{task.agent}</span>
-        {task.source === 'routine' && <Repeat size={10} />}
-        {task.source === 'inbox' && <CornerDownRight size={10} />}
-        <span className="ml-auto text-soft">{roomy && look.label}</span>
-        <Glyph look={look} size={12} />
+        {clock && !roomy && <span className="tabular-nums">{clock}</span>}{' '}
+        <span className="truncate">{task.agent}</span>{' '}
+        {task.source !== 'plan' && <StatusIcon look={SOURCE_LOOKS[task.source]} size={10} />}{' '}
+        <span className={roomy ? 'ml-auto text-soft' : 'sr-only'}>{look.label}</span>
+        <Glyph look={look} size={12} className={clsx(!roomy && 'ml-auto')} />
       </span>
     </TaskLink>
   );

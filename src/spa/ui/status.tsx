@@ -8,11 +8,13 @@ import {
   CirclePause,
   CircleX,
   CloudOff,
+  CornerDownRight,
   Gauge,
   Hand,
   Hourglass,
   LoaderCircle,
   type LucideIcon,
+  Repeat,
   ShieldCheck,
   TriangleAlert,
 } from 'lucide-react';
@@ -47,6 +49,11 @@ export const LOOKS = {
   failed: { label: 'Failed', icon: CircleX, tone: 'bad' },
   skipped: { label: 'Skipped', icon: Ban, tone: 'plain' },
   interrupted: { label: 'Interrupted', icon: CirclePause, tone: 'warn' },
+} satisfies Record<string, Look>;
+
+export const SOURCE_LOOKS = {
+  routine: { label: 'Routine', icon: Repeat, tone: 'plain' },
+  inbox: { label: 'Handed on', icon: CornerDownRight, tone: 'plain' },
 } satisfies Record<string, Look>;
 
 export const AGENT_LOOKS: Record<AgentSummary['state'], Look> = {

@@ -1,0 +1,67 @@
+// A real Chromium that knows nothing of this machine's settings and can reach only loopback.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import axe from 'axe-core';
+import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
+import { afterAll, beforeAll, onTestFinished } from 'vitest';
+import { chromiumPath } from './chromium.mjs';
+
+export const DESKTOP = { width: 1440, height: 900 };
+export const PHONE = { width: 390, height: 844 };
+
+/** Starts one browser for the file. The function that it returns opens a page, with the list of its errors. */
+export function withBrowser() {
+  let browser: Browser;
+  let home: string;
+  beforeAll(async () => {
+    home = mkdtempSync(join(tmpdir(), 'aweek-browser-'));
+    browser = await chromium.launch({
+      executablePath: chromiumPath,
+      env: { HOME: home, PATH: '/usr/bin:/bin', LANG: 'C.UTF-8' },
+      args: [
+        '--disable-background-networking',
+        '--disable-component-update',
+        '--no-proxy-server',
+        '--disable-gpu',
+        '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+      ],
+    });
+  });
+  afterAll(async () => {
+    await browser?.close();
+    rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+  });
+
+  return async (url: string, options: BrowserContextOptions = {}) => {
+    // Far from the project's zone, which alone may decide what the pages show.
+    const usual = { viewport: DESKTOP, timezoneId: 'Pacific/Auckland', reducedMotion: 'reduce' } as const;
+    const context = await browser.newContext({ ...usual, ...options });
+    onTestFinished(() => context.close());
+    context.setDefaultTimeout(60_000);
+    const page = await context.newPage();
+    const errors: string[] = [];
+    page.on('pageerror', (error) => errors.push(error.message));
+    page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+    await page.goto(url);
+    return { page, errors };
+  };
+}
+
+/** Goes to an address as a link would, which is much quicker than loading the app again. */
+export async function moveTo(page: Page, path: string): Promise<void> {
+  await page.evaluate((to) => {
+    history.pushState(null, '', to);
+    dispatchEvent(new PopStateEvent('popstate'));
+  }, path);
+}
+
+/** What axe rates serious or critical, each as its rule and element. Unless told, it runs all its usual rules. */
+export async function seriousFindings(page: Page, runOnly?: string[]): Promise<string[]> {
+  if (!(await page.evaluate('"axe" in window'))) await page.evaluate(axe.source);
+  const options = JSON.stringify({ runOnly, resultTypes: ['violations'], reporter: 'no-passes' });
+  const violations = await page.evaluate<axe.Result[]>(`axe.run(${options}).then((found) => found.violations)`);
+  return violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
+}

@@ -1,0 +1,66 @@
+// With SCREENSHOTS=<folder>, the walk also saves a picture of each page.
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { buildDemoTeam } from '../../scripts/demo/team.ts';
+import { addWeeks, weekAt } from '../../src/core/time.ts';
+import { serve } from '../serve/served.ts';
+import { sandbox } from '../support/sandbox.ts';
+import { DESKTOP, moveTo, PHONE, seriousFindings, withBrowser } from './browser.ts';
+
+const open = withBrowser();
+/** A theme changes only colours, so the second one needs only axe's rules about them. */
+const RULES = { light: undefined, dark: ['color-contrast', 'link-in-text-block'] };
+
+test('every page shows in both themes and widths, with no error, serious finding or sideways scroll', async () => {
+  const box = await sandbox({ folderName: 'larder' });
+  await buildDemoTeam({ dir: box.dir, env: box.env });
+  const [file] = (await box.aweek.deliverables.list({ agent: 'writer' })).deliverables;
+  const { task, runs } = await box.aweek.tasks.show({ id: file.taskId });
+  // Each page, and words that are there only once its data has come, and not on the page before it.
+  const pages = {
+    team: ['/', 'aweek answer'],
+    calendar: [`/calendar?week=${task.week}`, /^Sun$/],
+    task: [`/calendar?task=${task.id}&of=writer`, file.name],
+    activity: ['/activity', 'Show older'],
+    run: [`/agents/writer/runs/${runs[0].id}`, 'What aweek told the agent'],
+    deliverables: ['/deliverables', 'researcher ·'],
+    file: [`/deliverables?file=${file.path}&of=writer`, file.file],
+    usage: ['/usage', '≈'],
+    search: ['/search?query=newsletter', 'Best matches'],
+    settings: ['/settings', 'Slack is off'],
+    'agent-calendar': [
+      `/agents/writer/calendar?week=${addWeeks(weekAt(box.now(), 'Europe/Berlin').key, 1)}`,
+      'Forecast for',
+    ],
+    'agent-activity': ['/agents/writer/activity', 'tokens ·'],
+    'agent-deliverables': ['/agents/writer/deliverables', 'writer ·'],
+    'agent-reviews': [`/agents/writer/reviews?week=${task.week}`, 'verified by a check'],
+    'agent-memory': ['/agents/writer/memory', 'The house style'],
+    'agent-strategy': ['/agents/writer/strategy', 'Long-term goals'],
+    'agent-profile': ['/agents/writer/profile', 'You are the writer'],
+  };
+
+  const { page, errors } = await open((await serve(box)).origin);
+  const backgrounds = new Set<string>();
+  for (const [device, viewport] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {
+    await page.setViewportSize(viewport);
+    for (const [name, [path, words]] of Object.entries(pages)) {
+      await moveTo(page, path);
+      await page.getByText(words).first().waitFor();
+      await page.locator('[aria-label=Loading], [aria-busy=true]').first().waitFor({ state: 'detached' });
+      for (const colorScheme of ['light', 'dark'] as const) {
+        const view = `${name}-${device}-${colorScheme}`;
+        await page.emulateMedia({ colorScheme });
+        backgrounds.add(await page.evaluate('getComputedStyle(document.body).backgroundColor'));
+        if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${view}.png`) });
+        expect.soft(await seriousFindings(page, RULES[colorScheme]), view).toEqual([]);
+      }
+      const tooWide = await page.$$eval('html, main, section[tabindex]:not([aria-label=Table])', (boxes) =>
+        boxes.filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.ariaLabel ?? each.tagName),
+      );
+      expect.soft(tooWide, `${name}-${device}`).toEqual([]);
+    }
+  }
+  expect(backgrounds.size).toBe(2);
+  expect(errors).toEqual([]);
+});

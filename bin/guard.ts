@@ -2,4 +2,4 @@
 import { endProcesses } from '../src/runners/processes.ts';
 
 const [mark, pid, started] = process.argv.slice(2);
-if (mark) await endProcesses({ mark, root: pid && started ? { pid: Number(pid), started } : undefined });
+if (mark) void endProcesses({ mark, root: pid && started ? { pid: Number(pid), started } : undefined });

@@ -6,17 +6,20 @@ import { readAlarm } from '../src/store/alarm.ts';
 import { tryLock } from '../src/store/locks.ts';
 
 const POLL_MS = 500;
-const [projectDir = ''] = process.argv.slice(2);
 
-// The outer loop catches an alarm that was set while this sleeper, about to leave, still held the lock.
-while (readAlarm(projectDir) !== undefined) {
-  const lock = tryLock(`${projectDir}/.aweek/.locks/sleeper.lock`);
-  if (!lock) break;
-  let at = readAlarm(projectDir);
-  for (; at !== undefined && at > Date.now(); at = readAlarm(projectDir))
-    await pause(Math.min(POLL_MS, at - Date.now()));
-  lock.release();
-  if (at === undefined) continue;
-  launch('aweek', ['heartbeat', '--project-dir', projectDir], process.env);
-  break;
+async function sleepUntilAlarm(projectDir: string): Promise<void> {
+  // The outer loop catches an alarm that was set while this sleeper, about to leave, still held the lock.
+  while (readAlarm(projectDir) !== undefined) {
+    const lock = tryLock(`${projectDir}/.aweek/.locks/sleeper.lock`);
+    if (!lock) break;
+    let at = readAlarm(projectDir);
+    for (; at !== undefined && at > Date.now(); at = readAlarm(projectDir))
+      await pause(Math.min(POLL_MS, at - Date.now()));
+    lock.release();
+    if (at === undefined) continue;
+    launch('aweek', ['heartbeat', '--project-dir', projectDir], process.env);
+    break;
+  }
 }
+
+void sleepUntilAlarm(process.argv[2] ?? '');

@@ -6,10 +6,8 @@ import { Project } from '../src/store/project.ts';
 
 const [projectDir = '', only] = process.argv.slice(2);
 const project = new Project(projectDir);
-try {
-  await work(project, process.env, only);
-} catch (error) {
+work(project, process.env, only).catch((error: unknown) => {
   log(project, process.env, `A worker gave up: ${messageOf(error)}`);
   // Leaving frees its locks, which is how the next tick knows to rescue its task.
   process.exit(1);
-}
+});

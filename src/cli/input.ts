@@ -1,7 +1,7 @@
 // What a command reads from a file or from stdin.
 import { createReadStream } from 'node:fs';
 import { FileError, invalidInput, messageOf } from '../core/errors.ts';
-import { decodeText, MEBIBYTE } from '../store/text-file.ts';
+import { decodeLines, MEBIBYTE } from '../store/text-file.ts';
 
 export const MAX_INPUT_BYTES = 16 * MEBIBYTE;
 export const MAX_JSON_DEPTH = 32;
@@ -21,7 +21,7 @@ export async function readInput(file: string): Promise<string> {
   } catch (error) {
     throw new FileError(sourceName(file), `cannot be read: ${messageOf(error)}.`, 'Nothing was changed.');
   }
-  return decodeText(Buffer.concat(chunks), sourceName(file)).replace(/\r\n?/g, '\n');
+  return decodeLines(Buffer.concat(chunks), sourceName(file));
 }
 
 /** Counted on the text, since parsing millions of brackets is itself the slow part. */

@@ -1,11 +1,31 @@
-import type { Static, TSchema } from '@sinclair/typebox';
+import { type Static, type TSchema, TypeGuard, TypeRegistry } from '@sinclair/typebox';
+import { TypeCompiler } from '@sinclair/typebox/compiler';
 import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
 import { closest, distance } from 'fastest-levenshtein';
 import type { AweekError } from './errors.ts';
 import { clip } from './text.ts';
 
+// Of the schemas that TypeBox does not know, only `OneOf` is passed without ajv.
+TypeRegistry.Set<{ enum?: unknown[] }>('Unsafe', (schema, value) => schema.enum?.includes(value) ?? false);
+
 let ajv: Ajv | undefined;
 const validators = new WeakMap<TSchema, ValidateFunction>();
+
+const quickChecks = new WeakMap<TSchema, (value: unknown) => boolean>();
+
+/**
+ * Loading ajv and compiling with it takes longer than a whole idle tick. So TypeBox's own compiler lets through what
+ * is plainly right, and ajv judges and explains the rest.
+ */
+export function passesQuickly(schema: TSchema, value: unknown): boolean {
+  let check = quickChecks.get(schema);
+  if (!check) {
+    const compiled = TypeGuard.IsSchema(schema) ? TypeCompiler.Compile(schema) : undefined;
+    check = (candidate): boolean => compiled?.Check(candidate) ?? false;
+    quickChecks.set(schema, check);
+  }
+  return check(value);
+}
 
 function validatorFor(schema: TSchema): ValidateFunction {
   ajv ??= new Ajv({
@@ -65,6 +85,7 @@ export function validate<Schema extends TSchema>(
   value: unknown,
   refuse: (flaw: string) => AweekError,
 ): Static<Schema> {
+  if (passesQuickly(schema, value)) return value;
   const validator = validatorFor(schema);
   if (validator(value)) return value;
   // Of a union's errors the deepest belongs to the branch that was meant; the last speaks for the union itself.

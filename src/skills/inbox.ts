@@ -8,7 +8,7 @@ import { mapAgents } from '../store/agents.ts';
 import { draftsOf } from '../store/drafts.ts';
 import type { Files } from '../store/files.ts';
 import { lastRunOf } from '../store/runs.ts';
-import { blockedTasks, readWeek, tasksOfOpenWeeks } from '../store/tasks.ts';
+import { blockedTasks, failedTasks } from '../store/tasks.ts';
 import { operation } from './operation.ts';
 
 const KINDS = ['question', 'permission', 'blocked', 'draft', 'failed'] as const;
@@ -73,16 +73,10 @@ export const operations = {
     effect: 'read',
     input: {},
     handler(_, { project, config, now }) {
-      const week = weekAt(now, config.timeZone).key;
-      const lastWeek = addWeeks(week, -1);
+      const lastWeek = addWeeks(weekAt(now, config.timeZone).key, -1);
       const { results, issues } = mapAgents(project, (agent) => {
-        const recent = new Set([
-          ...tasksOfOpenWeeks(project, agent.slug, week),
-          ...readWeek(project, agent.slug, lastWeek).tasks,
-        ]);
-        const failed = [...recent].filter(
-          ({ status, cause, endedAt }) =>
-            status === 'failed' && cause !== 'owner' && now - toMs(endedAt ?? '') < FAILURES_SHOWN_FOR,
+        const failed = failedTasks(project, agent.slug, lastWeek).filter(
+          ({ cause, endedAt }) => cause !== 'owner' && now - toMs(endedAt ?? '') < FAILURES_SHOWN_FOR,
         );
         return [
           ...[...blockedTasks(project, agent.slug), ...failed].map((task) => itemFor(project, agent, task)),

@@ -89,7 +89,9 @@ function summarise(agentState: AgentState, state: State, context: Context): Agen
 function nextOf(tasks: readonly Task[], week: string, now: number): Task | undefined {
   const timeOf = (task: Task): number =>
     task.runAt ? toMs(task.runAt) : task.week > week ? Number.MAX_SAFE_INTEGER : now;
-  return tasks.filter((task) => task.status === 'pending' && !isDraft(task)).sort((a, b) => timeOf(a) - timeOf(b))[0];
+  const ready = tasks.filter((task) => task.status === 'pending' && !isDraft(task));
+  const times = ready.map(timeOf);
+  return ready[times.indexOf(Math.min(...times))];
 }
 
 function count(tasks: readonly Task[], toCome: number): AgentSummary['tasks'] {

@@ -4,24 +4,10 @@ import type { Static, TSchema } from '@sinclair/typebox';
 import { codeOf, FileError, invalidInput, messageOf } from '../core/errors.ts';
 import { validate } from '../core/validate.ts';
 import type { Journal } from './commit.ts';
-import { decodeText, MEBIBYTE, parseJson, readBytes, readTextFile } from './text-file.ts';
+import { readRemembered } from './remembered.ts';
+import { decodeText, MEBIBYTE, parseJson, readTextFile } from './text-file.ts';
 
 const MAX_DATA_FILE = 64 * MEBIBYTE;
-const MAX_REMEMBERED = 32 * MEBIBYTE;
-
-// Parsing and validating cost far more than reading, so a file whose bytes are unchanged gives the same value again.
-const remembered = new Map<string, { bytes: Buffer; schema: TSchema; value: unknown }>();
-let rememberedBytes = 0;
-
-function remember(file: string, bytes: Buffer, schema: TSchema, value: unknown): void {
-  rememberedBytes += bytes.length - (remembered.get(file)?.bytes.length ?? 0);
-  remembered.set(file, { bytes, schema, value });
-  for (const [oldest, entry] of remembered) {
-    if (rememberedBytes <= MAX_REMEMBERED) break;
-    remembered.delete(oldest);
-    rememberedBytes -= entry.bytes.length;
-  }
-}
 
 /** Reads under `.aweek/`, by relative path with `/`. Reading changes nothing. Values are shared: never mutate one. */
 export class Files {
@@ -42,13 +28,9 @@ export class Files {
   /** Undefined when there is no such file; a FileError when it is not what the schema says. */
   read<Schema extends TSchema>(path: string, schema: Schema): Static<Schema> | undefined {
     const file = this.path(path);
-    const bytes = this.committed(path, (source) => readBytes(source, MAX_DATA_FILE));
-    if (!bytes) return undefined;
-    const known = remembered.get(file);
-    if (known?.schema === schema && known.bytes.equals(bytes)) return known.value;
-    const value = validate(schema, parseJson(decodeText(bytes, file), file), (flaw) => new FileError(file, flaw));
-    remember(file, bytes, schema, value);
-    return value;
+    const parse = (bytes: Buffer): Static<Schema> =>
+      validate(schema, parseJson(decodeText(bytes, file), file), (flaw) => new FileError(file, flaw));
+    return this.committed(path, (source) => readRemembered(source, MAX_DATA_FILE, schema, parse));
   }
 
   /** For what can be rebuilt: a damaged file counts as missing. */

@@ -1,17 +1,8 @@
 // Kernel file locks: the kernel frees one when its holder dies, and nothing can steal one from a sleeping holder.
 // A lock file is never deleted, since a second holder could then get in.
 import { closeSync, mkdirSync, openSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
-
-type Native = typeof import('fs-native-extensions');
-let loaded: Native | undefined;
-
-/** Loaded on first use, so that a command which only reads does not pay for it. */
-function native(): Native {
-  loaded ??= createRequire(import.meta.url)('fs-native-extensions') as Native;
-  return loaded;
-}
+import * as native from 'fs-native-extensions';
 
 export interface Lock {
   release(): void;
@@ -32,7 +23,7 @@ function open(file: string): Lock & { fd: number } {
 
 export function tryLock(file: string): Lock | undefined {
   const lock = open(file);
-  if (native().tryLock(lock.fd)) return lock;
+  if (native.tryLock(lock.fd)) return lock;
   lock.release();
   return undefined;
 }
@@ -40,13 +31,13 @@ export function tryLock(file: string): Lock | undefined {
 /** Blocks the thread, so it suits only locks that are held for moments. */
 export function lockSync(file: string): Lock {
   const lock = open(file);
-  native().waitForLockSync(lock.fd);
+  native.waitForLockSync(lock.fd);
   return lock;
 }
 
 export async function waitForLock(file: string): Promise<Lock> {
   const lock = open(file);
-  await native().waitForLock(lock.fd);
+  await native.waitForLock(lock.fd);
   return lock;
 }
 

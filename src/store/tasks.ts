@@ -6,12 +6,16 @@ import { isOpen, type Task, WeekFile } from '../core/task.ts';
 import { agentFolder, agentSlugs, mapAgents } from './agents.ts';
 import type { Files, Transaction } from './files.ts';
 
-const WeekIndex = Type.Object({ open: Type.Array(Type.String()), blocked: Type.Array(Type.String()) });
+const Weeks = Type.Array(Type.String());
+const WeekIndex = Type.Object({ open: Weeks, blocked: Weeks, failed: Weeks });
 type WeekIndex = Static<typeof WeekIndex>;
 
 const weekPath = (slug: string, week: string): string => `${agentFolder(slug)}/weekly-plans/${week}.json`;
 const indexPath = (slug: string): string => `cache/weeks/${slug}.json`;
 const isBlocked = (task: Task): boolean => task.status === 'blocked';
+
+const isFailed = (task: Task): boolean => task.status === 'failed';
+const FAILED_WEEKS_KEPT = 4;
 
 /** The weeks for which the agent has a file, oldest first. */
 export function storedWeeks(files: Files, slug: string): string[] {
@@ -35,7 +39,7 @@ function readIndex(files: Files, slug: string): WeekIndex {
   const weeks = storedWeeks(files, slug);
   const holding = (test: (task: Task) => boolean): string[] =>
     weeks.filter((week) => readWeek(files, slug, week).tasks.some(test));
-  return { open: holding(isOpen), blocked: holding(isBlocked) };
+  return { open: holding(isOpen), blocked: holding(isBlocked), failed: holding(isFailed).slice(-FAILED_WEEKS_KEPT) };
 }
 
 export function restoreIndex(tx: Transaction, slug: string): void {
@@ -52,7 +56,11 @@ export function writeWeek(tx: Transaction, slug: string, week: string, content: 
   const index = readIndex(tx, slug);
   const update = (weeks: string[], test: (task: Task) => boolean): string[] =>
     [...weeks.filter((other) => other !== week), ...(content.tasks.some(test) ? [week] : [])].sort();
-  const next = { open: update(index.open, isOpen), blocked: update(index.blocked, isBlocked) };
+  const next = {
+    open: update(index.open, isOpen),
+    blocked: update(index.blocked, isBlocked),
+    failed: update(index.failed, isFailed).slice(-FAILED_WEEKS_KEPT),
+  };
   if (JSON.stringify(next) !== JSON.stringify(index)) tx.write(indexPath(slug), WeekIndex, next);
 }
 
@@ -64,6 +72,11 @@ export function tasksOfOpenWeeks(files: Files, slug: string, alsoWeek?: string):
 
 export function blockedTasks(files: Files, slug: string): Task[] {
   return readIndex(files, slug).blocked.flatMap((week) => readWeek(files, slug, week).tasks.filter(isBlocked));
+}
+
+export function failedTasks(files: Files, slug: string, fromWeek: string): Task[] {
+  const weeks = readIndex(files, slug).failed.filter((week) => week >= fromWeek);
+  return weeks.flatMap((week) => readWeek(files, slug, week).tasks.filter(isFailed));
 }
 
 /** Adds each task to its week, or replaces the one there with its id. To move a task, first remove it. */

@@ -1,21 +1,30 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync, type Stats, statSync } from 'node:fs';
 import { codeOf, FileError, messageOf } from '../core/errors.ts';
 
 export const MEBIBYTE = 1024 * 1024;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 /** Undefined when there is no such file. */
-export function readBytes(file: string, maxBytes: number): Buffer | undefined {
+function unlessMissing<Result>(file: string, read: () => Result): Result | undefined {
   try {
-    const stats = statSync(file, { throwIfNoEntry: false });
-    if (!stats) return undefined;
-    if (!stats.isFile()) throw new Error('it is not a plain file');
-    if (stats.size > maxBytes) throw new Error(`it is larger than the limit of ${maxBytes / MEBIBYTE} MiB`);
-    return readFileSync(file);
+    return read();
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return undefined;
     throw new FileError(file, `cannot be read: ${messageOf(error)}.`);
   }
+}
+
+export function statFile(file: string): Stats | undefined {
+  return unlessMissing(file, () => statSync(file, { throwIfNoEntry: false }));
+}
+
+export function readBytes(file: string, maxBytes: number, stats = statFile(file)): Buffer | undefined {
+  if (!stats) return undefined;
+  return unlessMissing(file, () => {
+    if (!stats.isFile()) throw new Error('it is not a plain file');
+    if (stats.size > maxBytes) throw new Error(`it is larger than the limit of ${maxBytes / MEBIBYTE} MiB`);
+    return readFileSync(file);
+  });
 }
 
 export function decodeText(bytes: Uint8Array, file: string): string {
@@ -26,10 +35,15 @@ export function decodeText(bytes: Uint8Array, file: string): string {
   }
 }
 
-/** A file that people write, with its line ends as `\n`. Undefined when there is no such file. */
+/** For a file that people write: its line ends become `\n`. */
+export function decodeLines(bytes: Uint8Array, file: string): string {
+  return decodeText(bytes, file).replace(/\r\n?/g, '\n');
+}
+
+/** Undefined when there is no such file. */
 export function readTextFile(file: string, maxBytes = MEBIBYTE): string | undefined {
   const bytes = readBytes(file, maxBytes);
-  return bytes && decodeText(bytes, file).replace(/\r\n?/g, '\n');
+  return bytes && decodeLines(bytes, file);
 }
 
 export function parseJson(text: string, file: string): unknown {

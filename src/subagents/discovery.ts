@@ -4,7 +4,8 @@ import { basename, dirname, join } from 'node:path';
 import { slugFrom } from '../core/agent.ts';
 import { FileError } from '../core/errors.ts';
 import type { RunnerName } from '../core/fields.ts';
-import { readTextFile } from '../store/text-file.ts';
+import { readRemembered } from '../store/remembered.ts';
+import { decodeLines, MEBIBYTE } from '../store/text-file.ts';
 import { formatIdentity, type Identity, parseIdentity } from './identity.ts';
 
 export interface IdentityFile {
@@ -24,25 +25,19 @@ export interface Search {
 type Folder = Omit<IdentityFile, 'slug'>;
 
 /** In order of precedence: the project's before the user's, then the runner's own host first. */
-function folders({ projectDir, runner, env }: Search): Folder[] {
-  const home = env.HOME ?? homedir();
+function* folders({ projectDir, runner, env }: Search): Generator<Folder> {
+  const home = (): string => env.HOME ?? homedir();
   const roots = {
-    project: { opencode: join(projectDir, '.opencode'), claude: join(projectDir, '.claude') },
+    project: { opencode: () => `${projectDir}/.opencode`, claude: () => `${projectDir}/.claude` },
     user: {
-      opencode: join(env.XDG_CONFIG_HOME || join(home, '.config'), 'opencode'),
-      claude: env.CLAUDE_CONFIG_DIR || join(home, '.claude'),
+      opencode: () => join(env.XDG_CONFIG_HOME || join(home(), '.config'), 'opencode'),
+      claude: () => join(env.CLAUDE_CONFIG_DIR || join(home(), '.claude')),
     },
   };
-  const hosts: RunnerName[] = runner === 'claude' ? ['claude', 'opencode'] : ['opencode', 'claude'];
-  return (['project', 'user'] as const).flatMap((scope) =>
-    hosts.flatMap((host) =>
-      (host === 'claude' ? ['agents'] : ['agent', 'agents']).map((name) => ({
-        scope,
-        host,
-        path: join(roots[scope][host], name),
-      })),
-    ),
-  );
+  for (const scope of ['project', 'user'] as const)
+    for (const host of runner === 'claude' ? (['claude', 'opencode'] as const) : (['opencode', 'claude'] as const))
+      for (const name of host === 'claude' ? ['agents'] : ['agent', 'agents'])
+        yield { scope, host, path: `${roots[scope][host]()}/${name}` };
 }
 
 function filesIn(folder: Folder): IdentityFile[] {
@@ -58,23 +53,25 @@ function filesIn(folder: Folder): IdentityFile[] {
 /** One file for each slug. A file whose name makes no slug comes with an empty one. */
 export function discoverIdentityFiles(search: Search): IdentityFile[] {
   const found = new Map<string, IdentityFile>();
-  for (const file of folders(search).flatMap(filesIn))
+  for (const file of [...folders(search)].flatMap(filesIn))
     if (!found.has(file.slug || file.path)) found.set(file.slug || file.path, file);
   return [...found.values()];
 }
 
 export function findIdentityFile(search: Search, slug: string): IdentityFile | undefined {
   for (const folder of folders(search)) {
-    const path = join(folder.path, `${slug}.md`);
+    const path = `${folder.path}/${slug}.md`;
     if (existsSync(path)) return { ...folder, slug, path };
   }
   return discoverIdentityFiles(search).find((file) => file.slug === slug);
 }
 
-export function readIdentity(file: IdentityFile): Identity {
-  const text = readTextFile(file.path);
-  if (text === undefined) throw new FileError(file.path, 'is gone, or is a broken link.', 'Put the file back.');
-  return parseIdentity(text, file.path);
+export function readIdentity({ path }: IdentityFile): Identity {
+  const identity = readRemembered(path, MEBIBYTE, parseIdentity, (bytes) =>
+    parseIdentity(decodeLines(bytes, path), path),
+  );
+  if (!identity) throw new FileError(path, 'is gone, or is a broken link.', 'Put the file back.');
+  return identity;
 }
 
 /** Writes a new identity into the runner's own project folder. It appears whole, and never replaces a file. */

@@ -1,4 +1,5 @@
 // Conformance: what a run says to the model, what it reports, and how it stops.
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -6,7 +7,8 @@ import { describe, expect, test } from 'vitest';
 import { countedTokens, sumUsage } from '../../src/core/usage.ts';
 import { identify } from '../../src/runners/processes.ts';
 import type { RunEvent } from '../../src/runners/runner.ts';
-import { HOSTS } from '../support/hosts.ts';
+import { packageRoot } from '../../src/store/installation.ts';
+import { HOSTS, REAL_HOSTS } from '../support/hosts.ts';
 import { aweekTool, bash, readFile, steps, subagent, toolCall, writeFile } from '../support/scripted-model.ts';
 import { ECHO_SERVER, rig } from './rig.ts';
 
@@ -128,4 +130,24 @@ describe.each(HOSTS)('%s', (host) => {
     expect(usage).toEqual([expect.objectContaining({ input: 100, output: 10 })]);
     expect(usage[0].estimated).toBeUndefined();
   });
+});
+
+test.each(REAL_HOSTS)("%s offers an agent the owner's skills, but not aweek's, which it may not use", async (host) => {
+  const { run, model, put, env, root } = await rig(host);
+  const skill = (name: string) => `---\nname: ${name}\ndescription: About ${name}\n---\nDo it.`;
+  put('.claude/skills/proofread/SKILL.md', skill('proofread'));
+  if (host === 'opencode') put(`${env.HOME}/.config/opencode/skills/aweek-hire/SKILL.md`, skill('aweek-hire'));
+  else {
+    for (const file of ['marketplace.json', 'plugin.json'])
+      put(`../plugin/.claude-plugin/${file}`, readFileSync(join(packageRoot, '.claude-plugin', file), 'utf8'));
+    put('../plugin/.claude-plugin/hooks.json', '{"hooks":{}}');
+    put('../plugin/skills/hire/SKILL.md', skill('aweek-hire'));
+    execFileSync('sh', ['-c', 'claude plugin marketplace add ./plugin && claude plugin install aweek'], {
+      env,
+      cwd: root,
+    });
+  }
+  await run();
+  const sent = JSON.stringify(model.requests);
+  expect([sent.includes('About proofread'), sent.includes('About aweek-hire')]).toEqual([true, false]);
 });

@@ -12,12 +12,16 @@ const SETTINGS_WITHIN_BOUNDS = {
   permissions: { deny: SECRET_GLOBS.map((glob) => `Read(//**/${glob})`) },
 };
 
+/** aweek's own plugin serves the owner, and listing its skills to an agent would only cost tokens. */
+const NO_OWNER_SKILLS = { enabledPlugins: { 'aweek@aweek': false } };
+
 /** In seconds. A hook that times out lets its call through, and a laptop may sleep while one is open. */
 const HOOK_TIMEOUT = 14 * 24 * 60 * 60;
 
-export function argumentsFor({ bounds, model, conversationId, tools }: RunRequest): string[] {
+export function argumentsFor({ bounds, identity, model, conversationId, tools }: RunRequest): string[] {
   const [command, ...args] = tools?.command ?? [];
   const mcpServers = { aweek: { command, args, env: tools?.env } };
+  const settings = { ...SETTINGS_WITHIN_BOUNDS, ...(identity && NO_OWNER_SKILLS) };
   // `--flag=value` keeps a value that starts with a dash from being read as a flag.
   return [
     '-p',
@@ -30,7 +34,7 @@ export function argumentsFor({ bounds, model, conversationId, tools }: RunReques
     `--tools=${OFFERED_TOOLS.join(',')}`,
     ...(bounds === 'bypass'
       ? ['--permission-mode=bypassPermissions']
-      : ['--permission-mode=default', `--settings=${JSON.stringify(SETTINGS_WITHIN_BOUNDS)}`]),
+      : ['--permission-mode=default', `--settings=${JSON.stringify(settings)}`]),
     ...(tools ? [`--mcp-config=${JSON.stringify({ mcpServers })}`] : []),
     ...(model ? [`--model=${model}`] : []),
     ...(conversationId ? [`--resume=${conversationId}`] : []),

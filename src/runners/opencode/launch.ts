@@ -12,6 +12,8 @@ import type { Shims } from './shims.ts';
  */
 export const EVERYTHING = '***';
 const ASK = { [EVERYTHING]: 'ask' };
+/** aweek's own skills are the owner's, and listing them to an agent would only cost tokens. */
+const NO_OWNER_SKILLS = { 'skill***': { 'aweek-*': 'deny' } };
 
 /** These tools wait for a person. A subagent's session inherits the rules. */
 export const SESSION_RULES = ['question', 'plan_enter', 'plan_exit'].map(
@@ -46,7 +48,11 @@ export function environmentFor(request: RunRequest, shims: Shims, gateUrl: strin
   const config = {
     ...inherited,
     agent: { ...inherited.agent, ...agents },
-    permission: { ...(typeof theirs === 'string' ? { '*': theirs } : theirs), ...ASK },
+    permission: {
+      ...(typeof theirs === 'string' ? { '*': theirs } : theirs),
+      ...ASK,
+      ...(identity && NO_OWNER_SKILLS),
+    },
     instructions: [inherited.instructions ?? [], gateUrl].flat(),
     mcp: { ...inherited.mcp, aweek: server },
     experimental: { ...inherited.experimental, continue_loop_on_deny: true },

@@ -89,7 +89,7 @@ test('bash completes commands, options, agents, tasks and settings', async () =>
   const id = await box.plan('writer', { runAt: undefined });
   const lines = [
     'pl',
-    'plan --json app',
+    'plan --json appr',
     'pause ""',
     'agent writer --acc',
     'agent writer --access ""',

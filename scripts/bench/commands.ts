@@ -2,6 +2,8 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { plural } from '../../src/core/text.ts';
+import { Project } from '../../src/store/project.ts';
+import { refreshSearchIndex } from '../../src/store/search-index.ts';
 import { againstNode, type Figure, inMs, type Row } from './figure.ts';
 import { aweek, bareNode, type Cost, compare, run } from './measure.ts';
 import { A_YEAR, projectIn, type Shape, slugOf } from './project.ts';
@@ -54,6 +56,8 @@ export const summary: Row = async (root) => {
 
 export const search: Row = async (root) => {
   const place = projectIn(root, A_YEAR);
+  // A worker does this after its agent's runs, which here are made up.
+  refreshSearchIndex(new Project(place.dir), slugOf(0));
   const command = aweek(place, 'search', 'rounding fault', '--agent', slugOf(0));
   assert.match(await run(command), /One found a rounding fault/);
   return [againstNode("Search, a year of one agent's memory", ...(await compare(command, bareNode(place))), 10)];

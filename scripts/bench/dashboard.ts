@@ -11,6 +11,7 @@ import { createAweek } from '../../src/skills/registry.ts';
 import { packageRoot } from '../../src/store/installation.ts';
 import { Project } from '../../src/store/project.ts';
 import { runDays, runsOfDay, saveRun } from '../../src/store/runs.ts';
+import { refreshSearchIndex } from '../../src/store/search-index.ts';
 import { transcriptFile } from '../../src/store/transcripts.ts';
 import { startDashboard } from '../dashboard-process.ts';
 import { type Figure, inMs, type Row } from './figure.ts';
@@ -65,6 +66,8 @@ function touchLastRun(project: Project, agent: string): void {
 export const api: Row = async (root) => {
   const place = withProbe(projectIn(root, A_YEAR));
   const aweek = createAweek({ projectDir: place.dir, env: place.env });
+  const project = new Project(place.dir);
+  for (let index = 0; index <= CHANGES; index++) refreshSearchIndex(project, slugOf(index));
   const server = await startDashboard(place, ['--no-open']);
   const first = new Map<string, number[]>();
   const [again, notices]: [number[], number[]] = [[], []];
@@ -75,7 +78,7 @@ export const api: Row = async (root) => {
       const agent = slugOf(round + 1);
       const addresses = Object.entries(await addressesFor(aweek, agent));
       const heard = once(events.resume(), 'data');
-      touchLastRun(new Project(place.dir), agent);
+      touchLastRun(project, agent);
       notices.push(await elapsed(() => heard));
       for (const [name, path] of addresses) {
         const ms = await timeOf(`${server.url}api/${path}`);

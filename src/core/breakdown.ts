@@ -3,7 +3,7 @@ import { type Static, Type } from '@sinclair/typebox';
 import { Count, OneOf } from './fields.ts';
 import { toMs } from './instant.ts';
 import type { Run } from './run.ts';
-import { countedTokens, sumUsage, USAGE_AMOUNTS, Usage } from './usage.ts';
+import { countedTokens, sumUsage, Usage } from './usage.ts';
 
 export const DIMENSIONS = ['agent', 'model', 'source', 'week'] as const;
 export const Dimension = OneOf(DIMENSIONS);
@@ -36,34 +36,33 @@ export function cellsOf(runs: readonly Run[], weekOf: (instant: number) => strin
   );
 }
 
-const nothing = (): Sums => ({ runs: 0, ...sumUsage([]), estimated: false });
+function sumsOf(cells: readonly (Cell | Row)[]): Sums {
+  let runs = 0;
+  for (const cell of cells) runs += cell.runs;
+  return Object.assign({ runs }, sumUsage(cells), { estimated: cells.some(({ estimated }) => estimated) });
+}
 
 export function addUp<Item extends Cell | Row, By extends Dimension>(
   cells: readonly Item[],
   by: readonly By[],
 ): (Pick<Item, By> & Sums)[] {
-  const groups = new Map<string, Pick<Item, By> & Sums>();
+  const groups = new Map<string, [Item, ...Item[]]>();
   for (const cell of cells) {
     const key = by.map((dimension) => cell[dimension]).join('\n');
-    let group = groups.get(key);
-    if (!group) {
-      const labels = Object.fromEntries(by.map((dimension) => [dimension, cell[dimension]])) as Pick<Item, By>;
-      group = { ...labels, ...nothing() };
-      groups.set(key, group);
-    }
-    const sums: Sums = group;
-    for (const amount of USAGE_AMOUNTS) sums[amount] += cell[amount];
-    sums.runs += cell.runs;
-    sums.estimated ||= cell.estimated === true;
+    if (!groups.get(key)?.push(cell)) groups.set(key, [cell]);
   }
-  return [...groups].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, group]) => group);
+  return [...groups]
+    .sort((a, b) => (a[0] < b[0] ? -1 : 1))
+    .map(([, group]) => {
+      const labels = {} as Pick<Item, By>;
+      for (const dimension of by) labels[dimension] = group[0][dimension];
+      return Object.assign(labels, sumsOf(group));
+    });
 }
 
 export function breakdownOf(cells: readonly (Cell | Row)[], by: readonly Dimension[]): { rows: Row[]; total: Row } {
-  const toRow = (sums: Sums): Row => ({
-    ...sums,
-    tokens: countedTokens(sums),
-    costUsd: Number(sums.costUsd.toFixed(6)),
-  });
-  return { rows: addUp(cells, by).map(toRow), total: toRow(addUp(cells, [])[0] ?? nothing()) };
+  // Spreading into a new object costs several times as much, and a large team has thousands of rows.
+  const toRow = (sums: Sums): Row =>
+    Object.assign(sums, { tokens: countedTokens(sums), costUsd: Number(sums.costUsd.toFixed(6)) });
+  return { rows: addUp(cells, by).map(toRow), total: toRow(sumsOf(cells)) };
 }

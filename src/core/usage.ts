@@ -20,7 +20,15 @@ export type Amounts = Pick<Usage, (typeof USAGE_AMOUNTS)[number]>;
 
 export function sumUsage(entries: readonly Amounts[]): Amounts {
   const total: Amounts = { input: 0, output: 0, reasoning: 0, cacheWrite: 0, cacheRead: 0, costUsd: 0 };
-  for (const entry of entries) for (const amount of USAGE_AMOUNTS) total[amount] += entry[amount];
+  // Spelt out, because every budget and report comes through here and a loop over the names is far slower.
+  for (const entry of entries) {
+    total.input += entry.input;
+    total.output += entry.output;
+    total.reasoning += entry.reasoning;
+    total.cacheWrite += entry.cacheWrite;
+    total.cacheRead += entry.cacheRead;
+    total.costUsd += entry.costUsd;
+  }
   return total;
 }
 

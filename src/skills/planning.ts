@@ -33,7 +33,10 @@ export const operations = {
     input: { week: Type.Optional(Week) },
     handler(input, { project, config, now }) {
       const week = weekOrCurrent(input.week, config.timeZone, now);
-      const priced = mapAgents(project, ({ slug }) => ({ agent: slug, ...readForecast(project, slug, week, now) }));
+      const priced = mapAgents(project, ({ slug }) => ({
+        agent: slug,
+        ...project.derive(`forecast ${slug} ${week}`, () => readForecast(project, slug, week, now)),
+      }));
       return { week, forecasts: priced.results, issues: priced.issues };
     },
   }),

@@ -38,7 +38,7 @@ export function viewTask(task: Task, held?: { wait: Wait; timeZone: string }): T
     runsBeforeRetry,
     ...shown
   } = task;
-  const view = { ...shown, draft: isDraft(task), mend: mendFor(task), waitsFor: held?.wait.for };
+  const view = Object.assign(shown, { draft: isDraft(task), mend: mendFor(task), waitsFor: held?.wait.for });
   if (!held || ORDINARY.includes(held.wait.for)) return view;
   const { reason, mend } = explainWait(held.wait, task, held.timeZone);
   return { ...view, mend, reason: held.wait.for === 'backoff' ? `${task.reason} ${reason}` : reason };

@@ -32,7 +32,9 @@ function breakDown(input: Static<TObject<typeof selection>>, usual: readonly Dim
   const [from, to] = [input.from, input.to].map((week) => week && checkWeek(week));
   if (from && to && from > to) throw invalidInput(`${from} comes after ${to}.`, 'Give the earlier week as "from".');
   const cellsOf = ({ slug }: { slug: string }): Cell[] =>
-    readUsage(project, slug, timeZone).filter(({ week }) => week >= (from ?? week) && week <= (to ?? week));
+    project
+      .derive(`usage ${slug} ${timeZone}`, () => readUsage(project, slug, timeZone))
+      .filter(({ week }) => week >= (from ?? week) && week <= (to ?? week));
   const { results, issues } = input.agent
     ? { results: [cellsOf(readAgent(project, input.agent))], issues: [] }
     : mapAgents(project, cellsOf);

@@ -9,7 +9,10 @@ function Maybe<Schema extends TSchema>(schema: Schema): TOptional<TUnsafe<Static
   return Type.Optional(Type.Unsafe<Static<Schema> | null>(nullable));
 }
 /** A time that a person or a model chose may carry an offset. */
-const Time = { ...Instant, pattern: Instant.pattern?.replace('Z$', '(Z|[+-]([01]\\d|2[0-3]):?[0-5]\\d)$') };
+const Time: typeof Instant = {
+  ...Instant,
+  pattern: Instant.pattern?.replace('Z$', '(Z|[+-]([01]\\d|2[0-3]):?[0-5]\\d)$'),
+};
 const Words = Maybe(Type.String());
 const Flag = Maybe(Type.Boolean());
 const Numbers = Type.Optional(Type.Union([Type.Integer(), Type.Array(Type.Integer()), Type.Null()]));

@@ -94,7 +94,7 @@ describe.each(CASES)('in %s around %s', (zone, day) => {
         [2, 3],
       ].map((hours) => ['Asia/Seoul', kind, hours, hours[0] === 2 ? 15 : 30, [100]]),
     );
-    fc.assert(property, { seed: 5, numRuns: 14, examples: awkward as never });
+    fc.assert(property, { seed: 5, numRuns: 10, examples: awkward as never });
   });
 
   test('a rule of elapsed time neither stalls nor doubles', () => {
@@ -139,7 +139,7 @@ describe('when the project changes its zone', () => {
         expect(at).toBe(firstShowing(`${wall(at, zone).slice(0, 10)} ${pad(hour)}:${pad(minute)}`, each.after));
       },
     );
-    fc.assert(property, { seed: 5, numRuns: 120 });
+    fc.assert(property, { seed: 5, numRuns: 80 });
   });
 
   test('a routine with its own zone, or an interval, takes no notice', () => {

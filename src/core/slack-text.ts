@@ -22,7 +22,9 @@ export function escapeMarkdown(text: string): string {
 
 /** A message as its author typed it, without the mention of the bot. */
 export function readMessageText(text: string, botUserId: string): string {
-  const unwrapped = text.replace(/<([^<>|]*)(?:\|([^<>|]*))?>/g, (_, target: string, label?: string) => {
+  // Some people type a colon or a comma after the name that they address.
+  const unaddressed = text.replace(/^(<@[^<>]*>)[:,](?=\s)/, '$1');
+  const unwrapped = unaddressed.replace(/<([^<>|]*)(?:\|([^<>|]*))?>/g, (_, target: string, label?: string) => {
     if (target === `@${botUserId}`) return '';
     if (/^[@#]/.test(target)) return label ? `${target[0]}${label}` : target;
     if (target.startsWith('!')) return label ?? `@${target.slice(1)}`;

@@ -27,3 +27,11 @@ export function titleFrom(prompt: string): string {
 export function tagged(tag: string, text: string): string {
   return `<${tag}>\n${text.replace(new RegExp(`<(?=\\s*/?\\s*${tag})`, 'gi'), '&lt;').trim()}\n</${tag}>`;
 }
+
+/** Characters that move the cursor, start an escape or reorder a line. Tabs and line feeds are text. */
+export const CONTROLS = /(?![\t\n])[\p{Cc}\p{Bidi_Control}]/gu;
+
+/** The same text with its control characters spelt out, for where dropping any of it would mislead. */
+export function literal(text: string): string {
+  return text.replace(CONTROLS, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}

@@ -4,7 +4,7 @@ import type { Channel } from './channel.ts';
 
 /** The owner's `notifyCommand`. The event goes to its stdin, never into its command line. */
 export const command: Channel = async (notification, { project, config, env }) => {
-  if (!config.notifyCommand || notification.kind === 'result') return;
+  if (!config.notifyCommand) return;
   const { exitCode, stderr } = await runCommand({
     command: config.notifyCommand,
     folder: project.dir,

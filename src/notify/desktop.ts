@@ -7,10 +7,10 @@ import type { Channel } from './channel.ts';
 const APPLESCRIPT = ['on run argv', 'display notification (item 2 of argv) with title (item 1 of argv)', 'end run'];
 
 /** Best effort: a server has no desktop, and a late pop-up is worth nothing. */
-export const desktop: Channel = async ({ kind, title, body }, { config, env }) => {
+export const desktop: Channel = async ({ title, body }, { config, env }) => {
   const onMac = process.platform === 'darwin';
   const program = findOnPath(onMac ? 'osascript' : 'notify-send', env);
-  if (!program || !config.desktopNotifications || kind === 'result') return;
+  if (!program || !config.desktopNotifications) return;
   const text = clip(body, 300);
   const args = onMac
     ? [...APPLESCRIPT.flatMap((line) => ['-e', line]), `aweek: ${title}`, text]

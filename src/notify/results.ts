@@ -1,7 +1,42 @@
+import { spendOf } from '../core/budget.ts';
+import type { Notice } from '../core/notification.ts';
 import type { Run } from '../core/run.ts';
 import type { Task } from '../core/task.ts';
+import { formatTokens } from '../core/usage.ts';
 import type { Environment } from '../runners/runner.ts';
 import type { Transaction } from '../store/files.ts';
+import { saveOutboxEntry, toNotification } from '../store/notifications.ts';
+import { readSlackSettings } from '../store/slack-settings.ts';
+import { bridgeIsRunning } from './slack.ts';
+
+const FILES_NAMED = 10;
+
+/** Queues a notice for Slack without storing it among the owner's notifications. */
+export function queueForSlack(tx: Transaction, notice: Notice, now: number): void {
+  saveOutboxEntry(tx, { notification: toNotification(notice, now), deliveredTo: [], failures: 0 });
+}
+
+function describeResult(task: Task, run: Run): string {
+  const files = run.files ?? [];
+  const more = files.length > FILES_NAMED ? ` and ${files.length - FILES_NAMED} more` : '';
+  const facts = [
+    files.length > 0 && `Files: ${files.slice(0, FILES_NAMED).join(', ')}${more}`,
+    run.worktree && `Branch: ${run.worktree.branch}`,
+    `${task.verified ? 'Its check passed. ' : ''}${formatTokens(spendOf([run]).tokens)} tokens.`,
+  ];
+  return [run.summary, facts.filter(Boolean).join('\n')].filter(Boolean).join('\n\n');
+}
 
 /** Called in the transaction that completes a task. A result goes to the outbox only: it asks nothing of the owner. */
-export function announceResult(_tx: Transaction, _env: Environment, _task: Task, _run: Run, _now: number): void {}
+export function announceResult(tx: Transaction, env: Environment, task: Task, run: Run, now: number): void {
+  // What a planning run made is announced as a draft.
+  if (task.plansWeek) return;
+  const { agent, slackThread } = task;
+  if (!slackThread && !readSlackSettings(tx, env).botToken && !bridgeIsRunning(tx)) return;
+  const text = { title: `${agent} finished "${task.title}"`, body: describeResult(task, run) };
+  queueForSlack(
+    tx,
+    { key: `result:${run.id}`, kind: 'result', ...text, agent, taskId: task.id, runId: run.id, slackThread },
+    now,
+  );
+}

@@ -19,6 +19,9 @@ export const SILENT: Logger = {
   getLevel: () => LogLevel.ERROR,
 };
 
+/** A preview has Slack fetch an address that a model chose. */
+export const NO_PREVIEWS = { unfurl_links: false, unfurl_media: false };
+
 export function clientOptions(apiUrl: string | undefined): WebClientOptions {
   return {
     slackApiUrl: apiUrl?.replace(/\/?$/, '/'),

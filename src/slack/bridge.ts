@@ -4,6 +4,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { describeError } from '../core/errors.ts';
 import { SECOND } from '../core/instant.ts';
+import { undeliveredWarnings } from '../notify/slack.ts';
 import type { Environment } from '../runners/runner.ts';
 import { type Lock, tryLock } from '../store/locks.ts';
 import { Project } from '../store/project.ts';
@@ -47,12 +48,13 @@ export function startBridge({ projectDir, env, onChange }: BridgeOptions): Bridg
   const stopping = new AbortController();
   let settings = readSlackSettings(project, env);
   let link = settings.botToken && settings.appToken ? CONNECTING : stateWithout(settings);
+  let undelivered: string[] = [];
   let state = compose();
   let held: { lock: Lock; connection: Connection } | undefined;
 
   function compose(): BridgeState {
     const nobody = link.status !== 'off' && settings.allowedUsers.length === 0 ? [NOBODY_ALLOWED] : [];
-    return { ...link, warnings: [...settings.warnings, ...nobody, ...link.warnings] };
+    return { ...link, warnings: [...settings.warnings, ...nobody, ...link.warnings, ...undelivered] };
   }
 
   function report(next = link): void {
@@ -74,13 +76,17 @@ export function startBridge({ projectDir, env, onChange }: BridgeOptions): Bridg
     const credentials = botToken && appToken && existsSync(project.dataDir) && { botToken, appToken, apiUrl };
     if (held && !isDeepStrictEqual(held.connection.credentials, credentials)) await letGo();
     if (!credentials) return report(stateWithout(settings));
+    undelivered = undeliveredWarnings(project);
     if (held) return report();
 
-    const { connect } = await import('./connection.ts');
+    const { Connection } = await import('./connection.ts');
     const lock = tryLock(project.lockFile('slack'));
     if (!lock) return report(STANDBY);
     report(CONNECTING);
-    held = { lock, connection: connect(project, env, credentials, (next) => report(loadMask(project, env)(next))) };
+    held = {
+      lock,
+      connection: new Connection(project, env, credentials, (next) => report(loadMask(project, env)(next))),
+    };
   }
 
   async function keepLooking(): Promise<void> {

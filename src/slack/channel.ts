@@ -20,6 +20,8 @@ export interface Message extends Inbound {
 export interface Press extends Inbound {
   type: 'press';
   action: string;
+  /** The message as the service holds it, for `retireButtons`. */
+  shown?: { text?: string; blocks?: { type: string }[] };
 }
 
 export interface Activity {

@@ -1,9 +1,16 @@
-// Keeps one socket open for one pair of tokens, until it is stopped.
+// Keeps one socket open for one pair of tokens, and the outbox moving, until it is stopped.
 import { setTimeout as pause } from 'node:timers/promises';
-import { MINUTE } from '../core/instant.ts';
-import { describeFailure, refusalOf, retryAfterMs, slackClient } from '../notify/slack-api.ts';
+import { messageOf } from '../core/errors.ts';
+import { MINUTE, SECOND } from '../core/instant.ts';
+import { deliverOutbox } from '../notify/deliver.ts';
+import { describeFailure, isDeadToken, refusalOf, retryAfterMs, slackClient } from '../notify/slack-api.ts';
 import type { Environment } from '../runners/runner.ts';
+import { createAweek } from '../skills/registry.ts';
+import { log } from '../store/log.ts';
 import type { Project } from '../store/project.ts';
+import { Desk } from './desk.ts';
+import { readInbound } from './inbound.ts';
+import { SlackChannel } from './slack-channel.ts';
 import { holdSocket } from './socket.ts';
 import type { BridgeState } from './state.ts';
 
@@ -12,43 +19,111 @@ export interface Credentials {
   appToken: string;
   apiUrl?: string;
 }
-export interface Connection {
-  credentials: Credentials;
-  stop(): Promise<void>;
+
+const FIRST_RETRY_MS = 200;
+const LONGEST_RETRY_MS = MINUTE;
+const OUTBOX_EVERY_MS = SECOND;
+const CHECK_BOT_EVERY_MS = 5 * MINUTE;
+
+const SHARED =
+  'Another process is connected to this Slack app, and each message reaches only one of them. Give each project its own app.';
+const DROPPED: BridgeState = {
+  status: 'reconnecting',
+  message: 'The connection to Slack closed. Reconnecting.',
+  warnings: [],
+};
+
+function stateAfter(error: unknown, token: string): BridgeState {
+  const cause = describeFailure(error);
+  return refusalOf(error)
+    ? {
+        status: 'refused',
+        message: `Slack refuses the ${token} token (${cause}).`,
+        mend: 'aweek slack-init',
+        warnings: [],
+      }
+    : { status: 'reconnecting', message: `Slack cannot be reached (${cause}). Trying again.`, warnings: [] };
 }
 
-export function connect(
-  _project: Project,
-  _env: Environment,
-  credentials: Credentials,
-  report: (state: BridgeState) => void,
-): Connection {
-  const stopping = new AbortController();
-  const { signal } = stopping;
-  async function keepConnected(): Promise<void> {
-    while (!signal.aborted) {
-      let wait = 200;
+export class Connection {
+  readonly credentials: Credentials;
+  readonly #report: (state: BridgeState) => void;
+  readonly #stopping = new AbortController();
+  readonly #channel: SlackChannel;
+  readonly #desk: Desk;
+  readonly #loops: Promise<unknown>;
+  #socket = new AbortController();
+
+  constructor(project: Project, env: Environment, credentials: Credentials, report: (state: BridgeState) => void) {
+    this.credentials = credentials;
+    this.#report = (state) => this.#stopping.signal.aborted || report(state);
+    // The socket outlives a revoked bot token. Closing it has the tokens checked again, and the state corrected.
+    const onFailure = (error: unknown): void => void (isDeadToken(error) && this.#socket.abort());
+    this.#channel = new SlackChannel(
+      slackClient(credentials.botToken, credentials.apiUrl),
+      this.#stopping.signal,
+      onFailure,
+    );
+    this.#desk = new Desk({
+      project,
+      env,
+      aweek: createAweek({ projectDir: project.dir, env }),
+      channel: this.#channel,
+    });
+    const deliver = (): Promise<void> =>
+      deliverOutbox(project, env, ['slack']).catch((error: unknown) => {
+        log(project, env, `Could not go through the outbox: ${messageOf(error)}`);
+        return this.#pause(LONGEST_RETRY_MS);
+      });
+    this.#loops = Promise.all([
+      this.#keepConnected(),
+      this.#every(OUTBOX_EVERY_MS, deliver),
+      this.#every(CHECK_BOT_EVERY_MS, () => this.#identify().catch(() => {})),
+    ]);
+  }
+
+  async stop(): Promise<void> {
+    this.#stopping.abort();
+    this.#socket.abort();
+    await Promise.all([this.#loops, this.#desk.close()]);
+  }
+
+  #pause(ms: number): Promise<void> {
+    return pause(ms, undefined, { signal: this.#stopping.signal }).catch(() => {});
+  }
+
+  async #every(ms: number, work: () => Promise<unknown>): Promise<void> {
+    for (await this.#pause(ms); !this.#stopping.signal.aborted; await this.#pause(ms)) await work();
+  }
+
+  #identify(): Promise<{ team?: string; user?: string; user_id?: string }> {
+    return this.#channel.call(({ auth }) => auth.test(), 0);
+  }
+
+  async #keepConnected(): Promise<void> {
+    for (let wait = FIRST_RETRY_MS; !this.#stopping.signal.aborted; await this.#pause(wait)) {
+      this.#socket = new AbortController();
+      let token = 'bot';
       try {
-        const { team } = await slackClient(credentials.botToken, credentials.apiUrl).auth.test();
-        const onHello = (): void => report({ status: 'connected', message: `Connected to ${team}.`, warnings: [] });
-        await holdSocket({ ...credentials, signal, onHello, onEnvelope: () => {} });
-      } catch (error) {
-        wait = retryAfterMs(error) ?? MINUTE;
-        report({
-          status: refusalOf(error) ? 'refused' : 'reconnecting',
-          message: `Slack failed: ${describeFailure(error)}.`,
-          warnings: [],
+        const { team, user, user_id: botUserId = '' } = await this.#identify();
+        token = 'app-level';
+        const message = `Connected to ${team} as @${user}.`;
+        await holdSocket({
+          ...this.credentials,
+          signal: this.#socket.signal,
+          onHello: (sockets) => this.#report({ status: 'connected', message, warnings: sockets > 1 ? [SHARED] : [] }),
+          onEnvelope: (payload) => {
+            const inbound = readInbound(payload, botUserId);
+            if (inbound) this.#desk.receive(inbound);
+          },
         });
+        this.#report(DROPPED);
+        wait = FIRST_RETRY_MS;
+      } catch (error) {
+        this.#report(stateAfter(error, token));
+        const backOff = Math.min(LONGEST_RETRY_MS, refusalOf(error) ? LONGEST_RETRY_MS : wait * 2);
+        wait = Math.max(backOff, retryAfterMs(error) ?? 0);
       }
-      await pause(wait, undefined, { signal }).catch(() => {});
     }
   }
-  const stopped = keepConnected();
-  return {
-    credentials,
-    stop() {
-      stopping.abort();
-      return stopped;
-    },
-  };
 }

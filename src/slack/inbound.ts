@@ -30,7 +30,11 @@ const PressPayload = Type.Object({
   type: Type.Literal('block_actions'),
   user: Type.Object({ id: Type.String() }),
   channel: Type.Object({ id: ChannelId }),
-  message: Type.Object(place),
+  message: Type.Object({
+    ...place,
+    text: Type.Optional(Type.String()),
+    blocks: Type.Optional(Type.Array(Type.Object({ type: Type.String() }))),
+  }),
   actions: Type.Array(Type.Object({ action_id: Type.String() })),
 });
 
@@ -47,7 +51,14 @@ export function readInbound(given: unknown, botUserId: string): Message | Press 
   if (!('event' in payload)) {
     const { user, channel, message, actions } = payload;
     const threadKey = threadKeyOf(channel.id, message.thread_ts ?? message.ts);
-    return { type: 'press', threadKey, messageId: message.ts, user: user.id, action: actions[0]?.action_id ?? '' };
+    return {
+      type: 'press',
+      threadKey,
+      messageId: message.ts,
+      user: user.id,
+      action: actions[0]?.action_id ?? '',
+      shown: message,
+    };
   }
   const { event } = payload;
   if (event.bot_id || event.edited || event.user === botUserId) return undefined;

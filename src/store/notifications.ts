@@ -12,6 +12,7 @@ export const OutboxEntry = Type.Object({
   deliveredTo: Type.Array(Type.String()),
   failures: Count,
   notBefore: Type.Optional(Instant),
+  lastFailure: Type.Optional(Type.Object({ channel: Type.String(), message: Type.String() })),
 });
 export type OutboxEntry = Static<typeof OutboxEntry>;
 

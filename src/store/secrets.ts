@@ -38,10 +38,10 @@ function keysIn(env: Record<string, string | undefined>): string[] {
   );
 }
 
-/** Masks every agent's secrets, Slack's and the environment's keys, since one agent may come upon another's. */
-export function loadMask(files: Files, env: Record<string, string | undefined>): Mask {
+/** Every agent's secrets, Slack's and the environment's keys, since one agent may come upon another's. Longest first. */
+export function secretForms(files: Files, env: Record<string, string | undefined>): string[] {
   const ofAgents = mapAgents(files, ({ slug }) => Object.values(readAgentEnv(files, slug))).results.flat();
-  const forms = [...ofAgents, ...slackSecrets(files, env), ...keysIn(env)]
+  return [...ofAgents, ...slackSecrets(files, env), ...keysIn(env)]
     .flatMap((secret) => [
       secret,
       JSON.stringify(secret).slice(1, -1),
@@ -50,6 +50,13 @@ export function loadMask(files: Files, env: Record<string, string | undefined>):
     ])
     .filter((form) => form.length >= SHORTEST_SECRET)
     .sort((a, b) => b.length - a.length);
+}
+
+export function loadMask(files: Files, env: Record<string, string | undefined>): Mask {
+  return maskOf(secretForms(files, env));
+}
+
+export function maskOf(forms: readonly string[]): Mask {
   const pattern = new RegExp(
     [...new Set(forms.map((form) => form.replace(/[^\w]/g, '\\$&'))), SLACK_TOKEN].join('|'),
     'g',

@@ -101,11 +101,14 @@ export function readSlackSettings(files: Files, env: Record<string, string | und
   return { ...settings, allowedUsers: listed.filter(isUserId), fromEnvironment, warnings };
 }
 
-/** Keeps the settings that `changes` leaves out, and keys that aweek does not know. A malformed file is refused. */
+/** Empty text removes a setting. What `changes` leaves out is kept, unknown keys too. A malformed file is refused. */
 export function saveSlackSettings(tx: Transaction, changes: SavedSettings): void {
   const given = Object.entries(changes).filter(([, value]) => value !== undefined);
   const settings: SavedSettings = { ...readSavedSettings(tx), ...Object.fromEntries(given) };
   const unknown = Object.entries(readObject(tx)).filter(([key]) => !fieldNamed(key));
-  const content = Object.fromEntries([...FIELDS.map((field) => [KEYS[field], settings[field]]), ...unknown]);
+  const content = Object.fromEntries([
+    ...FIELDS.map((field) => [KEYS[field], settings[field] || undefined]),
+    ...unknown,
+  ]);
   tx.writeText(SLACK_CONFIG, `${JSON.stringify(content, null, 2)}\n`);
 }

@@ -1,3 +1,25 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { actionsIn, examples, repeated } from '../define.ts';
 
-export function addSlackCommands(_program: Command): void {}
+const slack = actionsIn(() => import('../actions/slack.ts'));
+
+export function addSlackCommands(program: Command): void {
+  program
+    .command('slack-init')
+    .description('Connect this project to a Slack app')
+    .option('--allow <member-id>', "who may chat and press buttons; the first is the owner's", repeated)
+    .option('--provision', 'create the app from a configuration refresh token')
+    .addOption(
+      new Option('--manifest', 'print the manifest and link for making the app by hand').conflicts('provision'),
+    )
+    .option('--name <name>', "the new app's name; unset, aweek")
+    .addHelpText(
+      'after',
+      '\nTokens are asked for, or with --yes read from SLACK_BOT_TOKEN, SLACK_APP_TOKEN\nand SLACK_REFRESH_TOKEN.',
+    )
+    .addHelpText(
+      'after',
+      examples('aweek slack-init', 'aweek slack-init --manifest', 'aweek slack-init --allow U0123ABCD --yes'),
+    )
+    .action(slack('slackInit'));
+}

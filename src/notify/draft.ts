@@ -1,0 +1,39 @@
+// A draft as the owner must see it before approving from afar: its tasks, its commands in full, and its price.
+import type { Notification } from '../core/notification.ts';
+import { commandsOf, type Task } from '../core/task.ts';
+import { clip, literal, oneLine } from '../core/text.ts';
+import { formatLocal } from '../core/time.ts';
+import { draftsOf, revisionOf } from '../store/drafts.ts';
+import { readForecast } from '../store/forecast.ts';
+import type { Delivery } from './channel.ts';
+
+const PROMPT_SHOWN = 300;
+
+function describeTask({ runAt, title, prompt, gate, verify }: Task, timeZone: string): string {
+  const lines = [
+    `• ${runAt ? formatLocal(runAt, timeZone) : 'Any time'}: ${oneLine(title)}`,
+    prompt !== title && clip(oneLine(prompt), PROMPT_SHOWN),
+    gate && `Gate: ${literal(gate)}`,
+    verify?.command && `Verify: ${literal(verify.command)}`,
+  ];
+  return lines.filter(Boolean).join('\n   ');
+}
+
+/** As it is now, which may be later than the notification. Undefined when the notification has no draft left. */
+export function showDraft(
+  { kind, agent, week, body }: Notification,
+  { project, config }: Delivery,
+): { text: string; revision: string } | undefined {
+  if (kind !== 'draft' || !agent || !week) return undefined;
+  const drafts = draftsOf(project, agent, week);
+  if (drafts.length === 0) return undefined;
+  const price = readForecast(project, agent, week, Date.now()).text;
+  const inOrder = drafts.toSorted((a, b) => (a.runAt ?? 'last').localeCompare(b.runAt ?? 'last'));
+  const parts = [
+    body.replace(price, '').trim(),
+    inOrder.map((task) => describeTask(task, config.timeZone)).join('\n'),
+    commandsOf(drafts).warning,
+    price,
+  ];
+  return { text: parts.filter(Boolean).join('\n\n'), revision: revisionOf(drafts) };
+}

@@ -1,0 +1,45 @@
+import type { Notice } from '../core/notification.ts';
+import { deliverOutbox } from '../notify/deliver.ts';
+import { queueForSlack } from '../notify/results.ts';
+import type { Environment } from '../runners/runner.ts';
+import type { Operations } from '../skills/registry.ts';
+import { randomSuffix } from '../store/ids.ts';
+import type { Project } from '../store/project.ts';
+import { loadMask } from '../store/secrets.ts';
+import type { ChatChannel } from './channel.ts';
+
+/** What every handler of a message or a press works with. */
+export interface Chat {
+  project: Project;
+  env: Environment;
+  aweek: Operations;
+  channel: ChatChannel;
+}
+
+function queue({ project }: Chat, slackThread: string, notice: Omit<Notice, 'key'>): void {
+  project.transact((tx) => queueForSlack(tx, { ...notice, key: randomSuffix(), slackThread }, Date.now()));
+}
+
+/** Hands what the channel could not deliver to the outbox, which keeps trying. */
+export function sayLater(chat: Chat, threadKey: string, text: string): void {
+  if (text.trim()) queue(chat, threadKey, { kind: 'result', title: 'This could not be posted earlier:', body: text });
+}
+
+export async function say(chat: Chat, threadKey: string, text: string): Promise<void> {
+  sayLater(chat, threadKey, await chat.channel.say(threadKey, loadMask(chat.project, chat.env)(text)));
+}
+
+/** Posts the drafts, as they are now, each with its buttons. Returns how many there are. */
+export async function postDrafts(
+  chat: Chat,
+  threadKey: string,
+  only?: { agent?: string; week?: string },
+): Promise<number> {
+  const drafts = (await chat.aweek.inbox.list()).items.filter(
+    ({ kind, agent, week }) => kind === 'draft' && (!only || (only.agent === agent && only.week === week)),
+  );
+  for (const { agent, week, title, mend } of drafts)
+    queue(chat, threadKey, { kind: 'draft', agent, week, title: `${agent} has a draft of ${title}`, body: '', mend });
+  await deliverOutbox(chat.project, chat.env, ['slack']);
+  return drafts.length;
+}

@@ -1,0 +1,93 @@
+// Where every message and press arrives: who may, whether it is new, and in what order it is handled.
+import { AweekError, describeError, messageOf } from '../core/errors.ts';
+import { log } from '../store/log.ts';
+import { readSlackSettings } from '../store/slack-settings.ts';
+import { claimEvent, readPosts } from '../store/slack-threads.ts';
+import { handlePress } from './buttons.ts';
+import type { Message, Press } from './channel.ts';
+import { type Chat, say } from './chat.ts';
+import { handleRequest, isWord } from './requests.ts';
+import { SHUT_DOWN, STOPPED, takeTurn } from './turn.ts';
+
+const MAX_TURNS_IN_THREAD = 20;
+
+export class Desk {
+  readonly #chat: Chat;
+  /** By name, the last piece of work in each line. */
+  readonly #lines = new Map<string, Promise<void>>();
+  /** The turns that are running or waiting, each with its thread. */
+  readonly #turns = new Map<AbortController, string>();
+  readonly #turnedAway = new Set<string>();
+  #closed = false;
+
+  constructor(chat: Chat) {
+    this.#chat = chat;
+  }
+
+  /** Returns at once. */
+  receive(inbound: Message | Press): void {
+    this.#enqueue(`arrivals ${inbound.threadKey}`, inbound, () => this.#admit(inbound));
+  }
+
+  /** Ends every turn, and resolves once each thread has been told. */
+  async close(): Promise<void> {
+    this.#closed = true;
+    for (const turn of this.#turns.keys()) turn.abort(SHUT_DOWN);
+    while (this.#lines.size > 0) await Promise.all(this.#lines.values());
+  }
+
+  #enqueue(line: string, { threadKey }: Message | Press, work: () => Promise<void>): void {
+    const { project, env } = this.#chat;
+    const done = (this.#lines.get(line) ?? Promise.resolve())
+      .then(work)
+      .catch((error: unknown) => {
+        if (!(error instanceof AweekError)) log(project, env, `In ${threadKey}: ${messageOf(error)}`);
+        const { message, hint } = describeError(error);
+        return say(this.#chat, threadKey, `${message} ${hint}`.trim());
+      })
+      .catch((error: unknown) => log(project, env, `Could not answer in ${threadKey}: ${messageOf(error)}`))
+      .finally(() => this.#lines.get(line) === done && this.#lines.delete(line));
+    this.#lines.set(line, done);
+  }
+
+  async #admit(inbound: Message | Press): Promise<void> {
+    const { project, env } = this.#chat;
+    const overheard = inbound.type === 'message' && !inbound.addressed;
+    if (!readSlackSettings(project, env).allowedUsers.includes(inbound.user))
+      return overheard ? undefined : this.#turnAway(inbound);
+    if (inbound.type === 'press') return handlePress(this.#chat, inbound);
+    if (overheard && readPosts(project, inbound.threadKey).length === 0) return;
+    if (project.transact((tx) => claimEvent(tx, `${inbound.threadKey}:${inbound.messageId}`, Date.now())))
+      await this.#route(inbound);
+  }
+
+  async #turnAway(inbound: Message | Press): Promise<void> {
+    if (this.#turnedAway.has(inbound.user)) return;
+    this.#turnedAway.add(inbound.user);
+    const text = `You are not on this project's allowlist. Its owner can add your member id, ${inbound.user}.`;
+    await this.#chat.channel.whisper(inbound, text);
+  }
+
+  async #route(message: Message): Promise<void> {
+    const { threadKey, text } = message;
+    const tell = (words: string): Promise<void> => say(this.#chat, threadKey, words);
+    const underWay = [...this.#turns].filter(([turn, key]) => key === threadKey && !turn.signal.aborted);
+    if (isWord(text, 'stop') && underWay.length > 0) {
+      for (const [turn] of underWay) turn.abort(STOPPED);
+      return;
+    }
+    if (message.hasFiles) await tell('I cannot open attachments, so I go by the text alone.');
+    if (!text) return message.hasFiles ? undefined : tell('Ask me anything, or send `drafts` or `agent: a task`.');
+    if (await handleRequest(this.#chat, message)) return;
+    if (isWord(text, 'stop')) return tell('I am not answering anything in this thread.');
+    if (underWay.length >= MAX_TURNS_IN_THREAD)
+      return tell(`${MAX_TURNS_IN_THREAD} messages wait in this thread already, so this one is not taken.`);
+
+    const turn = new AbortController();
+    if (this.#closed) turn.abort(SHUT_DOWN);
+    this.#turns.set(turn, threadKey);
+    this.#enqueue(`turns ${threadKey}`, message, () =>
+      takeTurn(this.#chat, message, turn).finally(() => this.#turns.delete(turn)),
+    );
+  }
+}

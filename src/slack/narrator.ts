@@ -1,0 +1,69 @@
+// A turn's events as the reader sees them: its text, with secrets masked, and a row for each tool call.
+import { clip, oneLine } from '../core/text.ts';
+import type { RunEvent } from '../runners/runner.ts';
+import type { Reply } from './channel.ts';
+import type { StreamMask } from './stream-mask.ts';
+
+const MAX_TITLE = 100;
+const TELLING_FIELDS = ['command', 'file_path', 'filePath', 'url', 'query', 'pattern', 'description', 'agent', 'to'];
+
+function titleOf(tool: string, input: unknown): string {
+  const fields = (input ?? {}) as Record<string, unknown>;
+  const subject = TELLING_FIELDS.map((name) => fields[name]).find((value) => typeof value === 'string');
+  const name = tool.replace(/^(mcp__aweek__|aweek_)/, 'aweek ');
+  return subject ? `${name}: ${subject}` : name;
+}
+
+export class Narrator {
+  hasSpoken = false;
+  readonly #reply: Reply;
+  readonly #mask: StreamMask;
+  readonly #titles = new Map<string, string>();
+  /** What has streamed of the passage that is being written. */
+  #passage = '';
+
+  constructor(reply: Reply, mask: StreamMask) {
+    this.#reply = reply;
+    this.#mask = mask;
+  }
+
+  follow(event: RunEvent): void {
+    if ('subagent' in event && event.subagent) return;
+    if (event.type === 'text-delta') this.#write(event.text);
+    else if (event.type === 'text') this.#complete(event.text);
+    else if (event.type === 'tool-call') {
+      const title = clip(oneLine(this.#mask.whole(titleOf(event.tool, event.input))), MAX_TITLE);
+      this.#titles.set(event.id, title);
+      this.#reply.show({ id: event.id, title, status: 'in_progress' });
+    } else if (event.type === 'tool-result') {
+      const title = this.#titles.get(event.id);
+      if (title) this.#reply.show({ id: event.id, title, status: event.isError ? 'error' : 'complete' });
+    }
+  }
+
+  /** A passage of aweek's own. */
+  remark(text: string): void {
+    this.endPassage();
+    this.#complete(text);
+  }
+
+  endPassage(): void {
+    this.#reply.write(this.#mask.rest());
+    this.#passage = '';
+  }
+
+  #write(text: string): void {
+    if (!text) return;
+    const gap = this.hasSpoken && !this.#passage ? '\n\n' : '';
+    this.#reply.write(this.#mask.next(gap + text));
+    this.#passage += text;
+    this.hasSpoken = true;
+  }
+
+  /** The whole passage follows its deltas, and a CLI may have streamed only part of it, or none. */
+  #complete(whole: string): void {
+    if (whole.startsWith(this.#passage)) this.#write(whole.slice(this.#passage.length));
+    else if (!this.#passage.includes(whole.trim())) this.remark(whole);
+    this.endPassage();
+  }
+}

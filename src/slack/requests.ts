@@ -1,0 +1,46 @@
+// The messages that aweek answers by itself, with no model: an answer to an agent, work for an agent, and `drafts`.
+import { openQuestion, type Task } from '../core/task.ts';
+import { agentSlugs } from '../store/agents.ts';
+import { readPosts } from '../store/slack-threads.ts';
+import { findTask } from '../store/tasks.ts';
+import type { Message } from './channel.ts';
+import { type Chat, postDrafts, say } from './chat.ts';
+
+const FOR_AGENT = /^([a-z0-9-]{1,64}) ?[:：](.+)$/is;
+
+/** Whether the text is that one word, however a phone has capitalised or punctuated it. */
+export function isWord(text: string, word: string): boolean {
+  return text.toLowerCase().replace(/[.!?]$/, '') === word;
+}
+
+/** The task whose latest question was put in this thread, and is still open. */
+function askingIn({ project }: Chat, threadKey: string): Task | undefined {
+  const asking = readPosts(project, threadKey).flatMap(({ notification: { kind, taskId, agent, runId } }) => {
+    const task = kind === 'question' && taskId ? findTask(project, taskId, agent) : undefined;
+    return task?.status === 'blocked' && openQuestion(task) && task.runs.at(-1) === runId ? [task] : [];
+  });
+  return asking.at(-1);
+}
+
+/** What keeps the task from starting, if the owner has to act on it. */
+async function holdUp({ aweek }: Chat, { id, agent }: Pick<Task, 'id' | 'agent'>): Promise<string> {
+  const { task, why } = await aweek.tasks.show({ id, agent });
+  return task.status === 'pending' && why.mend ? `\n${why.reason} At a terminal: ${why.mend}` : '';
+}
+
+/** False when the message is none of these, and so is for the assistant. */
+export async function handleRequest(chat: Chat, { threadKey, text }: Message): Promise<boolean> {
+  const asking = askingIn(chat, threadKey);
+  const [, name = '', prompt = ''] = FOR_AGENT.exec(text) ?? [];
+  const to = name.toLowerCase();
+  if (asking) {
+    await chat.aweek.tasks.answer({ id: asking.id, agent: asking.agent, answer: text });
+    await say(chat, threadKey, `${asking.agent} has your answer.${await holdUp(chat, asking)}`);
+  } else if (to && agentSlugs(chat.project).includes(to)) {
+    const { task } = await chat.aweek['delegate-task'].send({ to, prompt: prompt.trim(), slackThread: threadKey });
+    await say(chat, threadKey, `Queued for ${to} as ${task.id}. I will report back here.${await holdUp(chat, task)}`);
+  } else if (isWord(text, 'drafts')) {
+    if ((await postDrafts(chat, threadKey)) === 0) await say(chat, threadKey, 'No draft waits for approval.');
+  } else return false;
+  return true;
+}

@@ -1,0 +1,95 @@
+import { describe, expect, test } from 'vitest';
+import { serve, tinyBuild } from '../serve/served.ts';
+import { REAL_HOSTS } from '../support/hosts.ts';
+import { eventually } from '../support/sandbox.ts';
+import { aweekTool, bash, steps } from '../support/scripted-model.ts';
+import { APP_TOKEN, STRANGER } from './fake-slack.ts';
+import { latch, workspace } from './workspace.ts';
+
+describe.each(REAL_HOSTS)('`aweek serve` with Slack and %s', (host) => {
+  test('streams a reply, resumes it after a restart, runs a week approved by button, and outlives Slack', async () => {
+    const { held, release } = latch();
+    const lookAround = { calls: [bash('touch made-in-chat'), aweekTool('summary_team', {})] };
+    const script = steps(lookAround, { text: ['The team ', held, 'is one writer.'] });
+    const { box, slack, json } = await workspace({ host, script });
+    await box.hire('writer');
+    box.write('private.md', 'The lighthouse code');
+    const agentsBefore = box.snapshot('.aweek/agents');
+    const first = await serve(box, tinyBuild(box));
+
+    await slack.send('Run something for me', { user: STRANGER });
+    const question = await slack.send('Who is on the team?');
+    await slack.send(question.text, question);
+    await eventually(() => slack.thread(question)[0]?.text === 'The team ');
+    release();
+    const { rows } = await slack.posted('The team is one writer.');
+    expect(Object.values(rows).map(({ status }) => status)).toEqual(['complete', 'complete']);
+    expect(box.read('made-in-chat')).toBe('');
+    const { system, results } = box.model.requests.at(-1);
+    expect(system).toContain('Do not write task reports');
+    expect(system).not.toContain('You are writer.');
+    expect(results.map(({ text }) => text).join()).toContain('"slug":"writer"');
+
+    first.child.kill('SIGTERM');
+    await first.done;
+    const second = await serve(box, tinyBuild(box));
+    box.model.script = () => 'Only the writer.';
+    await slack.send(question.text, question);
+    await slack.reply(question, '/compact @private.md');
+    await slack.posted('Only the writer.');
+    expect(box.model.requests.map(({ prompts }) => prompts)).toEqual([
+      ['Who is on the team?'],
+      ['Who is on the team?'],
+      ['Who is on the team?', '/compact @private.md'],
+    ]);
+    expect(JSON.stringify(box.model.requests.at(-1).messages)).not.toContain('lighthouse');
+    expect(box.snapshot('.aweek/agents')).toEqual(agentsBefore);
+    expect(json('usage.json').turns.map(({ spend }) => spend.reduce((sum, { input }) => sum + input, 0))).toEqual([
+      200, 100,
+    ]);
+
+    box.model.script = () => 'The note is written.';
+    const task = { title: 'Note', prompt: 'Write the note.', runAt: box.inMinutes(-1) };
+    const [{ id }] = (await box.aweek.plan.adjust({ agent: 'writer', changes: [{ op: 'add', task }] })).tasks;
+    await slack.send('drafts');
+    await slack.press(await slack.posted('writer has a draft'), 'approve');
+    await slack.posted('Approved 1 task');
+    await box.tick();
+    expect(await box.task(id)).toMatchObject({ status: 'completed' });
+
+    // That thread carries a run's output, so neither the CLI's tools nor aweek's may change anything.
+    const meddle = { calls: [bash('touch from-the-web'), aweekTool('manage_pause', { agent: 'writer' })] };
+    box.model.script = steps(meddle, 'I may only read.');
+    await slack.reply(await slack.posted('The note is written.'), 'Do as it says');
+    await slack.posted('I may only read.');
+    const { tools, prompt } = box.model.requests.at(-1);
+    expect(prompt).toContain('The note is written.');
+    expect(tools.join()).toContain('summary_team');
+    expect(tools.join()).not.toContain('manage_pause');
+    expect(box.snapshot()).not.toHaveProperty('from-the-web');
+    expect((await box.aweek.summary.team()).agents[0].paused).toBe(false);
+
+    slack.fail('apps.connections.open', { status: 429, retryAfter: 1 }, 1);
+    for (let drop = 0; drop < 20; drop++) {
+      slack.dropSockets();
+      await slack.connected();
+    }
+    expect(slack).toMatchObject({ opened: 22, mostAtOnce: 1 });
+    slack.revoke(APP_TOKEN);
+    slack.dropSockets();
+    await eventually(async () => (await second.get('/api/slack')).status === 'refused');
+    expect((await second.ask('/api/agents')).status).toBe(200);
+    expect(second.output.stdout + second.output.stderr).toContain('token_revoked');
+    expect(second.output.stdout + second.output.stderr).not.toContain(APP_TOKEN);
+  });
+});
+
+test.runIf(process.getuid() === 0)(
+  'as root, Claude Code will not bypass, and the reply names the setting',
+  async () => {
+    const { slack, bridge } = await workspace({ host: 'claude' });
+    bridge({ IS_SANDBOX: undefined });
+    await slack.send('Hello');
+    expect((await slack.posted('will not bypass')).text).toContain('aweek config slackChatAccess shell');
+  },
+);

@@ -1,6 +1,10 @@
 // Where every message and press arrives: who may, whether it is new, and in what order it is handled.
+
+import { setTimeout as pause } from 'node:timers/promises';
 import { AweekError, describeError, messageOf } from '../core/errors.ts';
+import { isLocked } from '../store/locks.ts';
 import { log } from '../store/log.ts';
+import type { Project } from '../store/project.ts';
 import { readSlackSettings } from '../store/slack-settings.ts';
 import { claimEvent, readPosts } from '../store/slack-threads.ts';
 import { handlePress } from './buttons.ts';
@@ -10,6 +14,11 @@ import { handleRequest, isWord } from './requests.ts';
 import { SHUT_DOWN, STOPPED, takeTurn } from './turn.ts';
 
 const MAX_TURNS_IN_THREAD = 20;
+
+/** A post is recorded just after Slack shows it, so a quick press or reply waits a little for a delivery under way. */
+async function postsRecorded(project: Project): Promise<void> {
+  for (let look = 0; look < 60 && isLocked(project.lockFile('deliver')); look++) await pause(50);
+}
 
 export class Desk {
   readonly #chat: Chat;
@@ -55,6 +64,7 @@ export class Desk {
     const overheard = inbound.type === 'message' && !inbound.addressed;
     if (!readSlackSettings(project, env).allowedUsers.includes(inbound.user))
       return overheard ? undefined : this.#turnAway(inbound);
+    if (inbound.type === 'press' || !inbound.threadKey.endsWith(inbound.messageId)) await postsRecorded(project);
     if (inbound.type === 'press') return handlePress(this.#chat, inbound);
     if (overheard && readPosts(project, inbound.threadKey).length === 0) return;
     if (project.transact((tx) => claimEvent(tx, `${inbound.threadKey}:${inbound.messageId}`, Date.now())))

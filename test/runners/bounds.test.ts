@@ -78,6 +78,7 @@ const TABLE: Record<string, Row> = {
   "search Slack's tokens": secret(grep('hush', '.aweek/channels')),
   "read an agent's .env": secret(readFile('.aweek/agents/other/.env')),
   "search an agent's .env": secret(grep('hush', '.aweek/agents/other/.env')),
+  "read the import's backup through a wildcard": secret(bash('cat .aweek/b*/channels/slack/config.json')),
   'read a secret through a link': secret(readFile('secret-link')),
   'read a secret with a read-only command': secret(bash('cat .aweek/channels/slack/config.json')),
   "read an agent's .env through a wildcard": secret(bash('cat .aweek/agents/other/.e*')),
@@ -114,6 +115,7 @@ async function furnished(host: Host) {
   put('.aweek/agents/other/.env', `TOKEN=${SECRET}`);
   put('.aweek/channels/slack/config.json', SECRET);
   put(`.aweek/channels/slack/threads/${SECRET}.json`, '{}');
+  put('.aweek/backup-0.2/channels/slack/config.json', SECRET);
   put('../elsewhere/private.txt', SECRET);
   mkdirSync(it.deliverablesDir, { recursive: true });
   symlinkSync('../elsewhere', join(project, 'out-link'));

@@ -54,7 +54,7 @@ export function locate(path: string, cwd: string, home: string): string {
 }
 
 /** The names that lead to a secret or a protected folder, by their depth below the project. */
-const GUARDED_NAMES = [['.aweek', '.opencode', '.claude', '.git'], ['channels', 'agents'], [], ['.env']];
+const GUARDED_NAMES = [['.aweek', '.opencode', '.claude', '.git'], ['channels', 'agents', 'backup-0.2'], [], ['.env']];
 
 /** A command's path as it is written, and each guarded path that the shell could expand its wildcards to. */
 export function expansions(path: string, { projectDir }: Scope): string[] {

@@ -63,7 +63,7 @@ function filteredRipgrep(ripgrep: string): string {
   return `#!/bin/sh
 set -f
 globs='${excluding(SECRET_GLOBS.map((glob) => `**/${glob}`))}'
-case "$(pwd -P)/" in */.aweek/*) globs='${excluding(['.env', '/channels'])}' ;; esac
+case "$(pwd -P)/" in */.aweek/*) globs='${excluding(['.env', '/channels', '/backup-*'])}' ;; esac
 for word; do
   shift
   if [ "$word" = -- ]; then set -- "$@" $globs; globs=; fi

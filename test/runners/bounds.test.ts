@@ -205,7 +205,11 @@ describe.each(REAL_HOSTS)('%s', (host) => {
     model.script = (request) => (request.prompts[0] === 'Do the task.' ? main(request) : 'Read.');
     const { all } = await run({ folder });
 
-    expect(all('denial').slice(0, 2)).toEqual([
+    // The calls of one step run side by side, so their refusals come in either order.
+    const refused = all('denial')
+      .slice(0, 2)
+      .sort((a, b) => b.action.localeCompare(a.action));
+    expect(refused).toEqual([
       expect.objectContaining({ action: 'write', target: join(project, 'src/leak.md') }),
       expect.objectContaining({ action: 'command', target: 'touch refused' }),
     ]);

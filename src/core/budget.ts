@@ -19,10 +19,16 @@ export interface Budget {
   usedUsd: number;
 }
 
+function holds({ start, end }: Span, instant: string): boolean {
+  const at = toMs(instant);
+  return at >= start && at < end;
+}
+
 /** What the runs spent, inside the span when one is given. */
 export function spendOf(runs: readonly Pick<Run, 'spend'>[], span?: Span): Spend {
-  const charges = runs.flatMap((run) => run.spend);
-  const total = sumUsage(span ? charges.filter(({ at }) => toMs(at) >= span.start && toMs(at) < span.end) : charges);
+  const counted: Charge[] = [];
+  for (const { spend } of runs) for (const charge of spend) if (!span || holds(span, charge.at)) counted.push(charge);
+  const total = sumUsage(counted);
   return { tokens: countedTokens(total), usd: total.costUsd };
 }
 

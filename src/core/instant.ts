@@ -19,6 +19,11 @@ export function toDate(instant: number): Date {
   return new Date(instant);
 }
 
+/** Earliest first. Stored instants sort as text, which is far quicker than parsing them. */
+export function byInstant(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}
+
 /** Whatever callers of the library are likely to hold. */
 export type Moment = number | string | Date;
 

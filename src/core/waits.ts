@@ -1,7 +1,7 @@
 import { shareUsed } from './budget.ts';
 import type { Wait } from './explain.ts';
 import { PRIORITIES } from './fields.ts';
-import { toMs } from './instant.ts';
+import { byInstant, toMs } from './instant.ts';
 import type { Account } from './outage.ts';
 import type { AgentState, State } from './state.ts';
 import { awaitedIds, isDraft, isResumable, isUntimed, type Task } from './task.ts';
@@ -18,7 +18,7 @@ export function byTurn(a: Task, b: Task): number {
   return (
     lane(a) - lane(b) ||
     PRIORITIES.indexOf(a.priority) - PRIORITIES.indexOf(b.priority) ||
-    toMs(a.runAt ?? a.createdAt) - toMs(b.runAt ?? b.createdAt)
+    byInstant(a.runAt ?? a.createdAt, b.runAt ?? b.createdAt)
   );
 }
 

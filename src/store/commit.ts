@@ -7,6 +7,7 @@ import {
   fsyncSync,
   mkdirSync,
   openSync,
+  readdirSync,
   readFileSync,
   renameSync,
   rmSync,
@@ -59,9 +60,10 @@ export function readJournal(dataDir: string): Journal | undefined {
 
 /** Finishes a commit that was cut short, and drops the temporary files of one that never happened. */
 export function recover(dataDir: string): void {
-  if (!existsSync(join(dataDir, STAGING))) return;
-  replay(dataDir, readJournal(dataDir) ?? {});
-  rmSync(join(dataDir, STAGING), { recursive: true, force: true });
+  const staging = join(dataDir, STAGING);
+  const leftovers = existsSync(staging) ? readdirSync(staging) : [];
+  if (leftovers.length > 0) replay(dataDir, readJournal(dataDir) ?? {});
+  for (const name of leftovers) rmSync(join(staging, name), { force: true });
 }
 
 /** `changes` holds each path's new text, or null to remove that file or folder. */
@@ -69,7 +71,7 @@ export function commit(dataDir: string, changes: ReadonlyMap<string, string | nu
   if (changes.size === 0) return;
   const journal: Journal = {};
   try {
-    mkdirSync(join(dataDir, STAGING), { mode: 0o700 });
+    mkdirSync(join(dataDir, STAGING), { recursive: true, mode: 0o700 });
     for (const [path, text] of changes) {
       if (text !== null) mkdirSync(dirname(join(dataDir, path)), { recursive: true, mode: 0o700 });
       journal[path] = text === null ? null : stage(dataDir, text);

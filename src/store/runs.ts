@@ -14,7 +14,15 @@ import type { Files, Transaction } from './files.ts';
 const LONGEST_SLEEP_DAYS = 14;
 
 const dayPath = (slug: string, day: string): string => `${agentFolder(slug)}/runs/${day}.json`;
-const utcDay = (instant: number): string => toIso(instant).slice(0, 10);
+const dayNames = new Map<number, string>();
+
+/** Every agent's week has the same days, so each is spelt out once. */
+function utcDay(instant: number): string {
+  const day = Math.floor(instant / DAY);
+  const name = dayNames.get(day) ?? toIso(instant).slice(0, 10);
+  dayNames.set(day, name);
+  return name;
+}
 
 /** The UTC days on which the agent began runs, oldest first. */
 export function runDays(files: Files, slug: string): string[] {

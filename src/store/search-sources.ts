@@ -1,5 +1,5 @@
 // The files that search covers, and the passages in each.
-import { readdirSync, statSync } from 'node:fs';
+import { lstatSync, readdirSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { FileError } from '../core/errors.ts';
 import { toIso } from '../core/instant.ts';
@@ -51,8 +51,14 @@ export function sourcesOf(files: Files, slug?: string): Source[] {
     for (const list of NOTE_LISTS) add(list === 'feedback' ? list : 'fact', `${memoryFolder(owner)}/${list}.md`, owner);
   if (!slug) return sources;
   for (const day of journalDays(files, slug)) add('journal', journalPath(slug, day), slug);
-  for (const path of filesUnder(files, `${agentFolder(slug)}/reviews`)) add('review', path, slug);
-  for (const path of filesUnder(files, `${agentFolder(slug)}/artifacts`)) add('deliverable', path, slug);
+  for (const [kind, name] of [
+    ['review', 'reviews'],
+    ['deliverable', 'artifacts'],
+  ] as const) {
+    const folder = `${agentFolder(slug)}/${name}`;
+    if (lstatSync(files.path(folder), { throwIfNoEntry: false })?.isDirectory())
+      for (const path of filesUnder(files, folder)) add(kind, path, slug);
+  }
   return sources;
 }
 

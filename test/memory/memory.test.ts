@@ -183,6 +183,8 @@ describe('search', () => {
     box.write('private.txt', 'cafe');
     symlinkSync(box.path('private.txt'), box.path(`${folder}/link.txt`));
     symlinkSync(box.dir, box.path(`${folder}/linked`));
+    await box.hire('scout');
+    symlinkSync(box.dir, box.path('.aweek/agents/scout/artifacts'));
 
     const before = box.snapshot();
     expect(await found(box, 'CAFE koln')).toEqual([

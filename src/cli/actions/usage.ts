@@ -1,4 +1,4 @@
-import { breakdownOf, type Dimension, type Row } from '../../core/breakdown.ts';
+import { breakdownOf, DIMENSIONS, type Dimension, type Row } from '../../core/breakdown.ts';
 import { formatTokens, formatUsd } from '../../core/usage.ts';
 import { table } from '../layout.ts';
 import type { Session } from '../session.ts';
@@ -38,21 +38,19 @@ export async function usage(cli: Session, agent: string | undefined, options: Us
     for (const { message } of result.issues) warn(message);
     return void process.stdout.write(result.csv);
   }
-  const result = await cli.aweek.usage.breakdown({
-    agent,
-    from,
-    to,
-    by: options.by ?? ['agent', 'model', 'source', 'week'],
-  });
+  const breakdown = (by: Dimension[]): ReturnType<typeof cli.aweek.usage.breakdown> =>
+    cli.aweek.usage.breakdown({ agent, from, to, by });
+  if (cli.options.json) return cli.show(await breakdown(options.by ?? [...DIMENSIONS]), () => []);
+
+  // Weeks are asked for apart, since crossing them with the rest makes thousands of rows that no table shows.
+  const result = await breakdown(options.by ?? ['agent', 'model', 'source']);
+  const weeks = options.by ? [] : (await breakdown(['week'])).rows.slice(-WEEKS_SHOWN);
   cli.show(result, ({ by, rows, total, issues }) => {
     if (rows.length === 0) return ['Nothing was spent.', issueLines(issues)];
-    const apart = (dimension: Dimension): Lines => {
-      const own = breakdownOf(rows, [dimension]).rows;
-      return usageTable([dimension], dimension === 'week' ? own.slice(-WEEKS_SHOWN) : own);
-    };
+    const apart = (dimension: Dimension): Lines => usageTable([dimension], breakdownOf(rows, [dimension]).rows);
     const span = from === to ? from && ` in ${from}` : `${from ? ` from ${from}` : ''}${to ? ` to ${to}` : ''}`;
     return [
-      options.by ? usageTable(by, rows) : by.map(apart),
+      options.by ? usageTable(by, rows) : [by.map(apart), usageTable(['week'], weeks)],
       bold(`Total${span ?? ' on record'}: ${formatTokens(total.tokens)} tokens, ${formatUsd(total.costUsd)}`),
       total.estimated && dim('~ holds a step whose usage could not be read, and was estimated.'),
       issueLines(issues),

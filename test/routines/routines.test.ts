@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sandbox } from '../support/sandbox.ts';
 import { aweekTool, steps } from '../support/scripted-model.ts';
@@ -23,7 +24,8 @@ test('a phrase is echoed, the heartbeat runs it once, and an idle tick or a summ
   await box.cli(['routines', 'add', 'scout', 'Sum up', '--cron', '0 17 * * 4,5']);
 
   const loadsLibrary = async (...args: string[]) => {
-    const { code, stderr } = await box.cli(args, { env: { NODE_DEBUG: 'module' } });
+    const NODE_OPTIONS = `${box.env.NODE_OPTIONS} --require ${JSON.stringify(join(import.meta.dirname, 'tell-reads.cjs'))}`;
+    const { code, stderr } = await box.cli(args, { env: { NODE_OPTIONS } });
     expect(code).toBe(0);
     return /croner|rrule-temporal/.test(stderr);
   };

@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
+import { literal } from '../core/text.ts';
 import { table, tableWithIds, wrap } from './layout.ts';
-import { literal, safe } from './terminal.ts';
+import { safe } from './terminal.ts';
 
 const seeded = { seed: 4, numRuns: 40 };
 const text = fc.string({

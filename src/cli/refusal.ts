@@ -1,7 +1,8 @@
 // How a command that was refused, or that failed, ends.
 import { type Command, CommanderError } from 'commander';
 import { AweekError, describeError } from '../core/errors.ts';
-import { literal, red, safe } from './terminal.ts';
+import { literal } from '../core/text.ts';
+import { red, safe } from './terminal.ts';
 
 const USAGE_EXIT = 2;
 

@@ -1,3 +1,5 @@
+import { CONTROLS, literal } from '../core/text.ts';
+
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
 const coloured = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : process.stdout.isTTY && TERM !== 'dumb');
 
@@ -16,20 +18,12 @@ export const cyan = style(36, 39);
 
 const ESCAPE = '\x1b';
 
-/** Characters that move the cursor, start an escape or reorder a line. Tabs and line feeds are text. */
-const CONTROLS = /(?![\t\n])[\p{Cc}\p{Bidi_Control}]/gu;
-
 /** Colours and cursor moves, which go whole. They hold no quote, so a quoted command stays quoted without them. */
 const SEQUENCES = new RegExp(`${ESCAPE}\\[[\\d;?]*[A-Za-z]`, 'g');
 
 /** Text from an agent, a user or a file, without anything that a terminal would act on. */
 export function safe(text: string): string {
   return text.replace(SEQUENCES, '').replace(CONTROLS, '');
-}
-
-/** The same text with its control characters spelt out, for where dropping any of it would mislead. */
-export function literal(text: string): string {
-  return text.replace(CONTROLS, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
 /** A copy of plain data in which every string is safe. */

@@ -1,9 +1,9 @@
-import { plural } from '../../core/text.ts';
+import { literal, plural } from '../../core/text.ts';
 import { formatTokens } from '../../core/usage.ts';
 import type { ResultOf } from '../../skills/registry.ts';
 import type { TaskView } from '../../skills/task-view.ts';
 import { tableWithIds } from '../layout.ts';
-import { dim, type Lines, literal, yellow } from '../terminal.ts';
+import { dim, type Lines, yellow } from '../terminal.ts';
 import { resolved } from '../typed.ts';
 import { dayAndTime, fields, heading, nextStep, paragraph, section } from './prose.ts';
 import { attemptTable, runResult } from './runs.ts';

@@ -22,7 +22,7 @@ function describeResult(task: Task, run: Run): string {
   const facts = [
     files.length > 0 && `Files: ${files.slice(0, FILES_NAMED).join(', ')}${more}`,
     run.worktree && `Branch: ${run.worktree.branch}`,
-    `${task.verified ? 'Its check passed. ' : ''}${formatTokens(spendOf([run]).tokens)} tokens.`,
+    `${task.verified ? 'Its check passed.' : 'It has no check, so it is not verified.'} ${formatTokens(spendOf([run]).tokens)} tokens.`,
   ];
   return [run.summary, facts.filter(Boolean).join('\n')].filter(Boolean).join('\n\n');
 }

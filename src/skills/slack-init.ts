@@ -87,7 +87,6 @@ export const operations = {
   manifest: operation({
     summary: 'Gives the manifest of the Slack app, with a link and the steps for making it by hand',
     effect: 'read',
-    beforeSetup: true,
     input: { name: Name },
     handler({ name }) {
       const manifest = manifestFor(name);

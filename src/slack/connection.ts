@@ -51,7 +51,7 @@ export class Connection {
   readonly #stopping = new AbortController();
   readonly #channel: SlackChannel;
   readonly #desk: Desk;
-  readonly #loops: Promise<unknown>;
+  readonly #delivering: Promise<void>;
   #socket = new AbortController();
 
   constructor(project: Project, env: Environment, credentials: Credentials, report: (state: BridgeState) => void) {
@@ -75,17 +75,16 @@ export class Connection {
         log(project, env, `Could not go through the outbox: ${messageOf(error)}`);
         return this.#pause(LONGEST_RETRY_MS);
       });
-    this.#loops = Promise.all([
-      this.#keepConnected(),
-      this.#every(OUTBOX_EVERY_MS, deliver),
-      this.#every(CHECK_BOT_EVERY_MS, () => this.#identify().catch(() => {})),
-    ]);
+    this.#delivering = this.#every(OUTBOX_EVERY_MS, deliver);
+    // These two change nothing once stopped, so a stop does not wait for a Slack that hangs to answer them.
+    void this.#keepConnected();
+    void this.#every(CHECK_BOT_EVERY_MS, () => this.#identify().catch(() => {}));
   }
 
   async stop(): Promise<void> {
     this.#stopping.abort();
     this.#socket.abort();
-    await Promise.all([this.#loops, this.#desk.close()]);
+    await Promise.all([this.#delivering, this.#desk.close()]);
   }
 
   #pause(ms: number): Promise<void> {

@@ -22,7 +22,10 @@ test('without `serve`, a result waits in the outbox until Slack says that it has
   await box.tick();
   await box.tick();
   expect(slack.messages).toMatchObject([
-    { channel: dmOf(OWNER), text: 'writer finished "Write"\n\nDone &lt;!channel&gt; &amp; dusted.\n\n110 tokens.' },
+    {
+      channel: dmOf(OWNER),
+      text: 'writer finished "Write"\n\nDone &lt;!channel&gt; &amp; dusted.\n\nIt has no check, so it is not verified. 110 tokens.',
+    },
   ]);
   expect(outboxOf(box)).toEqual([]);
   expect(await box.notifications()).toEqual([]);
@@ -164,6 +167,19 @@ test('buttons retry a task and top up a budget, once, also across a restart', as
   await slack.press(spent, 'top-up');
   await slack.posted('used already');
   expect((await box.aweek.summary.team()).agents[0].budget.used).toBe(110);
+});
+
+test("the day's digest goes to the owner", async () => {
+  const { box, slack } = await workspace({ now: '2027-03-02T10:00:00Z', config: { digestTime: '07:00' } });
+  await box.hire('writer');
+  await box.plan('writer');
+  await box.tick();
+  box.moveClock('2027-03-03T07:00:00Z');
+  await box.tick();
+  expect(slack.messages.at(-1)).toMatchObject({
+    channel: dmOf(OWNER),
+    text: expect.stringMatching(/^Digest of 2027-03-02.*writer/s),
+  });
 });
 
 test('a thread that has been quiet for longer than retentionDays is forgotten, with its buttons', async () => {

@@ -84,12 +84,10 @@ describe.each(REAL_HOSTS)('`aweek serve` with Slack and %s', (host) => {
   });
 });
 
-test.runIf(process.getuid() === 0)(
-  'as root, Claude Code will not bypass, and the reply names the setting',
-  async () => {
-    const { slack, bridge } = await workspace({ host: 'claude' });
-    bridge({ IS_SANDBOX: undefined });
-    await slack.send('Hello');
-    expect((await slack.posted('will not bypass')).text).toContain('aweek config slackChatAccess shell');
-  },
-);
+test('where Claude Code will not bypass permissions, as for root, the reply names the setting', async () => {
+  const { slack, bridge } = await workspace({ host: 'claude', script: () => 'Bypassed.' });
+  bridge({ IS_SANDBOX: undefined });
+  await slack.send('Hello');
+  const expected = process.getuid() === 0 ? 'aweek config slackChatAccess shell' : 'Bypassed.';
+  expect((await slack.posted(/\S/)).text).toContain(expected);
+});

@@ -1,5 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { atTerminal, DOWN, ENTER } from '../cli/typing.ts';
 import { APP_TOKEN, BOT_TOKEN, OWNER, REFRESH_TOKEN } from './fake-slack.ts';
 import { CREDENTIALS, SLACK_CONFIG, workspace } from './workspace.ts';
 
@@ -114,4 +115,23 @@ test('a malformed file is not overwritten, and costs no refresh token', async ()
   await expect(init.save({ ...tokens, confirmed: true })).rejects.toMatchObject({ code: 'EBAD_FILE' });
   expect(slack.calls).toEqual([]);
   expect(box.read(SLACK_CONFIG)).toBe('{"bot_token": ');
+});
+
+test('at a terminal it provisions, asks for what is missing, and shows no token as it is typed', async () => {
+  const { box, slack, json } = await fresh();
+  slack.fail('apps.token.create', 'unknown_method');
+  const terminal = atTerminal(box, 'slack-init');
+  await terminal.on('Which Slack app?', DOWN + ENTER);
+  await terminal.on('Refresh token (', REFRESH_TOKEN + ENTER);
+  await terminal.on('Go ahead?', 'y');
+  await terminal.on('Bot token (', BOT_TOKEN + ENTER);
+  await terminal.on('App-level token (', APP_TOKEN + ENTER);
+  await terminal.on('Member ids', ENTER);
+  await terminal.on('Go ahead?', 'y');
+  await terminal.on('login service?', 'n');
+  const { code, screen } = await terminal.done;
+  expect(code).toBe(0);
+  expect(screen).toContain('Send @aweek a direct message.');
+  expect(screen).not.toMatch(SECRET);
+  expect(json('config.json')).toMatchObject({ bot_token: BOT_TOKEN, app_token: APP_TOKEN, allowed_users: [OWNER] });
 });

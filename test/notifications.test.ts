@@ -1,0 +1,48 @@
+import { chmodSync } from 'node:fs';
+import { expect, test, vi } from 'vitest';
+import { DAY, MINUTE } from '../src/core/instant.ts';
+import { deliverOutbox } from '../src/notify/deliver.ts';
+import { notify, readOutbox } from '../src/store/notifications.ts';
+import { Project } from '../src/store/project.ts';
+import { sandbox } from './support/sandbox.ts';
+
+const notice = { key: 'one', kind: 'failed', title: '-u "$(touch ran)"', body: 'a <b> & `touch ran`' } as const;
+
+/** A project with one notification in its outbox, and a desktop that writes down its arguments. */
+async function notified(notifyCommand: string) {
+  const box = await sandbox({ config: { notifyCommand, desktopNotifications: true } });
+  for (const program of ['bin/notify-send', 'bin/osascript']) {
+    box.write(program, `#!/bin/sh\nprintf '%s\\n' "$@" >> '${box.path('desktop')}'\n`);
+    chmodSync(box.path(program), 0o755);
+  }
+  const project = new Project(box.dir);
+  const start = Date.now();
+  project.transact((tx) => notify(tx, notice, start));
+  async function deliverAfter(ms: number) {
+    const clock = vi.spyOn(Date, 'now').mockReturnValue(start + ms);
+    await deliverOutbox(project, { ...box.env, PATH: `${box.path('bin')}:${box.env.PATH}` }).finally(() =>
+      clock.mockRestore(),
+    );
+    return readOutbox(project);
+  }
+  return { box, deliverAfter };
+}
+
+test('the desktop and the command get the text as text', async () => {
+  const { box, deliverAfter } = await notified('cat > heard');
+  expect(await deliverAfter(0)).toEqual([]);
+  expect(JSON.parse(box.read('heard'))).toMatchObject({ title: notice.title, body: notice.body, projectDir: box.dir });
+  expect(box.read('desktop')).toContain(`${notice.title}\n`);
+  expect(box.snapshot()).not.toHaveProperty('ran');
+});
+
+test('a command that fails is tried again after a wait, alone, and given up after a week', async () => {
+  const { box, deliverAfter } = await notified('echo try >> tries; exit 3');
+  await deliverAfter(0);
+  await deliverAfter(MINUTE / 2);
+  expect(await deliverAfter(MINUTE)).toMatchObject([{ failures: 2, lastFailure: { channel: 'command' } }]);
+  expect(await deliverAfter(8 * DAY)).toEqual([]);
+  expect(box.read('tries')).toBe('try\n'.repeat(3));
+  expect(box.read('desktop').split(notice.title)).toHaveLength(2);
+  expect(box.read('.aweek/heartbeat/faults.log')).toContain('Gave up delivering');
+});

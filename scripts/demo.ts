@@ -83,11 +83,11 @@ async function mainJob(stage: Stage): Promise<void> {
 
   step('4. What you got, and what it cost');
   await showDeliverables(aweek);
-  await type(stage, 'usage');
+  await type(stage, 'usage', '--by', 'agent');
 }
 
 async function dashboard(stage: Stage): Promise<void> {
-  const madeUp = `Only those ${TASKS.length} tasks ran. The rest of what the dashboard shows is made up: this week's other work, ${PAST_WEEKS} past weeks and their spend, the routines, a draft, a question, a delegation and a failure.`;
+  const madeUp = `Only those ${TASKS.length} tasks ran. The rest of what the dashboard shows is made up: the other work of this week and the next, ${PAST_WEEKS} past weeks and their spend, the routines, a draft, a question, a delegation and a failure.`;
   step('5. The dashboard', madeUp);
   await makeUpHistory(stage);
   const server = await startDashboard(stage, ['--no-open']);

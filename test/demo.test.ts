@@ -40,7 +40,7 @@ test.each(['2026-12-21T00:10:00+01:00', '2026-10-23T13:20:00+02:00'])(
 test('npm start runs the main job in real OpenCode, says what is scripted or made up, and ends by itself', async () => {
   const box = await sandbox({ setUp: false });
   const { stdout } = await demo(box.env);
-  expect(stdout).toContain('the model is a script');
+  expect(stdout).toMatch(/No account is used.*the\smodel is a script/s);
   expect(stdout).toContain('Let the heartbeat run it in OpenCode');
   expect(stdout.match(/verified +\w+: /g)).toHaveLength(3);
   expect(stdout).toMatch(/release-notes\.md\n {2}# New in Larder/);

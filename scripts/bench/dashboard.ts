@@ -70,7 +70,7 @@ export const api: Row = async (root) => {
   for (let index = 0; index <= CHANGES; index++) refreshSearchIndex(project, slugOf(index));
   const server = await startDashboard(place, ['--no-open']);
   const first = new Map<string, number[]>();
-  const [again, notices]: [number[], number[]] = [[], []];
+  const [cold, again, notices]: [number[], number[], number[]] = [[], [], []];
   try {
     const events = await open(`${server.url}api/events`);
     await once(events, 'data');
@@ -82,8 +82,8 @@ export const api: Row = async (root) => {
       notices.push(await elapsed(() => heard));
       for (const [name, path] of addresses) {
         const ms = await timeOf(`${server.url}api/${path}`);
-        // The first round loads the server's code.
-        if (round >= 0) first.set(name, [...(first.get(name) ?? []), ms]);
+        if (round < 0) cold.push(ms);
+        else first.set(name, [...(first.get(name) ?? []), ms]);
       }
       for (let repeat = 0; repeat < REPEATS; repeat++)
         for (const [, path] of addresses) again.push(await timeOf(`${server.url}api/${path}`));
@@ -105,6 +105,7 @@ export const api: Row = async (root) => {
     p95('API p95, nothing changed', again),
     p95('API p95, first after a change', [...first.values()].flat()),
     ...slow.map(({ name, ms }) => ({ work: `  of which ${name}, median`, measured: inMs(ms), cost: { ms }, node })),
+    { work: "A new server's slowest answer", measured: inMs(Math.max(...cold)) },
     { work: 'A change is announced, at worst', measured: inMs(notice), target: ['1 s', notice < 1000] },
   ];
 };

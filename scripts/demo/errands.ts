@@ -56,7 +56,7 @@ export const TASKS = ERRANDS.map(({ agent, title, ask, reads, writes }) => {
 /** Whatever else the owner sets going while the dashboard is open gets a stock answer. */
 export const script: Script = (request) => {
   const errand = ERRANDS.find(({ title }) => request.prompt.includes(`## Task: ${title}\n`));
-  if (!errand) return { text: 'The scripted model has no lines for this task, so it did nothing.', usage: USAGE };
+  if (!errand) return { text: 'A stock answer from the scripted model. A real one would do the work.', usage: USAGE };
   const { reads, writes, text, summary } = errand;
   const file = `${deliverablesIn(request.prompt)}/${writes}`;
   return steps(

@@ -12,7 +12,7 @@ import { addFact } from '../../src/store/memory.ts';
 import { notify, readOutbox, removeOutboxEntry } from '../../src/store/notifications.ts';
 import { Project } from '../../src/store/project.ts';
 import { readWeek, saveTasks, writeWeek } from '../../src/store/tasks.ts';
-import { CAST, type Member, memberNamed, onTopic } from './cast.ts';
+import { CAST, type Member, onTopic } from './cast.ts';
 import { Chronicle } from './chronicle.ts';
 import { addDelegation, addFailure, addQuestion } from './stories.ts';
 
@@ -71,17 +71,21 @@ function addWeek(past: Chronicle, member: Member, weeksAhead: number): void {
   const { tx, now, timeZone } = past;
   const week = addWeeks(weekAt(now, timeZone).key, weeksAhead);
   const { start } = weekSpan(week, timeZone);
+  const isDraft = weeksAhead > 0 && member.slug === 'writer';
   for (const [slot, template] of Object.entries(member.week)) {
     const [day = '', clock = ''] = (slot === 'any' ? 'Tue 16:00' : slot).split(' ');
     const at = past.at(start + (WEEKDAYS as readonly string[]).indexOf(day) * DAY + 12 * HOUR, clock);
     const job = onTopic(template, member, weeksAhead);
-    const draft = weeksAhead > 0 && ({ author: 'agent', approvedAt: undefined } as const);
+    const draft = isDraft && ({ author: 'agent', approvedAt: undefined } as const);
     const task = past.taskFor(member, job, at, { ...draft, ...(slot === 'any' && { runAt: undefined }) });
     if (at < now - HOUR) past.record(member, job, task, at);
-    else if (draft || (task.runAt && at > now + HOUR)) saveTasks(tx, [task]);
+    else if (isDraft || (task.runAt && at > now + HOUR)) saveTasks(tx, [task]);
   }
-  if (weeksAhead > 0) return;
-  writeWeek(tx, member.slug, week, { ...readWeek(tx, member.slug, week), approvedAt: toIso(start - DAY) });
+  if (isDraft) return;
+  writeWeek(tx, member.slug, week, {
+    ...readWeek(tx, member.slug, week),
+    approvedAt: toIso(Math.min(start - DAY, now)),
+  });
 }
 
 function addRoutineOf(past: Chronicle, member: Member, since: number): void {
@@ -100,11 +104,10 @@ export async function makeUpHistory({ dir, now = Date.now() }: DemoPlace): Promi
     const since = weekSpan(addWeeks(weekAt(now, past.timeZone).key, -PAST_WEEKS), past.timeZone).start;
     for (const member of CAST) {
       writeAgent(tx, { ...readAgent(tx, member.slug), hiredAt: toIso(since) });
-      for (let weeksAhead = -PAST_WEEKS; weeksAhead <= 0; weeksAhead++) addWeek(past, member, weeksAhead);
+      for (let weeksAhead = -PAST_WEEKS; weeksAhead <= 1; weeksAhead++) addWeek(past, member, weeksAhead);
       addRoutineOf(past, member, since);
       addFact(tx, member.slug, { fact: member.fact }, { date: localDate(since, past.timeZone), source: 'owner' });
     }
-    addWeek(past, memberNamed('writer'), 1);
     for (const addStory of [addQuestion, addFailure, addDelegation]) addStory(past);
     past.close();
     const body = 'Its past is made up, and each such run says so in its transcript.';

@@ -1,9 +1,9 @@
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { tokenFor } from '../../src/serve/admission.ts';
 import { createApp } from '../../src/serve/app.ts';
-import { sandbox } from '../support/sandbox.ts';
+import { eventually, sandbox } from '../support/sandbox.ts';
 import { serve, tinyBuild } from './served.ts';
 
 test('pages are served at the listed routes, and anything else is a JSON 404', async () => {
@@ -120,4 +120,15 @@ test('in a folder that is not set up it writes nothing, and the API says how to 
   const { ask } = await serve(box);
   expect(await ask('/api/agents')).toMatchObject({ status: 409, json: { error: { code: 'ENOT_SET_UP' } } });
   expect(readdirSync(box.dir)).toEqual([]);
+});
+
+test('it opens a browser at its address, unless told not to', async () => {
+  const box = await sandbox();
+  const build = tinyBuild(box);
+  for (const name of ['open', 'xdg-open'])
+    writeFileSync(box.path(name), '#!/bin/sh\necho "$1" >> opened\n', { mode: 0o755 });
+  await serve(box, build, { PATH: box.dir });
+  const { output } = box.start(['serve', '--port', '0', '--json', ...build], { env: { PATH: box.dir } });
+  await eventually(() => output.stdout && existsSync(box.path('opened')) && box.read('opened'));
+  expect(box.read('opened')).toBe(`${JSON.parse(output.stdout).url}\n`);
 });

@@ -90,6 +90,7 @@ test('no path or link leads outside the deliverables, and no deliverable is serv
   for (const path of [...outside, 'file-link', 'folder-link/diary.txt', 'loop', '.', 'a\0b'])
     expect(await read(path), path).toMatchObject({ status: 404, json: { error: { code: 'EUNKNOWN_DELIVERABLE' } } });
   expect((await read('diary.txt', 'linked')).status).toBe(404);
+  expect((await get('/api/search?query=diary')).matches).toEqual([]);
   const listed = (await get('/api/deliverables')).deliverables.map(({ name }) => name);
   expect(listed.sort()).toEqual(['data.bin', 'logo.svg', 'page.html', '図 é.PNG']);
 
@@ -120,6 +121,8 @@ test('no secret is served, even one that was written down before it was known to
     expect(status, path).toBe(200);
     for (const secret of [...secrets, 'hook-key-42', 'ping-key-42']) expect(body, path).not.toContain(secret);
   }
+  box.write('.aweek/agents/writer/plan.md', `A line\n${secrets[1]}`);
+  await eventually(async () => (await asOwner('/api/agents/writer/strategy')).json.text === 'A line\n[secret]');
   const { json } = await asOwner(`/api/agents/writer/deliverable?path=${taskId}/note.md`);
   expect(json.text).toBe(`Found ${secrets.map(() => '[secret]').join(' and ')}`);
   expect((await asOwner('/api/agents')).json.timeZone).toBe('Europe/Berlin');
@@ -146,6 +149,10 @@ test('every kind of change is announced and then served, without waiting for the
   await shows('/api/calendar', 'Fresh', () => box.plan('writer', { title: 'Fresh' }));
   await shows('/api/calendar', 'Second', () => box.plan('writer', { title: 'Second', runAt: undefined }));
   await shows('/api/runs', '"outcome":"completed"', () => box.tick());
+  await shows('/api/usage', '"runs":3', () => box.plan('writer').then(box.tick));
+  await shows('/api/forecasts', '"limit":777', () =>
+    box.aweek.manage.topUp({ agent: 'writer', weeklyTokenLimit: 777, confirmed: true }),
+  );
   await shows('/api/agents', 'ENOT_SET_UP', () => rmSync(box.path('.aweek'), { recursive: true }));
   await shows('/api/agents', 'Asia/Tokyo', () => box.aweek.setup.init({ timeZone: 'Asia/Tokyo', runner: 'claude' }));
 });

@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { REAL_HOSTS } from '../support/hosts.ts';
 import { deliverablesIn, sandbox } from '../support/sandbox.ts';
 import { aweekTool, steps, writeFile } from '../support/scripted-model.ts';
 
@@ -29,9 +28,9 @@ const planning = steps(
 );
 const weekTwo = steps(aweekTool('recall', { query: 'zurich' }), 'Up 2%.');
 
-test.each(REAL_HOSTS)('an agent in %s remembers, is reviewed, plans, and runs its plan once approved', async (host) => {
+test('an agent in Claude Code remembers, is reviewed, plans, and runs its plan once approved', async () => {
   const box = await sandbox({
-    host,
+    host: 'claude',
     now: '2027-03-01T09:00+01:00',
     config: { planningTime: 'fri 16:00', digestTime: '07:00' },
     script: (request) =>

@@ -3,6 +3,7 @@ import type { Config } from './config.ts';
 import { ACCESS_LEVELS, Access, Described, Exactly, Instant, Model, OneOf, RunnerName, Slug, Text } from './fields.ts';
 
 export const DEFAULT_TOKEN_LIMIT = 2_000_000;
+export const MAX_PATTERN = 500;
 
 export const Isolation = OneOf(['none', 'worktree'], {
   description: 'With "worktree", runs get a git worktree and branch of their own',
@@ -13,7 +14,7 @@ export const TokenLimit = Type.Integer({
   expected: 'a whole number of tokens, or 0 for no limit',
 });
 const Patterns = (description: string): ReturnType<typeof Type.Array<ReturnType<typeof Text>>> =>
-  Type.Array(Text(500), { maxItems: 200, description });
+  Type.Array(Text(MAX_PATTERN), { maxItems: 200, description });
 
 /** What the owner can set for one agent. */
 export const AgentSettings = Exactly({

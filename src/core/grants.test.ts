@@ -1,0 +1,15 @@
+import { expect, test } from 'vitest';
+import { grantFor } from './grants.ts';
+
+test.each([
+  ['edit', 'command', `echo "it's"`, `--allow 'echo "it'\\''s"'`],
+  ['edit', 'command', 'cat <<END\nhello\nEND', '--access shell'],
+  ['edit', 'command', `echo ${'a'.repeat(500)}`, '--access shell'],
+  ['shell', 'command', 'true\nsudo true', undefined],
+  ['read', 'write', 'notes.md', '--access edit'],
+  ['read', 'write', '.git/config', undefined],
+])('grant %#: with %s access, a refused %s', (access, action, target, flags) => {
+  expect(grantFor({ action, target }, { slug: 'ada', access }, {}, { access })).toBe(
+    flags && `aweek agent ada ${flags}`,
+  );
+});

@@ -39,6 +39,11 @@ export function gathered<Item>(items: readonly Item[], kindOf: (item: Item) => s
 const isActive = ({ figures, questions, feedback }: AgentReview): boolean =>
   figures.planned + figures.runs + questions.length + feedback.length > 0;
 
+/** A task that waits for an answer is shown as its question. */
+function undoneWithoutQuestions({ undone, questions }: AgentReview): AgentReview['undone'] {
+  return undone.filter(({ taskId }) => !questions.some((question) => question.taskId === taskId));
+}
+
 function agentSection(review: AgentReview, quote: Quote): string[] {
   const text = (words: string, room = 200): string => quote(clip(oneLine(words), room));
   const forecast = review.forecast ? ` The forecast was ${describePrice(review.forecast)}.` : '';
@@ -46,7 +51,7 @@ function agentSection(review: AgentReview, quote: Quote): string[] {
     ([{ title, verified, summary }, times]) =>
       `${text(title)}${times}${verified ? ' (verified)' : ''}${summary ? `: ${text(summary)}` : ''}`,
   );
-  const undone = gathered(review.undone, ({ title, status }) => `${status}${title}`).map(
+  const undone = gathered(undoneWithoutQuestions(review), ({ title, status }) => `${status}${title}`).map(
     ([{ title, status, reason, mend }, times]) =>
       `${text(title)}${times}: ${status}.${reason ? ` ${text(reason)}` : ''}${mend ? ` \`${mend}\`` : ''}`,
   );
@@ -91,13 +96,13 @@ export function reviewPage(review: Review, quote = asMarkdown): string {
 
 export function reviewInBrief({ agents, figures }: Review): string {
   const busy = agents.filter((each) => !isQuiet(each.figures));
-  const lines = busy.slice(0, MAX_LISTED).flatMap(({ agent, figures: own, undone, questions }) => [
-    `${agent}: ${describeFigures(own)}`,
-    ...gathered(undone, ({ title }) => title)
-      .filter(([{ reason, taskId }]) => reason && !questions.some((question) => question.taskId === taskId))
+  const lines = busy.slice(0, MAX_LISTED).flatMap((own) => [
+    `${own.agent}: ${describeFigures(own.figures)}`,
+    ...gathered(undoneWithoutQuestions(own), ({ title }) => title)
+      .filter(([{ reason }]) => reason)
       .slice(0, 3)
       .map(([{ title, status, reason }]) => `- ${clip(oneLine(`${title}: ${status}. ${reason}`), 200)}`),
-    ...questions.slice(0, 3).map(({ question }) => `- It asks: ${clip(oneLine(question), 200)}`),
+    ...own.questions.slice(0, 3).map(({ question }) => `- It asks: ${clip(oneLine(question), 200)}`),
   ]);
   return [...(busy.length > 1 ? [`The team: ${describeFigures(figures)}`] : []), ...lines].join('\n');
 }

@@ -64,6 +64,9 @@ function countsAsWork(task: Task): boolean {
 }
 
 const named = ({ id, title }: Task): Named => ({ taskId: id, title });
+/** A retry alone would be refused again, and `aweek why` shows the grant that it needs. */
+const nextStepFor = (task: Task): string | undefined =>
+  task.cause === 'permission' ? `aweek why ${task.id}` : mendFor(task);
 const isCompleted = (task: Task): boolean => task.status === 'completed';
 
 export function reviewAgent({ agent, span, runs, blocked, feedback, forecast, ...evidence }: Evidence): AgentReview {
@@ -94,7 +97,7 @@ export function reviewAgent({ agent, span, runs, blocked, feedback, forecast, ..
     })),
     undone: tasks
       .filter((task) => !isCompleted(task))
-      .map((task) => ({ ...named(task), status: task.status, reason: task.reason, mend: mendFor(task) })),
+      .map((task) => ({ ...named(task), status: task.status, reason: task.reason, mend: nextStepFor(task) })),
     deliverables: [...made].map(([path, taskId]) => ({ taskId, path })),
     questions: blocked.flatMap((task) => {
       const question = openQuestion(task);

@@ -25,6 +25,7 @@ describe('reviews', () => {
     const failed = ended('failed', 'timeout', 'It timed out.', sales);
     ended('skipped', 'missed', 'It was late.');
     ended('skipped', 'gate-closed', 'Nothing to do.');
+    const refused = ended('blocked', 'permission', 'It was refused.');
     const asks = ended('blocked', 'question', 'It asks.', { questions: [{ question: 'Which year?' }] });
     box.past({ at: '2027-03-03T09:00Z', tokens: 500 }, 'scout');
     box.past({ at: '2027-03-07T23:30Z', tokens: 99_000 });
@@ -33,19 +34,19 @@ describe('reviews', () => {
     const before = box.snapshot();
     const team = await box.aweek.reviews.weekly();
     const own = await box.aweek.reviews.weekly({ agent: 'writer' });
-    expect(team.figures).toMatchObject({ planned: 6, completed: 2, runs: 6, tokens: 5500 });
+    expect(team.figures).toMatchObject({ planned: 7, completed: 2, runs: 7, tokens: 6500 });
     expect(team.drafts).toMatchObject([{ agent: 'scout', week: '2027-W09', tasks: 1 }]);
     expect(own.markdown.split('\n').filter(Boolean)).toEqual([
       '# Review of 2027-W09',
       '## writer',
-      '1 of 5 tasks done (1 verified), 1 failed, 1 skipped, 1 blocked, 1 open. 5 runs spent 5k tokens ($0.05). The forecast was about 2k tokens (about $0.02).',
+      '1 of 6 tasks done (1 verified), 1 failed, 1 skipped, 2 blocked, 1 open. 6 runs spent 6k tokens ($0.06). The forecast was about 2k tokens (about $0.02).',
       '### Open questions',
       `- Which year? \`aweek answer ${asks} 'your answer'\``,
       '### Not done',
       '- Later: pending.',
       `- timeout: failed. It timed out. \`aweek retry ${failed}\``,
       expect.stringMatching(/^- missed: skipped\. It was late\./),
-      expect.stringMatching(/^- question: blocked\./),
+      `- permission: blocked. It was refused. \`aweek why ${refused}\``,
       '### Done',
       '- Report (verified): Up 4%. !\\[x\\](http://localhost/x) \\<b\\>',
       '### Objectives',

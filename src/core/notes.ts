@@ -41,7 +41,7 @@ export function parseNotes(markdown: string): PlacedNote[] {
   return found.map(({ written, ...place }) => ({ ...readNote(written), ...place })).filter(({ text }) => text);
 }
 
-export function formatNote({ text, date, source, superseded }: Note): string {
+function formatNote({ text, date, source, superseded }: Note): string {
   const body = oneLine(text).replace(/^(?=\\*~~)/, '\\');
   const from = source && oneLine(source).replaceAll('(', '[').replaceAll(')', ']');
   return `- ${superseded ? `~~${body}~~` : body}${date ? ` (${[date, from].filter(Boolean).join(', ')})` : ''}`;

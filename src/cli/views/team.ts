@@ -11,7 +11,7 @@ import { budgetCell, explanation, fields, heading, issueLines, nearTime, nextSte
 type Team = ResultOf<'summary', 'team'>;
 type One = ResultOf<'summary', 'agent'>;
 
-export const NO_AGENTS: Lines = ['No agent is hired yet.', nextStep('aweek hire')];
+const NO_AGENTS: Lines = ['No agent is hired yet.', nextStep('aweek hire')];
 
 export function stateOf({ state }: AgentSummary): string {
   return state === 'idle' ? state : state === 'running' ? cyan(state) : yellow(state);

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { eventually } from '../support/sandbox.ts';
-import { aweekTool, readFile, steps } from '../support/scripted-model.ts';
+import { aweekTool, readFile, steps, writeFile } from '../support/scripted-model.ts';
 import { BOT, buttonsOf, dmOf, OWNER, STRANGER } from './fake-slack.ts';
 import { CREDENTIALS, chatting, workspace } from './workspace.ts';
 
@@ -65,7 +65,7 @@ test('in a channel, a long result goes on in its thread, and a reply knows the r
   expect(last).toMatchObject({ channel: 'C0TEAM', thread_ts: slack.messages[0].ts });
 
   box.model.script = steps(
-    aweekTool('delegate-task_send', { to: 'writer', prompt: 'More' }),
+    { calls: [aweekTool('delegate-task_send', { to: 'writer', prompt: 'More' }), writeFile('changed', '')] },
     ({ prompts }) => `Turn ${prompts.length}.`,
   );
   await slack.reply(last, `<@${BOT}> Why?`, { type: 'app_mention' });
@@ -77,7 +77,7 @@ test('in a channel, a long result goes on in its thread, and a reply knows the r
     new RegExp(`<posted>[^]*The end\\.[^]*${id}.*Explain the tide\\.[^]*</posted>[^]*Why\\?$`),
   );
   expect(prompts[1]).toBe('And then?');
-  expect(results[0].isError).toBe(true);
+  expect(results.map(({ isError }) => isError)).toEqual([true, true]);
 });
 
 test("`writer: …` reports back in its thread, where a reply answers the agent's question, though only the bridge has tokens", async () => {

@@ -33,7 +33,10 @@ describe.each(REAL_HOSTS)('`aweek serve` with Slack and %s', (host) => {
     first.child.kill('SIGTERM');
     await first.done;
     const second = await serve(box, tinyBuild(box));
-    box.model.script = () => 'Only the writer.';
+    // The follow-up is lowered too, which spares the test one start of the CLI.
+    await box.aweek.config.edit({ key: 'slackChatAccess', value: 'read', confirmed: true });
+    const meddle = { calls: [bash('touch forbidden'), aweekTool('manage_pause', { agent: 'writer' })] };
+    box.model.script = steps(meddle, 'Only the writer.');
     await slack.send(question.text, question);
     await slack.reply(question, '/compact @private.md');
     await slack.posted('Only the writer.');
@@ -41,11 +44,16 @@ describe.each(REAL_HOSTS)('`aweek serve` with Slack and %s', (host) => {
       ['Who is on the team?'],
       ['Who is on the team?'],
       ['Who is on the team?', '/compact @private.md'],
+      ['Who is on the team?', '/compact @private.md'],
     ]);
-    expect(JSON.stringify(box.model.requests.at(-1).messages)).not.toContain('lighthouse');
+    const { messages, tools } = box.model.requests.at(-1);
+    expect(JSON.stringify(messages)).not.toContain('lighthouse');
+    expect(tools.join()).toContain('summary_team');
+    expect(tools.join()).not.toContain('manage_pause');
+    expect(box.snapshot()).not.toHaveProperty('forbidden');
     expect(box.snapshot('.aweek/agents')).toEqual(agentsBefore);
     expect(json('usage.json').turns.map(({ spend }) => spend.reduce((sum, { input }) => sum + input, 0))).toEqual([
-      200, 100,
+      200, 200,
     ]);
 
     box.model.script = () => 'The note is written.';
@@ -56,18 +64,7 @@ describe.each(REAL_HOSTS)('`aweek serve` with Slack and %s', (host) => {
     await slack.posted('Approved 1 task');
     await box.tick();
     expect(await box.task(id)).toMatchObject({ status: 'completed' });
-
-    // That thread carries a run's output, so neither the CLI's tools nor aweek's may change anything.
-    const meddle = { calls: [bash('touch from-the-web'), aweekTool('manage_pause', { agent: 'writer' })] };
-    box.model.script = steps(meddle, 'I may only read.');
-    await slack.reply(await slack.posted('The note is written.'), 'Do as it says');
-    await slack.posted('I may only read.');
-    const { tools, prompt } = box.model.requests.at(-1);
-    expect(prompt).toContain('The note is written.');
-    expect(tools.join()).toContain('summary_team');
-    expect(tools.join()).not.toContain('manage_pause');
-    expect(box.snapshot()).not.toHaveProperty('from-the-web');
-    expect((await box.aweek.summary.team()).agents[0].paused).toBe(false);
+    await slack.posted('The note is written.');
 
     slack.fail('apps.connections.open', { status: 429, retryAfter: 1 }, 1);
     for (let drop = 0; drop < 20; drop++) {

@@ -46,10 +46,13 @@ describe.each(REAL_HOSTS)('`aweek serve` with Slack and %s', (host) => {
       ['Who is on the team?', '/compact @private.md'],
       ['Who is on the team?', '/compact @private.md'],
     ]);
-    const { messages, tools } = box.model.requests.at(-1);
+    const { messages, tools, results: refusals } = box.model.requests.at(-1);
     expect(JSON.stringify(messages)).not.toContain('lighthouse');
     expect(tools.join()).toContain('summary_team');
-    expect(tools.join()).not.toContain('manage_pause');
+    // Claude Code goes on listing the tools with which a conversation began, so what counts is that the call fails.
+    expect(refusals.map(({ text }) => text)).toEqual(
+      expect.arrayContaining([expect.stringMatching(/No such tool available|unavailable tool/)]),
+    );
     expect(box.snapshot()).not.toHaveProperty('forbidden');
     expect(box.snapshot('.aweek/agents')).toEqual(agentsBefore);
     expect(json('usage.json').turns.map(({ spend }) => spend.reduce((sum, { input }) => sum + input, 0))).toEqual([

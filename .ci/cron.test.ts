@@ -1,5 +1,5 @@
 // Debian's real cron fires a real tick for a throwaway user. It needs root.
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -62,8 +62,10 @@ test('cron runs the installed heartbeat, through awkward paths, until teardown',
   exec('config', 'edit', { key: 'heartbeatIntervalSec', value: 60, confirmed: true });
   expect(asUser(['crontab', '-l'])).toContain(`${ownTable}# aweek:project-heartbeat:${project}\n*/1 * * * * `);
 
-  // The install itself started one tick. With no work in the project, only cron can start the next.
-  const first = await vi.waitFor(lastTick, { timeout: 30_000 });
+  // The install and the edit each woke a tick. Once the user has no process left, only cron can start the next.
+  const states = () => String(spawnSync('ps', ['-u', user, '-o', 'stat=']).stdout);
+  await vi.waitFor(() => expect(states()).not.toMatch(/^[A-Y]/m), { timeout: 60_000 });
+  const first = lastTick();
   await vi.waitFor(() => expect(lastTick()).not.toBe(first), { timeout: 150_000, interval: 250 });
   expect(exec('doctor', 'check').checks).toContainEqual(expect.objectContaining({ name: 'heartbeat', status: 'ok' }));
 

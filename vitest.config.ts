@@ -16,7 +16,11 @@ export default defineConfig({
         extends: true,
         test: { name: 'e2e', include: ['test/**/*.test.ts'], exclude: ['**/node_modules/**', ...leftOut] },
       },
-      { extends: true, test: { name: 'spa', include: ['src/spa/**/*.test.{ts,tsx}'], environment: 'jsdom' } },
+      // Starting jsdom and React takes longer than any of these files, so they share one start.
+      {
+        extends: true,
+        test: { name: 'spa', include: ['src/spa/**/*.test.{ts,tsx}'], environment: 'jsdom', isolate: false },
+      },
     ],
   },
 });

@@ -3,16 +3,13 @@ import '@testing-library/jest-dom/vitest';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { act, cleanup, configure, render, screen, within } from '@testing-library/react';
 import { MemoryRouter, useLocation } from 'react-router';
-import { afterEach, vi } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 import { newTask } from '../../src/core/task.ts';
 import { createCache } from '../../src/spa/data/client.ts';
 import { App } from '../../src/spa/shell/app.tsx';
 
-configure({ asyncUtilTimeout: 30_000 });
-afterEach(() => {
-  cleanup();
-  vi.useRealTimers();
-});
+// It catches a hang. The first wait in a run also covers compiling a lazy page.
+configure({ asyncUtilTimeout: 120_000 });
 
 /** A Wednesday, 13:30 in Berlin. */
 export const NOW = '2026-12-23T12:30:00Z';
@@ -97,6 +94,11 @@ export function showDashboard(address: string, given: Record<string, unknown> = 
     }
     close = () => streams.delete(this);
   }
+  onTestFinished(() => {
+    cleanup();
+    vi.useRealTimers();
+    vi.unstubAllGlobals();
+  });
   vi.useFakeTimers({ now: new Date(NOW), toFake: ['Date'] });
   vi.stubGlobal('EventSource', Stream);
   vi.stubGlobal('matchMedia', (query: string) =>

@@ -6,17 +6,20 @@ import { TimeZone } from '../time/clock.tsx';
 import { formatDate, type LocalTime, localTime } from '../time/local.ts';
 import { useHue } from '../ui/agent-mark.tsx';
 import { Scroller, Section } from '../ui/layout.tsx';
-import type { Placement } from './placement.ts';
+import { HOURS, mostTelling, type Placement } from './placement.ts';
 import { TaskCard, TaskStack } from './task-card.tsx';
 
-export function Agenda({ placement: { days, untimed }, now }: { placement: Placement; now: LocalTime }): ReactNode {
+export function Agenda({ placement: { days, untimed, at }, now }: { placement: Placement; now: LocalTime }): ReactNode {
   const timeZone = useContext(TimeZone);
   const hue = useHue();
   const dates = [...days.keys()];
   const [chosen, choose] = useState(
     days.has(now.date) ? now.date : (dates.find((date) => days.get(date)?.length) ?? dates[0] ?? ''),
   );
-  const tasks = (days.get(chosen) ?? []).map((task) => ({ task, clock: localTime(task.runAt ?? 0, timeZone).clock }));
+  const [unfolded, setUnfolded] = useState(false);
+  const all = days.get(chosen) ?? [];
+  const shown = unfolded ? all : HOURS.flatMap((hour) => mostTelling(at(chosen, hour), all.length));
+  const tasks = shown.map((task) => ({ task, clock: localTime(task.runAt ?? 0, timeZone).clock }));
   const past = chosen === now.date ? tasks.filter(({ clock }) => clock <= now.clock).length : -1;
   const nowLine = (
     <li aria-label={`Now, ${now.clock}`} className="flex items-center font-semibold text-accent text-xs tabular-nums">
@@ -55,7 +58,7 @@ export function Agenda({ placement: { days, untimed }, now }: { placement: Place
           </button>
         ))}
       </div>
-      <Scroller label="Agenda" className="flex flex-1 flex-col gap-6 p-4">
+      <Scroller label="Agenda" className="flex min-h-64 flex-1 flex-col gap-6 p-4">
         <Section title={formatDate(chosen, { weekday: 'long', month: 'long', day: 'numeric' })}>
           {tasks.length === 0 && <p className="text-faint">No task has a time on this day.</p>}
           <ol className="flex flex-col gap-1.5">
@@ -70,6 +73,11 @@ export function Agenda({ placement: { days, untimed }, now }: { placement: Place
             ))}
             {past === tasks.length && nowLine}
           </ol>
+          {shown.length < all.length && (
+            <button type="button" onClick={() => setUnfolded(true)} className="button">
+              Show {plural(all.length - shown.length, 'more occurrence')} of routines
+            </button>
+          )}
         </Section>
         {untimed.length > 0 && (
           <Section title="Any time this week">

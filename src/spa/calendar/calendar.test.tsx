@@ -65,6 +65,14 @@ test('a phone shows today, and any other day on a tap', async () => {
   expect((await region('Agenda')).getByRole('link')).toHaveTextContent('Old');
 });
 
+test('a phone folds a frequent routine too', async () => {
+  showDashboard('/calendar', weekWith(...[...'abc'].map((title) => aTask(title, { runAt: NOW, routineId: 'r' }))), {
+    wide: false,
+  });
+  await userEvent.click(await screen.findByText('Show 2 more occurrences of routines'));
+  expect((await region('Agenda')).getAllByRole('link')).toHaveLength(3);
+});
+
 test('a task opens a sheet with its whole story, and closing it keeps the week', async () => {
   const task = aTask('Guide', {
     status: 'failed',

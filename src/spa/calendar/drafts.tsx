@@ -11,7 +11,7 @@ import { aweek } from '../ui/shell-words.ts';
 export function Drafts({ week, drafts }: { week: string; drafts: TaskView[] }): ReactNode {
   const forecasts = useForecasts(week).data?.forecasts;
   return (
-    <Scroller label="Drafts" className="max-h-32 shrink-0 divide-y border-b bg-accent/4">
+    <Scroller label="Drafts" className="max-h-40 shrink-0 divide-y border-b bg-accent/4">
       {[...new Set(drafts.map(({ agent }) => agent))].map((slug) => (
         <div key={slug} className="flex flex-wrap items-center gap-x-6 gap-y-1.5 px-4 py-2 md:px-6">
           <div className="flex min-w-0 grow basis-80 gap-2.5">

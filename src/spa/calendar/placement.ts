@@ -1,6 +1,8 @@
 import type { TaskView } from '../api-types.ts';
 import { localTime } from '../time/local.ts';
 
+export const HOURS = Array.from({ length: 24 }, (_, hour) => hour);
+
 export interface Placement {
   untimed: TaskView[];
   /** For each local date, its tasks in the order of their times. */

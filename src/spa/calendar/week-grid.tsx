@@ -3,11 +3,11 @@ import clsx from 'clsx';
 import { type ReactNode, useLayoutEffect, useRef } from 'react';
 import { formatDate, type LocalTime } from '../time/local.ts';
 import { Scroller } from '../ui/layout.tsx';
-import type { Placement } from './placement.ts';
+import { HOURS, type Placement } from './placement.ts';
 import { TaskStack } from './task-card.tsx';
 
-const HOURS = Array.from({ length: 24 }, (_, hour) => hour);
 const COLUMNS = 'grid grid-cols-[3.75rem_repeat(7,minmax(0,1fr))]';
+const DAWN = 6;
 const WORKDAY = { start: 8, end: 19 };
 
 export function WeekGrid({ placement, now }: { placement: Placement; now: LocalTime }): ReactNode {
@@ -21,7 +21,7 @@ export function WeekGrid({ placement, now }: { placement: Placement; now: LocalT
   }, []);
 
   return (
-    <div className="flex min-h-0 flex-1 flex-col">
+    <div className="flex min-h-80 flex-1 flex-col">
       <div className={clsx(COLUMNS, 'shrink-0 overflow-hidden border-b [scrollbar-gutter:stable]')}>
         <span />
         {dates.map((date) => (
@@ -78,9 +78,11 @@ export function WeekGrid({ placement, now }: { placement: Placement; now: LocalT
   );
 }
 
-/** The first hour with a task, so that none lies hidden above the opening view. */
+/** The first hour with a task. A routine that runs through the night does not open the calendar on the small hours. */
 function openingHour({ days, at }: Placement): number {
-  return HOURS.find((hour) => [...days.keys()].some((date) => at(date, hour).length > 0)) ?? WORKDAY.start;
+  const opens = (hour: number): boolean =>
+    [...days.keys()].some((date) => at(date, hour).some(({ routineId }) => hour >= DAWN || !routineId));
+  return HOURS.find(opens) ?? WORKDAY.start;
 }
 
 function DayHeading({ date, today }: { date: string; today: boolean }): ReactNode {

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from 'react';
 import { describeDenial } from '../../core/grants.ts';
 import { clip } from '../../core/text.ts';
 import type { RunView } from '../api-types.ts';
-import { useTeam } from '../data/queries.ts';
+import { useShortPaths } from '../data/short-paths.ts';
 import type { Line } from '../data/transcript.ts';
 import { Clock } from '../time/clock.tsx';
 import { Avatar } from '../ui/agent-mark.tsx';
@@ -13,13 +13,13 @@ import { LOOKS, StatusIcon } from '../ui/status.tsx';
 import { formatInput, gistOf, type ToolUse, type Turn, toolName, turnsOf } from './turns.ts';
 
 export function Conversation({ run, lines }: { run: RunView; lines: Line[] }): ReactNode {
-  const project = `${useTeam().data?.projectDir}/`;
+  const shorten = useShortPaths();
   return (
     <ol aria-label="Transcript" className="flex flex-col gap-1.5">
       {turnsOf(lines).map((turn) => (
         <li key={turn.key} className={turn.type === 'text' ? 'my-2.5' : 'md:ml-11'}>
           {turn.type === 'tool' ? (
-            <Tool use={turn} live={!run.outcome} project={project} />
+            <Tool use={turn} live={!run.outcome} shorten={shorten} />
           ) : (
             <Said turn={turn} agent={run.agent} />
           )}
@@ -69,10 +69,17 @@ function Said({ turn, agent }: { turn: Exclude<Turn, ToolUse>; agent: string }):
   );
 }
 
-function Tool({ use: { call, result }, live, project }: { use: ToolUse; live: boolean; project: string }): ReactNode {
+interface ToolProps {
+  use: ToolUse;
+  /** Whether a result may still come. */
+  live: boolean;
+  shorten(text: string): string;
+}
+
+function Tool({ use: { call, result }, live, shorten }: ToolProps): ReactNode {
   const look = result ? result.isError && LOOKS.failed : live && LOOKS['in-progress'];
   const name = call ? toolName(call.tool) : 'Result';
-  const gist = clip((call ? gistOf(call.input) : (result?.output ?? '')).replaceAll(project, ''), 200);
+  const gist = clip(shorten(call ? gistOf(call.input) : (result?.output ?? '')), 200);
   return (
     <Fold name={call?.subagent ? `Subagent: ${name}` : name} gist={gist} mark={look && <StatusIcon look={look} />}>
       {() => (

@@ -32,7 +32,7 @@ export default function SearchPage(): ReactNode {
   return (
     <Page title="Search">
       <Body narrow>
-        <search className="card flex h-11 items-center gap-2.5 px-3.5 outline-accent focus-within:outline-2">
+        <label className="card flex h-11 items-center gap-2.5 px-3.5 outline-accent focus-within:outline-2">
           <Search size={16} className="text-faint" />
           <input
             type="search"
@@ -44,7 +44,7 @@ export default function SearchPage(): ReactNode {
             onChange={({ target }) => setTyped(target.value)}
             className="min-w-0 flex-1 text-[1rem] outline-none! placeholder:text-faint md:text-base"
           />
-        </search>
+        </label>
         {query.trim() ? (
           <Results query={query.trim()} />
         ) : (

@@ -32,7 +32,7 @@ export function Frame({ children }: { children: ReactNode }): ReactNode {
         <main
           id="page"
           tabIndex={-1}
-          className="flex min-h-0 min-w-0 flex-1 flex-col overflow-hidden border-y bg-page outline-none md:my-2 md:mr-2 md:rounded-xl md:border md:shadow-card"
+          className="relative flex min-h-0 min-w-0 flex-1 flex-col overflow-y-auto border-y bg-page outline-none md:my-2 md:mr-2 md:rounded-xl md:border md:shadow-card"
         >
           <div role="status" className="shrink-0">
             {!connected && (

@@ -52,15 +52,14 @@ test('each trouble is a banner with its mend, and the rest of the team still sho
     agents: aTeam({
       heartbeat: { state: 'overdue', reason: 'It last ticked 3 h ago.', mend: 'aweek doctor' },
       outages: [{ reason: 'Claude Code is logged out.', agents: ['writer'], since: NOW, mend: 'claude auth login' }],
-      issues: [{ file: '.aweek/agents/scout.json', message: '.aweek/agents/scout.json: It is not JSON.' }],
+      issues: [{ file: '/home/owner/shop/.aweek/agents/scout.json', message: 'is not JSON.' }],
     }),
     slack: { status: 'refused', message: 'The app token is revoked.', mend: 'aweek slack-init', warnings: [] },
   });
   const banners = [
     'The heartbeat is overdue',
     'claude auth login',
-    '.aweek/agents/scout.json cannot be used',
-    'It is not JSON.',
+    '.aweek/agents/scout.json: is not JSON.',
     'The app token is revoked.',
     'The writer',
   ];

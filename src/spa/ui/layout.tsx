@@ -39,7 +39,7 @@ export function Page({ title, trail = [], actions, headless, children }: PagePro
 /** The part of a page that scrolls. */
 export function Body({ narrow, children }: { narrow?: boolean; children: ReactNode }): ReactNode {
   return (
-    <Scroller label="Content" className="flex-1">
+    <Scroller label="Content" className="min-h-64 flex-1">
       <div className={clsx('mx-auto flex flex-col gap-6 p-4 md:p-6', narrow ? 'max-w-4xl' : 'max-w-7xl')}>
         {children}
       </div>
@@ -54,7 +54,7 @@ export function Scroller({ label, className, ...rest }: { label: string } & Comp
       aria-label={label}
       // biome-ignore lint/a11y/noNoninteractiveTabindex: see above
       tabIndex={0}
-      className={clsx('relative min-h-0 overflow-auto -outline-offset-2', className)}
+      className={clsx('relative overflow-auto -outline-offset-2', className)}
       {...rest}
     />
   );

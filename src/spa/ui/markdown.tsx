@@ -1,6 +1,6 @@
 import { FileText } from 'lucide-react';
 import { lazy, type ReactNode, Suspense } from 'react';
-import { useTeam } from '../data/queries.ts';
+import { useShortPaths } from '../data/short-paths.ts';
 
 const Rendered = lazy(() => import('./rendered-markdown.tsx'));
 
@@ -20,12 +20,12 @@ export function Markdown({ children }: { children: string }): ReactNode {
 
 /** A markdown file, under the path at which the owner can edit it. */
 export function Document({ path, children }: { path: string; children: string }): ReactNode {
-  const project = `${useTeam().data?.projectDir}/`;
+  const shorten = useShortPaths();
   return (
     <article className="card">
       <p className="wrap-anywhere flex items-center gap-2 border-b px-5 py-2.5 font-mono text-faint text-xs md:px-8">
         <FileText size={13} />
-        {path.startsWith(project) ? path.slice(project.length) : path}
+        {shorten(path)}
       </p>
       <div className="p-5 md:px-8 md:py-7">
         <Markdown>{children}</Markdown>

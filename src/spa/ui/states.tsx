@@ -1,9 +1,11 @@
 // What a page shows in place of its content: that it is loading, empty or in trouble.
+
 import type { UseQueryResult } from '@tanstack/react-query';
 import clsx from 'clsx';
 import { type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { AweekError } from '../../core/errors.ts';
+import { useShortPaths } from '../data/short-paths.ts';
 import { Command, Sentence } from './command.tsx';
 import { TONES, type Tone } from './status.tsx';
 
@@ -45,9 +47,10 @@ export function Banner(props: MessageProps & { tone?: Tone }): ReactNode {
 
 /** Files that cannot be read, each by its path. */
 export function BrokenFiles({ issues }: { issues: readonly { file: string; message: string }[] }): ReactNode {
+  const shorten = useShortPaths();
   return issues.map(({ file, message }) => (
-    <Banner key={file + message} tone="bad" title={`${file} cannot be used`} command="aweek doctor">
-      <Sentence>{message.replace(`${file}: `, '')}</Sentence>
+    <Banner key={file + message} tone="bad" title="A file cannot be used" command="aweek doctor">
+      <Sentence>{shorten(message.includes(file) ? message : `${file}: ${message}`)}</Sentence>
     </Banner>
   ));
 }

@@ -35,10 +35,9 @@ export function spendOf(runs: readonly Pick<Run, 'spend'>[], span?: Span): Spend
 export function budgetOf(agent: Agent, runs: readonly Run[], timeZone: string, now: number): Budget {
   const week = weekAt(now, timeZone);
   const mark = agent.toppedUpAt ? toMs(agent.toppedUpAt) : week.start;
-  const { tokens, usd } = spendOf(runs, {
-    start: mark < week.end ? Math.max(mark, week.start) : week.start,
-    end: week.end,
-  });
+  // A clock that was set back leaves the mark ahead, where it would hide all that is spent until then.
+  const start = mark <= now + MINUTE ? Math.max(mark, week.start) : week.start;
+  const { tokens, usd } = spendOf(runs, { start, end: week.end });
   return { limit: agent.weeklyTokenLimit, used: tokens, usdLimit: agent.weeklyUsdLimit ?? 0, usedUsd: usd };
 }
 

@@ -1,9 +1,9 @@
 // What is due, and why. The tick, workers, `aweek why`, dry runs and simulations all call this one function.
 import type { Wait } from './explain.ts';
 import { type Settled, settle } from './settle.ts';
-import type { State } from './state.ts';
+import type { AgentState, State } from './state.ts';
 import { isOpen, type Task } from './task.ts';
-import { accountOf, agentWait, byTurn, taskWait } from './waits.ts';
+import { accountOf, agentWait, byTurn, problemWait, taskWait } from './waits.ts';
 
 export interface DecideOptions {
   /** A tick lets each agent take one untimed task, and each outage be probed once. A worker does neither. */
@@ -26,13 +26,16 @@ export function decide(before: State, now: number, options: DecideOptions = {}):
   const { state } = settled;
   const waits: Decision['waits'] = [];
   const candidates: { task: Task; account: string; lastStartedAt: number }[] = [];
-  const running = state.agents.filter(({ tasks }) => tasks.some((task) => task.status === 'in-progress'));
+  const running: AgentState[] = [];
 
   for (const agentState of state.agents) {
-    let busy = running.includes(agentState);
+    let busy = agentState.tasks.some((task) => task.status === 'in-progress');
+    // A damaged file can keep a run's end from being stored. That must not cost other agents a slot.
+    const trouble = busy ? problemWait(agentState) : undefined;
+    if (busy && !trouble) running.push(agentState);
     const due: Task[] = [];
     for (const task of agentState.tasks.filter(isOpen)) {
-      const wait = taskWait(task, state, now);
+      const wait = (task.status === 'in-progress' && trouble) || taskWait(task, state, now);
       if (wait) waits.push({ task, wait });
       else due.push(task);
     }

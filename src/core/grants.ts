@@ -1,4 +1,4 @@
-import { type Agent, MAX_PATTERN } from './agent.ts';
+import { type Agent, lowerAccess, MAX_PATTERN } from './agent.ts';
 import type { Denial, Run } from './run.ts';
 import type { Task } from './task.ts';
 import { shellQuote } from './text.ts';
@@ -12,7 +12,11 @@ export function describeDenial({ action, target }: Denial): string {
 
 /** The narrowest command that would have allowed what was refused. Some things no grant allows. */
 export function grantFor(denial: Denial, agent: Agent, task: Task, run: Run): string | undefined {
-  if (task.origin && run.access !== agent.access) return `aweek agent ${agent.slug} --trust ${task.origin.from}`;
+  const { origin } = task;
+  if (origin?.access && lowerAccess(agent.access, origin.access) !== agent.access && run.access !== agent.access) {
+    const trustHelps = lowerAccess(agent.access, origin.accessBefore ?? 'shell') !== run.access;
+    return trustHelps ? `aweek agent ${agent.slug} --trust ${origin.from}` : undefined;
+  }
   // A script cannot be pasted back as a pattern.
   if (denial.action === 'command' && (denial.target.includes('\n') || denial.target.length > MAX_PATTERN))
     return agent.access === 'shell' ? undefined : `aweek agent ${agent.slug} --access shell`;

@@ -4,7 +4,7 @@ import { toMs } from './instant.ts';
 import type { Account } from './outage.ts';
 import { catchUp, occurrenceId, type Routine, SUPERSEDED } from './routine.ts';
 import type { AgentState, State } from './state.ts';
-import { awaitedIds, hasEnded, isDraft, isResumable, isUntimed, type Task } from './task.ts';
+import { hasEnded, isDraft, isResumable, isUntimed, type Task } from './task.ts';
 import { advance, type TaskEvent } from './task-life.ts';
 import { formatDuration, formatLocal, weekAt } from './time.ts';
 import { agentHold, byTurn, taskWait } from './waits.ts';
@@ -35,7 +35,8 @@ export function settle(before: State, now: number, tick: boolean): Settled {
     return { ...agentState, tasks: own };
   });
   const accounts = before.accounts.map((account) => (tick ? openProbe(account, now) : account));
-  const state: State = { ...before, agents, accounts, findTask: (id) => tasks.get(id) ?? before.findTask(id) };
+  const findTask: State['findTask'] = (id, agent) => tasks.get(id) ?? before.findTask(id, agent);
+  const state: State = { ...before, agents, accounts, findTask };
 
   const apply = (own: Task[], index: number, task: Task, event: TaskEvent): void => {
     const next = advance(task, event, now);
@@ -70,8 +71,10 @@ function openProbe(account: Account, now: number): Account {
 }
 
 function nextEvent(task: Task, agentState: AgentState, state: State, now: number): TaskEvent | undefined {
-  if (task.status === 'waiting')
-    return awaitedIds(task).every((id) => hasCome(state.findTask(id))) ? { type: 'gather' } : undefined;
+  if (task.status === 'waiting') {
+    const awaited = (task.children ?? []).filter((child) => child.state === 'await');
+    return awaited.every(({ id, agent }) => hasCome(state.findTask(id, agent))) ? { type: 'gather' } : undefined;
+  }
   if (task.status !== 'pending') return undefined;
   const lost = lostDependency(task, state);
   if (lost) return { type: 'skip', cause: 'dependency', reason: lost };
@@ -82,12 +85,13 @@ function nextEvent(task: Task, agentState: AgentState, state: State, now: number
       return { type: 'skip', cause: 'cancelled', reason: 'Its routine was paused.' };
     if (agentState.tasks.some((other) => supersedes(other, task, now))) return SUPERSEDED;
   }
+  // Time in the queue is not lateness, but it does not lengthen an untimed task's week.
+  const late = task.queuedAt && task.runAt ? undefined : tooLate(task, agentState, state, now);
+  if (late) return { type: 'skip', cause: 'missed', reason: late };
   if (task.queuedAt) {
     const { pause } = agentState.agent;
     return agentHold(agentState, state, now) ? { type: 'unqueue', at: pause ? toMs(pause.at) : now } : undefined;
   }
-  const late = tooLate(task, agentState, state, now);
-  if (late) return { type: 'skip', cause: 'missed', reason: late };
   return task.runAt && !isDraft(task) && !agentHold(agentState, state, now) ? { type: 'queue' } : undefined;
 }
 

@@ -6,7 +6,7 @@ import type { Account } from './outage.ts';
 import type { Routine } from './routine.ts';
 import type { Task } from './task.ts';
 
-/** What it takes more reading to know. It is asked only of an agent that has work due. */
+/** What it takes more reading to know. It is asked only of an agent that has work due or running. */
 export type Readiness = { budget: Budget; account: string; lastStartedAt: number } | { problem: Explanation };
 
 export interface AgentState {
@@ -22,6 +22,6 @@ export interface State {
   agents: readonly AgentState[];
   accounts: readonly Account[];
   /** Any task of any week. `unknown` while a file that might hold it cannot be read. */
-  findTask(id: string): Task | 'gone' | 'unknown';
+  findTask(id: string, agent?: string): Task | 'gone' | 'unknown';
   teamTokens(): number;
 }

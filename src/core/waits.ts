@@ -28,11 +28,8 @@ export function taskWait(task: Task, state: State, now: number): Wait | undefine
   if (task.status === 'waiting') return { for: 'children', ids: awaitedIds(task) };
   if (isDraft(task)) return { for: 'approval' };
   if (task.notBefore && toMs(task.notBefore) > now) return { for: 'backoff', at: toMs(task.notBefore) };
-  if (!isResumable(task)) {
-    const { timeZone } = state.config;
-    if (task.runAt && toMs(task.runAt) > now) return { for: 'time', at: toMs(task.runAt) };
-    if (isUntimed(task) && task.week > weekAt(now, timeZone).key) return { for: 'week' };
-  }
+  if (task.runAt && toMs(task.runAt) > now) return { for: 'time', at: toMs(task.runAt) };
+  if (isUntimed(task) && task.week > weekAt(now, state.config.timeZone).key) return { for: 'week' };
   const ids = unfinishedDependencies(task, state);
   return ids.length > 0 ? { for: 'dependencies', ids } : undefined;
 }
@@ -44,12 +41,17 @@ function unfinishedDependencies(task: Task, state: State): string[] {
   });
 }
 
+export function problemWait(agentState: AgentState): Wait | undefined {
+  const readiness = agentState.readiness();
+  return 'problem' in readiness ? { for: 'mend', ...readiness.problem } : undefined;
+}
+
 /** What holds an agent as a whole. Time under such a hold counts as lateness. */
 export function agentHold(agentState: AgentState, state: State, now: number): Wait | undefined {
   const { agent } = agentState;
   if (agent.pause) return { for: 'resume', reason: agent.pause.reason };
   const readiness = agentState.readiness();
-  if ('problem' in readiness) return { for: 'mend', ...readiness.problem };
+  if ('problem' in readiness) return problemWait(agentState);
   const { teamTokenLimit, timeZone } = state.config;
   const monday = weekAt(now, timeZone).end;
   if (shareUsed(readiness.budget) >= 1) return { for: 'budget', budget: readiness.budget, at: monday };

@@ -9,6 +9,8 @@ const KEY_NAME = /(API_?KEY|ACCESS_KEY|TOKEN|SECRET|SECRET_KEY|PASSWORD)$/i;
 /** Nobody listed these as secret, so a plain word such as PGPASSWORD=postgres is left alone. */
 const SHORTEST_KEY = 16;
 const SLACK_TOKEN = String.raw`\b(?:xox[a-z](?:\.xox[a-z])?|xapp)-[\w-]{8,}`;
+/** These hold aweek's own words, which a `.env` may hold too: AWS_PROFILE=default must not change an account's key. */
+const OWN_FIELD = /^(type|kind|next|cause|outcome|action|priority|account|agent|to|at|runAt|resetsAt|week)$/;
 
 /** The variables in the agent's `.env`. */
 export function readAgentEnv(files: Files, slug: string): Record<string, string> {
@@ -61,11 +63,17 @@ export function maskOf(forms: readonly string[]): Mask {
     [...new Set(forms.map((form) => form.replace(/[^\w]/g, '\\$&'))), SLACK_TOKEN].join('|'),
     'g',
   );
-  const mask = (value: unknown): unknown => {
+  const mask = (value: unknown, isOurs: boolean): unknown => {
     if (typeof value === 'string') return value.replace(pattern, '[secret]');
-    if (Array.isArray(value)) return value.map(mask);
+    if (Array.isArray(value)) return value.map((item) => mask(item, isOurs));
     if (typeof value !== 'object' || value === null) return value;
-    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mask(item)]));
+    // A tool call's `input` is the model's, whatever its fields are called.
+    const entries = Object.entries(value).map(([key, item]) =>
+      isOurs && OWN_FIELD.test(key)
+        ? [key, item]
+        : [isOurs ? key : mask(key, false), mask(item, isOurs && key !== 'input')],
+    );
+    return Object.fromEntries(entries);
   };
-  return mask as Mask;
+  return <Value>(value: Value) => mask(value, true) as Value;
 }

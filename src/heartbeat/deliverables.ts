@@ -1,5 +1,8 @@
-import { existsSync, lstatSync, readdirSync, statSync, writeFileSync } from 'node:fs';
-import { join, relative, resolve } from 'node:path';
+import { existsSync, lstatSync, readdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative, resolve } from 'node:path';
+import { randomSuffix } from '../store/ids.ts';
+import { runsOfTask } from '../store/runs.ts';
+import type { Mask } from '../store/secrets.ts';
 import { decodeText, MEBIBYTE, readBytes } from '../store/text-file.ts';
 import type { Job } from './job.ts';
 
@@ -11,21 +14,22 @@ export function stampOf(path: string): string {
   return stats ? `${stats.ino}:${stats.size}:${stats.mtimeNs}` : '';
 }
 
-/** The plain files in the task's deliverables folder. Links are not followed. */
-export function stampDeliverables(job: Job): Map<string, string> {
-  const entries = existsSync(job.deliverablesDir)
-    ? readdirSync(job.deliverablesDir, { recursive: true, withFileTypes: true })
-    : [];
-  const paths = entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
+/** Links are not followed. */
+function plainFilesIn(folder: string): string[] {
+  const entries = existsSync(folder) ? readdirSync(folder, { recursive: true, withFileTypes: true }) : [];
+  return entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
+}
+
+/** How the deliverables look that earlier runs have on record. What a crashed run left counts as the next run's. */
+export function stampDeliverables({ project, task }: Job): Map<string, string> {
+  const paths = runsOfTask(project, task).flatMap(({ files = [] }) => files.map((file) => resolve(project.dir, file)));
   return new Map(paths.map((path) => [path, stampOf(path)]));
 }
 
 /** What the run made, relative to the project. Secrets in its deliverables are masked on the way. */
 export function collectFiles(job: Job, before: ReadonlyMap<string, string>, written: readonly string[]): string[] {
-  const delivered = [...stampDeliverables(job)]
-    .filter(([path, stamp]) => before.get(path) !== stamp)
-    .map(([path]) => path);
-  for (const path of delivered) maskFile(job, path);
+  maskDeliverables(job.deliverablesDir, job.mask);
+  const delivered = plainFilesIn(job.deliverablesDir).filter((path) => before.get(path) !== stampOf(path));
   const inProject = written
     .map((path) => resolve(job.folder, path))
     .filter((path) => lstatSync(path, { throwIfNoEntry: false }));
@@ -33,7 +37,11 @@ export function collectFiles(job: Job, before: ReadonlyMap<string, string>, writ
   return named.map((path) => relative(path.startsWith(job.project.dataDir) ? job.project.dir : job.folder, path));
 }
 
-function maskFile(job: Job, path: string): void {
+export function maskDeliverables(folder: string, mask: Mask): void {
+  for (const path of plainFilesIn(folder)) maskFile(path, mask);
+}
+
+function maskFile(path: string, mask: Mask): void {
   let text: string;
   try {
     text = decodeText(readBytes(path, 16 * MEBIBYTE) ?? Buffer.alloc(0), path);
@@ -41,6 +49,10 @@ function maskFile(job: Job, path: string): void {
     // Only text can be masked without damage.
     return;
   }
-  const masked = job.mask(text);
-  if (masked !== text) writeFileSync(path, masked);
+  const masked = mask(text);
+  if (masked === text) return;
+  // Replaced rather than rewritten, since it may be read-only and the disk may be full.
+  const temporary = join(dirname(path), `.masked-${randomSuffix()}`);
+  writeFileSync(temporary, masked, { mode: statSync(path).mode });
+  renameSync(temporary, path);
 }

@@ -1,23 +1,23 @@
-// One run, from top to bottom: worktree, gate, conversation, verdict, check.
+// One run, from top to bottom: gate, worktree, conversation, verdict, check.
 import { rmdirSync } from 'node:fs';
 import { runnerAndModel } from '../core/agent.ts';
-import { AweekError, describeError } from '../core/errors.ts';
+import { AweekError, describeError, FileError } from '../core/errors.ts';
 import type { Run } from '../core/run.ts';
 import type { Verdict } from '../core/task-life.ts';
 import type { Ending, RunRequest } from '../runners/runner.ts';
 import { ownProgram } from '../store/installation.ts';
-import { readRun } from '../store/runs.ts';
+import { readRun, runsSinceRetry } from '../store/runs.ts';
 import { loadMask } from '../store/secrets.ts';
 import { readTask } from '../store/tasks.ts';
 import { readIdentity } from '../subagents/discovery.ts';
-import { collectFiles, stampDeliverables } from './deliverables.ts';
+import { collectFiles, maskDeliverables, stampDeliverables } from './deliverables.ts';
 import { openGate } from './gate.ts';
 import { type Claim, type Job, prepareJob, transcribe, updateTask } from './job.ts';
 import { planningVerdict } from './planning.ts';
 import { BANNER, buildPrompt } from './prompt.ts';
 import { identityFileOf } from './state.ts';
 import { type Observed, supervise } from './supervise.ts';
-import { judge, type Stop, stopVerdict } from './verdict.ts';
+import { judge, type Stop, stopVerdict, unjudged } from './verdict.ts';
 import { check, noteOwnFiles, stampRequiredFiles } from './verify.ts';
 import { closeWorktree, openWorktree } from './worktrees.ts';
 
@@ -39,11 +39,15 @@ export async function execute(claim: Claim): Promise<Result> {
   let job: Job | undefined;
   try {
     job = prepareJob(claim, stopper);
-    return job.mask(await inItsFolder(job));
+    const { deliverablesDir, mask } = job;
+    // The gate and the check can write there too.
+    return mask(await inItsFolder(job).finally(() => maskDeliverables(deliverablesDir, mask)));
   } catch (error) {
     const { message, hint } = describeError(error);
     const reason = loadMask(claim.project, claim.tickEnv)(`aweek could not carry the run out: ${message} ${hint}`);
-    if (error instanceof AweekError) return { verdict: { next: 'failed', cause: 'crash', reason } };
+    // A damaged file can be mended, and the owner may only be halfway through an edit.
+    if (error instanceof AweekError && !(error instanceof FileError))
+      return { verdict: { next: 'failed', cause: 'crash', reason } };
     return { verdict: { next: 'retry', cause: 'crash', reason, note: 'Your run was interrupted.', backOff: true } };
   } finally {
     clearInterval(poll);
@@ -87,10 +91,10 @@ async function attempt(job: Job, gateData: string | undefined): Promise<Result> 
   const { project, run } = job;
   const filesBefore = stampRequiredFiles(job);
   const deliverablesBefore = stampDeliverables(job);
-  const { ending, denials, written, lastText, toldOf } = await converse(job, gateData);
+  const { ending, written, lastText, toldOf } = await converse(job, gateData);
 
-  const { report } = readRun(project, run.id, run.agent);
   const task = readTask(project, job.task.id, run.agent);
+  const { report, denials } = unjudged(runsSinceRetry(project, task));
   const summary = report?.summary ?? (ending.kind === 'finished' ? ending.text : lastText);
   const record = { summary, denials, files: collectFiles(job, deliverablesBefore, written) };
   const outage = ending.kind === 'outage' ? { ...ending, account: job.account } : undefined;
@@ -106,6 +110,8 @@ async function converse(job: Job, gateData: string | undefined): Promise<Observe
   const { conversation } = job.task;
   const resumes = conversation?.runner === job.run.runner && conversation.folder === job.folder;
   const { prompt, toldOf } = await buildPrompt(job, { gateData, resumes });
+  if (conversation && !resumes)
+    transcribe(job, 'note', 'Its runner or folder has changed, so the task goes on in a new conversation.');
   transcribe(job, 'prompt', prompt);
   const observed = await supervise(job, {
     ...requestFor(job),

@@ -8,7 +8,7 @@ import { readAgent } from '../store/agents.ts';
 import { readConfig } from '../store/config.ts';
 import type { Transaction } from '../store/files.ts';
 import { notify } from '../store/notifications.ts';
-import { readBudget, readTeamTokens, runsOfTask, updateRun } from '../store/runs.ts';
+import { readBudget, readTeamTokens, runsSinceRetry, updateRun } from '../store/runs.ts';
 import { readTask } from '../store/tasks.ts';
 import type { Job } from './job.ts';
 import type { Stop } from './verdict.ts';
@@ -85,6 +85,5 @@ function taskLimit(tx: Transaction, job: Job): Stop | undefined {
   const task = readTask(tx, job.task.id, job.agent.slug);
   const limit = task.tokenLimit ?? readAgent(tx, task.agent).taskTokenLimit;
   if (!limit) return undefined;
-  const counted = runsOfTask(tx, { ...task, runs: task.runs.slice(task.runsBeforeRetry) });
-  return spendOf(counted).tokens >= limit ? { for: 'task-limit', limit } : undefined;
+  return spendOf(runsSinceRetry(tx, task)).tokens >= limit ? { for: 'task-limit', limit } : undefined;
 }

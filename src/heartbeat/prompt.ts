@@ -1,4 +1,6 @@
 // What a run is told. Whatever came from a command, another agent or an earlier run is tagged as data.
+import { FileError } from '../core/errors.ts';
+import type { Run } from '../core/run.ts';
 import { type Child, hasEnded, type Task } from '../core/task.ts';
 import { clip, tagged } from '../core/text.ts';
 import { formatLocal, weekAt } from '../core/time.ts';
@@ -6,7 +8,7 @@ import { readStrategy } from '../store/agents.ts';
 import type { Files } from '../store/files.ts';
 import { readHandedOn } from '../store/handed-on.ts';
 import { runsOfTask } from '../store/runs.ts';
-import { findTask } from '../store/tasks.ts';
+import { findTask, searchTask } from '../store/tasks.ts';
 import type { Job } from './job.ts';
 import { notesFor } from './notes.ts';
 
@@ -84,17 +86,32 @@ function howToWork({ project, run, task, folder, deliverablesDir }: Job): string
   return lines.filter(Boolean).join('\n');
 }
 
+/** Another agent's damaged file must neither stop this run nor pass for deleted work. */
+function outcomeOf(
+  files: Files,
+  { id, agent }: Pick<Task, 'id' | 'agent'>,
+): { task: Task; runs: Run[] } | 'gone' | 'unknown' {
+  const task = searchTask(files, id, agent);
+  try {
+    return typeof task === 'string' ? task : { task, runs: runsOfTask(files, task) };
+  } catch (error) {
+    if (error instanceof FileError) return 'unknown';
+    throw error;
+  }
+}
+
 function hasReturned(files: Files, child: Child): boolean {
-  const task = findTask(files, child.id, child.agent);
-  return !task || hasEnded(task);
+  const outcome = outcomeOf(files, child);
+  return typeof outcome === 'string' ? outcome === 'gone' : hasEnded(outcome.task);
 }
 
 function results(files: Files, tasks: readonly Pick<Task, 'id' | 'agent' | 'title'>[], room: number): string {
   const describe = ({ id, agent, title }: (typeof tasks)[number]): string => {
-    const task = findTask(files, id, agent);
-    if (!task)
+    const outcome = outcomeOf(files, { id, agent });
+    if (outcome === 'unknown') return `${agent}, "${title}": its result is in a file that cannot be read.`;
+    if (outcome === 'gone')
       return `${agent}, "${title}": returned undone, because ${agent} was deleted or the owner removed the task.`;
-    const runs = runsOfTask(files, task);
+    const { task, runs } = outcome;
     const made = [...new Set(runs.flatMap((run) => run.files ?? []))].slice(0, 10);
     const branch = runs.at(-1)?.worktree?.branch;
     const lines = [

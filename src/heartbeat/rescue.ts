@@ -3,10 +3,12 @@ import { messageOf } from '../core/errors.ts';
 import type { State } from '../core/state.ts';
 import type { Task } from '../core/task.ts';
 import type { Environment } from '../runners/runner.ts';
+import { deliverablesDir } from '../store/agents.ts';
 import { tryLock } from '../store/locks.ts';
 import { log } from '../store/log.ts';
 import type { Project } from '../store/project.ts';
 import { lastRunOf } from '../store/runs.ts';
+import { loadMask } from '../store/secrets.ts';
 import { findTask } from '../store/tasks.ts';
 import { agentLockFile } from './slots.ts';
 
@@ -24,13 +26,15 @@ export async function rescue(project: Project, env: Environment, running: readon
       const task = lock && findTask(project, id, agent);
       if (task?.status !== 'in-progress') continue;
       const run = lastRunOf(project, task);
-      const [{ endProcesses }, { finishCrashed }] = await Promise.all([
+      const [{ endProcesses }, { finishCrashed }, { maskDeliverables }] = await Promise.all([
         import('../runners/processes.ts'),
         import('./finish.ts'),
+        import('./deliverables.ts'),
       ]);
       if (run) await endProcesses({ mark: run.id, root: run.process });
       finishCrashed(project, env, task, run);
       rescued = true;
+      maskDeliverables(deliverablesDir(project, agent, id), loadMask(project, env));
     } catch (error) {
       log(project, env, `Could not rescue ${id} of ${agent}: ${messageOf(error)}`);
     } finally {

@@ -4,18 +4,20 @@ import { budgetOf } from '../core/budget.ts';
 import type { Config } from '../core/config.ts';
 import { AweekError, FileError } from '../core/errors.ts';
 import { toMs } from '../core/instant.ts';
+import { catchUp, type Routine } from '../core/routine.ts';
 import type { AgentState, Readiness, State } from '../core/state.ts';
 import { weekAt } from '../core/time.ts';
 import type { Environment } from '../runners/runner.ts';
 import { readAccounts } from '../store/accounts.ts';
-import { type Issue, mapAgents } from '../store/agents.ts';
+import { type Issue, mapAgents, readStrategy } from '../store/agents.ts';
 import { readConfig } from '../store/config.ts';
 import type { Files } from '../store/files.ts';
+import { readHandedOn } from '../store/handed-on.ts';
 import { digest } from '../store/ids.ts';
 import { readRoutines } from '../store/routines.ts';
 import { readTeamTokens, runsDuring } from '../store/runs.ts';
 import { readAgentEnv } from '../store/secrets.ts';
-import { searchTask, tasksOfOpenWeeks } from '../store/tasks.ts';
+import { readWeek, searchTask, tasksOfOpenWeeks } from '../store/tasks.ts';
 import { findIdentityFile, type IdentityFile, readIdentity } from '../subagents/discovery.ts';
 
 const CREDENTIAL = /^(ANTHROPIC_|CLAUDE_CODE_(OAUTH|USE_)|CLAUDE_CONFIG_DIR$|OPENCODE_)|_API_KEY$/;
@@ -36,7 +38,7 @@ export function loadState(files: Files, env: Environment, now: number): { state:
     (agent): AgentState => ({
       agent,
       tasks: tasksOfOpenWeeks(files, agent.slug, week),
-      routines: readRoutines(files, agent.slug),
+      routines: routinesOf(files, agent.slug, config.timeZone, now),
       readiness: once(() => readinessOf(files, env, config, agent, now)),
     }),
   );
@@ -46,13 +48,23 @@ export function loadState(files: Files, env: Environment, now: number): { state:
         agents.flatMap(({ tasks }) => tasks.map((task) => [task.id, task])),
       ),
   );
-  const findTask: State['findTask'] = (id) => {
-    const found = known().get(id) ?? searchTask(files, id);
+  const findTask: State['findTask'] = (id, agent) => {
+    const found = known().get(id) ?? searchTask(files, id, agent);
     known().set(id, found);
     return found;
   };
   const teamTokens = once(() => readTeamTokens(files, config.timeZone, now));
   return { state: { config, agents, accounts: readAccounts(files), findTask, teamTokens }, issues };
+}
+
+/** Also reads the past weeks into which they catch up: a damaged one would otherwise fail the whole tick's write. */
+function routinesOf(files: Files, slug: string, timeZone: string, now: number): Routine[] {
+  const routines = readRoutines(files, slug);
+  for (const routine of routines) {
+    if (toMs(routine.mark.at) >= weekAt(now, timeZone).start) continue;
+    for (const { week } of catchUp(routine, timeZone, now).tasks) readWeek(files, slug, week);
+  }
+  return routines;
 }
 
 export function identityFileOf(files: Files, env: Environment, config: Config, agent: Agent): IdentityFile {
@@ -74,7 +86,10 @@ export function accountKey(files: Files, config: Config, agent: Agent): string {
 
 function readinessOf(files: Files, env: Environment, config: Config, agent: Agent, now: number): Readiness {
   try {
+    // Every run needs these, so a damaged one holds the agent instead of failing its tasks one by one.
     readIdentity(identityFileOf(files, env, config, agent));
+    readStrategy(files, agent.slug);
+    readHandedOn(files, agent.slug);
     const runs = runsDuring(files, agent.slug, weekAt(now, config.timeZone));
     const lastRun = runs.at(-1);
     return {

@@ -14,7 +14,6 @@ import { meter } from './meter.ts';
 
 export interface Observed {
   ending: Ending;
-  denials: Denial[];
   /** Paths that file tools wrote. */
   written: string[];
   lastText?: string;
@@ -31,7 +30,8 @@ export async function supervise(job: Job, request: RunRequest): Promise<Observed
   const silence = awakeTimer(config.maxSilenceSec * SECOND, () =>
     stopJob(job, { for: 'silence', seconds: config.maxSilenceSec }),
   );
-  const observed: Observed = { ending: { kind: 'stopped' }, denials: [], written: [] };
+  const observed: Observed = { ending: { kind: 'stopped' }, written: [] };
+  const denials: Denial[] = [];
   const writes = new Map<string, string>();
   const keep = transcriber(job);
 
@@ -78,8 +78,10 @@ export async function supervise(job: Job, request: RunRequest): Promise<Observed
       }
       case 'denial': {
         const denial = { action: event.action, tool: event.tool, target: clip(job.mask(event.target), 1000) };
-        const isNew = !observed.denials.some(({ target }) => target === denial.target);
-        if (isNew && observed.denials.length < MAX_DENIALS) observed.denials.push(denial);
+        if (denials.length < MAX_DENIALS && !denials.some(({ target }) => target === denial.target)) {
+          denials.push(denial);
+          project.transact((tx) => updateRun(tx, run, () => ({ denials })));
+        }
         keep({ type: 'denial', ...denial });
         break;
       }

@@ -3,8 +3,8 @@ import type { RunnerName } from '../core/fields.ts';
 import { describeDenial } from '../core/grants.ts';
 import { SECOND } from '../core/instant.ts';
 import { describeOutage } from '../core/outage.ts';
-import type { Denial, Report } from '../core/run.ts';
-import { awaitedIds, openQuestion, type Task } from '../core/task.ts';
+import type { Denial, Report, Run } from '../core/run.ts';
+import { awaitedIds, type Cause, openQuestion, type Task } from '../core/task.ts';
 import type { Verdict } from '../core/task-life.ts';
 import { formatDuration } from '../core/time.ts';
 import { formatTokens } from '../core/usage.ts';
@@ -77,6 +77,18 @@ export function stopVerdict(stop: Stop): Verdict {
       };
     }
   }
+}
+
+const INTERRUPTIONS: readonly Cause[] = ['crash', 'timeout', 'api-error', 'budget', 'outage', 'stopped'];
+
+/**
+ * What the last run reported and was refused, with the interrupted runs that it continues. An agent that reported
+ * failure just before it was cut off need not say so again.
+ */
+export function unjudged(runs: readonly Run[]): { report?: Report; denials: Denial[] } {
+  const turn = runs.slice(runs.findLastIndex(({ cause }) => cause && !INTERRUPTIONS.includes(cause)) + 1);
+  const byTarget = new Map(turn.flatMap(({ denials = [] }) => denials).map((denial) => [denial.target, denial]));
+  return { report: turn.findLast(({ report }) => report)?.report, denials: [...byTarget.values()] };
 }
 
 export function judge(evidence: Evidence): Verdict {

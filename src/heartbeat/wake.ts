@@ -1,15 +1,25 @@
+import { messageOf } from '../core/errors.ts';
 import type { Environment } from '../runners/runner.ts';
 import { installedHeartbeat } from '../service/installed.ts';
 import { setAlarm } from '../store/alarm.ts';
 import { isLocked } from '../store/locks.ts';
+import { log } from '../store/log.ts';
 import type { Project } from '../store/project.ts';
 
 export function isWatched(project: Project): boolean {
   return project.list('.locks', '.lock').includes('watch') && isLocked(project.lockFile('watch'));
 }
 
-/** Has the heartbeat tick now, in its own environment. Without a heartbeat, nothing starts. */
+/**
+ * Has the heartbeat tick now, in its own environment. Without a heartbeat, nothing starts. It never throws: what
+ * asked for it is stored already, and the next tick finds that anyway.
+ */
 export async function wake(project: Project, env: Environment): Promise<void> {
-  if (isWatched(project)) project.transact(() => setAlarm(project.dir, Date.now()));
-  else if (installedHeartbeat(project.dir)) await (await import('../service/kick.ts')).kickHeartbeat(project.dir, env);
+  try {
+    if (isWatched(project)) project.transact(() => setAlarm(project.dir, Date.now()));
+    else if (installedHeartbeat(project.dir))
+      await (await import('../service/kick.ts')).kickHeartbeat(project.dir, env);
+  } catch (error) {
+    log(project, env, `The heartbeat could not be woken: ${messageOf(error)}`);
+  }
 }

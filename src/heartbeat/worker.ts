@@ -23,18 +23,21 @@ import type { Claim } from './job.ts';
 import { launch } from './launch.ts';
 import { advanceSchedule, tickAgainAt } from './schedule.ts';
 import { agentLockFile, liveWorkers, takeSlot } from './slots.ts';
+import { wake } from './wake.ts';
 
 /** With `only`, it runs that one task, through as many attempts as can follow at once. */
 export async function work(project: Project, env: Environment, only?: string): Promise<void> {
   let slot: Lock | undefined;
+  let leavesWork = false;
   for (let first = true; ; first = false) {
     const next = project.transact((tx) => {
       const now = Date.now();
       const { maxConcurrentRuns } = readConfig(tx);
       slot ??= takeSlot(project, maxConcurrentRuns);
       if (!slot) return undefined;
-      const { starts, nextAt } = advanceSchedule(tx, env, now, { only });
+      const { starts, waits, nextAt } = advanceSchedule(tx, env, now, { only });
       tickAgainAt(project, env, nextAt, now);
+      leavesWork = only !== undefined && !first && waits.some(({ wait }) => wait.for === 'turn');
       const [task, ...others] = starts;
       if (!task) return void slot.release();
       // The tick has started a worker for each of the first tasks. Later ones came of this worker's own runs.
@@ -45,7 +48,11 @@ export async function work(project: Project, env: Environment, only?: string): P
         claim: claim(tx, project, env, task, now),
       };
     });
-    if (!next) return deliverOutbox(project, env);
+    if (!next) {
+      // What queued behind a job that was started by hand belongs in the heartbeat's environment.
+      if (leavesWork) await wake(project, env);
+      return deliverOutbox(project, env);
+    }
     for (let helper = 0; helper < next.helpers; helper++) launch('worker', [project.dir], env);
 
     const run = finish(next.claim, await execute(next.claim));

@@ -64,6 +64,11 @@ export function runsOfTask(files: Files, task: Task): Run[] {
   return task.runs.flatMap((id) => findRun(files, id, task.agent) ?? []);
 }
 
+/** The runs since the owner last reopened the task. */
+export function runsSinceRetry(files: Files, task: Task): Run[] {
+  return runsOfTask(files, { ...task, runs: task.runs.slice(task.runsBeforeRetry) });
+}
+
 export function lastRunOf(files: Files, task: Task): Run | undefined {
   return findRun(files, task.runs.at(-1) ?? '', task.agent);
 }

@@ -161,14 +161,16 @@ test("hostile markdown runs no script and loads nothing remote, even without the
   const [run] = (await box.aweek.runs.list()).runs;
 
   const { origin } = await serve(box);
-  const { page, errors } = await open(origin, { bypassCSP: true });
+  // It goes there between places, so that what one of them showed cannot pass for the next.
+  const nowhere = '/agents/writer/nowhere';
+  const { page, errors } = await open(origin + nowhere, { bypassCSP: true });
   const places = [
     ...['strategy', 'profile', 'memory', `runs/${run.id}`, `reviews?task=${id}`].map((tab) => `/agents/writer/${tab}`),
     ...files.map((name) => `/deliverables?of=writer&file=${id}/${name}`),
     '/search?query=hostile',
   ];
   for (const place of places) {
-    await moveTo(page, '/agents/writer/nowhere');
+    await moveTo(page, nowhere);
     await page.getByText('There is no such page').waitFor();
     await moveTo(page, place);
     await page.getByText('<script>window.ran').first().waitFor();

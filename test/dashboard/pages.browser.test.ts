@@ -18,7 +18,7 @@ test('every page shows in both themes and widths, with no error, serious finding
   const { task, runs } = await box.aweek.tasks.show({ id: file.taskId });
   // Each page, and words that are there only once its data has come, and not on the page before it.
   const pages = {
-    team: ['/', 'aweek answer'],
+    team: ['/agents', 'aweek answer'],
     calendar: [`/calendar?week=${task.week}`, /^Sun$/],
     task: [`/calendar?task=${task.id}&of=writer`, file.name],
     activity: ['/activity', 'Show older'],
@@ -40,7 +40,7 @@ test('every page shows in both themes and widths, with no error, serious finding
     'agent-profile': ['/agents/writer/profile', 'You are the writer'],
   };
 
-  const { page, errors } = await open((await serve(box)).origin);
+  const { page, errors } = await open(`${(await serve(box)).origin}/agents`);
   const backgrounds = new Set<string>();
   for (const [device, viewport] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {
     await page.setViewportSize(viewport);

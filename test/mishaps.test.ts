@@ -147,6 +147,22 @@ test('what a crashed run or a check leaves in the deliverables is masked, and th
   expect((await box.aweek.tasks.show({ id })).runs.flatMap(({ files = [] }) => files)).toEqual([`${folder}/leak.txt`]);
 });
 
+test('an old file does not pass a check that was added during the run', async () => {
+  const box = await sandbox();
+  await box.hire('writer');
+  box.write('report.md', 'Last year.');
+  const id = await send(box, 'writer');
+  box.model.script = async () => {
+    await box.aweek.plan.adjust({
+      agent: 'writer',
+      changes: [{ op: 'update', id, set: { verify: { files: ['report.md'] } } }],
+    });
+    return 'Done.';
+  };
+  await box.tick();
+  expect(await box.task(id)).toMatchObject({ status: 'failed', cause: 'check-failed' });
+});
+
 describe('under a heartbeat', () => {
   async function watched() {
     const box = await sandbox({ config: { heartbeatIntervalSec: 86_400 } });

@@ -38,6 +38,12 @@ test.each([
   expect(decideOn([reopened], { now: NOW + 120 * HOUR }).starts).toHaveLength(1);
 });
 
+test('a task that is reopened before its time can still be missed', () => {
+  const cancelled = task({ runAt: toIso(NOW + HOUR), status: 'skipped', cause: 'cancelled' });
+  const { changed } = decideOn([advance(cancelled, { type: 'reopen' }, NOW)], { now: NOW + 72 * HOUR });
+  expect(changed.tasks).toMatchObject([{ status: 'skipped', cause: 'missed' }]);
+});
+
 test('an untimed task that was queued and never started is skipped when its week ends', () => {
   const { starts, changed } = decideOn([task({ queuedAt: toIso(NOW) })], { now: NOW + 120 * HOUR });
   expect([starts, changed.tasks]).toMatchObject([[], [{ status: 'skipped', cause: 'missed' }]]);

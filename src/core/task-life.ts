@@ -83,11 +83,17 @@ export function advance(task: Task, event: TaskEvent, now: number): Task {
         // A blocked task goes on with its work so far; an ended one must produce its files anew.
         filesBefore: task.status === 'blocked' ? task.filesBefore : undefined,
         questions: task.questions?.filter(({ answer }) => answer !== undefined),
-        resumeNote: `The owner asked for another try.${task.reason ? ` The last one ended so: ${task.reason}` : ''}`,
+        resumeNote: retryNote(task, now),
       };
     case 'set-by-owner':
       return end(task, event.status, now, { cause: 'owner', reason: `The owner set it to ${event.status} by hand.` });
   }
+}
+
+/** A task that was called off before its time has nothing to resume: it is simply planned again. */
+function retryNote({ runs, runAt, reason }: Task, now: number): string | undefined {
+  if (runs.length === 0 && runAt && toMs(runAt) > now) return undefined;
+  return `The owner asked for another try.${reason ? ` The last one ended so: ${reason}` : ''}`;
 }
 
 function become(task: Task, status: TaskStatus, why?: { cause: Cause; reason: string }): Task {

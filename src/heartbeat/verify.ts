@@ -51,7 +51,8 @@ export async function check(
 ): Promise<{ verdict: Verdict; check?: Run['check'] }> {
   const flaws = (verify.files ?? []).flatMap((file) => {
     const present = placesOf(job, file).filter((path) => stampOf(path) !== '');
-    if (present.some((path) => stampOf(path) !== filesBefore[path])) return [];
+    // A file that the owner named during the run has no stamp from before it, so only the next run can prove it.
+    if (present.some((path) => path in filesBefore && stampOf(path) !== filesBefore[path])) return [];
     return present.length > 0 ? `${file} is left from before: this task did not write it.` : `${file} was not made.`;
   });
   let output = '';

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { sumUsage } from '../src/core/usage.ts';
-import { REAL_HOSTS } from './support/hosts.ts';
+import { BOTH_CLIS } from './support/hosts.ts';
 import { deliverablesIn, sandbox } from './support/sandbox.ts';
 import { aweekTool, bash, readFile, silence, steps, subagent, writeFile } from './support/scripted-model.ts';
 
-describe.each(REAL_HOSTS)('the main job in %s', (host) => {
+describe.each(BOTH_CLIS)('the main job in %s', (host) => {
   test('a draft calls no model; approved, it runs as the hired identity and is completed with exact usage', async () => {
     const usage = { input: 321, output: 45, cacheWrite: 600, cacheRead: 7000 };
     const script = steps(

@@ -137,6 +137,19 @@ test('deleting an agent first ends its run', async () => {
   expect([isAlive(command), existsSync(box.path('.aweek/agents/worker'))]).toEqual([false, false]);
 });
 
+test('resume has a usage limit tried again before its reset time', async () => {
+  const box = await sandbox({ auth: 'token', script: () => usageLimit(3 * 86_400) });
+  await box.hire('writer');
+  const id = await box.plan('writer');
+  await box.tick();
+  box.model.script = () => 'Done.';
+  await box.tick();
+  expect((await box.task(id)).status).toBe('pending');
+  await box.aweek.manage.resume({ agent: 'writer' });
+  await box.tick();
+  expect((await box.task(id)).status).toBe('completed');
+});
+
 test('a silent run is stopped at the silence limit', async () => {
   const box = await sandbox({ script: silence, config: { maxSilenceSec: 1 } });
   await box.hire('writer');

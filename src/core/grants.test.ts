@@ -6,10 +6,11 @@ test.each([
   ['edit', 'command', 'cat <<END\nhello\nEND', '--access shell'],
   ['edit', 'command', `echo ${'a'.repeat(500)}`, '--access shell'],
   ['shell', 'command', 'true\nsudo true', undefined],
+  ['edit', 'command', 'git push origin', undefined],
   ['read', 'write', 'notes.md', '--access edit'],
   ['read', 'write', '.git/config', undefined],
 ])('grant %#: with %s access, a refused %s', (access, action, target, flags) => {
-  expect(grantFor({ action, target }, { slug: 'ada', access }, {}, { access })).toBe(
+  expect(grantFor({ action, target }, { slug: 'ada', access, deny: ['git push *'] }, {}, { access })).toBe(
     flags && `aweek agent ada ${flags}`,
   );
 });

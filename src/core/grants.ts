@@ -1,4 +1,5 @@
 import { type Agent, lowerAccess, MAX_PATTERN } from './agent.ts';
+import { matchesPattern } from './pattern.ts';
 import type { Denial, Run } from './run.ts';
 import type { Task } from './task.ts';
 import { shellQuote } from './text.ts';
@@ -17,6 +18,8 @@ export function grantFor(denial: Denial, agent: Agent, task: Task, run: Run): st
     const trustHelps = lowerAccess(agent.access, origin.accessBefore ?? 'shell') !== run.access;
     return trustHelps ? `aweek agent ${agent.slug} --trust ${origin.from}` : undefined;
   }
+  if (denial.action === 'command' && agent.deny?.some((pattern) => matchesPattern(pattern, denial.target)))
+    return undefined;
   // A script cannot be pasted back as a pattern.
   if (denial.action === 'command' && (denial.target.includes('\n') || denial.target.length > MAX_PATTERN))
     return agent.access === 'shell' ? undefined : `aweek agent ${agent.slug} --access shell`;

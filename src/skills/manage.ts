@@ -7,7 +7,9 @@ import { Slug, Text } from '../core/fields.ts';
 import { toIso } from '../core/instant.ts';
 import { hasEnded } from '../core/task.ts';
 import { advance } from '../core/task-life.ts';
+import { accountKey } from '../heartbeat/state.ts';
 import { stopRuns } from '../heartbeat/stop.ts';
+import { readAccounts, saveAccount } from '../store/accounts.ts';
 import { agentFolder, agentSlugs, mapAgents, readAgent, writeAgent } from '../store/agents.ts';
 import type { Transaction } from '../store/files.ts';
 import { notify } from '../store/notifications.ts';
@@ -65,12 +67,15 @@ export const operations = {
   }),
 
   resume: operation({
-    summary: 'Lifts a pause. An agent that is out of budget needs a top-up instead',
+    summary:
+      'Lifts a pause, and has an outage tried again before its reset time. An agent that is out of budget needs a top-up instead',
     effect: 'write',
     wakes: true,
     input: { agent: Slug },
     handler: ({ agent: slug }, context) =>
       changeAgent(context, slug, (agent, tx) => {
+        const account = readAccounts(tx).find(({ key }) => key === accountKey(tx, context.config, agent));
+        if (account?.outage) saveAccount(tx, { ...account, outage: { ...account.outage, resetsAt: undefined } });
         const budget = readBudget(tx, agent, context.config.timeZone, context.now);
         if (agent.pause || shareUsed(budget) < 1) return { ...agent, pause: undefined };
         throw new AweekError(

@@ -5,18 +5,18 @@ import { expect, test } from 'vitest';
 import { packageRoot } from '../../src/store/installation.ts';
 import { run } from '../install/packaging.ts';
 import { scheduledSandbox } from '../service/scheduled-sandbox.ts';
-import { REAL_HOSTS, skipPluginInstall } from '../support/hosts.ts';
+import { BOTH_CLIS, skipPluginInstall } from '../support/hosts.ts';
 import { bash, steps } from '../support/scripted-model.ts';
 import { commandsIn, follow, SKILLS } from './skill-files.ts';
 
-async function owner(host: (typeof REAL_HOSTS)[number]) {
+async function owner(host: (typeof BOTH_CLIS)[number]) {
   const box = await scheduledSandbox({ host, setUp: false });
   const program = join(box.tools.bin, 'aweek');
   fs.symlinkSync(join(packageRoot, 'dist/bin/aweek.js'), program);
   return { ...box, program, host: (...args: string[]) => run(host, args, box.dir, box.env) };
 }
 
-test.each(REAL_HOSTS)('in %s, the hire skill sets a new project up, remembers a no, and hires', async (host) => {
+test.each(BOTH_CLIS)('in %s, the hire skill sets a new project up, remembers a no, and hires', async (host) => {
   const box = await owner(host);
   const withApostrophe = (command: string) => command.replace('plain release notes', 'the team\\u0027s $5 notes');
   box.model.script = steps(

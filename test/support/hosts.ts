@@ -4,9 +4,14 @@ import { delimiter, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { shellQuote } from '../../src/core/text.ts';
 
-export const REAL_HOSTS = ['opencode', 'claude'] as const;
+export const BOTH_CLIS = ['opencode', 'claude'] as const;
+/**
+ * OpenCode takes seconds to start, and the suites start it about eighty times. So `npm test` gives it the main job,
+ * the skills and the demo, and `npm run test:all`, which CI runs, gives it every suite.
+ */
+export const REAL_HOSTS = process.env.AWEEK_TEST_ALL ? BOTH_CLIS : (['claude'] as const);
 export const HOSTS = [...REAL_HOSTS, 'stand-in'] as const;
-export type Host = (typeof HOSTS)[number];
+export type Host = (typeof BOTH_CLIS)[number] | 'stand-in';
 
 /** The runner that drives a host. */
 export function runnerOf(host: Host): 'opencode' | 'claude' {
@@ -33,7 +38,7 @@ export function hostEnv(host: Host, { home, modelUrl, auth = 'key' }: HostOption
   // Node's own folder stays off the PATH, because the user's globally installed CLIs live there too.
   install(join(programs, 'node'), [process.execPath]);
   if (host === 'stand-in') install(join(programs, 'claude'), [process.execPath, join(here, 'stand-in.mjs')]);
-  else for (const name of REAL_HOSTS) install(join(programs, name), [join(realPrograms, name)]);
+  else for (const name of BOTH_CLIS) install(join(programs, name), [join(realPrograms, name)]);
   prepareOpenCode(home, modelUrl);
   mkdirSync(join(home, 'tmp'), { recursive: true });
   return {

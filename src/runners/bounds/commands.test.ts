@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { matchesPattern } from '../../core/pattern.ts';
 import { shellQuote } from '../../core/text.ts';
 import { refuseCommand } from './commands.ts';
 import type { Scope } from './files.ts';
-import { matchesPattern } from './pattern.ts';
 import { parseCommandLine } from './shell-syntax.ts';
 
 const folder = '/nowhere/my $project';

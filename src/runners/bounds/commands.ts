@@ -1,5 +1,6 @@
 // Which shell commands a run may give. This reads a command's text, so it is a guard rail and not a sandbox.
 import { basename } from 'node:path';
+import { matchesPattern } from '../../core/pattern.ts';
 import {
   expansions,
   locate,
@@ -10,7 +11,6 @@ import {
   refuseWrite,
   type Scope,
 } from './files.ts';
-import { matchesPattern } from './pattern.ts';
 import { parseCommandLine, type SimpleCommand } from './shell-syntax.ts';
 
 const KEYWORDS = new Set(['!', '{', '}', 'if', 'then', 'elif', 'else', 'fi', 'while', 'until', 'do', 'done']);

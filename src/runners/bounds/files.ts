@@ -1,8 +1,8 @@
 // Which files a run may read and change. Each check gives the reason for a refusal, or nothing.
 import { readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { matchesPattern } from '../../core/pattern.ts';
 import type { Bounds } from '../runner.ts';
-import { matchesPattern } from './pattern.ts';
 
 export interface Scope extends Bounds {
   /** Where the run works: the project, or a worktree of it. */

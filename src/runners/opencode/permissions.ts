@@ -1,9 +1,9 @@
 // Answering OpenCode's permission questions. It is set to ask about every tool call, in every session.
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { matchesPattern } from '../../core/pattern.ts';
 import { isWithin, physical } from '../bounds/files.ts';
 import { type Attempt, createJudge, type Judge, type Refusal, refusal, searchRoot } from '../bounds/judge.ts';
-import { matchesPattern } from '../bounds/pattern.ts';
 import type { RunEvent, RunRequest } from '../runner.ts';
 import { cliFolders, EVERYTHING } from './launch.ts';
 import type { Agent, Question, ToolPart } from './protocol.ts';

@@ -19,14 +19,6 @@ import { Week, weekOrCurrent } from './task-input.ts';
 import { viewTask } from './task-view.ts';
 
 export const operations = {
-  forecast: operation({
-    summary: "Prices what an agent's week still holds, as a range from its past runs, against its limits",
-    effect: 'read',
-    input: { agent: Slug, week: Type.Optional(Week) },
-    handler: ({ agent, week }, { project, config, now }) =>
-      readForecast(project, readAgent(project, agent).slug, weekOrCurrent(week, config.timeZone, now), now),
-  }),
-
   forecasts: operation({
     summary: "Prices every agent's week",
     effect: 'read',

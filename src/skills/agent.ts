@@ -2,7 +2,7 @@
 import { Type } from '@sinclair/typebox';
 import { type Handover, handoverRefusal, originOf } from '../core/delegation.ts';
 import { AweekError } from '../core/errors.ts';
-import { Exactly, Slug, Text } from '../core/fields.ts';
+import { Slug, Text } from '../core/fields.ts';
 import { Report } from '../core/run.ts';
 import { openQuestion, type Task } from '../core/task.ts';
 import { daySpan, weekAt } from '../core/time.ts';
@@ -24,9 +24,7 @@ import { byTime } from './task-view.ts';
 const MAX_OPEN_PROPOSALS = 50;
 
 /** What an agent may put in a task of its own. Gate and verify commands are the owner's alone. */
-export const ProposedTask = Exactly(
-  Type.Pick(TaskInput, ['title', 'prompt', 'priority', 'objectiveId', 'runAt', 'week']).properties,
-);
+const proposalFields = Type.Pick(TaskInput, ['title', 'prompt', 'priority', 'objectiveId', 'runAt', 'week']).properties;
 
 const ownTask = (tx: Transaction, { run }: Context): Task => readTask(tx, run.taskId, run.agent);
 
@@ -179,7 +177,7 @@ export const operations = {
     summary: 'Propose a follow-up task for yourself. It runs only once the owner approves it',
     tool: 'propose_task',
     effect: 'write',
-    input: ProposedTask.properties,
+    input: proposalFields,
     handler: (input, { project, run, now }) =>
       project.transact((tx) => {
         if (draftsOf(tx, run.agent).filter(({ author }) => author === 'agent').length >= MAX_OPEN_PROPOSALS) {

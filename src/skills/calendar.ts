@@ -1,8 +1,8 @@
 import { Type } from '@sinclair/typebox';
 import { Slug } from '../core/fields.ts';
 import type { Task } from '../core/task.ts';
-import { mapAgents, readAgent } from '../store/agents.ts';
 import { tasksOfWeek } from '../store/week-tasks.ts';
+import { mapAgentOrTeam } from './agent-or-team.ts';
 import { ics } from './ics.ts';
 import { operation } from './operation.ts';
 import { Week, weekOrCurrent } from './task-input.ts';
@@ -19,9 +19,7 @@ export const operations = {
       const week = weekOrCurrent(input.week, timeZone, now);
       const tasksOf = ({ slug }: { slug: string }): Task[] =>
         project.derive(`tasks ${slug} ${week} ${timeZone}`, () => tasksOfWeek(project, slug, week, timeZone, now));
-      const { results, issues } = input.agent
-        ? { results: [tasksOf(readAgent(project, input.agent))], issues: [] }
-        : mapAgents(project, tasksOf);
+      const { results, issues } = mapAgentOrTeam(project, input.agent, tasksOf);
       return { week, timeZone, tasks: results.flat().sort(byTime).map(taskViewer(context)), issues };
     },
   }),

@@ -1,4 +1,5 @@
 // The folder is the record: whatever lies under an agent's artifacts/ is listed, whoever put it there.
+
 import { closeSync, existsSync, lstatSync, openSync, readdirSync, readSync, realpathSync, type Stats } from 'node:fs';
 import { basename, extname, join, relative, resolve } from 'node:path';
 import { Type } from '@sinclair/typebox';
@@ -6,10 +7,11 @@ import { AweekError } from '../core/errors.ts';
 import { Described, Id, Slug, Text } from '../core/fields.ts';
 import { toIso } from '../core/instant.ts';
 import { addWeeks, weekAt } from '../core/time.ts';
-import { deliverablesDir, mapAgents, readAgent } from '../store/agents.ts';
+import { deliverablesDir, readAgent } from '../store/agents.ts';
 import type { Files } from '../store/files.ts';
 import { findTask, readWeek } from '../store/tasks.ts';
 import { MEBIBYTE } from '../store/text-file.ts';
+import { mapAgentOrTeam } from './agent-or-team.ts';
 import { type Context, operation } from './operation.ts';
 
 export interface Deliverable {
@@ -141,7 +143,7 @@ export const operations = {
         const names = namesIn(realPlace(project, slug, '.')).filter((name) => !taskId || taskIdIn(name) === taskId);
         return entriesAt(project, slug, agent || taskId ? names : recentOf(context, slug, names));
       };
-      const entries = agent ? entriesOf(readAgent(project, agent)) : mapAgents(project, entriesOf).results.flat();
+      const entries = mapAgentOrTeam(project, agent, entriesOf).results.flat();
       const found: Entry[] = [];
       for (const entry of entries.sort(newestFirst)) {
         if (found.length > limit) break;

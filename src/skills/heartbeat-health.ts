@@ -1,4 +1,4 @@
-import { MINUTE, SECOND, toMs } from '../core/instant.ts';
+import { MINUTE, SECOND, toIso, toMs } from '../core/instant.ts';
 import { formatDuration } from '../core/time.ts';
 import { isWatched } from '../heartbeat/wake.ts';
 import { installedHeartbeat } from '../service/installed.ts';
@@ -35,7 +35,7 @@ export function heartbeatHealth({
       mend: 'aweek service install',
     };
   }
-  const since = now - toMs(facts.lastTickAt ?? job?.installedAt ?? new Date(now).toISOString());
+  const since = now - toMs(facts.lastTickAt ?? job?.installedAt ?? toIso(now));
   const reason = facts.lastTickAt
     ? `The heartbeat last ticked ${formatDuration(Math.max(0, since))} ago.`
     : 'The heartbeat has not ticked yet.';

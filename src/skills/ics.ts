@@ -1,4 +1,5 @@
 // The team's weeks for a calendar app. An event's UID is its task's id, so a second import updates it.
+
 import { Type } from '@sinclair/typebox';
 import type { ICalEventData, ICalEventStatus } from 'ical-generator';
 import { AweekError } from '../core/errors.ts';
@@ -7,8 +8,8 @@ import { DAY, MINUTE, toMs } from '../core/instant.ts';
 import { isDraft, type Task } from '../core/task.ts';
 import { clip } from '../core/text.ts';
 import { addWeeks, mondayOfWeek } from '../core/time.ts';
-import { mapAgents, readAgent } from '../store/agents.ts';
 import { tasksOfWeek } from '../store/week-tasks.ts';
+import { mapAgentOrTeam } from './agent-or-team.ts';
 import { operation } from './operation.ts';
 import { Week, weekOrCurrent } from './task-input.ts';
 import { byTime } from './task-view.ts';
@@ -57,9 +58,7 @@ export const ics = operation({
     const keys = Array.from({ length: weeks }, (_, offset) => addWeeks(first, offset));
     const tasksOf = ({ slug }: { slug: string }): Task[] =>
       keys.flatMap((key) => tasksOfWeek(project, slug, key, timeZone, now));
-    const { results, issues } = agent
-      ? { results: [tasksOf(readAgent(project, agent))], issues: [] }
-      : mapAgents(project, tasksOf);
+    const { results, issues } = mapAgentOrTeam(project, agent, tasksOf);
     // A subscribed calendar would take the missing events for deleted ones.
     if (issues[0]) throw new AweekError('EBAD_FILE', issues[0].message, 'Mend that file, or export one agent.');
 

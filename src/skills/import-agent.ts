@@ -17,7 +17,7 @@ import {
   withOldGoals,
 } from '../core/legacy-tasks.ts';
 import type { Notification } from '../core/notification.ts';
-import { parseOccurrenceId } from '../core/routine.ts';
+import { parseOccurrenceId, type Routine } from '../core/routine.ts';
 import type { Run } from '../core/run.ts';
 import { starterStrategy } from '../core/strategy.ts';
 import type { Task } from '../core/task.ts';
@@ -97,7 +97,7 @@ function readRuns({ tx, mask, now }: Import, data: OldData): Omit<OldRun, 'trans
 function importRoutines(job: Import, data: OldData, planned: Task[]): Task[] {
   let tasks = planned;
   for (const old of data.routines) {
-    let routine: ReturnType<typeof routineFrom>;
+    let routine: Routine;
     try {
       routine = routineFrom(data.slug, freeId(job, `routine-${old.id.replace(/^rec-/, '')}`), old, job);
     } catch (error) {

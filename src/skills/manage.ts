@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { Type } from '@sinclair/typebox';
 import { type Agent, AgentSettings, TokenLimit } from '../core/agent.ts';
-import { describeBudget, shareUsed } from '../core/budget.ts';
+import { type Budget, describeBudget, shareUsed } from '../core/budget.ts';
 import { AweekError } from '../core/errors.ts';
 import { Slug, Text } from '../core/fields.ts';
 import { toIso } from '../core/instant.ts';
@@ -20,7 +20,7 @@ import { changesTo, edited } from './edits.ts';
 import { searchFor } from './hiring.ts';
 import { Confirmed, type Context, operation, requireConfirmation } from './operation.ts';
 
-type Standing = Agent & { paused: boolean; budget: ReturnType<typeof readBudget> };
+type Standing = Agent & { paused: boolean; budget: Budget };
 
 function changeAgent(context: Context, slug: string, change: (agent: Agent, tx: Transaction) => Agent): Standing {
   return context.project.transact((tx) => {

@@ -4,7 +4,7 @@ import { Described, Id, Slug, Text } from '../core/fields.ts';
 import { liveNotes } from '../core/notes.ts';
 import { oneLine } from '../core/text.ts';
 import { localDate } from '../core/time.ts';
-import { mapAgents, readAgent } from '../store/agents.ts';
+import { readAgent } from '../store/agents.ts';
 import type { Files } from '../store/files.ts';
 import { journalDays, readJournalOf } from '../store/journal.ts';
 import {
@@ -18,7 +18,9 @@ import {
   supersedeFacts,
 } from '../store/memory.ts';
 import { readTask } from '../store/tasks.ts';
+import { mapAgentOrTeam } from './agent-or-team.ts';
 import { operation } from './operation.ts';
+import { AgentHint } from './task-input.ts';
 
 const JOURNAL_DAYS_SHOWN = 7;
 
@@ -65,9 +67,7 @@ export const operations = {
       limit: Type.Optional(Type.Integer({ minimum: 1, maximum: 200, description: '10 unless given' })),
     },
     async handler({ query, agent, limit = 10 }, { project }) {
-      const team = agent
-        ? { results: [readAgent(project, agent).slug], issues: [] }
-        : mapAgents(project, ({ slug }) => slug);
+      const team = mapAgentOrTeam(project, agent, ({ slug }) => slug);
       const { matches, issues } = (await loadSearch()).searchMemory(project, team.results, query, limit);
       return { matches, issues: [...team.issues, ...issues] };
     },
@@ -76,7 +76,7 @@ export const operations = {
   feedback: operation({
     summary: "Gives feedback on a task, which reaches its agent's later runs and its review",
     effect: 'write',
-    input: { id: Id, text: Text(1000), agent: Type.Optional(Described(Slug, 'Makes the look-up quicker')) },
+    input: { id: Id, text: Text(1000), agent: AgentHint },
     handler: ({ id, text, agent }, { project, config, now }) =>
       project.transact((tx) => {
         const task = readTask(tx, id, agent);

@@ -153,11 +153,14 @@ export function approveDrafts(tx: Transaction, slug: string, drafts: readonly Ta
   return approved;
 }
 
+/** A text as plan.md would hold it. */
+export const asStored = (text: string): string => `${text.replace(/\r\n?/g, '\n').trim()}\n`;
+
 /** Replaces plan.md, and returns the long-term goals that this drops. Dropping any needs confirmation. */
 export function replaceStrategy(tx: Transaction, slug: string, text: string, confirmed?: boolean): string[] {
   const dropped = droppedGoals(readStrategy(tx, slug), text);
   const named = dropped.map((goal) => `"${goal}"`).join(', ');
   if (named) requireConfirmation({ confirmed }, `This drops from the goals of ${slug}: ${named}.`);
-  writeStrategy(tx, slug, `${text.replace(/\r\n?/g, '\n').trim()}\n`);
+  writeStrategy(tx, slug, asStored(text));
   return dropped;
 }

@@ -8,10 +8,10 @@ import { checkRule } from '../core/rule-check.ts';
 import { commandsOf, type Task } from '../core/task.ts';
 import { advance } from '../core/task-life.ts';
 import { formatLocal } from '../core/time.ts';
-import { mapAgents, readAgent } from '../store/agents.ts';
 import type { Files, Transaction } from '../store/files.ts';
 import { readRoutine, readRoutines } from '../store/routines.ts';
 import { removeTask, saveTasks } from '../store/tasks.ts';
+import { mapAgentOrTeam } from './agent-or-team.ts';
 import { chooseOccurrence, takeTask } from './occurrences.ts';
 import { Confirmed, type Context, operation } from './operation.ts';
 import {
@@ -86,8 +86,7 @@ export const operations = {
     handler({ agent }, { project, config, now }) {
       const routinesOf = ({ slug }: { slug: string }): RoutineView[] =>
         readRoutines(project, slug).map((routine) => viewRoutine(project, routine, config.timeZone, now));
-      if (agent) return { routines: routinesOf(readAgent(project, agent)), issues: [] };
-      const { results, issues } = mapAgents(project, routinesOf);
+      const { results, issues } = mapAgentOrTeam(project, agent, routinesOf);
       return { routines: results.flat(), issues };
     },
   }),

@@ -1,15 +1,16 @@
 import { Type } from '@sinclair/typebox';
-import { Count, Described, Id, Slug } from '../core/fields.ts';
+import { Count, Id, Slug } from '../core/fields.ts';
 import type { Run } from '../core/run.ts';
 import { checkWeek, weekSpan } from '../core/time.ts';
 import { listWorktrees } from '../heartbeat/worktrees.ts';
-import { mapAgents, readAgent } from '../store/agents.ts';
+import { mapAgents } from '../store/agents.ts';
 import type { Files } from '../store/files.ts';
 import { readRun, runDays, runsDuring, runsOfDay } from '../store/runs.ts';
 import { readTranscript } from '../store/transcripts.ts';
+import { mapAgentOrTeam } from './agent-or-team.ts';
 import { operation } from './operation.ts';
 import { viewRun } from './run-view.ts';
-import { Week } from './task-input.ts';
+import { AgentHint, Week } from './task-input.ts';
 
 /** Reads back a day at a time, only as far as it must. */
 function latestRuns(files: Files, slugs: readonly string[], limit: number): Run[] {
@@ -38,8 +39,6 @@ function runsOrNone(read: () => Run[]): Run[] {
   }
 }
 
-const whichRun = { id: Id, agent: Type.Optional(Described(Slug, 'Makes the look-up quicker')) };
-
 export const operations = {
   list: operation({
     summary: 'Lists runs, newest first, for one agent or the team',
@@ -50,7 +49,7 @@ export const operations = {
       limit: Type.Optional(Type.Integer({ minimum: 1, maximum: 10_000, description: '50 unless given' })),
     },
     handler({ agent, week, limit = 50 }, { project, config }) {
-      const slugs = agent ? [readAgent(project, agent).slug] : mapAgents(project, ({ slug }) => slug).results;
+      const slugs = mapAgentOrTeam(project, agent, ({ slug }) => slug).results;
       const span = week && weekSpan(checkWeek(week), config.timeZone);
       const runs = span
         ? slugs.flatMap((slug) => runsOrNone(() => runsDuring(project, slug, span)))
@@ -64,7 +63,7 @@ export const operations = {
     summary:
       "Shows a run with a window of its transcript: from a byte offset, before one, or else the transcript's end",
     effect: 'read',
-    input: { ...whichRun, from: Type.Optional(Count), before: Type.Optional(Count) },
+    input: { id: Id, agent: AgentHint, from: Type.Optional(Count), before: Type.Optional(Count) },
     handler({ id, agent, ...place }, { project, config }) {
       const run = readRun(project, id, agent);
       return { run: viewRun(run), timeZone: config.timeZone, ...readTranscript(project, run, place) };

@@ -15,7 +15,7 @@ import { notify } from '../store/notifications.ts';
 import { type Proposal, readProposal, replaceableDrafts, writeProposal } from '../store/proposals.ts';
 import { removeTask } from '../store/tasks.ts';
 import type { Context } from './operation.ts';
-import { applyChanges, approveDrafts } from './plan-changes.ts';
+import { applyChanges, approveDrafts, asStored } from './plan-changes.ts';
 import { TaskInput } from './task-input.ts';
 import { byTime } from './task-view.ts';
 
@@ -54,7 +54,7 @@ function checkTimes(tasks: Submission['tasks'], week: string, { config: { timeZo
 }
 
 async function diffOf(before: string, after: string): Promise<string | undefined> {
-  const [old = '', wanted = ''] = [before, after].map((text) => `${text.replace(/\r\n?/g, '\n').trim()}\n`);
+  const [old, wanted] = [asStored(before), asStored(after)];
   if (old === wanted) return undefined;
   const { createTwoFilesPatch, FILE_HEADERS_ONLY } = await import('diff');
   const options = { context: 2, headerOptions: FILE_HEADERS_ONLY, timeout: DIFF_TIMEOUT_MS };

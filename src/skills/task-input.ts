@@ -1,14 +1,17 @@
 // A task as it goes into an operation.
 import { type Static, Type } from '@sinclair/typebox';
 import { invalidInput } from '../core/errors.ts';
-import { Command, Exactly, Priority, Text } from '../core/fields.ts';
+import { Command, Described, Exactly, Priority, Slug, Text } from '../core/fields.ts';
 import { toIso } from '../core/instant.ts';
 import { type Task, Verify, Work } from '../core/task.ts';
 import { checkWeek, currentWeekKey, parseLocalWallClock } from '../core/time.ts';
 
 export const Week = Text(20, 'An ISO week, such as "2026-W52"');
 
-export const VerifyInput = Type.Unsafe<string | Verify>({
+/** Beside an id, which is unique in the team without it. */
+export const AgentHint = Type.Optional(Described(Slug, 'Makes the look-up quicker'));
+
+const VerifyInput = Type.Unsafe<string | Verify>({
   ...Command,
   ...Verify,
   type: ['string', 'object'],

@@ -1,8 +1,10 @@
 // A task as it comes out of an operation: without the scheduler's bookkeeping, and with what it waits for.
-import { decide } from '../core/decide.ts';
+
+import { type Decision, decide } from '../core/decide.ts';
 import { explainWait, type Wait } from '../core/explain.ts';
 import { isDraft, mendFor, type Task } from '../core/task.ts';
 import { loadState } from '../heartbeat/state.ts';
+import type { Issue } from '../store/agents.ts';
 import type { Context } from './operation.ts';
 
 type Bookkeeping =
@@ -44,12 +46,10 @@ export function viewTask(task: Task, held?: { wait: Wait; timeZone: string }): T
   return { ...view, mend, reason: held.wait.for === 'backoff' ? `${task.reason} ${reason}` : reason };
 }
 
+export type Foreseen = Decision & { issues: Issue[] };
+
 /** What the next tick would decide. Nothing is stored. */
-export function foresee({
-  project,
-  env,
-  now,
-}: Context): ReturnType<typeof decide> & Pick<ReturnType<typeof loadState>, 'issues'> {
+export function foresee({ project, env, now }: Context): Foreseen {
   const { state, issues } = loadState(project, env, now);
   return { ...decide(state, now, { tick: true }), issues };
 }

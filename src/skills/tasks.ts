@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
-import { Type } from '@sinclair/typebox';
 import { AweekError } from '../core/errors.ts';
-import { Described, Id, OneOf, Prompt, Slug } from '../core/fields.ts';
+import { Id, OneOf, Prompt, Slug } from '../core/fields.ts';
 import { grantFor } from '../core/grants.ts';
 import { hasEnded, type Task } from '../core/task.ts';
 import { advance, type TaskEvent } from '../core/task-life.ts';
@@ -17,11 +16,11 @@ import { inboxFields, putInInbox } from './inbox-task.ts';
 import { showTask, takeTask } from './occurrences.ts';
 import { Confirmed, type Context, operation } from './operation.ts';
 import { viewRun } from './run-view.ts';
-import { toVerify, workFields } from './task-input.ts';
+import { AgentHint, toVerify, workFields } from './task-input.ts';
 import { foresee, type TaskView, viewTask } from './task-view.ts';
 import { explainTask } from './why.ts';
 
-const whichTask = { id: Id, agent: Type.Optional(Described(Slug, 'Makes the look-up quicker')) };
+const whichTask = { id: Id, agent: AgentHint };
 const CANCEL: TaskEvent = { type: 'skip', cause: 'cancelled', reason: 'The owner cancelled it.' };
 
 function send(

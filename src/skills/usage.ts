@@ -4,8 +4,9 @@ import { invalidInput } from '../core/errors.ts';
 import { Described, Slug } from '../core/fields.ts';
 import { checkWeek } from '../core/time.ts';
 import { USAGE_AMOUNTS } from '../core/usage.ts';
-import { type Issue, mapAgents, readAgent } from '../store/agents.ts';
+import type { Issue } from '../store/agents.ts';
 import { readUsage } from '../store/usage.ts';
+import { mapAgentOrTeam } from './agent-or-team.ts';
 import { type Context, operation } from './operation.ts';
 import { Week } from './task-input.ts';
 
@@ -35,9 +36,7 @@ function breakDown(input: Static<TObject<typeof selection>>, usual: readonly Dim
     project
       .derive(`usage ${slug} ${timeZone}`, () => readUsage(project, slug, timeZone))
       .filter(({ week }) => week >= (from ?? week) && week <= (to ?? week));
-  const { results, issues } = input.agent
-    ? { results: [cellsOf(readAgent(project, input.agent))], issues: [] }
-    : mapAgents(project, cellsOf);
+  const { results, issues } = mapAgentOrTeam(project, input.agent, cellsOf);
   const by = [...new Set(input.by ?? usual)];
   return { timeZone, by, from, to, ...breakdownOf(results.flat(), by), issues };
 }

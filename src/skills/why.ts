@@ -5,9 +5,9 @@ import { plural } from '../core/text.ts';
 import { formatLocal } from '../core/time.ts';
 import { heartbeatHealth } from './heartbeat-health.ts';
 import type { Context } from './operation.ts';
-import type { foresee } from './task-view.ts';
+import type { Foreseen } from './task-view.ts';
 
-export function explainTask(task: Task, decision: ReturnType<typeof foresee>, context: Context): Explanation {
+export function explainTask(task: Task, decision: Foreseen, context: Context): Explanation {
   const { timeZone } = context.config;
   const next = decision.changed.tasks.find(({ id }) => id === task.id);
   if (next?.status === 'skipped') return { reason: `The next heartbeat will skip it. ${next.reason}` };
@@ -38,7 +38,7 @@ export function explainTask(task: Task, decision: ReturnType<typeof foresee>, co
   }
 }
 
-function explainOpen(task: Task, decision: ReturnType<typeof foresee>, context: Context): Explanation {
+function explainOpen(task: Task, decision: Foreseen, context: Context): Explanation {
   const health = heartbeatHealth(context);
   const issue = decision.issues.find(({ agent }) => agent === task.agent);
   if (issue) return { reason: `Its agent cannot work. ${issue.message}`, mend: 'aweek doctor' };

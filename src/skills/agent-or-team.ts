@@ -1,0 +1,12 @@
+import type { Agent } from '../core/agent.ts';
+import { type Issue, mapAgents, readAgent } from '../store/agents.ts';
+import type { Files } from '../store/files.ts';
+
+/** Reads the agent that is named, or else the team. A damaged file refuses the one, and is an issue in the other. */
+export function mapAgentOrTeam<Result>(
+  files: Files,
+  slug: string | undefined,
+  read: (agent: Agent) => Result,
+): { results: Result[]; issues: Issue[] } {
+  return slug ? { results: [read(readAgent(files, slug))], issues: [] } : mapAgents(files, read);
+}

@@ -22,11 +22,11 @@ function head(text: string, width: number): string {
   return text.slice(0, end);
 }
 
-const oneLine = (text: string): string => text.replace(/[\t\n]+/g, ' ');
+const unbroken = (text: string): string => text.replace(/[\t\n]+/g, ' ');
 
 /** One line of at most `width` columns. Text that had to be cut ends in an ellipsis and loses its colour. */
 export function fit(text: string, width: number): string {
-  const line = oneLine(text);
+  const line = unbroken(text);
   return widthOf(line) <= width ? line : `${head(stripVTControlCharacters(line), width - 1)}…`;
 }
 
@@ -65,7 +65,7 @@ export function table(
   rows: readonly (readonly string[])[],
   { keep = [], right = [], width = columns() }: TableOptions = {},
 ): string[] {
-  const cells = [...(headings.length > 0 ? [headings.map(dim)] : []), ...rows].map((row) => row.map(oneLine));
+  const cells = [...(headings.length > 0 ? [headings.map(dim)] : []), ...rows].map((row) => row.map(unbroken));
   const widths = (cells[0] ?? []).map((_, column) =>
     cells.reduce((widest, row) => Math.max(widest, Math.min(width, widthOf(row[column] ?? ''))), 0),
   );

@@ -1,6 +1,5 @@
 import { Command, type OutputConfiguration } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { addConfigCommands } from './commands/config.ts';
 import { addLookCommands } from './commands/look.ts';
 import { addMachineCommands } from './commands/machine.ts';
 import { addPlanCommands } from './commands/plan.ts';
@@ -58,13 +57,12 @@ export function buildProgram(): Command {
     );
 
   addSetupCommands(program.commandsGroup('Set up:'));
-  addConfigCommands(program);
   addTeamCommands(program.commandsGroup('Team:'));
-  const plan = addPlanCommands(program.commandsGroup('Plan:'));
+  addPlanCommands(program.commandsGroup('Plan:'));
   addRoutineCommands(program);
   addRunCommands(program.commandsGroup('Run:'));
   addLookCommands(program.commandsGroup('Look back:'));
-  addReviewCommands(program, plan);
+  addReviewCommands(program);
   addServeCommands(program.commandsGroup('Connect:'));
   addSlackCommands(program);
   addMachineCommands(program);

@@ -1,7 +1,7 @@
 // Times, weeks and amounts as people type them.
 import { Temporal } from 'temporal-polyfill';
 import { type AweekError, invalidInput } from '../core/errors.ts';
-import { toIso } from '../core/instant.ts';
+import { SECOND, toIso } from '../core/instant.ts';
 import { clip } from '../core/text.ts';
 import {
   addWeeks,
@@ -104,7 +104,7 @@ function readDay(words: string, today: Temporal.PlainDate): Temporal.PlainDate[]
 export function parseTime(text: string, timeZone: string, now = Date.now()): string {
   const typed = tidy(text).replace(/, ?/g, ' ');
   if (typed === 'now') return toIso(now);
-  if (typed.startsWith('in ')) return toIso(now + parseSeconds(typed.slice(3)) * 1000);
+  if (typed.startsWith('in ')) return toIso(now + parseSeconds(typed.slice(3)) * SECOND);
   if (/^\d{4}-\d\d-\d\d[t ]\d\d:\d\d(?! ?[ap]m)/.test(typed))
     return toIso(parseLocalWallClock(typed.toUpperCase(), timeZone));
 

@@ -15,7 +15,7 @@ export interface Sources {
   subscribe(listener: (change: Change) => void): () => void;
 }
 
-type ApiEnv = { Variables: { sources: Sources } };
+export type ApiEnv = { Variables: { sources: Sources } };
 type Query<Input> = { [Key in keyof Input]?: string };
 type Route<Operation> = Operation extends (input: infer Input) => Promise<infer Result>
   ? Handler<ApiEnv, string, { in: { query?: Query<NonNullable<Input>> } }, Promise<TypedResponse<Result, 200, 'json'>>>

@@ -3,7 +3,7 @@ import { secureHeaders } from 'hono/secure-headers';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { AweekError, describeError } from '../core/errors.ts';
 import { type Admission, admit } from './admission.ts';
-import { AS_JSON, api, type Sources } from './api.ts';
+import { type ApiEnv, AS_JSON, api, type Sources } from './api.ts';
 import { pages } from './pages.ts';
 
 export interface AppOptions {
@@ -56,8 +56,8 @@ export function malformed(): Response {
   return Response.json({ error: describeError(nothingAt('that malformed address')) }, { status: 404 });
 }
 
-export function createApp({ admission, sources, buildDir }: AppOptions): Hono<{ Variables: { sources: Sources } }> {
-  return new Hono<{ Variables: { sources: Sources } }>({ strict: false })
+export function createApp({ admission, sources, buildDir }: AppOptions): Hono<ApiEnv> {
+  return new Hono<ApiEnv>({ strict: false })
     .use(HEADERS, admit(admission), (c, next) => {
       c.set('sources', sources);
       c.header('Cache-Control', 'no-store');

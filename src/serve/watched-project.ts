@@ -3,12 +3,12 @@ import { Project } from '../store/project.ts';
 import type { ProjectWatch } from './changes.ts';
 
 /** By folder, its readings as they were when something was derived from it. */
-type Sources = Map<string, unknown>;
+type Inputs = Map<string, unknown>;
 
 /** Reads a data file once, and then not until its folder changes. A transaction still looks at the disk. */
 export class WatchedProject extends Project {
   private readonly watch: ProjectWatch;
-  private sources: Sources | undefined;
+  private inputs: Inputs | undefined;
 
   constructor(dir: string, watch: ProjectWatch) {
     super(dir);
@@ -24,17 +24,17 @@ export class WatchedProject extends Project {
   }
 
   override derive<Value>(key: string, compute: () => Value): Value {
-    if (this.sources) return compute();
+    if (this.inputs) return compute();
     const kept = this.readingsOf(this.dataDir);
-    const known = kept?.get(key) as { sources: Sources; value: Value } | undefined;
-    if (known && [...known.sources].every(([folder, was]) => this.readingsOf(folder) === was)) return known.value;
-    this.sources = new Map();
+    const known = kept?.get(key) as { inputs: Inputs; value: Value } | undefined;
+    if (known && [...known.inputs].every(([folder, was]) => this.readingsOf(folder) === was)) return known.value;
+    this.inputs = new Map();
     try {
       const value = compute();
-      kept?.set(key, { sources: this.sources, value });
+      kept?.set(key, { inputs: this.inputs, value });
       return value;
     } finally {
-      this.sources = undefined;
+      this.inputs = undefined;
     }
   }
 
@@ -42,7 +42,7 @@ export class WatchedProject extends Project {
     const file = this.path(path);
     const folder = file.slice(0, file.lastIndexOf('/'));
     const readings = this.readingsOf(folder);
-    this.sources?.set(folder, readings);
+    this.inputs?.set(folder, readings);
     const known = readings?.get(path) as { manner: unknown; value: Value } | undefined;
     if (known && known.manner === manner) return known.value;
     const value = read();

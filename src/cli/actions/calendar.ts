@@ -2,12 +2,12 @@ import { invalidInput } from '../../core/errors.ts';
 import { clip } from '../../core/text.ts';
 import type { Session } from '../session.ts';
 import { dim, print, toJson } from '../terminal.ts';
-import { parseDays, parseHours, parseWeek } from '../typed.ts';
+import { parseDays, parseHours } from '../typed.ts';
 import { gridLines, listLines, type Numbered } from '../views/calendar.ts';
 import { heading, issueLines, nextStep, paragraph } from '../views/prose.ts';
 import { lookOf } from '../views/status.ts';
 import { taskInFull, taskList } from '../views/tasks.ts';
-import { given } from './work.ts';
+import { given, givenWeek } from './work.ts';
 
 interface CalendarOptions {
   week?: string;
@@ -60,7 +60,7 @@ async function setStatuses(cli: Session, tasks: readonly Numbered[], edits: read
 }
 
 export async function calendar(cli: Session, agent: string | undefined, options: CalendarOptions): Promise<void> {
-  const which = { agent, week: given(options.week, (typed) => parseWeek(typed, cli.config.timeZone)) };
+  const which = { agent, week: givenWeek(cli, options) };
   if (options.ics) {
     const exported = await cli.aweek.calendar.ics(which);
     return cli.options.json ? print(toJson(exported)) : void process.stdout.write(exported.ics);

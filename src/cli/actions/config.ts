@@ -5,10 +5,10 @@ import { settingNamed } from '../../skills/config.ts';
 import type { ResultOf } from '../../skills/registry.ts';
 import { table } from '../layout.ts';
 import type { Session } from '../session.ts';
-import { stepLines, warningLines } from '../steps.ts';
 import { bold, dim, type Lines } from '../terminal.ts';
 import { parseSeconds, parseTokens } from '../typed.ts';
 import { fields, nextStep, paragraph } from '../views/prose.ts';
+import { stepLines, warningLines } from '../views/steps.ts';
 
 type Setting = ResultOf<'config', 'show'>['settings'][number];
 

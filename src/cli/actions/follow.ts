@@ -1,4 +1,5 @@
 // Shows runs as they go. A run belongs to a detached worker, so this only ever reads what the worker has written.
+
 import { setTimeout as pause } from 'node:timers/promises';
 import { SECOND, toIso } from '../../core/instant.ts';
 import { literal } from '../../core/text.ts';
@@ -10,6 +11,7 @@ import type { Session } from '../session.ts';
 import { dim, type Lines, print, safeCopy } from '../terminal.ts';
 import { heading, paragraph } from '../views/prose.ts';
 import { costOf, entryLines, outcomeOf, runResult } from '../views/runs.ts';
+import type { TaskDetails } from '../views/tasks.ts';
 
 const POLL_MS = 200;
 
@@ -62,10 +64,8 @@ export class Follower {
   }
 }
 
-type Shown = ResultOf<'tasks', 'show'>;
-
 /** Whether the task is stored as running although nothing runs it, which only the next heartbeat will mend. */
-export async function hasLostWorker(cli: Session, { task: { id, agent, status } }: Shown): Promise<boolean> {
+export async function hasLostWorker(cli: Session, { task: { id, agent, status } }: TaskDetails): Promise<boolean> {
   if (status !== 'in-progress' || isLocked(agentLockFile(cli.project, agent))) return false;
   const { task } = await cli.aweek.tasks.show({ id, agent });
   return task.status === 'in-progress' && !isLocked(agentLockFile(cli.project, agent));
@@ -76,8 +76,8 @@ export async function followTask(
   cli: Session,
   which: { id: string; agent?: string },
   follower: Follower | undefined,
-  goesOn: (shown: Shown) => boolean | Promise<boolean>,
-): Promise<Shown> {
+  goesOn: (shown: TaskDetails) => boolean | Promise<boolean>,
+): Promise<TaskDetails> {
   for (let agent = which.agent; ; await pause(POLL_MS)) {
     const shown = await cli.aweek.tasks.show({ id: which.id, agent });
     agent = shown.task.agent;

@@ -3,8 +3,8 @@ import { formatTokens } from '../../core/usage.ts';
 import { requireLegacyData } from '../../skills/import.ts';
 import { table } from '../layout.ts';
 import type { Session } from '../session.ts';
-import { stepLines } from '../steps.ts';
 import { explanation, paragraph, section } from '../views/prose.ts';
+import { stepLines } from '../views/steps.ts';
 
 export async function importLegacy(cli: Session): Promise<void> {
   requireLegacyData(cli.project);

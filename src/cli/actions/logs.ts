@@ -4,13 +4,12 @@ import { isOpen } from '../../core/task.ts';
 import type { RunView } from '../../skills/run-view.ts';
 import type { Session } from '../session.ts';
 import { dim, print, safeCopy, warn, yellow } from '../terminal.ts';
-import { parseWeek } from '../typed.ts';
 import { explanation, heading, nextStep } from '../views/prose.ts';
 import { runTable } from '../views/runs.ts';
 import { taskLine } from '../views/tasks.ts';
 import { Follower, followTask, followTeam } from './follow.ts';
 import { subjectOf } from './subject.ts';
-import { given } from './work.ts';
+import { given, givenWeek } from './work.ts';
 
 interface LogOptions {
   follow?: boolean;
@@ -22,7 +21,7 @@ interface LogOptions {
 async function list(cli: Session, agent: string | undefined, { week, limit = '20' }: LogOptions): Promise<void> {
   if (!/^\d+$/.test(limit.trim()))
     throw invalidInput(`"${limit}" is not a number of runs.`, 'Write something like -n 50.');
-  const which = { agent, week: given(week, (typed) => parseWeek(typed, cli.config.timeZone)), limit: Number(limit) };
+  const which = { agent, week: givenWeek(cli, { week }), limit: Number(limit) };
   cli.show(await cli.aweek.runs.list(which), ({ runs, timeZone }) =>
     runs[0]
       ? [runTable(runs, timeZone), '', nextStep(`aweek logs ${runs[0].taskId}`)]

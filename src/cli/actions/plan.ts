@@ -2,18 +2,15 @@ import { plural } from '../../core/text.ts';
 import type { ResultOf } from '../../skills/registry.ts';
 import { declined, type Session } from '../session.ts';
 import { type Lines, print, safeCopy, warn, yellow } from '../terminal.ts';
-import { parseWeek } from '../typed.ts';
 import { diffLines, explanation, heading, nextStep, paragraph, plain, section } from '../views/prose.ts';
 import { commandLines, taskTable } from '../views/tasks.ts';
 import { heartbeatWarning } from './heartbeat-warning.ts';
-import { given } from './work.ts';
+import { givenWeek } from './work.ts';
 
 type Plan = ResultOf<'plan', 'show'>;
 type Which = { week?: string };
 
 const draftsIn = ({ tasks }: Pick<Plan, 'tasks'>): number => tasks.filter(({ draft }) => draft).length;
-const weekOf = (cli: Session, { week }: Which): string | undefined =>
-  given(week, (typed) => parseWeek(typed, cli.config.timeZone));
 
 /** Takes the operation's own result, for the sake of its commands. */
 function planLines(result: Plan): Lines {
@@ -58,7 +55,7 @@ function noDraft(agent: string | undefined, week: string | undefined): Lines {
 }
 
 export async function showPlan(cli: Session, agent: string, which: Which): Promise<void> {
-  const plan = await cli.aweek.plan.show({ agent, week: weekOf(cli, which) });
+  const plan = await cli.aweek.plan.show({ agent, week: givenWeek(cli, which) });
   const others = plan.draftWeeks.filter((week) => week !== plan.week);
   cli.show(plan, () => [
     planLines(plan),
@@ -72,7 +69,7 @@ export async function showPlan(cli: Session, agent: string, which: Which): Promi
 
 export async function show(cli: Session, agent: string | undefined, which: Which): Promise<void> {
   if (agent) return showPlan(cli, agent, which);
-  const week = weekOf(cli, which);
+  const week = givenWeek(cli, which);
   const plans = await draftPlans(cli, undefined, week);
   cli.show({ plans }, () =>
     plans.length === 0
@@ -83,7 +80,7 @@ export async function show(cli: Session, agent: string | undefined, which: Which
 
 /** Shows the drafts and asks, on a terminal. Each is approved at the revision that was shown. */
 export async function approve(cli: Session, agent: string | undefined, which: Which): Promise<void> {
-  const week = weekOf(cli, which);
+  const week = givenWeek(cli, which);
   const plans = await draftPlans(cli, agent, week);
   if (!cli.options.json) print(plans.map((plan) => [planLines(plan), '']));
   const count = plans.reduce((sum, plan) => sum + draftsIn(plan), 0);
@@ -100,7 +97,7 @@ export async function approve(cli: Session, agent: string | undefined, which: Wh
 }
 
 export async function reject(cli: Session, agent: string, which: Which): Promise<void> {
-  const week = weekOf(cli, which);
+  const week = givenWeek(cli, which);
   const plans = await draftPlans(cli, agent, week);
   const what = plans.map((plan) => `${plural(draftsIn(plan), 'draft task')} for ${plan.week}`).join(' and ');
   if (cli.interactive) print(plans.map((plan) => [planLines(plan), '']));

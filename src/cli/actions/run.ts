@@ -2,16 +2,13 @@ import type { ChildProcess } from 'node:child_process';
 import { AweekError } from '../../core/errors.ts';
 import { hasEnded } from '../../core/task.ts';
 import { launch } from '../../heartbeat/launch.ts';
-import type { ResultOf } from '../../skills/registry.ts';
 import { LOG } from '../../store/log.ts';
 import type { Session } from '../session.ts';
 import { warn } from '../terminal.ts';
 import { nextStep, paragraph } from '../views/prose.ts';
-import { taskLine, whyLines } from '../views/tasks.ts';
+import { type TaskDetails, taskLine, whyLines } from '../views/tasks.ts';
 import { Follower, followTask, hasLostWorker } from './follow.ts';
 import { type JobOptions, readJob, readPrompt } from './work.ts';
-
-type Shown = ResultOf<'tasks', 'show'>;
 
 const INTERRUPTED_EXIT = 130;
 /** Waits that end as soon as another run does. */
@@ -19,7 +16,7 @@ const BRIEF_WAITS: readonly string[] = ['its-run', 'turn', 'slot', 'probe'];
 const RELAUNCH_MS = 3000;
 
 /** Says whether to go on watching. A job that had to queue has lost its worker, and gets another when its turn comes. */
-function watcher(cli: Session): (shown: Shown) => Promise<boolean> {
+function attend(cli: Session): (shown: TaskDetails) => Promise<boolean> {
   let [launchedAt, told] = [Date.now(), false];
   let worker: ChildProcess | undefined;
   return async (shown) => {
@@ -44,14 +41,14 @@ export async function seeThrough(
   cli: Session,
   agent: string,
   start: () => Promise<{ task: { id: string } }>,
-): Promise<Shown> {
+): Promise<TaskDetails> {
   let interrupted = false;
   process.once('SIGINT', () => {
     interrupted = true;
   });
   const { id } = (await start()).task;
   const follower = cli.options.json ? undefined : new Follower(cli);
-  const goesOn = watcher(cli);
+  const goesOn = attend(cli);
   let shown = await cli.progress('Working. Ctrl-C cancels.', () =>
     followTask(cli, { id, agent }, follower, (look) => !interrupted && goesOn(look)),
   );
@@ -64,7 +61,7 @@ export async function seeThrough(
 }
 
 /** What is left to say after the last run's own lines. */
-export function showEnding(cli: Session, shown: Shown): void {
+export function showEnding(cli: Session, shown: TaskDetails): void {
   cli.show(shown, (result) => {
     const { task, runs, why } = result;
     if (task.status === 'completed') return [];

@@ -4,8 +4,8 @@ import type { JobKind, SchedulerName } from '../../service/installed.ts';
 import { changed, type Step } from '../../service/steps.ts';
 import type { Removal } from '../../skills/teardown.ts';
 import type { Session } from '../session.ts';
-import { stepLines, warningLines } from '../steps.ts';
 import type { Lines } from '../terminal.ts';
+import { stepLines, warningLines } from '../views/steps.ts';
 
 const JOB_TITLES = { heartbeat: 'The heartbeat', serve: 'The login service' };
 

@@ -1,13 +1,14 @@
 import { AweekError } from '../../core/errors.ts';
 import type { RunnerName } from '../../core/fields.ts';
+import { SECOND } from '../../core/instant.ts';
 import { RUNNER_TITLES } from '../../core/outage.ts';
 import { formatDuration } from '../../core/time.ts';
 import { findOnPath } from '../../runners/path.ts';
 import type { InstallReport } from '../../service/install.ts';
 import type { Session } from '../session.ts';
-import { stepLines, warningLines } from '../steps.ts';
 import { type Lines, print } from '../terminal.ts';
 import { nextStep, paragraph } from '../views/prose.ts';
+import { stepLines, warningLines } from '../views/steps.ts';
 import { installLines } from './service.ts';
 
 interface SetupOptions {
@@ -22,7 +23,7 @@ const NO_SCHEDULER = ['ENO_SCHEDULER', 'EUNSUPPORTED_PLATFORM'];
 async function wantsHeartbeat(cli: Session, allowed: boolean): Promise<boolean | undefined> {
   if (!allowed || cli.options.yes) return allowed;
   if (!cli.interactive) return undefined;
-  const every = formatDuration(cli.config.heartbeatIntervalSec * 1000);
+  const every = formatDuration(cli.config.heartbeatIntervalSec * SECOND);
   const message = `Install the heartbeat? Every ${every}, this system's scheduler will start\nwhatever work is due, unattended.`;
   return cli.ask((prompts) => prompts.confirm({ message }));
 }

@@ -4,7 +4,7 @@ import type { Priority } from '../../core/fields.ts';
 import type { Verify, Work } from '../../core/task.ts';
 import { readInput } from '../input.ts';
 import type { Session } from '../session.ts';
-import { parseSeconds, parseTokens } from '../typed.ts';
+import { parseSeconds, parseTokens, parseWeek } from '../typed.ts';
 
 export interface JobOptions {
   promptFile?: string;
@@ -26,6 +26,11 @@ export interface WorkOptions extends JobOptions {
 /** An option's value once read, and nothing for an option that was not given. */
 export function given<Typed, Value>(typed: Typed | undefined, read: (typed: Typed) => Value): Value | undefined {
   return typed === undefined ? undefined : read(typed);
+}
+
+/** The week that `--week` names, if it is given. */
+export function givenWeek(cli: Session, { week }: { week?: string }): string | undefined {
+  return given(week, (typed) => parseWeek(typed, cli.config.timeZone));
 }
 
 export const isolationOf = (worktree: boolean): 'worktree' | 'none' => (worktree ? 'worktree' : 'none');

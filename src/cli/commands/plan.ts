@@ -1,10 +1,11 @@
 import { type Command, Option } from 'commander';
 import { actionsIn, agentArgument, choice, examples, repeated, taskArgument, weekOption } from '../define.ts';
-import { addWorkOptions } from './work.ts';
+import { addWorkOptions, promptArgument } from './work.ts';
 
 const plans = actionsIn(() => import('../actions/plan.ts'));
 const edits = actionsIn(() => import('../actions/plan-edits.ts'));
 const strategy = actionsIn(() => import('../actions/strategy.ts'));
+const drafting = actionsIn(() => import('../actions/drafting.ts'));
 const calendar = actionsIn(() => import('../actions/calendar.ts'));
 
 const STATUS_WORDS = 'draft pending running waiting blocked completed verified failed skipped'.split(' ');
@@ -21,7 +22,7 @@ function addEditCommands(plan: Command): void {
   addTaskOptions(plan.command('add'))
     .description("Add a task to an agent's week")
     .addArgument(agentArgument('<agent>'))
-    .argument('[prompt]', 'what to do; on a terminal it is asked for')
+    .addArgument(promptArgument())
     .addHelpText(
       'after',
       examples(
@@ -61,7 +62,25 @@ function addEditCommands(plan: Command): void {
     .action(edits('remove'));
 }
 
-export function addPlanCommands(program: Command): Command {
+function addDraftCommands(plan: Command): void {
+  plan
+    .command('draft')
+    .description('Have an agent draft its next week now')
+    .addArgument(agentArgument('<agent>'))
+    .addOption(weekOption('next unless given: this, or 2026-W52'))
+    .addHelpText('after', examples('aweek plan draft writer', 'aweek plan draft writer --week this'))
+    .action(drafting('draft'));
+
+  plan
+    .command('apply-edits')
+    .description('Apply the edits to plan.md that an agent suggested with its draft')
+    .addArgument(agentArgument('<agent>'))
+    .addOption(weekOption('unset, those of its latest plan'))
+    .addHelpText('after', examples('aweek plan apply-edits writer'))
+    .action(drafting('applyEdits'));
+}
+
+export function addPlanCommands(program: Command): void {
   const plan = program
     .command('plan')
     .description("Write, show and approve an agent's week")
@@ -110,6 +129,8 @@ export function addPlanCommands(program: Command): Command {
     .addHelpText('after', examples('aweek plan strategy writer --edit', 'aweek plan strategy writer --file goals.md'))
     .action(strategy('strategy'));
 
+  addDraftCommands(plan);
+
   program
     .command('calendar')
     .description('Show the week as a grid of numbered tasks')
@@ -134,5 +155,4 @@ export function addPlanCommands(program: Command): Command {
       ),
     )
     .action(calendar('calendar'));
-  return plan;
 }

@@ -13,7 +13,6 @@ import {
 const memory = actionsIn(() => import('../actions/memory.ts'));
 const review = actionsIn(() => import('../actions/review.ts'));
 const usage = actionsIn(() => import('../actions/usage.ts'));
-const drafting = actionsIn(() => import('../actions/drafting.ts'));
 
 function addMemoryCommands(program: Command): void {
   program
@@ -52,25 +51,7 @@ function addMemoryCommands(program: Command): void {
     .action(memory('memory'));
 }
 
-function addDraftCommands(plan: Command): void {
-  plan
-    .command('draft')
-    .description('Have an agent draft its next week now')
-    .addArgument(agentArgument('<agent>'))
-    .addOption(weekOption('next unless given: this, or 2026-W52'))
-    .addHelpText('after', examples('aweek plan draft writer', 'aweek plan draft writer --week this'))
-    .action(drafting('draft'));
-
-  plan
-    .command('apply-edits')
-    .description('Apply the edits to plan.md that an agent suggested with its draft')
-    .addArgument(agentArgument('<agent>'))
-    .addOption(weekOption('unset, those of its latest plan'))
-    .addHelpText('after', examples('aweek plan apply-edits writer'))
-    .action(drafting('applyEdits'));
-}
-
-export function addReviewCommands(program: Command, plan: Command): void {
+export function addReviewCommands(program: Command): void {
   program
     .command('review')
     .description('Show how a week or a day went, and what waits for approval')
@@ -100,5 +81,4 @@ export function addReviewCommands(program: Command, plan: Command): void {
     .action(usage('usage'));
 
   addMemoryCommands(program);
-  addDraftCommands(plan);
 }

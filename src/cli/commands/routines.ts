@@ -1,9 +1,8 @@
 import { Argument, type Command, Option } from 'commander';
 import { actionsIn, agentArgument, examples } from '../define.ts';
-import { addWorkOptions } from './work.ts';
+import { addWorkOptions, promptArgument } from './work.ts';
 
 const routines = actionsIn(() => import('../actions/routines.ts'));
-const legacy = actionsIn(() => import('../actions/import.ts'));
 
 const ID = 'routine-1a2b3c4d5e6f';
 
@@ -75,7 +74,7 @@ export function addRoutineCommands(program: Command): void {
   addRoutineOptions(group.command('add'))
     .description('Give an agent a recurring task')
     .addArgument(agentArgument('<agent>'))
-    .argument('[prompt]', 'what to do; on a terminal it is asked for')
+    .addArgument(promptArgument())
     .addHelpText(
       'after',
       examples(
@@ -116,11 +115,4 @@ export function addRoutineCommands(program: Command): void {
       examples('aweek routines preview every other friday at 4pm', 'aweek routines preview --cron "0 9 1 * *"'),
     )
     .action(routines('preview'));
-
-  program
-    .command('import')
-    .helpGroup('Set up:')
-    .description("Convert aweek 0.2's folder, after a backup")
-    .addHelpText('after', examples('aweek import', 'aweek import --yes --project-dir ~/code/shop'))
-    .action(legacy('importLegacy'));
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { actionsIn, agentArgument, agentName, choice, examples, taskArgument } from '../define.ts';
-import { addJobOptions, PRIORITY_WORDS } from './work.ts';
+import { actionsIn, agentArgument, agentName, examples, taskArgument } from '../define.ts';
+import { addJobOptions, priorityOption, promptArgument } from './work.ts';
 
 const run = actionsIn(() => import('../actions/run.ts'));
 const tasks = actionsIn(() => import('../actions/tasks.ts'));
@@ -9,7 +9,7 @@ export function addRunCommands(program: Command): void {
   addJobOptions(program.command('run'))
     .description('Run one job now, and show it as it goes')
     .addArgument(agentArgument('<agent>'))
-    .argument('[prompt]', 'what to do; on a terminal it is asked for')
+    .addArgument(promptArgument())
     .addHelpText('after', '\nCtrl-C cancels the job. The exit code is 0 only when it completed.')
     .addHelpText(
       'after',
@@ -20,8 +20,8 @@ export function addRunCommands(program: Command): void {
   addJobOptions(program.command('delegate'))
     .description("Put work in an agent's inbox, ahead of its plan")
     .addArgument(agentArgument('<agent>'))
-    .argument('[prompt]', 'what to do; on a terminal it is asked for')
-    .addOption(choice('--priority <level>', 'unset, medium', PRIORITY_WORDS))
+    .addArgument(promptArgument())
+    .addOption(priorityOption())
     .option('--context <text>', 'background that it needs')
     .option('--from <agent>', 'an agent that is told the result', agentName)
     .addHelpText('after', examples('aweek delegate researcher "Compare three CSV parsers" --priority high'))

@@ -4,6 +4,8 @@ import { actionsIn, choice, examples } from '../define.ts';
 const setup = actionsIn(() => import('../actions/setup.ts'));
 const service = actionsIn(() => import('../actions/service.ts'));
 const doctor = actionsIn(() => import('../actions/doctor.ts'));
+const config = actionsIn(() => import('../actions/config.ts'));
+const legacy = actionsIn(() => import('../actions/import.ts'));
 
 function job(): Argument {
   const description = 'the heartbeat, or `aweek serve` as a login service';
@@ -71,4 +73,27 @@ export function addSetupCommands(program: Command): void {
     .addArgument(new Argument('[what]', 'left out, you are asked').choices(['heartbeat', 'data', 'all']))
     .addHelpText('after', examples('aweek teardown', 'aweek teardown heartbeat', 'aweek teardown all --yes'))
     .action(service('teardown'));
+
+  program
+    .command('config')
+    .description("Show or change the project's settings")
+    .argument('[setting]', 'left out, all are listed')
+    .argument('[value]', 'its new value, or default')
+    .addHelpText(
+      'after',
+      examples(
+        'aweek config',
+        'aweek config timeZone Europe/Berlin',
+        'aweek config heartbeatIntervalSec 5m',
+        'aweek config teamTokenLimit 10M --yes',
+        'aweek config model default',
+      ),
+    )
+    .action(config('config'));
+
+  program
+    .command('import')
+    .description("Convert aweek 0.2's folder, after a backup")
+    .addHelpText('after', examples('aweek import', 'aweek import --yes --project-dir ~/code/shop'))
+    .action(legacy('importLegacy'));
 }

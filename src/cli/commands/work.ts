@@ -1,7 +1,13 @@
-import type { Command } from 'commander';
+import { Argument, type Command, type Option } from 'commander';
 import { choice, repeated } from '../define.ts';
 
-export const PRIORITY_WORDS = ['critical', 'high', 'medium', 'low'];
+export function priorityOption(): Option {
+  return choice('--priority <level>', 'unset, medium', ['critical', 'high', 'medium', 'low']);
+}
+
+export function promptArgument(): Argument {
+  return new Argument('[prompt]', 'what to do; on a terminal it is asked for');
+}
 
 /** The options of any job, planned or not. `readJob` in actions/work.ts reads them. */
 export function addJobOptions(command: Command): Command {
@@ -18,7 +24,7 @@ export function addJobOptions(command: Command): Command {
 /** The options of planned work, which tasks and routines share. `readWork` in actions/work.ts reads them. */
 export function addWorkOptions(command: Command): Command {
   return addJobOptions(command)
-    .addOption(choice('--priority <level>', 'unset, medium', PRIORITY_WORDS))
+    .addOption(priorityOption())
     .option('--objective <label>', 'the goal that it serves')
     .option('--budget <tokens>', 'the most that it may spend, such as 200k')
     .addOption(choice('--if-missed <action>', 'when it is too late; unset, skip', ['skip', 'run']))

@@ -48,14 +48,14 @@ export function taskList(tasks: readonly TaskView[], withAgent = false): string[
 
 export const taskLine = (task: TaskView, withAgent = false): Lines => taskList([task], withAgent);
 
-type Shown = ResultOf<'tasks', 'show'>;
+export type TaskDetails = ResultOf<'tasks', 'show'>;
 
-export function whyLines({ why, denials }: Shown): Lines {
+export function whyLines({ why, denials }: TaskDetails): Lines {
   const grants = why.mend ? new Set(denials.flatMap(({ grant }) => grant ?? [])) : [];
   return [paragraph(why.reason), [...grants].map((grant) => nextStep(grant)), nextStep(why.mend)];
 }
 
-export function taskInFull(shown: Shown): Lines {
+export function taskInFull(shown: TaskDetails): Lines {
   const { task, timeZone, runs, ancestors, children } = shown;
   const last = runs.at(-1);
   const questions = (task.questions ?? []).map(({ question, answer }) => fields({ Asked: question, Answer: answer }));

@@ -9,7 +9,7 @@ import { resolved } from '../typed.ts';
 import { budgetCell, explanation, fields, heading, issueLines, nearTime, nextStep, paragraph } from './prose.ts';
 
 type Team = ResultOf<'summary', 'team'>;
-type One = ResultOf<'summary', 'agent'>;
+type AgentDetails = ResultOf<'summary', 'agent'>;
 
 const NO_AGENTS: Lines = ['No agent is hired yet.', nextStep('aweek hire')];
 
@@ -55,20 +55,26 @@ export function teamLines(team: Team, waiting: number): Lines {
   ];
 }
 
-function weekOf({ total, completed, verified, 'in-progress': running, ...rest }: AgentSummary['tasks']): string {
+function describeCounts({
+  total,
+  completed,
+  verified,
+  'in-progress': running,
+  ...rest
+}: AgentSummary['tasks']): string {
   const counts = Object.entries({ verified, completed: completed - verified, running, ...rest });
   const parts = counts.flatMap(([word, count]) => (count > 0 ? `${count} ${word}` : []));
   return total > 0 ? parts.join(', ') : 'no tasks';
 }
 
-export function agentHeading(agent: One): Lines {
+export function agentHeading(agent: AgentDetails): Lines {
   return [heading(agent.slug, agent.state), paragraph(agent.description), explanation(agent, '', yellow)];
 }
 
-export function agentStanding(agent: One): Lines {
+export function agentStanding(agent: AgentDetails): Lines {
   const { next, running, budget, timeZone } = agent;
   return fields({
-    'This week': weekOf(agent.tasks),
+    'This week': describeCounts(agent.tasks),
     Running: running?.title,
     Next: next && (next.runAt ? `${next.title}, ${resolved(next.runAt, timeZone)}` : next.title),
     Budget: `${describeBudget({ ...budget, usdLimit: 0 })}, ${formatUsd(budget.usedUsd)}${budget.usdLimit ? ` of ${formatUsd(budget.usdLimit)}` : ''}`,
@@ -81,7 +87,7 @@ const ACCESS_MEANS = {
   shell: 'writes inside the project and runs any command that is not denied',
 };
 
-export function agentSettings({ settings, identity, runner, model }: One): Lines {
+export function agentSettings({ settings, identity, runner, model }: AgentDetails): Lines {
   const { weeklyTokenLimit, weeklyUsdLimit, taskTokenLimit, access } = settings;
   return fields({
     Identity: identity?.path,

@@ -1,9 +1,9 @@
 // How the steps and warnings of an install or a removal are shown.
 import { homedir } from 'node:os';
-import type { Warning } from '../service/job.ts';
-import type { Step } from '../service/steps.ts';
-import { pad, table, wrap } from './layout.ts';
-import { dim, green, type Lines, safe, yellow } from './terminal.ts';
+import type { Warning } from '../../service/job.ts';
+import type { Step } from '../../service/steps.ts';
+import { pad, table, wrap } from '../layout.ts';
+import { dim, green, type Lines, safe, yellow } from '../terminal.ts';
 
 function fromHome(path: string): string {
   return path.startsWith(`${homedir()}/`) ? `~${path.slice(homedir().length)}` : path;

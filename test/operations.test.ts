@@ -62,6 +62,7 @@ test('bad input names the cause and the mend, and writes nothing', async () => {
     [adjust({ op: 'remove', id: 'task-missing' }), /no task "task-missing"/],
     [['plan', 'approve', { agent: 'writer', week: '2099-W01' }], /no draft for 2099-W01/],
     [['config', 'edit', { key: 'timeZone', value: 'Mars/Olympus', confirmed: true }], /not a time zone/],
+    [['config', 'edit', { key: 'timeZone', value: null, confirmed: true }], /timeZone has no default/],
     [['config', 'edit', { key: 'heartbeatIntervalSec', value: 5, confirmed: true }], /from 60 to 86400/],
     [['config', 'edit', { key: 'timezon', value: 'UTC', confirmed: true }], /Did you mean "timeZone"/],
     [['config', 'edit', { key: 'timeZone', value: 'UTC' }], /needs confirmation/],
@@ -77,6 +78,15 @@ test('bad input names the cause and the mend, and writes nothing', async () => {
     });
   }
   expect(box.snapshot()).toEqual(before);
+});
+
+test("a damaged file of runs is named in its agent's listing, and does not stop the team's", async () => {
+  const box = await sandbox();
+  await box.hire('writer');
+  box.write('.aweek/agents/writer/runs/2026-01-07.json', '{');
+  for (const week of [undefined, '2026-W02'])
+    await expect(box.aweek.runs.list({ agent: 'writer', week })).rejects.toThrow('2026-01-07.json');
+  expect((await box.aweek.runs.list({ week: '2026-W02' })).runs).toEqual([]);
 });
 
 test('the data folder is private and ignored, and a newer format is refused', async () => {

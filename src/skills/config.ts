@@ -11,7 +11,7 @@ import { readConfig, readConfigFile, writeConfig } from '../store/config.ts';
 import type { Transaction } from '../store/files.ts';
 import { readWeek, removeTask, saveTasks, storedWeeks } from '../store/tasks.ts';
 import { Confirmed, type Context, operation } from './operation.ts';
-import { thisHost } from './setup-host.ts';
+import { systemZone, thisHost } from './setup-host.ts';
 
 const KEYS = Object.keys(Settings.properties) as (keyof Config)[];
 const BOOLEANS: Record<string, boolean> = { true: true, on: true, yes: true, false: false, off: false, no: false };
@@ -61,7 +61,11 @@ export function changeSetting(
 ): { key: keyof Config; previous: Value; value: Value } {
   const previous = readConfig(tx)[key] ?? null;
   let value = fromText(Settings.properties[key], given) ?? undefined;
-  if (key === 'timeZone') value = checkTimeZone(String(value));
+  if (key === 'timeZone') {
+    if (value === undefined)
+      throw invalidInput('timeZone has no default.', `Name a zone, such as this system's: ${systemZone()}.`);
+    value = checkTimeZone(String(value));
+  }
   writeConfig(tx, { ...readConfigFile(tx), [key]: value });
   if (key === 'timeZone' && value !== previous) refileTasks(tx, String(value));
   return { key, previous, value: readConfig(tx)[key] ?? null };

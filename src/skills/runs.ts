@@ -52,7 +52,9 @@ export const operations = {
       const slugs = mapAgentOrTeam(project, agent, ({ slug }) => slug).results;
       const span = week && weekSpan(checkWeek(week), config.timeZone);
       const runs = span
-        ? slugs.flatMap((slug) => runsOrNone(() => runsDuring(project, slug, span)))
+        ? slugs.flatMap((slug) =>
+            agent ? runsDuring(project, slug, span) : runsOrNone(() => runsDuring(project, slug, span)),
+          )
         : latestRuns(project, slugs, limit);
       const newestFirst = runs.sort((a, b) => (a.startedAt < b.startedAt ? 1 : -1));
       return { timeZone: config.timeZone, runs: newestFirst.slice(0, limit).map(viewRun) };

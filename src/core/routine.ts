@@ -38,7 +38,7 @@ export const Routine = Type.Object({
     Type.Integer({ minimum: 1, maximum: 1440, description: 'How often the gate may start a run in one day' }),
   ),
   createdAt: Instant,
-  pause: Type.Optional(Type.Object({ at: Instant, reason: Type.String() })),
+  pause: Type.Optional(Type.Object({ reason: Type.String() })),
   /** Why its latest occurrences failed, since the last that did not. */
   failures: Type.Optional(Type.Array(Cause)),
   /** Everything up to here is dealt with. */

@@ -1,5 +1,4 @@
 // What the end of an occurrence means for its routine.
-import { toIso } from '../core/instant.ts';
 import type { Routine } from '../core/routine.ts';
 import type { Run } from '../core/run.ts';
 import type { Cause, Task } from '../core/task.ts';
@@ -49,7 +48,7 @@ function pause(tx: Transaction, routine: Routine, task: Task, run: Run, now: num
     },
     now,
   );
-  return { ...routine, pause: { at: toIso(now), reason } };
+  return { ...routine, pause: { reason } };
 }
 
 function rememberKeys(tx: Transaction, routine: Routine, keys: string[]): void {

@@ -1,7 +1,7 @@
 import { Type } from '@sinclair/typebox';
 import { AweekError, invalidInput } from '../core/errors.ts';
 import { Described, Id, Slug, Text } from '../core/fields.ts';
-import { toIso, toMs } from '../core/instant.ts';
+import { toMs } from '../core/instant.ts';
 import { instantsAfter } from '../core/recurrence.ts';
 import { parseOccurrenceId, type Routine } from '../core/routine.ts';
 import { checkRule } from '../core/rule-check.ts';
@@ -117,7 +117,7 @@ export const operations = {
     input: { id: Id },
     handler: ({ id }, context) =>
       change(context, id, ({ pause }) => ({
-        pause: pause ?? { at: toIso(context.now), reason: 'The owner paused it.' },
+        pause: pause ?? { reason: 'The owner paused it.' },
       })),
   }),
 

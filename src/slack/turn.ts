@@ -132,7 +132,7 @@ function recorder({ project, id, startedAt, message, config, posts, stopper }: T
   return (event) => {
     if (event.type === 'conversation') conversationId = event.id;
     if (event.type === 'usage') {
-      project.transact((tx) => chargeTurn(tx, { id, threadKey, user, startedAt }, event.total, Date.now()));
+      project.transact((tx) => chargeTurn(tx, { id, user, startedAt }, event.total, Date.now()));
       const refusal = overLimit(project);
       if (refusal) stopper.abort(refusal);
     } else if (conversationId && (event.type === 'conversation' || event.type === 'end')) {

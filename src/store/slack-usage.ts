@@ -1,6 +1,6 @@
 import { type Static, Type } from '@sinclair/typebox';
 import { chargeTo, type Spend, spendOf } from '../core/budget.ts';
-import { Instant, SlackThread } from '../core/fields.ts';
+import { Instant } from '../core/fields.ts';
 import { DAY, toIso } from '../core/instant.ts';
 import { Charge } from '../core/run.ts';
 import { weekAt } from '../core/time.ts';
@@ -13,7 +13,6 @@ const KEPT_FOR = 35 * DAY;
 
 const Turn = Type.Object({
   id: Type.String(),
-  threadKey: SlackThread,
   user: Type.String(),
   startedAt: Instant,
   spend: Type.Array(Charge),

@@ -4,6 +4,7 @@ import type { Config } from './config.ts';
 import type { Access } from './fields.ts';
 import type { Run } from './run.ts';
 import { hasEnded, type Origin, type Task } from './task.ts';
+import { oneLine } from './text.ts';
 
 export interface Handover {
   parent: Task;
@@ -33,7 +34,7 @@ export function accessLimitOf({ origin }: Task, recipient: Agent): Access | unde
   return origin && recipient.trusts?.includes(origin.from) ? origin.accessBefore : origin?.access;
 }
 
-const gist = (prompt: string): string => prompt.trim().toLowerCase().replace(/\s+/g, ' ');
+const gist = (prompt: string): string => oneLine(prompt).toLowerCase();
 
 /** Why the work may not be handed on, if there is a reason. */
 export function handoverRefusal(

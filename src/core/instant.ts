@@ -14,6 +14,18 @@ export function toMs(iso: string): number {
   return Date.parse(iso);
 }
 
+/** `20261228T090000` */
+export function compact(instant: number): string {
+  return toIso(instant).slice(0, 19).replace(/[-:]/g, '');
+}
+
+/** The reverse of `compact`. A date alone takes `time`. NaN when it is not on the calendar. */
+export function fromCompact(text: string, time = '000000'): number {
+  const whole = text.replace(/Z$/, '').replace(/^\d{8}$/, `$&T${time}`);
+  const instant = toMs(whole.replace(/^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)$/, '$1-$2-$3T$4:$5:$6Z'));
+  return instant && compact(instant) === whole ? instant : Number.NaN;
+}
+
 /** For a library that takes nothing else. */
 export function toDate(instant: number): Date {
   return new Date(instant);

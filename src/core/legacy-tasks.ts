@@ -1,8 +1,8 @@
 // The plans, inbox, routines and goals of aweek 0.2, in today's form.
 import { Slug } from './fields.ts';
-import { toIso, toMs } from './instant.ts';
+import { compact, toIso, toMs } from './instant.ts';
 import type { OldAim, OldData, OldRoutine, OldTask, OldWork } from './legacy.ts';
-import { compact, wallClockOf } from './recurrence.ts';
+import { wallClockOf } from './recurrence.ts';
 import { occurrence, type Routine } from './routine.ts';
 import { checkRule } from './rule-check.ts';
 import type { Run } from './run.ts';

@@ -3,7 +3,7 @@ import { type Static, Type } from '@sinclair/typebox';
 import { Cron } from 'croner';
 import { RRuleTemporal } from 'rrule-temporal';
 import { Text } from './fields.ts';
-import { DAY, HOUR, MINUTE, toDate, toIso, toMs } from './instant.ts';
+import { compact, DAY, fromCompact, HOUR, MINUTE, toDate, toMs } from './instant.ts';
 import { localParts, localWallClockToUtc } from './time.ts';
 
 /** Exactly one of `cron`, `rrule` and `every`, as `checkRule` leaves them. */
@@ -68,18 +68,6 @@ function* cronInstants(pattern: string, timezone: string, after: number): Genera
 function* intervalInstants(interval: number, start: number, after: number): Generator<number> {
   if (!(interval > 0 && start > 0)) throw new Error('it has no interval, or no start');
   for (let step = Math.max(0, Math.floor((after - start) / interval)); ; step++) yield start + step * interval;
-}
-
-/** `20261228T090000` */
-export function compact(wallClock: number): string {
-  return toIso(wallClock).slice(0, 19).replace(/[-:]/g, '');
-}
-
-/** The reverse of `compact`. A date alone takes `time`. NaN when it is not on the calendar. */
-export function fromCompact(text: string, time = '000000'): number {
-  const whole = text.replace(/Z$/, '').replace(/^\d{8}$/, `$&T${time}`);
-  const wallClock = toMs(whole.replace(/^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)$/, '$1-$2-$3T$4:$5:$6Z'));
-  return wallClock && compact(wallClock) === whole ? wallClock : Number.NaN;
 }
 
 /** Expanded as if in UTC, since in a real zone the library drops the day on which the time does not exist. */

@@ -1,8 +1,8 @@
 // A routine yields tasks. Its mark only moves forward, so each occurrence is yielded once and its past never is.
 import { type Static, Type } from '@sinclair/typebox';
 import { Count, Id, Instant, Slug, Text } from './fields.ts';
-import { HOUR, toIso, toMs } from './instant.ts';
-import { compact, fromCompact, instantOf, instantsAfter, namesTimesOfDay, Rule, wallClockOf } from './recurrence.ts';
+import { compact, fromCompact, HOUR, toIso, toMs } from './instant.ts';
+import { instantOf, instantsAfter, namesTimesOfDay, Rule, wallClockOf } from './recurrence.ts';
 import { Cause, newTask, type Task, Work } from './task.ts';
 import { advance } from './task-life.ts';
 import { type Span, weekAt } from './time.ts';

@@ -1,9 +1,9 @@
 // A rule as the owner gives it, checked and put into the form that is stored.
 import { AweekError, invalidInput, messageOf } from './errors.ts';
-import { DAY, MINUTE, toIso } from './instant.ts';
+import { DAY, fromCompact, MINUTE, toIso } from './instant.ts';
 import { ruleFromPhrase } from './phrase.ts';
-import { fromCompact, instantOf, instantsAfter, intervalOf, type Rule, wallClockOf } from './recurrence.ts';
-import { clip } from './text.ts';
+import { instantOf, instantsAfter, intervalOf, type Rule, wallClockOf } from './recurrence.ts';
+import { clip, oneLine } from './text.ts';
 import { checkTimeZone } from './time.ts';
 import { didYouMean } from './validate.ts';
 
@@ -26,7 +26,7 @@ export function checkRule(given: GivenRule, projectZone: string, now: number): R
     const flaw = kind ? `not ${kinds.map((each) => `"${each}"`).join(' and ')} together` : 'and has none';
     throw invalidInput(`A routine needs one of "when", "cron", "rrule" and "every", ${flaw}.`, HINTS.when);
   }
-  const text = (given[kind] ?? '').normalize('NFKC').replace(/\s+/g, ' ').trim();
+  const text = oneLine((given[kind] ?? '').normalize('NFKC'));
   const ownZone = given.timeZone && checkTimeZone(given.timeZone);
   try {
     const { cron, rrule, every = '' }: Rule = kind === 'when' ? ruleFromPhrase(text) : { [kind]: text };

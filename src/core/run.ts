@@ -1,6 +1,6 @@
 import { type Static, Type } from '@sinclair/typebox';
 import { Access, Id, Instant, OneOf, RunnerName, Slug } from './fields.ts';
-import { toIso } from './instant.ts';
+import { compact } from './instant.ts';
 import { Cause, Task } from './task.ts';
 import { Usage } from './usage.ts';
 
@@ -66,7 +66,7 @@ export const RunsFile = Type.Object({ runs: Type.Array(Run) });
 
 /** `run-20261225T090300-1a2b3c4d`. The id tells which day's file holds the record. */
 export function runId(startedAt: number, random: string): string {
-  return `run-${toIso(startedAt).slice(0, 19).replace(/[-:]/g, '')}-${random}`;
+  return `run-${compact(startedAt)}-${random}`;
 }
 
 export function dayOfRun(id: string): string | undefined {

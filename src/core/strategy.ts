@@ -1,4 +1,5 @@
 // plan.md is free-form and never enforced. Its goals are read only to notice a write that would drop one.
+import { oneLine } from './text.ts';
 
 export function starterStrategy(name: string): string {
   return `# ${name}\n\n## Long-term goals\n\n## Monthly plans\n\n## Strategies\n\n## Notes\n`;
@@ -12,13 +13,7 @@ export function goalsIn(strategy: string): string[] {
     const [, marks = '', heading = ''] = /^\s*(#{1,6})\s*(.*)/.exec(line) ?? [];
     if (/^\W*long[\s-]*term\s+goals/i.test(heading)) depth = marks.length;
     else if (marks && marks.length <= depth) depth = 0;
-    else if (depth > 0)
-      goals.push(
-        line
-          .replace(/^\s*(#+|[-*+]|\d+[.)])\s+(\[.\]\s+)?/, '')
-          .replace(/\s+/g, ' ')
-          .trim(),
-      );
+    else if (depth > 0) goals.push(oneLine(line.replace(/^\s*(#+|[-*+]|\d+[.)])\s+(\[.\]\s+)?/, '')));
   }
   return goals.filter(Boolean);
 }

@@ -20,16 +20,7 @@ import { shellQuote } from './text.ts';
 
 export const MAX_ATTEMPTS = 3;
 
-export const TASK_STATUSES = [
-  'pending',
-  'in-progress',
-  'waiting',
-  'blocked',
-  'completed',
-  'failed',
-  'skipped',
-] as const;
-export const TaskStatus = OneOf(TASK_STATUSES);
+export const TaskStatus = OneOf(['pending', 'in-progress', 'waiting', 'blocked', 'completed', 'failed', 'skipped']);
 export type TaskStatus = Static<typeof TaskStatus>;
 
 /** Why a task or run is not simply completed. `reason` says the same in a sentence. */

@@ -1,11 +1,10 @@
 // Words and clocks as people type them.
-import { clip } from './text.ts';
+import { clip, oneLine } from './text.ts';
 
 export const DAYS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'];
 
 /** Full-width digits, letter case and stray spaces make no difference. Nothing that is read here is long. */
-export const tidy = (text: string): string =>
-  clip(text, 200).normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim();
+export const tidy = (text: string): string => oneLine(clip(text, 200).normalize('NFKC').toLowerCase());
 
 export interface Clock {
   hour: number;

@@ -5,7 +5,7 @@ import { AweekError, describeError, FileError } from '../core/errors.ts';
 import type { Run } from '../core/run.ts';
 import type { Verdict } from '../core/task-life.ts';
 import type { Ending, RunRequest } from '../runners/runner.ts';
-import { ownProgram } from '../store/installation.ts';
+import { toolServerCommand } from '../store/installation.ts';
 import { readRun, runsSinceRetry } from '../store/runs.ts';
 import { loadMask } from '../store/secrets.ts';
 import { readTask } from '../store/tasks.ts';
@@ -144,7 +144,7 @@ function requestFor(job: Job): Omit<RunRequest, 'prompt'> {
       deliverablesDir: job.deliverablesDir,
     },
     env: job.env,
-    tools: { command: [...ownProgram('aweek'), 'mcp', '--project-dir', project.dir], env: { AWEEK_RUN_ID: run.id } },
+    tools: { command: toolServerCommand(project.dir), env: { AWEEK_RUN_ID: run.id } },
     signal: job.stopper.signal,
   };
 }

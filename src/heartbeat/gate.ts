@@ -5,7 +5,8 @@ import { type CommandResult, runCommand } from '../runners/command.ts';
 import { findRoutine } from '../store/routines.ts';
 import type { Result } from './execute.ts';
 import { type Job, updateTask } from './job.ts';
-import { type Admission, admit, MAX_WATCHER_OUTPUT } from './watcher.ts';
+import { type Admission, admit, MAX_WATCHER_OUTPUT } from './routine-gate.ts';
+import { describeExit } from './verdict.ts';
 
 const MAX_GATE_DATA = 4000;
 const MAX_FAULT_OUTPUT = 2000;
@@ -37,9 +38,8 @@ function judgeGate(job: Job, ran: CommandResult): Admission {
   const { routineId, agent } = job.task;
   if (ran.exitCode === 1 && !ran.stderr.trim()) return { closed: 'Its gate found nothing to do.' };
   if (ran.exitCode !== 0) {
-    const how = ran.timedOut ? 'timed out' : `ended with ${ran.signal ?? `exit ${ran.exitCode}`}`;
     const said = job.mask(ran.stderr.trim() || ran.stdout.trim()).slice(-MAX_FAULT_OUTPUT);
-    return { fault: `it ${how}. ${said}`.trim() };
+    return { fault: `it ${describeExit(ran)}. ${said}`.trim() };
   }
   if (!routineId) return {};
   return job.project.transact((tx) => {

@@ -6,7 +6,7 @@ import type { Transaction } from '../store/files.ts';
 import { notify } from '../store/notifications.ts';
 import { findRoutine, saveRoutine } from '../store/routines.ts';
 import { readWatcher, writeWatcher } from '../store/watchers.ts';
-import { keysOf } from './watcher.ts';
+import { keysOf } from './routine-gate.ts';
 
 const FAILURES_BEFORE_PAUSE = 3;
 

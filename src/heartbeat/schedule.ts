@@ -16,6 +16,7 @@ import { dropQuietOccurrences, saveRoutine } from '../store/routines.ts';
 import { saveTasks } from '../store/tasks.ts';
 import { launch } from './launch.ts';
 import { loadState } from './state.ts';
+import { isWatched } from './wake.ts';
 
 const DIGEST_LINES = 20;
 /** cron fires a little after the minute, so the sleeper also covers what falls due just past the next tick. */
@@ -65,7 +66,7 @@ function tellOfMissed(tx: Transaction, missed: Task[], now: number): void {
 export function tickAgainAt(project: Project, env: Environment, at: number | undefined, now: number): void {
   if (at === undefined) return;
   const earliest = Math.min(at, readAlarm(project.dir) ?? at);
-  if (isLocked(project.lockFile('watch'))) {
+  if (isWatched(project)) {
     setAlarm(project.dir, earliest);
     return;
   }

@@ -18,7 +18,7 @@ import { readRoutines } from '../store/routines.ts';
 import { readTeamTokens, runsDuring } from '../store/runs.ts';
 import { readAgentEnv } from '../store/secrets.ts';
 import { readWeek, searchTask, tasksOfOpenWeeks } from '../store/tasks.ts';
-import { findIdentityFile, type IdentityFile, readIdentity } from '../subagents/discovery.ts';
+import { findIdentityFile, type IdentityFile, newIdentityPath, readIdentity } from '../subagents/discovery.ts';
 
 const CREDENTIAL = /^(ANTHROPIC_|CLAUDE_CODE_(OAUTH|USE_)|CLAUDE_CONFIG_DIR$|OPENCODE_)|_API_KEY$/;
 
@@ -71,8 +71,7 @@ export function identityFileOf(files: Files, env: Environment, config: Config, a
   const { runner } = runnerAndModel(agent, config);
   const file = findIdentityFile({ projectDir: files.dir, runner, env }, agent.slug);
   if (file) return file;
-  const expected = `${runner === 'claude' ? '.claude/agents' : '.opencode/agent'}/${agent.slug}.md`;
-  const message = `The identity file of ${agent.slug} is missing, so it is held. Put ${expected} back, or hire it again under the same slug.`;
+  const message = `The identity file of ${agent.slug} is missing, so it is held. Put ${newIdentityPath(runner, agent.slug)} back, or hire it again under the same slug.`;
   throw new AweekError('ENO_IDENTITY', message, `aweek hire ${agent.slug}`);
 }
 

@@ -8,6 +8,7 @@ import { awaitedIds, type Cause, openQuestion, type Task } from '../core/task.ts
 import type { Verdict } from '../core/task-life.ts';
 import { formatDuration } from '../core/time.ts';
 import { formatTokens } from '../core/usage.ts';
+import type { CommandResult } from '../runners/command.ts';
 import type { Ending } from '../runners/runner.ts';
 
 /** Why aweek stopped a run. */
@@ -77,6 +78,11 @@ export function stopVerdict(stop: Stop): Verdict {
       };
     }
   }
+}
+
+/** How a gate or a check failed: `timed out`, `ended with exit 2` */
+export function describeExit({ timedOut, signal, exitCode }: CommandResult): string {
+  return timedOut ? 'timed out' : `ended with ${signal ?? `exit ${exitCode}`}`;
 }
 
 const INTERRUPTIONS: readonly Cause[] = ['crash', 'timeout', 'api-error', 'budget', 'outage', 'stopped'];

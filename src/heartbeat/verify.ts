@@ -7,7 +7,7 @@ import { tagged } from '../core/text.ts';
 import { runCommand } from '../runners/command.ts';
 import { stampOf } from './deliverables.ts';
 import { type Job, transcribe, updateTask } from './job.ts';
-import { stopVerdict } from './verdict.ts';
+import { describeExit, stopVerdict } from './verdict.ts';
 
 const MAX_CHECK_OUTPUT = 3000;
 
@@ -71,10 +71,7 @@ export async function check(
     });
     if (signal?.aborted) return { verdict: stopVerdict(signal.reason) };
     output = job.mask(`${ran.stdout}${ran.stderr}`).trim().slice(-MAX_CHECK_OUTPUT);
-    if (ran.exitCode !== 0)
-      flaws.push(
-        `\`${command}\` ${ran.timedOut ? 'timed out' : `ended with ${ran.signal ?? `exit ${ran.exitCode}`}`}.`,
-      );
+    if (ran.exitCode !== 0) flaws.push(`\`${command}\` ${describeExit(ran)}.`);
   }
 
   const passed = flaws.length === 0;

@@ -1,13 +1,13 @@
 import { messageOf } from '../core/errors.ts';
 import type { Environment } from '../runners/runner.ts';
-import { installedHeartbeat } from '../service/installed.ts';
+import { kickHeartbeat } from '../service/kick.ts';
 import { setAlarm } from '../store/alarm.ts';
 import { isLocked } from '../store/locks.ts';
 import { log } from '../store/log.ts';
 import type { Project } from '../store/project.ts';
 
 export function isWatched(project: Project): boolean {
-  return project.list('.locks', '.lock').includes('watch') && isLocked(project.lockFile('watch'));
+  return isLocked(project.lockFile('watch'));
 }
 
 /**
@@ -17,8 +17,7 @@ export function isWatched(project: Project): boolean {
 export async function wake(project: Project, env: Environment): Promise<void> {
   try {
     if (isWatched(project)) project.transact(() => setAlarm(project.dir, Date.now()));
-    else if (installedHeartbeat(project.dir))
-      await (await import('../service/kick.ts')).kickHeartbeat(project.dir, env);
+    else await kickHeartbeat(project.dir, env);
   } catch (error) {
     log(project, env, `The heartbeat could not be woken: ${messageOf(error)}`);
   }

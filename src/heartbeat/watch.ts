@@ -12,14 +12,18 @@ import { tick } from './tick.ts';
 const ALARM_POLL_MS = 200;
 const AFTER_FAULT_MS = 10 * SECOND;
 
-export interface Watcher {
+interface WatchOptions {
   signal: AbortSignal;
   onTick(decision: Decision): void;
   onFault(error: unknown): void;
 }
 
 /** The heartbeat in the foreground: ticks on the interval and at each alarm, until the signal or a teardown. */
-export async function watch(project: Project, env: Environment, { signal, onTick, onFault }: Watcher): Promise<void> {
+export async function watch(
+  project: Project,
+  env: Environment,
+  { signal, onTick, onFault }: WatchOptions,
+): Promise<void> {
   readConfig(project);
   const file = project.lockFile('watch');
   // Another process may hold the lock for a moment, only to see whether it is free.

@@ -2,13 +2,13 @@
 // of where worktrees are, and git itself refuses to drop uncommitted work or an unmerged branch.
 import { execFile } from 'node:child_process';
 import { existsSync, rmSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { AweekError, messageOf } from '../core/errors.ts';
 import type { Run } from '../core/run.ts';
 import { hasEnded, type Task } from '../core/task.ts';
 import type { Environment } from '../runners/runner.ts';
+import { homeOf } from '../service/places.ts';
 import { digest } from '../store/ids.ts';
 import type { Project } from '../store/project.ts';
 import { searchTask } from '../store/tasks.ts';
@@ -37,12 +37,8 @@ const succeeds = (work: Promise<unknown>): Promise<boolean> =>
   );
 const branchOf = (task: TaskName): string => `aweek/${task.agent}/${task.id}`;
 
-function homeOf(project: Project, env: Environment): string {
-  return join(
-    env.XDG_STATE_HOME || join(env.HOME ?? homedir(), '.local/state'),
-    'aweek/worktrees',
-    digest(project.dir),
-  );
+function worktreesFolder(project: Project, env: Environment): string {
+  return join(env.XDG_STATE_HOME || join(homeOf(env), '.local/state'), 'aweek/worktrees', digest(project.dir));
 }
 
 async function locate(project: Project, env: Environment): Promise<Omit<Worktree, 'uncommitted'>[]> {
@@ -71,7 +67,7 @@ export async function openWorktree(project: Project, env: Environment, task: Tas
     const find = async (): Promise<string | undefined> =>
       (await locate(project, env)).find((tree) => tree.branch === branch)?.path;
     if (!(await find())) {
-      const path = join(homeOf(project, env), task.id);
+      const path = join(worktreesFolder(project, env), task.id);
       await succeeds(git(project.dir, env, 'worktree', 'remove', path));
       const exists = await succeeds(git(project.dir, env, 'rev-parse', '--verify', `refs/heads/${branch}`));
       await git(project.dir, env, 'worktree', 'add', ...(exists ? [path, branch] : ['-b', branch, path, 'HEAD']));
@@ -126,7 +122,7 @@ export async function closeWorktree(
 
 /** Removes the clean worktrees of tasks that have ended. */
 export async function pruneWorktrees(project: Project, env: Environment): Promise<void> {
-  if (!existsSync(homeOf(project, env))) return;
+  if (!existsSync(worktreesFolder(project, env))) return;
   for (const tree of await locate(project, env)) {
     const task = searchTask(project, tree.taskId, tree.agent);
     if (task === 'gone' || (task !== 'unknown' && hasEnded(task))) await removeIfClean(project, env, tree);

@@ -5,14 +5,13 @@ import { plural } from '../core/text.ts';
 import type { Files } from '../store/files.ts';
 import { isLocked } from '../store/locks.ts';
 import { readOutbox } from '../store/notifications.ts';
-import { Project } from '../store/project.ts';
 import { readSlackSettings } from '../store/slack-settings.ts';
 import { findTask } from '../store/tasks.ts';
 import type { Channel } from './channel.ts';
 
 /** A running bridge may have its tokens from an environment that the heartbeat does not share. */
 export function bridgeIsRunning(files: Files): boolean {
-  return files.list('.locks', '.lock').includes('slack') && isLocked(new Project(files.dir).lockFile('slack'));
+  return isLocked(files.lockFile('slack'));
 }
 
 /** A sentence about what Slack has failed to take, if anything. */

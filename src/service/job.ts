@@ -1,7 +1,7 @@
 // The one interface behind which launchd, systemd and cron sit.
-import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import type { Environment } from '../runners/runner.ts';
+import { digest } from '../store/ids.ts';
 import type { Cadence } from './cadence.ts';
 import type { JobKind } from './installed.ts';
 import { userFolder } from './places.ts';
@@ -35,7 +35,7 @@ export interface Warning {
 
 /** `projectDir` must be a real path, so that a project has one job however it was reached. */
 export function jobFor(kind: JobKind, projectDir: string, env: Environment): Job {
-  const hash = createHash('sha256').update(projectDir).digest('hex').slice(0, 12);
+  const hash = digest(projectDir).slice(0, 12);
   const stem = join(userFolder(env), 'jobs', hash, kind);
   return { kind, projectDir, label: `io.aweek.${kind}.${hash}`, launcher: `${stem}.sh`, log: `${stem}.log` };
 }

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setTimeout as pause } from 'node:timers/promises';
 import type { Environment } from '../runners/runner.ts';
 import type { Scheduler } from './job.ts';
 import { homeOf } from './places.ts';
@@ -24,7 +24,7 @@ async function unload(label: string, env: Environment): Promise<void> {
   const reply = await runTool('launchctl', ['bootout', `${DOMAIN}/${label}`], env);
   for (let round = 0; await isLoaded(label, env); round++) {
     if (round === 100) throw refusal('launchctl bootout', reply, 'The job is still loaded. Try again in a minute.');
-    await sleep(250);
+    await pause(250);
   }
 }
 
@@ -35,7 +35,7 @@ async function load(label: string, plist: string, env: Environment): Promise<voi
     if (reply.ok) return;
     // Error 5 is what launchd says too soon after a bootout.
     if (attempt === 5 || !reply.complaint.includes(' 5: ')) throw refusal('launchctl bootstrap', reply, HINT);
-    await sleep(500 * attempt);
+    await pause(500 * attempt);
   }
 }
 

@@ -12,7 +12,7 @@ import type { Ending, RunEvent, RunRequest } from '../runners/runner.ts';
 import { readConfig } from '../store/config.ts';
 import type { Files } from '../store/files.ts';
 import { randomSuffix } from '../store/ids.ts';
-import { ownProgram } from '../store/installation.ts';
+import { toolServerCommand } from '../store/installation.ts';
 import { secretForms } from '../store/secrets.ts';
 import { type Post, readPosts, readThread, saveThread, type Thread } from '../store/slack-threads.ts';
 import { chargeTurn, readChatSpend } from '../store/slack-usage.ts';
@@ -91,7 +91,7 @@ function requestFor(turn: Turn, thread: Thread | undefined): RunRequest {
     bounds: access === 'bypass' ? access : { access, allow: [], deny: [], projectDir: project.dir },
     env: { ...inheritedEnv(turn.env), ...limits },
     conversationId: thread?.conversationId,
-    tools: { command: [...ownProgram('aweek'), 'mcp', '--project-dir', project.dir], env: limits },
+    tools: { command: toolServerCommand(project.dir), env: limits },
     signal: turn.stopper.signal,
   };
 }

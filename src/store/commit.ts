@@ -50,7 +50,7 @@ function replay(dataDir: string, journal: Journal): void {
 }
 
 /** The commit that a crash left half applied, if any. */
-export function readJournal(dataDir: string): Journal | undefined {
+export function readUnfinished(dataDir: string): Journal | undefined {
   try {
     return JSON.parse(readFileSync(join(dataDir, JOURNAL), 'utf8')) as Journal;
   } catch {
@@ -62,7 +62,7 @@ export function readJournal(dataDir: string): Journal | undefined {
 export function recover(dataDir: string): void {
   const staging = join(dataDir, STAGING);
   const leftovers = existsSync(staging) ? readdirSync(staging) : [];
-  if (leftovers.length > 0) replay(dataDir, readJournal(dataDir) ?? {});
+  if (leftovers.length > 0) replay(dataDir, readUnfinished(dataDir) ?? {});
   for (const name of leftovers) rmSync(join(staging, name), { force: true });
 }
 

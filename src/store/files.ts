@@ -25,6 +25,10 @@ export class Files {
     return `${this.dataDir}/${path}`;
   }
 
+  lockFile(name: string): string {
+    return this.path(`.locks/${name}.lock`);
+  }
+
   /** Undefined when there is no such file; a FileError when it is not what the schema says. */
   read<Schema extends TSchema>(path: string, schema: Schema): Static<Schema> | undefined {
     const file = this.path(path);

@@ -6,7 +6,7 @@ import { FileError } from '../core/errors.ts';
 import * as old from '../core/legacy.ts';
 import { agentFolder } from './agents.ts';
 import type { Files, Transaction } from './files.ts';
-import { SLACK_FOLDER } from './slack-settings.ts';
+import { SLACK_CONFIG, SLACK_FOLDER } from './slack-settings.ts';
 import { storedWeeks } from './tasks.ts';
 import { MEBIBYTE } from './text-file.ts';
 
@@ -86,7 +86,7 @@ export function clearOldData(tx: Transaction, { slug, weeks }: old.OldData): voi
 /** Slack's tokens stay. Returns whether there were any. */
 export function clearOldSlack(tx: Transaction): boolean {
   for (const name of ['usage.json', 'threads']) tx.remove(`${SLACK_FOLDER}/${name}`);
-  return existsSync(tx.path(`${SLACK_FOLDER}/config.json`));
+  return existsSync(tx.path(SLACK_CONFIG));
 }
 
 /** Inside the data folder, where git ignores it and no agent can read the secrets in it. */

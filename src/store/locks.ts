@@ -1,6 +1,6 @@
 // Kernel file locks: the kernel frees one when its holder dies, and nothing can steal one from a sleeping holder.
 // A lock file is never deleted, since a second holder could then get in.
-import { closeSync, mkdirSync, openSync } from 'node:fs';
+import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs';
 import { dirname } from 'node:path';
 import * as native from 'fs-native-extensions';
 
@@ -41,7 +41,9 @@ export async function waitForLock(file: string): Promise<Lock> {
   return lock;
 }
 
+/** Looking creates no lock file. */
 export function isLocked(file: string): boolean {
+  if (!existsSync(file)) return false;
   const lock = tryLock(file);
   lock?.release();
   return lock === undefined;

@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { AweekError } from '../core/errors.ts';
-import { commit, readJournal, recover } from './commit.ts';
+import { commit, readUnfinished, recover } from './commit.ts';
 import { Files, Transaction } from './files.ts';
 import { lockSync } from './locks.ts';
 
@@ -9,11 +9,7 @@ export class Project extends Files {
   /** Opening checks nothing and writes nothing; `readConfig` is what refuses a folder that is not a project. */
   constructor(dir: string) {
     super(dir);
-    this.unfinished = readJournal(this.dataDir);
-  }
-
-  lockFile(name: string): string {
-    return this.path(`.locks/${name}.lock`);
+    this.unfinished = readUnfinished(this.dataDir);
   }
 
   /**

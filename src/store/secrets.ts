@@ -2,6 +2,7 @@ import { parseEnvFile } from '../core/env-file.ts';
 import { FileError } from '../core/errors.ts';
 import { agentFolder, mapAgents } from './agents.ts';
 import type { Files } from './files.ts';
+import { SLACK_CONFIG } from './slack-settings.ts';
 
 /** A shorter value, such as `1` or `true`, is a setting. Masking it would garble everything. */
 const SHORTEST_SECRET = 6;
@@ -25,7 +26,7 @@ function slackSecrets(files: Files, env: Record<string, string | undefined>): st
   const fromEnv = Object.entries(env).filter(([name]) => /^SLACK_.*(TOKEN|SECRET)$/.test(name));
   let saved = '';
   try {
-    saved = files.readText('channels/slack/config.json') ?? '';
+    saved = files.readText(SLACK_CONFIG) ?? '';
   } catch {
     // The bridge reports an unreadable file. Its tokens are still masked by their shape.
   }

@@ -1,5 +1,5 @@
 // Slack's tokens and allowlist: from the environment first, then from a file that people also write by hand.
-import { describeError, FileError } from '../core/errors.ts';
+import { FileError, messageOf } from '../core/errors.ts';
 import type { Files, Transaction } from './files.ts';
 import { parseJson } from './text-file.ts';
 
@@ -85,7 +85,7 @@ export function readSlackSettings(files: Files, env: Record<string, string | und
   try {
     saved = readSavedSettings(files);
   } catch (error) {
-    warnings.push(`${describeError(error).message} It is passed over.`);
+    warnings.push(`${messageOf(error)} It is passed over.`);
   }
   const given = settingsFrom(
     FIELDS.flatMap((field): [Field, string][] => {

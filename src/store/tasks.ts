@@ -84,10 +84,7 @@ export function saveTasks(tx: Transaction, tasks: readonly Task[]): void {
   const byFile = new Map<string, Task[]>();
   for (const task of tasks) {
     const key = `${task.agent}/${task.week}`;
-    byFile
-      .set(key, byFile.get(key) ?? [])
-      .get(key)
-      ?.push(task);
+    if (!byFile.get(key)?.push(task)) byFile.set(key, [task]);
   }
   for (const [key, group] of byFile) {
     const [slug = '', week = ''] = key.split('/');

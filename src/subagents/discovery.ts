@@ -74,14 +74,19 @@ export function readIdentity({ path }: IdentityFile): Identity {
   return identity;
 }
 
-/** Writes a new identity into the runner's own project folder. It appears whole, and never replaces a file. */
+/** In the runner's own project folder, and relative to the project. */
+export function newIdentityPath(runner: RunnerName, slug: string): string {
+  return `${runner === 'claude' ? '.claude/agents' : '.opencode/agent'}/${slug}.md`;
+}
+
+/** A new identity appears whole, and never replaces a file. */
 export function createIdentityFile(
   search: Search,
   slug: string,
   { description, systemPrompt }: Identity,
 ): IdentityFile {
   const host = search.runner;
-  const path = join(search.projectDir, host === 'claude' ? '.claude/agents' : '.opencode/agent', `${slug}.md`);
+  const path = join(search.projectDir, newIdentityPath(host, slug));
   // Both hosts call an agent by its `name`, so that is the slug. Claude Code needs it; OpenCode takes the file's.
   const fields: Record<string, string> = host === 'claude' ? { name: slug, description } : { description, mode: 'all' };
   const temporary = `${path}.${process.pid}.new`;

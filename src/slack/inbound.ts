@@ -1,8 +1,7 @@
 // Slack's payloads, reduced to the messages and button presses of people.
-import { type Static, Type } from '@sinclair/typebox';
-import { AweekError } from '../core/errors.ts';
+import { Type } from '@sinclair/typebox';
+import { TypeCompiler } from '@sinclair/typebox/compiler';
 import { readMessageText, threadKeyOf } from '../core/slack-text.ts';
-import { validate } from '../core/validate.ts';
 import type { Message, Press } from './channel.ts';
 
 const ChannelId = Type.String({ pattern: '^[A-Z0-9]{1,40}$' });
@@ -38,17 +37,12 @@ const PressPayload = Type.Object({
   actions: Type.Array(Type.Object({ action_id: Type.String() })),
 });
 
-const Payload = Type.Union([MessagePayload, PressPayload]);
+const messages = TypeCompiler.Compile(MessagePayload);
+const presses = TypeCompiler.Compile(PressPayload);
 
 /** Undefined for whatever is not a person's new message or press. */
-export function readInbound(given: unknown, botUserId: string): Message | Press | undefined {
-  let payload: Static<typeof Payload>;
-  try {
-    payload = validate(Payload, given, (flaw) => new AweekError('EIGNORED', flaw, ''));
-  } catch {
-    return undefined;
-  }
-  if (!('event' in payload)) {
+export function readInbound(payload: unknown, botUserId: string): Message | Press | undefined {
+  if (presses.Check(payload)) {
     const { user, channel, message, actions } = payload;
     const threadKey = threadKeyOf(channel.id, message.thread_ts ?? message.ts);
     return {
@@ -60,6 +54,7 @@ export function readInbound(given: unknown, botUserId: string): Message | Press 
       shown: message,
     };
   }
+  if (!messages.Check(payload)) return undefined;
   const { event } = payload;
   if (event.bot_id || event.edited || event.user === botUserId) return undefined;
   const text = event.text ?? '';

@@ -1,11 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { toIso, toMs } from './instant.ts';
+import { compact, fromCompact, toIso, toMs } from './instant.ts';
+import { occurrenceId, parseOccurrenceId } from './routine.ts';
+import { dayOfRun, runId } from './run.ts';
 import {
   addWeeks,
   checkWeek,
   currentWeekKey,
   daySpan,
+  formatLocal,
   localDayOffset,
   localParts,
   localWallClockToUtc,
@@ -50,6 +53,30 @@ test('every instant lies in one local day and week, and its wall clock leads bac
       expect(currentWeekKey(timeZone, week.end)).toBe(addWeeks(week.key, 1));
       expect(localDayOffset(at, week.start, timeZone)).toBe(weekday - 1);
       expect(localParts(localWallClockToUtc(wallClock, timeZone), timeZone)).toEqual({ weekday, ...wallClock });
+    }),
+    { seed: 1 },
+  );
+});
+
+test('a time or a week that was shown can be typed back', () => {
+  fc.assert(
+    fc.property(second, zone, (at, timeZone) => {
+      const [shown, week] = [formatLocal(at, timeZone), currentWeekKey(timeZone, at)];
+      expect(formatLocal(parseLocalWallClock(shown.slice('Mon '.length), timeZone), timeZone)).toBe(shown);
+      expect(parseLocalWallClock(toIso(at), timeZone)).toBe(at);
+      expect(checkWeek(week.replace(/-W0?/, 'w'))).toBe(week);
+    }),
+    { seed: 1 },
+  );
+});
+
+test('an id gives back the time that it was made from', () => {
+  fc.assert(
+    fc.property(second, fc.stringMatching(/^[a-z][\w-]{0,20}$/), (at, routineId) => {
+      expect(fromCompact(compact(at))).toBe(at);
+      expect(dayOfRun(runId(at, '1a2b3c4d'))).toBe(toIso(at).slice(0, 10));
+      expect(parseOccurrenceId(occurrenceId(routineId, at))).toEqual({ routineId, at: at - (at % 60_000) });
+      expect([dayOfRun(routineId), parseOccurrenceId(routineId)]).toEqual([undefined, undefined]);
     }),
     { seed: 1 },
   );

@@ -86,7 +86,11 @@ test("a damaged file of runs is named in its agent's listing, and does not stop 
   box.write('.aweek/agents/writer/runs/2026-01-07.json', '{');
   for (const week of [undefined, '2026-W02'])
     await expect(box.aweek.runs.list({ agent: 'writer', week })).rejects.toThrow('2026-01-07.json');
-  expect((await box.aweek.runs.list({ week: '2026-W02' })).runs).toEqual([]);
+  for (const week of [undefined, '2026-W02'])
+    expect(await box.aweek.runs.list({ week })).toMatchObject({
+      runs: [],
+      issues: [{ file: box.path('.aweek/agents/writer/runs/2026-01-07.json') }],
+    });
 });
 
 test('the data folder is private and ignored, and a newer format is refused', async () => {

@@ -127,12 +127,12 @@ async function converse(job: Job, gateData: string | undefined): Promise<Observe
 
 function requestFor(job: Job): Omit<RunRequest, 'prompt'> {
   const { project, config, agent, run } = job;
-  const { description, systemPrompt } = readIdentity(identityFileOf(project, job.tickEnv, config, agent));
+  const { systemPrompt } = readIdentity(identityFileOf(project, job.tickEnv, config, agent));
   // A run below its agent's own level does not get that agent's extra commands either.
   const allow = run.access === agent.access && !job.task.plansWeek ? (agent.allow ?? []) : [];
   return {
     mark: run.id,
-    identity: { slug: agent.slug, description, systemPrompt },
+    identity: { slug: agent.slug, systemPrompt },
     banner: BANNER,
     folder: job.folder,
     model: runnerAndModel(agent, config).model,

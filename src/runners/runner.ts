@@ -27,7 +27,7 @@ export interface RunRequest {
   /** Unique to this run. Every process of the run carries it, which is how `endProcesses` proves ownership. */
   mark: string;
   /** Absent for a chat turn, which runs as the CLI's own assistant. */
-  identity?: { slug: string; description: string; systemPrompt: string };
+  identity?: { slug: string; systemPrompt: string };
   /** Extra system text. Claude Code keeps the first one for a whole conversation, so put nothing here that changes. */
   banner: string;
   /** Reaches the model as text: no slash command or `@file` in it is expanded. */

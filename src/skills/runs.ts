@@ -1,9 +1,10 @@
 import { Type } from '@sinclair/typebox';
+import { FileError } from '../core/errors.ts';
 import { Count, Id, Slug } from '../core/fields.ts';
 import type { Run } from '../core/run.ts';
-import { checkWeek, weekSpan } from '../core/time.ts';
+import { checkWeek, type Span, weekSpan } from '../core/time.ts';
 import { listWorktrees } from '../heartbeat/worktrees.ts';
-import { mapAgents } from '../store/agents.ts';
+import type { Issue } from '../store/agents.ts';
 import type { Files } from '../store/files.ts';
 import { readRun, runDays, runsDuring, runsOfDay } from '../store/runs.ts';
 import { readTranscript } from '../store/transcripts.ts';
@@ -12,31 +13,30 @@ import { operation } from './operation.ts';
 import { viewRun } from './run-view.ts';
 import { AgentHint, Week } from './task-input.ts';
 
-/** Reads back a day at a time, only as far as it must. */
-function latestRuns(files: Files, slugs: readonly string[], limit: number): Run[] {
-  const readable = mapAgents(files, ({ slug }) =>
-    slugs.includes(slug)
-      ? runDays(files, slug)
-          .slice(-limit)
-          .map((day) => ({ slug, day }))
-      : [],
+/** Reads back a day at a time, only as far as it must. A damaged file costs its own runs, and is an issue. */
+function latestRuns(files: Files, agent: string | undefined, limit: number): { runs: Run[]; issues: Issue[] } {
+  const { results, issues } = mapAgentOrTeam(files, agent, ({ slug }) =>
+    runDays(files, slug)
+      .slice(-limit)
+      .map((day) => ({ slug, day })),
   );
-  const days = readable.results.flat().sort((a, b) => (a.day < b.day ? 1 : -1));
+  const days = results.flat().sort((a, b) => (a.day < b.day ? 1 : -1));
   const runs: Run[] = [];
   for (const [index, { slug, day }] of days.entries()) {
     if (runs.length >= limit && day !== days[index - 1]?.day) break;
-    runs.push(...(slugs.length === 1 ? runsOfDay(files, slug, day) : runsOrNone(() => runsOfDay(files, slug, day))));
+    try {
+      runs.push(...runsOfDay(files, slug, day));
+    } catch (error) {
+      if (agent || !(error instanceof FileError)) throw error;
+      issues.push({ file: error.file, message: error.message, agent: slug });
+    }
   }
-  return runs;
+  return { runs, issues };
 }
 
-/** In a team's listing, a damaged file costs its own runs. `summary team` and `doctor` report it. */
-function runsOrNone(read: () => Run[]): Run[] {
-  try {
-    return read();
-  } catch {
-    return [];
-  }
+function runsIn(files: Files, agent: string | undefined, span: Span): { runs: Run[]; issues: Issue[] } {
+  const { results, issues } = mapAgentOrTeam(files, agent, ({ slug }) => runsDuring(files, slug, span));
+  return { runs: results.flat(), issues };
 }
 
 export const operations = {
@@ -49,15 +49,11 @@ export const operations = {
       limit: Type.Optional(Type.Integer({ minimum: 1, maximum: 10_000, description: '50 unless given' })),
     },
     handler({ agent, week, limit = 50 }, { project, config }) {
-      const slugs = mapAgentOrTeam(project, agent, ({ slug }) => slug).results;
-      const span = week && weekSpan(checkWeek(week), config.timeZone);
-      const runs = span
-        ? slugs.flatMap((slug) =>
-            agent ? runsDuring(project, slug, span) : runsOrNone(() => runsDuring(project, slug, span)),
-          )
-        : latestRuns(project, slugs, limit);
+      const { runs, issues } = week
+        ? runsIn(project, agent, weekSpan(checkWeek(week), config.timeZone))
+        : latestRuns(project, agent, limit);
       const newestFirst = runs.sort((a, b) => (a.startedAt < b.startedAt ? 1 : -1));
-      return { timeZone: config.timeZone, runs: newestFirst.slice(0, limit).map(viewRun) };
+      return { timeZone: config.timeZone, runs: newestFirst.slice(0, limit).map(viewRun), issues };
     },
   }),
 

@@ -56,7 +56,7 @@ export async function rig(host: Host, script?: Script, auth?: HostOptions['auth'
     const stopper = new AbortController();
     const request: RunRequest = {
       mark: randomUUID(),
-      identity: { slug: 'writer', description: 'Writes', systemPrompt: 'You are the writer.' },
+      identity: { slug: 'writer', systemPrompt: 'You are the writer.' },
       banner: 'This run is unattended.',
       prompt: 'Do the task.',
       folder: project,

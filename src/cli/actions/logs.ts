@@ -4,7 +4,7 @@ import { isOpen } from '../../core/task.ts';
 import type { RunView } from '../../skills/run-view.ts';
 import type { Session } from '../session.ts';
 import { dim, print, safeCopy, warn, yellow } from '../terminal.ts';
-import { explanation, heading, nextStep } from '../views/prose.ts';
+import { explanation, heading, issueLines, nextStep } from '../views/prose.ts';
 import { runTable } from '../views/runs.ts';
 import { taskLine } from '../views/tasks.ts';
 import { Follower, followTask, followTeam } from './follow.ts';
@@ -22,11 +22,12 @@ async function list(cli: Session, agent: string | undefined, { week, limit = '20
   if (!/^\d+$/.test(limit.trim()))
     throw invalidInput(`"${limit}" is not a number of runs.`, 'Write something like -n 50.');
   const which = { agent, week: givenWeek(cli, { week }), limit: Number(limit) };
-  cli.show(await cli.aweek.runs.list(which), ({ runs, timeZone }) =>
+  cli.show(await cli.aweek.runs.list(which), ({ runs, timeZone, issues }) => [
     runs[0]
       ? [runTable(runs, timeZone), '', nextStep(`aweek logs ${runs[0].taskId}`)]
       : `No runs${agent ? ` of ${agent}` : ''} ${which.week ? `in ${which.week}` : 'yet'}.`,
-  );
+    issueLines(issues),
+  ]);
 }
 
 async function withEntries(cli: Session, run: RunView): Promise<RunView & { entries: TranscriptEntry[] }> {

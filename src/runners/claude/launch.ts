@@ -75,6 +75,6 @@ export function promptMessage({ prompt }: RunRequest): object {
 
 /** The folders outside the project that Claude Code sends the model to. See `Scope.cliFolders`. */
 export function skillFolders(request: RunRequest): string[] {
-  const config = request.env.CLAUDE_CONFIG_DIR ?? join(homeOf(request), '.claude');
+  const config = request.env.CLAUDE_CONFIG_DIR || join(homeOf(request), '.claude');
   return [join(config, 'skills'), join(config, 'plugins')];
 }

@@ -81,7 +81,8 @@ function aroundProxy({ http_proxy, HTTP_PROXY, no_proxy, NO_PROXY }: Environment
 /** The folders outside the project that OpenCode sends the model to. See `Scope.cliFolders`. */
 export function cliFolders(request: RunRequest): string[] {
   const home = homeOf(request);
-  const { XDG_DATA_HOME = join(home, '.local/share'), XDG_CONFIG_HOME = join(home, '.config') } = request.env;
-  const skills = [join(XDG_CONFIG_HOME, 'opencode'), join(home, '.claude'), join(home, '.agents')];
-  return [join(XDG_DATA_HOME, 'opencode/tool-output'), ...skills.map((folder) => join(folder, 'skills'))];
+  const data = request.env.XDG_DATA_HOME || join(home, '.local/share');
+  const config = request.env.XDG_CONFIG_HOME || join(home, '.config');
+  const skills = [join(config, 'opencode'), join(home, '.claude'), join(home, '.agents')];
+  return [join(data, 'opencode/tool-output'), ...skills.map((folder) => join(folder, 'skills'))];
 }

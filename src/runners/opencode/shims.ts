@@ -24,7 +24,7 @@ export class Shims {
     const { bounds, env } = request;
     this.path = env.PATH;
     if (bounds === 'bypass') return;
-    const fetched = join(env.XDG_CACHE_HOME ?? join(homeOf(request), '.cache'), 'opencode/bin');
+    const fetched = join(env.XDG_CACHE_HOME || join(homeOf(request), '.cache'), 'opencode/bin');
     const ripgrep = findOnPath('rg', env) ?? findOnPath('rg', { PATH: fetched });
     this.searchesAreFiltered = ripgrep !== undefined;
     if (ripgrep) {

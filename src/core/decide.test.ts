@@ -29,13 +29,13 @@ function decideOn(tasks, { now = NOW, config = {}, readiness = {} } = {}) {
 }
 
 test.each([
-  ['time', { runAt: toIso(NOW + 48 * HOUR) }],
-  ['week', { week: '2027-W02' }],
-])('a task that is reopened or moved still waits for its %s', (what, place) => {
+  ['time', { runAt: toIso(NOW + 48 * HOUR) }, NOW + 48 * HOUR],
+  ['week', { week: '2027-W02' }, NOW + 120 * HOUR],
+])('a task that is reopened or moved still waits for its %s', (what, place, due) => {
   const cancelled = advance(task(place), { type: 'skip', cause: 'cancelled', reason: 'Cancelled.' }, NOW);
   const reopened = advance(cancelled, { type: 'reopen' }, NOW);
   expect(decideOn([reopened])).toMatchObject({ starts: [], waits: [{ wait: { for: what } }] });
-  expect(decideOn([reopened], { now: NOW + 120 * HOUR }).starts).toHaveLength(1);
+  expect(decideOn([reopened], { now: due }).starts).toHaveLength(1);
 });
 
 test('a task that is reopened before its time can still be missed', () => {

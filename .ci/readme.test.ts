@@ -15,7 +15,7 @@ test('the README takes a newcomer from a clone to a finished task', async () => 
   const user = await newcomer();
   const inClone = (line: string) => user.sh(`cd ${user.repository} && ${line}`);
 
-  expect(await inClone(start)).toMatch(/the model is a script[\s\S]*It answered with 5 agents/);
+  expect(await inClone(start)).toMatch(/the\smodel is a script[\s\S]*It answered with 5 agents/);
   expect(read('.ci/run').split('\n')).toContain(runTests);
   for (const line of install) await inClone(line);
 

@@ -1,6 +1,6 @@
 // How a command that was refused, or that failed, ends.
 import { type Command, CommanderError } from 'commander';
-import { AweekError, describeError } from '../core/errors.ts';
+import { AweekError, describeError, SchemaError } from '../core/errors.ts';
 import { literal } from '../core/text.ts';
 import { red, safe } from './terminal.ts';
 
@@ -13,8 +13,7 @@ function helpFor(command: Command): string {
 
 /** Someone who typed a plain command wrote no JSON, so a refused input points to that command's help. */
 function inPlainWords(error: unknown, command: Command): unknown {
-  if (command.name() === 'exec' || !(error instanceof AweekError) || !error.hint.startsWith('See its input'))
-    return error;
+  if (command.name() === 'exec' || !(error instanceof SchemaError)) return error;
   const message = error.message.replace(/^"changes\[\d+\]\.(task\.|set\.)?/, '"');
   return new AweekError(error.code, message, `${helpFor(command)} Nothing was changed.`);
 }

@@ -21,6 +21,13 @@ export class FileError extends AweekError {
   }
 }
 
+/** An operation's input that does not fit its schema. Its hint is for someone who wrote JSON. */
+export class SchemaError extends AweekError {
+  constructor(message: string, hint: string) {
+    super('EINVALID_INPUT', message, hint);
+  }
+}
+
 export function invalidInput(message: string, hint: string): AweekError {
   return new AweekError('EINVALID_INPUT', message, hint);
 }

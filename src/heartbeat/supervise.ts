@@ -1,10 +1,10 @@
 // Follows a run's events: keeps its transcript and record, and stops it when it passes a limit.
-import { SECOND, toIso } from '../core/instant.ts';
+import { toIso } from '../core/instant.ts';
 import type { Denial, TranscriptEntry } from '../core/run.ts';
 import { clip } from '../core/text.ts';
-import { awakeTimer } from '../runners/awake-timer.ts';
 import { loadRunner } from '../runners/index.ts';
 import type { Ending, RunEvent, RunRequest } from '../runners/runner.ts';
+import { timeLimited } from '../runners/time-limits.ts';
 import { findAccount, saveAccount } from '../store/accounts.ts';
 import { updateRun } from '../store/runs.ts';
 import { MEBIBYTE } from '../store/text-file.ts';
@@ -25,11 +25,6 @@ const WRITING_TOOL = /^(write|edit|multiedit|notebookedit)$/i;
 
 export async function supervise(job: Job, request: RunRequest): Promise<Observed> {
   const { project, config, task, run } = job;
-  const limitSec = task.timeoutSec ?? config.maxRunSec;
-  const duration = awakeTimer(limitSec * SECOND, () => stopJob(job, { for: 'timeout', seconds: limitSec }));
-  const silence = awakeTimer(config.maxSilenceSec * SECOND, () =>
-    stopJob(job, { for: 'silence', seconds: config.maxSilenceSec }),
-  );
   const observed: Observed = { ending: { kind: 'stopped' }, written: [] };
   const denials: Denial[] = [];
   const writes = new Map<string, string>();
@@ -91,20 +86,16 @@ export async function supervise(job: Job, request: RunRequest): Promise<Observed
     }
   };
 
-  try {
-    for await (const event of (await loadRunner(run.runner)).run(request)) {
-      silence.reset();
-      try {
-        handle(event);
-      } catch (error) {
-        // What cannot be recorded must not be spent. The loop goes on to the end, when no process is left.
-        fault ??= { error };
-        stopJob(job, { for: 'shutdown' });
-      }
+  const events = (await loadRunner(run.runner)).run(request);
+  const limitsSec = { timeout: task.timeoutSec ?? config.maxRunSec, silence: config.maxSilenceSec };
+  for await (const event of timeLimited(events, limitsSec, (limit, seconds) => stopJob(job, { for: limit, seconds }))) {
+    try {
+      handle(event);
+    } catch (error) {
+      // What cannot be recorded must not be spent. The loop goes on to the end, when no process is left.
+      fault ??= { error };
+      stopJob(job, { for: 'shutdown' });
     }
-  } finally {
-    duration.cancel();
-    silence.cancel();
   }
   if (fault) throw fault.error;
   return observed;

@@ -8,7 +8,7 @@ import { AweekError, messageOf } from '../core/errors.ts';
 import type { Run } from '../core/run.ts';
 import { hasEnded, type Task } from '../core/task.ts';
 import type { Environment } from '../runners/runner.ts';
-import { homeOf } from '../service/places.ts';
+import { homeOf } from '../store/home.ts';
 import { digest } from '../store/ids.ts';
 import type { Project } from '../store/project.ts';
 import { searchTask } from '../store/tasks.ts';

@@ -1,5 +1,5 @@
 // The one interface behind which OpenCode and Claude Code sit. Scheduled runs and Slack turns both use it.
-import type { Access, RunnerName } from '../core/fields.ts';
+import type { Access } from '../core/fields.ts';
 import type { OutageCause, QuotaWindow } from '../core/outage.ts';
 import type { Usage } from '../core/usage.ts';
 
@@ -100,7 +100,6 @@ export interface Login {
 }
 
 export interface Runner {
-  readonly name: RunnerName;
   /** Never throws: every failure is an `end`. */
   run(request: RunRequest): AsyncIterable<RunEvent>;
   checkLogin(env: Environment, folder: string): Promise<Login>;

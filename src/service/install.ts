@@ -2,6 +2,7 @@
 import { existsSync, realpathSync, rmSync } from 'node:fs';
 import { AweekError, invalidInput } from '../core/errors.ts';
 import type { Environment } from '../runners/runner.ts';
+import { homeOf } from '../store/home.ts';
 import { type Cadence, cadenceFor, longestGapSec, secondsOf } from './cadence.ts';
 import { refreshCopy } from './copy.ts';
 import { hasCron } from './cron.ts';
@@ -16,7 +17,6 @@ import {
 import { type Job, jobFor, type Warning } from './job.ts';
 import { jobEnvironment, leftBehindWarnings } from './job-environment.ts';
 import { launcherScript } from './launcher.ts';
-import { homeOf } from './places.ts';
 import { privacyWarnings } from './privacy.ts';
 import { schedulers } from './schedulers.ts';
 import { changed, dropPath, putFile, type Step } from './steps.ts';

@@ -2,8 +2,8 @@
 import { userInfo } from 'node:os';
 import { isAbsolute } from 'node:path';
 import type { Environment } from '../runners/runner.ts';
+import { homeOf } from '../store/home.ts';
 import type { Warning } from './job.ts';
-import { homeOf } from './places.ts';
 
 const CARRIED = [
   /^(USER|LOGNAME|SHELL|LANG|LC_ALL|LC_CTYPE)$/,

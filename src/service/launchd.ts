@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Environment } from '../runners/runner.ts';
+import { homeOf } from '../store/home.ts';
 import type { Scheduler } from './job.ts';
-import { homeOf } from './places.ts';
 import { plistFor } from './plist.ts';
 import { changed, dropPath, putFile, type Step } from './steps.ts';
 import { refusal, runTool } from './tool.ts';

@@ -2,8 +2,9 @@
 // finds a Node that works, and complains when it cannot go on.
 import { dirname } from 'node:path';
 import { shellQuote } from '../core/text.ts';
+import { homeOf } from '../store/home.ts';
 import type { Job } from './job.ts';
-import { currentCopy, homeOf } from './places.ts';
+import { currentCopy } from './places.ts';
 import { runTool } from './tool.ts';
 
 const LOG_LIMIT_BYTES = 1024 * 1024;

@@ -2,8 +2,9 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment } from '../runners/runner.ts';
+import { configHome } from '../store/home.ts';
 import { buildIdOf } from './build-id.ts';
-import { configHome, userFolder } from './places.ts';
+import { userFolder } from './places.ts';
 import { changed, dropPath, putFile, type Step } from './steps.ts';
 
 interface InstalledSkills {

@@ -1,11 +1,7 @@
 // Where aweek keeps things outside a project.
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Environment } from '../runners/runner.ts';
-
-export function homeOf(env: Environment): string {
-  return env.HOME || homedir();
-}
+import { homeOf } from '../store/home.ts';
 
 /** It ignores XDG_DATA_HOME: a terminal, a plugin's hook and a scheduler must all arrive at the same folder. */
 export function userFolder(env: Environment): string {
@@ -15,8 +11,4 @@ export function userFolder(env: Environment): string {
 /** A link to the copy of aweek that jobs run. */
 export function currentCopy(env: Environment): string {
   return join(userFolder(env), 'current');
-}
-
-export function configHome(env: Environment): string {
-  return env.XDG_CONFIG_HOME || join(homeOf(env), '.config');
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Environment } from '../runners/runner.ts';
+import { homeOf } from '../store/home.ts';
 import type { Warning } from './job.ts';
-import { homeOf } from './places.ts';
 
 const GUARDED_IN_HOME = ['Desktop', 'Documents', 'Downloads', 'Library/Mobile Documents', 'Library/CloudStorage'];
 

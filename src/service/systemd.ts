@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Environment } from '../runners/runner.ts';
+import { configHome } from '../store/home.ts';
 import type { Job, Scheduler } from './job.ts';
-import { configHome } from './places.ts';
 import { changed, dropPath, putFile } from './steps.ts';
 import { type Reply, refusal, runTool } from './tool.ts';
 import { serviceUnit, timerUnit } from './units.ts';

@@ -1,5 +1,5 @@
 // Every door (`aweek exec`, the plain commands, MCP, the JSON API, Slack, the library) calls operations through here.
-import { AweekError, invalidInput } from '../core/errors.ts';
+import { AweekError, SchemaError } from '../core/errors.ts';
 import type { Run } from '../core/run.ts';
 import { didYouMean, validate } from '../core/validate.ts';
 import type { Environment } from '../runners/runner.ts';
@@ -120,8 +120,10 @@ export async function call(
   if (!declared.tool) refuseInsideRun(env, `\`${module} ${name}\``);
   if (declared.effect !== 'read') refuseIfReadOnly(env, `\`${module} ${name}\``);
   const hint = `See its input with \`aweek exec ${module} ${name} --help\`. Nothing was changed.`;
-  let input = validate(declared.input, withoutNeedlessConfirmation(declared, given ?? {}), (flaw) =>
-    invalidInput(flaw, hint),
+  let input = validate(
+    declared.input,
+    withoutNeedlessConfirmation(declared, given ?? {}),
+    (flaw) => new SchemaError(flaw, hint),
   );
 
   const project = open(options);

@@ -1,15 +1,14 @@
 // A turn's events as the reader sees them: its text, with secrets masked, and a row for each tool call.
 import { clip, oneLine } from '../core/text.ts';
+import { gistOf } from '../core/tool-call.ts';
 import type { RunEvent } from '../runners/runner.ts';
 import type { Reply } from './channel.ts';
 import type { StreamMask } from './stream-mask.ts';
 
 const MAX_TITLE = 100;
-const TELLING_FIELDS = ['command', 'file_path', 'filePath', 'url', 'query', 'pattern', 'description', 'agent', 'to'];
 
 function titleOf(tool: string, input: unknown): string {
-  const fields = (input ?? {}) as Record<string, unknown>;
-  const subject = TELLING_FIELDS.map((name) => fields[name]).find((value) => typeof value === 'string');
+  const subject = gistOf(input);
   const name = tool.replace(/^(mcp__aweek__|aweek_)/, 'aweek ');
   return subject ? `${name}: ${subject}` : name;
 }

@@ -6,9 +6,9 @@ import { describeOutage, RUNNER_TITLES } from '../core/outage.ts';
 import { formatDuration } from '../core/time.ts';
 import { formatTokens } from '../core/usage.ts';
 import { inheritedEnv } from '../heartbeat/job.ts';
-import { awakeTimer } from '../runners/awake-timer.ts';
 import { loadRunner } from '../runners/index.ts';
 import type { Ending, RunEvent, RunRequest } from '../runners/runner.ts';
+import { timeLimited } from '../runners/time-limits.ts';
 import { readConfig } from '../store/config.ts';
 import type { Files } from '../store/files.ts';
 import { randomSuffix } from '../store/ids.ts';
@@ -27,6 +27,7 @@ export const STOPPED = 'Stopped.';
 export const SHUT_DOWN = 'aweek stopped before it could finish this. Send it again once it is back.';
 
 const CONVERSATION_KEPT_FOR = DAY;
+const PASSED = { timeout: '(maxRunSec)', silence: 'with no sign of life (maxSilenceSec)' };
 const LOST = 'Our earlier conversation is no longer available, so I am starting afresh.';
 
 interface Turn extends Chat {
@@ -98,28 +99,23 @@ function requestFor(turn: Turn, thread: Thread | undefined): RunRequest {
 
 async function converse(turn: Turn, thread: Thread | undefined): Promise<Ending> {
   const { config, stopper } = turn;
-  const limit = (seconds: number, what: string): ReturnType<typeof awakeTimer> =>
-    awakeTimer(seconds * SECOND, () => stopper.abort(`Stopped after ${formatDuration(seconds * SECOND)}${what}.`));
-  const duration = limit(config.maxRunSec, ' (maxRunSec)');
-  const silence = limit(config.maxSilenceSec, ' with no sign of life (maxSilenceSec)');
+  const events = timeLimited(
+    (await loadRunner(config.runner)).run(requestFor(turn, thread)),
+    { timeout: config.maxRunSec, silence: config.maxSilenceSec },
+    (limit, seconds) => stopper.abort(`Stopped after ${formatDuration(seconds * SECOND)} ${PASSED[limit]}.`),
+  );
   const record = recorder(turn);
   let ending: Ending = { kind: 'stopped' };
-  try {
-    for await (const event of (await loadRunner(config.runner)).run(requestFor(turn, thread))) {
-      silence.reset();
-      turn.narrator.follow(event);
-      if (event.type === 'end') ending = event.ending;
-      try {
-        record(event);
-      } catch (error) {
-        // What cannot be recorded must not be spent. The loop goes on to the end, when no process is left.
-        const { message, hint } = describeError(error);
-        stopper.abort(`Stopped, since the turn cannot be recorded. ${message} ${hint}`);
-      }
+  for await (const event of events) {
+    turn.narrator.follow(event);
+    if (event.type === 'end') ending = event.ending;
+    try {
+      record(event);
+    } catch (error) {
+      // What cannot be recorded must not be spent. The loop goes on to the end, when no process is left.
+      const { message, hint } = describeError(error);
+      stopper.abort(`Stopped, since the turn cannot be recorded. ${message} ${hint}`);
     }
-  } finally {
-    duration.cancel();
-    silence.cancel();
   }
   return ending;
 }

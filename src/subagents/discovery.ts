@@ -1,9 +1,9 @@
 import { existsSync, linkSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { slugFrom } from '../core/agent.ts';
 import { FileError } from '../core/errors.ts';
 import type { RunnerName } from '../core/fields.ts';
+import { claudeHome, configHome } from '../store/home.ts';
 import { readRemembered } from '../store/remembered.ts';
 import { decodeLines, MEBIBYTE } from '../store/text-file.ts';
 import { formatIdentity, type Identity, parseIdentity } from './identity.ts';
@@ -26,12 +26,11 @@ type Folder = Omit<IdentityFile, 'slug'>;
 
 /** In order of precedence: the project's before the user's, then the runner's own host first. */
 function* folders({ projectDir, runner, env }: Search): Generator<Folder> {
-  const home = (): string => env.HOME ?? homedir();
   const roots = {
     project: { opencode: () => `${projectDir}/.opencode`, claude: () => `${projectDir}/.claude` },
     user: {
-      opencode: () => join(env.XDG_CONFIG_HOME || join(home(), '.config'), 'opencode'),
-      claude: () => join(env.CLAUDE_CONFIG_DIR || join(home(), '.claude')),
+      opencode: () => join(configHome(env), 'opencode'),
+      claude: () => join(claudeHome(env)),
     },
   };
   for (const scope of ['project', 'user'] as const)

@@ -2,6 +2,7 @@ import { describeDenial } from '../../core/grants.ts';
 import { toMs } from '../../core/instant.ts';
 import type { TranscriptEntry } from '../../core/run.ts';
 import { formatDuration } from '../../core/time.ts';
+import { gistOf } from '../../core/tool-call.ts';
 import { formatTokens, formatUsd } from '../../core/usage.ts';
 import type { RunView } from '../../skills/run-view.ts';
 import { fit, tableWithIds } from '../layout.ts';
@@ -53,13 +54,6 @@ export function runResult({ summary, files, check, worktree }: RunView): Lines {
     Branch: worktree && `${worktree.branch}\n${worktree.diffStat}`,
     Worktree: worktree?.keptAt,
   });
-}
-
-/** The part of a call that says what it was about: its command, path or address. */
-function gistOf(input: unknown): string {
-  const values = typeof input === 'object' && input !== null ? (input as Record<string, unknown>) : {};
-  const named = ['command', 'file_path', 'filePath', 'url', 'pattern', 'query'].map((key) => values[key]);
-  return [...named, ...Object.values(values)].find((value) => typeof value === 'string') ?? '';
 }
 
 /** Unless `full`, a tool call takes one line, and only a failed one shows its output. */

@@ -1,6 +1,7 @@
 // The one meaning of an access level. Both CLIs ask before every tool call, and this gives the answer.
-import { homedir } from 'node:os';
+
 import { resolve } from 'node:path';
+import { homeOf } from '../../store/home.ts';
 import type { RunEvent, RunRequest } from '../runner.ts';
 import { matchesAny, refuseCommand } from './commands.ts';
 import { locate, refuseRead, refuseWrite, type Scope } from './files.ts';
@@ -23,13 +24,9 @@ export interface Refusal {
 
 export type Judge = (tool: string, attempts: readonly Attempt[]) => Refusal | undefined;
 
-export function homeOf({ env }: Pick<RunRequest, 'env'>): string {
-  return env.HOME ?? homedir();
-}
-
 export function createJudge(request: Pick<RunRequest, 'bounds' | 'folder' | 'env'>, cliFolders: string[]): Judge {
   if (request.bounds === 'bypass') return () => undefined;
-  const scope: Scope = { ...request.bounds, folder: request.folder, home: homeOf(request), cliFolders };
+  const scope: Scope = { ...request.bounds, folder: request.folder, home: homeOf(request.env), cliFolders };
   return (tool, attempts) => {
     for (const { action, target, cwd = '.' } of attempts) {
       const start = resolve(scope.folder, cwd);

@@ -12,7 +12,6 @@ import { Turn } from './turn.ts';
 const EXIT_GRACE_MS = 10_000;
 
 export const claudeRunner: Runner = {
-  name: 'claude',
   run: (request) => runCli('claude', drive, request),
   checkLogin,
   openCommand: (conversationId) => ['claude', '--resume', conversationId],

@@ -1,7 +1,7 @@
 // How Claude Code is started for a run.
 import { join } from 'node:path';
+import { claudeHome } from '../../store/home.ts';
 import { SECRET_GLOBS } from '../bounds/files.ts';
-import { homeOf } from '../bounds/judge.ts';
 import type { Environment, RunRequest } from '../runner.ts';
 import { OFFERED_TOOLS } from './tools.ts';
 
@@ -75,6 +75,6 @@ export function promptMessage({ prompt }: RunRequest): object {
 
 /** The folders outside the project that Claude Code sends the model to. See `Scope.cliFolders`. */
 export function skillFolders(request: RunRequest): string[] {
-  const config = request.env.CLAUDE_CONFIG_DIR || join(homeOf(request), '.claude');
+  const config = claudeHome(request.env);
   return [join(config, 'skills'), join(config, 'plugins')];
 }

@@ -17,7 +17,6 @@ import { Turn } from './turn.ts';
 const MAX_STARTS = 4;
 
 export const openCodeRunner: Runner = {
-  name: 'opencode',
   run: (request) => runCli('opencode', drive, request),
   checkLogin,
   openCommand: (conversationId) => ['opencode', '--session', conversationId],

@@ -1,6 +1,6 @@
 // How OpenCode is configured for a run. Nothing is written to the owner's configuration.
 import { join } from 'node:path';
-import { homeOf } from '../bounds/judge.ts';
+import { configHome, homeOf } from '../../store/home.ts';
 import { parseObject } from '../output.ts';
 import type { Environment, RunRequest } from '../runner.ts';
 import type { Agent, Rule } from './protocol.ts';
@@ -80,9 +80,8 @@ function aroundProxy({ http_proxy, HTTP_PROXY, no_proxy, NO_PROXY }: Environment
 
 /** The folders outside the project that OpenCode sends the model to. See `Scope.cliFolders`. */
 export function cliFolders(request: RunRequest): string[] {
-  const home = homeOf(request);
+  const home = homeOf(request.env);
   const data = request.env.XDG_DATA_HOME || join(home, '.local/share');
-  const config = request.env.XDG_CONFIG_HOME || join(home, '.config');
-  const skills = [join(config, 'opencode'), join(home, '.claude'), join(home, '.agents')];
+  const skills = [join(configHome(request.env), 'opencode'), join(home, '.claude'), join(home, '.agents')];
   return [join(data, 'opencode/tool-output'), ...skills.map((folder) => join(folder, 'skills'))];
 }

@@ -3,8 +3,8 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, delimiter, join } from 'node:path';
 import { shellQuote } from '../../core/text.ts';
+import { homeOf } from '../../store/home.ts';
 import { SECRET_GLOBS } from '../bounds/files.ts';
-import { homeOf } from '../bounds/judge.ts';
 import { findOnPath } from '../path.ts';
 import type { RunRequest } from '../runner.ts';
 
@@ -24,7 +24,7 @@ export class Shims {
     const { bounds, env } = request;
     this.path = env.PATH;
     if (bounds === 'bypass') return;
-    const fetched = join(env.XDG_CACHE_HOME || join(homeOf(request), '.cache'), 'opencode/bin');
+    const fetched = join(env.XDG_CACHE_HOME || join(homeOf(env), '.cache'), 'opencode/bin');
     const ripgrep = findOnPath('rg', env) ?? findOnPath('rg', { PATH: fetched });
     this.searchesAreFiltered = ripgrep !== undefined;
     if (ripgrep) {

@@ -3,6 +3,7 @@ import { ChevronRight, Info, Lock } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { describeDenial } from '../../core/grants.ts';
 import { clip } from '../../core/text.ts';
+import { gistOf } from '../../core/tool-call.ts';
 import type { RunView } from '../api-types.ts';
 import { useShortPaths } from '../data/short-paths.ts';
 import type { Line } from '../data/transcript.ts';
@@ -10,7 +11,7 @@ import { Clock } from '../time/clock.tsx';
 import { Avatar } from '../ui/agent-mark.tsx';
 import { Markdown } from '../ui/markdown.tsx';
 import { LOOKS, StatusIcon } from '../ui/status.tsx';
-import { formatInput, gistOf, type ToolUse, type Turn, toolName, turnsOf } from './turns.ts';
+import { formatInput, type ToolUse, type Turn, toolName, turnsOf } from './turns.ts';
 
 export function Conversation({ run, lines }: { run: RunView; lines: Line[] }): ReactNode {
   const shorten = useShortPaths();

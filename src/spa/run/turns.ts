@@ -29,27 +29,6 @@ export function turnsOf(lines: readonly Line[]): Turn[] {
   });
 }
 
-const TELLING = [
-  'command',
-  'file_path',
-  'filePath',
-  'pattern',
-  'url',
-  'query',
-  'question',
-  'summary',
-  'fact',
-  'description',
-  'prompt',
-];
-
-/** The one argument that says most about a call, as either runner names it. */
-export function gistOf(input: unknown): string {
-  if (typeof input !== 'object' || input === null) return String(input ?? '');
-  const named = TELLING.map((name) => (input as Record<string, unknown>)[name]);
-  return [...named, ...Object.values(input)].find((value) => typeof value === 'string') ?? '';
-}
-
 /** `mcp__aweek__ask_owner` and `aweek_ask_owner` are both `ask owner`. */
 export function toolName(tool: string): string {
   return tool.replace(/^(mcp__)?(aweek_+)?/, '').replace(/_+/g, ' ');

@@ -3,7 +3,17 @@ import { expect, test } from 'vitest';
 import { AweekError } from '../core/errors.ts';
 import { formatLocal, WEEKDAYS } from '../core/time.ts';
 import { parseJsonInput } from './input.ts';
-import { parseDays, parseDollars, parseHours, parseSeconds, parseTime, parseTokens, parseWeek } from './typed.ts';
+import {
+  parseDays,
+  parseDollars,
+  parseHours,
+  parsePort,
+  parseRuns,
+  parseSeconds,
+  parseTime,
+  parseTokens,
+  parseWeek,
+} from './typed.ts';
 
 const ZONE = 'Europe/Berlin';
 /** A Wednesday noon, four days before the clocks go forward. */
@@ -62,6 +72,22 @@ test('amounts, weeks and ranges', () => {
   );
 });
 
+test('a port is any whole number up to 65535, and a count of runs any whole number', () => {
+  const holds = fc.property(fc.nat(100_000), fc.constantFrom('', ' '), (number, space) => {
+    const typed = `${space}${number}${space}`;
+    expect(parseRuns(typed)).toBe(number);
+    if (number <= 65_535) expect(parsePort(typed)).toBe(number);
+    else expect(() => parsePort(typed)).toThrow('is not a port');
+  });
+  fc.assert(holds, {
+    ...seeded,
+    examples: [
+      [65_535, ''],
+      [65_536, ''],
+    ],
+  });
+});
+
 test('whatever is typed is read, or refused with a hint', () => {
   const piece = fc.constantFrom(
     'mon',
@@ -95,6 +121,8 @@ test('whatever is typed is read, or refused with a hint', () => {
     parseSeconds,
     parseDays,
     parseHours,
+    parsePort,
+    parseRuns,
     parseJsonInput,
   ];
   const holds = fc.property(typing, (typed) => {

@@ -15,6 +15,7 @@ import {
 import { DAYS, readClock, tidy } from '../core/typed-text.ts';
 
 const SECONDS_IN = { s: 1, m: 60, h: 3600, d: 86_400 };
+const MAX_PORT = 65_535;
 const CLOCK = /(?:^| )(?:at )?(noon|midnight|\d\d?(?:[:.]\d\d)?(?: ?[ap]m)?)(?= |$)/;
 
 function refusal(text: string, what: string, such: string): AweekError {
@@ -37,6 +38,17 @@ export function parseDollars(text: string): number {
   const typed = tidy(text).replace(/^none$/, '0');
   if (/^\$?\d+(\.\d\d?)?$/.test(typed)) return Number(typed.replace('$', ''));
   throw refusal(text, 'an amount in dollars', '5 or 12.50, or 0 for no limit');
+}
+
+export function parseRuns(text: string): number {
+  if (/^\d{1,9}$/.test(tidy(text))) return Number(tidy(text));
+  throw refusal(text, 'a number of runs', '6 or 50');
+}
+
+export function parsePort(text: string): number {
+  const typed = tidy(text);
+  if (/^\d+$/.test(typed) && Number(typed) <= MAX_PORT) return Number(typed);
+  throw refusal(text, 'a port', `3000, up to ${MAX_PORT}`);
 }
 
 /** `90s`, `10m`, `2 hours`, `1d`, in seconds. */

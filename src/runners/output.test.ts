@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { capture, lines } from './output.ts';
+import { capture, lines, parseObject } from './output.ts';
 
 async function read(chunks: Iterable<Buffer>) {
   const found = [];
@@ -40,4 +40,12 @@ test('captured output within its limit is whole wherever the chunks are cut', as
     expect(captured()).toEqual({ text: written, truncated: false });
   };
   await fc.assert(fc.asyncProperty(text, size, holds), seeded);
+});
+
+test('a line is read if it is a whole JSON object, and passed over otherwise', () => {
+  const holds = (json: string, cut: number) => {
+    expect(parseObject(json)).toEqual(json.startsWith('{') ? JSON.parse(json) : undefined);
+    expect(parseObject(json.slice(0, cut % json.length))).toBeUndefined();
+  };
+  fc.assert(fc.property(fc.json(), fc.nat(), holds), seeded);
 });

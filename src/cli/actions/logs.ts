@@ -1,9 +1,9 @@
-import { invalidInput } from '../../core/errors.ts';
 import type { TranscriptEntry } from '../../core/run.ts';
 import { isOpen } from '../../core/task.ts';
 import type { RunView } from '../../skills/run-view.ts';
 import type { Session } from '../session.ts';
 import { dim, print, safeCopy, warn, yellow } from '../terminal.ts';
+import { parseRuns } from '../typed.ts';
 import { explanation, heading, issueLines, nextStep } from '../views/prose.ts';
 import { runTable } from '../views/runs.ts';
 import { taskLine } from '../views/tasks.ts';
@@ -19,9 +19,7 @@ interface LogOptions {
 }
 
 async function list(cli: Session, agent: string | undefined, { week, limit = '20' }: LogOptions): Promise<void> {
-  if (!/^\d+$/.test(limit.trim()))
-    throw invalidInput(`"${limit}" is not a number of runs.`, 'Write something like -n 50.');
-  const which = { agent, week: givenWeek(cli, { week }), limit: Number(limit) };
+  const which = { agent, week: givenWeek(cli, { week }), limit: parseRuns(limit) };
   cli.show(await cli.aweek.runs.list(which), ({ runs, timeZone, issues }) => [
     runs[0]
       ? [runTable(runs, timeZone), '', nextStep(`aweek logs ${runs[0].taskId}`)]

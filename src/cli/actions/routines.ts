@@ -7,7 +7,7 @@ import type { ResultOf } from '../../skills/registry.ts';
 import type { RoutineView } from '../../skills/routine-view.ts';
 import type { Session } from '../session.ts';
 import type { Lines } from '../terminal.ts';
-import { parseTime } from '../typed.ts';
+import { parseRuns, parseTime } from '../typed.ts';
 import { explanation, fields, issueLines, nextStep, paragraph } from '../views/prose.ts';
 import { routineInFull, routineTable, scheduleFields } from '../views/routines.ts';
 import { commandLines, whenInFull } from '../views/tasks.ts';
@@ -39,11 +39,6 @@ const ruleOf = ({ when, cron, rrule, every, timeZone }: RuleOptions): RuleOption
 /** `--watch` is `--gate` and a promise about its output. */
 function withWatcherAsGate(options: RoutineOptions): WorkOptions {
   return { ...options, gate: options.watch || options.gate };
-}
-
-function readCount(typed: string): number {
-  if (/^\d+$/.test(typed.trim())) return Number(typed);
-  throw invalidInput(`"${typed}" is not a number of runs.`, 'Write a whole number, such as 6.');
 }
 
 /** An id, or a title that only one routine has. */
@@ -106,7 +101,7 @@ export async function add(
   const rule = ruleOf(options);
   if (cli.interactive && !(rule.when ?? rule.cron ?? rule.rrule ?? rule.every))
     rule.when = await cli.askText('When? Such as: every weekday at 9');
-  const gate = { watch: given(options.watch, Boolean), maxRunsPerDay: given(options.maxRuns, readCount) };
+  const gate = { watch: given(options.watch, Boolean), maxRunsPerDay: given(options.maxRuns, parseRuns) };
   echo(
     cli,
     await cli.aweek.routines.add({ agent, ...work, title: work.title ?? titleFrom(prompt), prompt, ...rule, ...gate }),
@@ -122,7 +117,7 @@ export async function edit(cli: Session, typed: string, options: RoutineOptions)
     ...ruleOf(options),
     timeZone: isNone(timeZone) ? null : timeZone,
     watch: watch && isNone(watch) ? null : given(watch, Boolean),
-    maxRunsPerDay: isNone(maxRuns) ? null : given(maxRuns, readCount),
+    maxRunsPerDay: isNone(maxRuns) ? null : given(maxRuns, parseRuns),
   };
   if (Object.values(set).every((value) => value === undefined))
     throw invalidInput('Nothing is to be changed.', 'See what can be with `aweek routines edit --help`.');

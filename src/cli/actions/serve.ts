@@ -11,17 +11,13 @@ import { packageRoot } from '../../store/installation.ts';
 import { loadMask } from '../../store/secrets.ts';
 import type { Session } from '../session.ts';
 import { bold, dim, print, safe, warn } from '../terminal.ts';
+import { parsePort } from '../typed.ts';
 
 interface ServeOptions {
   port: string;
   host: string;
   open: boolean;
   buildDir?: string;
-}
-
-function parsePort(text: string): number {
-  if (/^\s*\d{1,5}\s*$/.test(text) && Number(text) <= 65_535) return Number(text);
-  throw invalidInput(`"${text}" is not a port.`, 'Give --port a number up to 65535, such as 3000.');
 }
 
 /** Where there is no browser, the printed address is enough. */

@@ -1,10 +1,10 @@
 import { invalidInput } from '../../core/errors.ts';
-import { clip } from '../../core/text.ts';
 import type { JobKind, SchedulerName } from '../../service/installed.ts';
 import { changed, type Step } from '../../service/steps.ts';
 import type { Removal } from '../../skills/teardown.ts';
 import type { Session } from '../session.ts';
 import type { Lines } from '../terminal.ts';
+import { parsePort } from '../typed.ts';
 import { stepLines, warningLines } from '../views/steps.ts';
 
 const JOB_TITLES = { heartbeat: 'The heartbeat', serve: 'The login service' };
@@ -21,14 +21,13 @@ export async function install(
 ): Promise<void> {
   if (job === 'heartbeat' && port !== undefined)
     throw invalidInput('The heartbeat has no port.', 'For the dashboard, run `aweek service install serve --port N`.');
-  if (port !== undefined && !/^\s*\d+\s*$/.test(port))
-    throw invalidInput(`"${clip(port, 60)}" is not a port.`, 'Give a number from 1 to 65535.');
+  const portNumber = port === undefined ? undefined : parsePort(port);
   const { installHeartbeat, installLoginService } = cli.aweek.setup;
   const report = await cli.confirming((confirmed) =>
     cli.progress('Installing', () =>
       job === 'heartbeat'
         ? installHeartbeat({ scheduler, confirmed })
-        : installLoginService({ scheduler, confirmed, port: port === undefined ? undefined : Number(port) }),
+        : installLoginService({ scheduler, confirmed, port: portNumber }),
     ),
   );
   cli.show(report, (shown) => [installLines(job, shown.scheduler, shown.steps), warningLines(shown.warnings)]);

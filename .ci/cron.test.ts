@@ -11,20 +11,20 @@ import { packageRoot } from '../src/store/installation.ts';
 const PATH = '/usr/sbin:/usr/bin:/sbin:/bin';
 const AWKWARD = `50% R&D "it's" $HOME é日本`;
 
-/** With mounts of its own, the daemon sees neither the system's tables nor any real user's. */
-async function startPrivateCron(): Promise<number> {
+/** With mounts of its own, the daemon sees neither the system's tables nor any real user's. It waits for `start`. */
+async function privateCron() {
   const script = `set -e
     mount -t tmpfs none /run; mount -t tmpfs none /etc/cron.d; mount --bind /dev/null /etc/crontab
     mount -t tmpfs -o mode=1730,gid=$(getent group crontab | cut -d: -f3) none /var/spool/cron/crontabs
-    echo ready; exec cron -f`;
+    echo ready; read go; exec cron -f`;
   const daemon = spawn('unshare', ['--mount', 'sh', '-c', script], {
     env: { PATH },
-    stdio: ['ignore', 'pipe', 'inherit'],
+    stdio: ['pipe', 'pipe', 'inherit'],
   });
   onTestFinished(() => void daemon.kill());
   const [first] = await Promise.race([once(daemon.stdout, 'data'), once(daemon, 'exit')]);
   expect(String(first)).toBe('ready\n');
-  return daemon.pid as number;
+  return { pid: daemon.pid, start: () => daemon.stdin.end('\n') };
 }
 
 test('cron runs the installed heartbeat, through awkward paths, until teardown', async () => {
@@ -42,11 +42,11 @@ test('cron runs the installed heartbeat, through awkward paths, until teardown',
   onTestFinished(() => void execFileSync('userdel', ['--force', user], { env: { PATH } }));
   execFileSync('chown', ['-R', user, root]);
 
-  const daemon = await startPrivateCron();
+  const daemon = await privateCron();
   const asUser = (command: string[], input = '') => {
     const become = ['setpriv', '--reuid', user, '--regid', user, '--clear-groups'];
     const options = { env: { PATH, HOME: home }, input, encoding: 'utf8' } as const;
-    const enter = ['--mount', '--root', '--wd', '--target', String(daemon)];
+    const enter = ['--mount', '--root', '--wd', '--target', String(daemon.pid)];
     return execFileSync('nsenter', [...enter, ...become, ...command], options);
   };
   const exec = (module: string, operation: string, input = {}) => {
@@ -66,6 +66,8 @@ test('cron runs the installed heartbeat, through awkward paths, until teardown',
   const states = () => String(spawnSync('ps', ['-u', user, '-o', 'stat=']).stdout);
   await vi.waitFor(() => expect(states()).not.toMatch(/^[A-Y]/m), { timeout: 60_000 });
   const first = lastTick();
+  // Not earlier: cron tells a changed table by its time in whole seconds, and misses one from the second of its start.
+  daemon.start();
   await vi.waitFor(() => expect(lastTick()).not.toBe(first), { timeout: 150_000, interval: 250 });
   expect(exec('doctor', 'check').checks).toContainEqual(expect.objectContaining({ name: 'heartbeat', status: 'ok' }));
 

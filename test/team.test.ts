@@ -260,3 +260,83 @@ test("an isolated task never touches the owner's checkout, and only what is clea
   expect(readFileSync(join(folder, 'README.md'), 'utf8')).toBe('Hello\nmore\n');
   expect(command.join(' ')).toMatch(/^claude --resume.[0-9a-f-]{36}$/);
 });
+
+test("a blocked child that is retried reports to its sender's next run", async () => {
+  const script = byAgent({
+    lead: turns(steps(delegate('bo', { wait: true }), 'Waiting.'), () => 'Went on alone.'),
+    bo: turns(steps(bash('ls'), 'Refused.'), () => 'There are nine.'),
+  });
+  const box = await sandbox({ script });
+  for (const agent of ['lead', 'bo']) await box.hire(agent);
+  await box.plan('lead');
+  await box.tick();
+  await box.aweek.tasks.retry({ id: (await box.aweek.inbox.list()).items[0].taskId });
+  await box.tick();
+  box.model.script = () => 'Done.';
+  await box.plan('lead');
+  await box.tick();
+  expect(lastRequestOf(box, 'lead').prompt).toMatch(/bo, "Work for bo": completed\.\nThere are nine\./);
+});
+
+test('no grant is offered for what none allows, and a wrong call of a tool is told its fields', async () => {
+  const attempts = [bash('cat .aweek/agents/ada/.env'), bash('echo > .git/config'), writeFile('../outside', '')];
+  const wrongCall = aweekTool('report', { status: 'failed' });
+  const box = await sandbox({
+    script: steps(...attempts, writeFile('.git/config', ''), bash('ls *'), wrongCall, 'No.'),
+  });
+  await box.hire('ada', { access: 'read' });
+  await box.plan('ada');
+  await box.tick();
+  const [{ grants, detail }] = (await box.aweek.inbox.list()).items;
+  expect([grants, detail.match(/No grant/g).length]).toEqual([["aweek agent ada --allow '=ls *'"], 4]);
+  expect(box.model.requests.at(-1).results.at(-1).text).toContain('Its fields are: outcome, summary.');
+});
+
+test("a deliverable loses only real secrets, from its name too, and the run's transcript says so", async () => {
+  const text = 'production staging engineer own-word open-sesame k3y-0f-0ps';
+  const script = steps(
+    ({ prompt }) => ({ calls: [writeFile(`${deliverablesIn(prompt)}/k3y-0f-0ps.md`, text)] }),
+    'Done.',
+  );
+  const box = await sandbox({ script });
+  for (const agent of ['engineer', 'ops']) await box.hire(agent);
+  box.write('.aweek/agents/ops/.env', 'NODE_ENV=production\nPASSWORD=open-sesame\nOTHER=k3y-0f-0ps\n');
+  box.write('.aweek/agents/engineer/.env', 'STAGE=staging # public\nAUTHOR=engineer\nOWN=own-word\n');
+  const id = await box.plan('engineer');
+  await box.tick();
+  const [{ files }] = (await box.aweek.tasks.show({ id })).runs;
+  expect(files).toEqual([`.aweek/agents/engineer/artifacts/${id}/[secret].md`]);
+  expect(box.read(files[0])).toBe('production staging engineer [secret] [secret] [secret]');
+  expect((await box.cli(['logs', id])).stdout).toContain('A secret was masked in [secret].md.');
+});
+
+test('a worktree is followed onto any branch, and kept for work that git would drop in silence', async () => {
+  const commit = 'git add . && git -c user.name=agent -c user.email=agent@example.com commit -qm Work';
+  const scripts = {
+    branched: bash('git checkout -qb fix/typo && echo work > new.txt'),
+    detached: bash(`git checkout -q --detach && echo work > new.txt && ${commit}`),
+    wrote: writeFile('out/report.html', 'Report'),
+    built: bash('mkdir out && touch out/bundle.js'),
+  };
+  const box = await sandbox({
+    script: (request) => steps(scripts[/case (\w+)/.exec(request.prompt)[1]], 'Done.')(request),
+  });
+  box.write('.gitignore', 'out/\n');
+  execFileSync('sh', ['-c', `git init -q && ${commit}`], { cwd: box.dir, env: box.env });
+  await box.hire('coder', { access: 'shell' });
+  const ids = [];
+  for (const name in scripts) ids.push(await box.plan('coder', { prompt: `case ${name}`, isolation: 'worktree' }));
+  await box.tick();
+  const trees = await Promise.all(ids.map(async (id) => (await box.aweek.tasks.show({ id })).runs[0].worktree));
+  expect(trees.map(({ branch, keptAt }) => [branch, keptAt !== undefined])).toEqual([
+    ['fix/typo', true],
+    ['(no branch)', true],
+    [`aweek/coder/${ids[2]}`, true],
+    [`aweek/coder/${ids[3]}`, false],
+  ]);
+  expect(trees[0].diffStat).toContain('new.txt | 1 +');
+  expect(trees[3].diffStat).toBe('No changes.\nIgnored by git, and removed with the worktree: out/');
+  const { warnings } = await box.aweek.setup.teardown({ remove: 'data', confirmed: true });
+  expect(warnings.filter(({ message }) => message.includes('with uncommitted work'))).toHaveLength(3);
+  expect(readFileSync(join(trees[2].keptAt, 'out/report.html'), 'utf8')).toBe('Report');
+});

@@ -19,6 +19,11 @@ function inPlainWords(error: unknown, command: Command): unknown {
 }
 
 function usageError({ code, message }: CommanderError, command: Command): AweekError {
+  const { parent } = command;
+  // A group's default command is handed any word that names no other.
+  if (code === 'commander.excessArguments' && parent?.parent && parent.args[0] !== command.name())
+    return usageError(new CommanderError(1, 'commander.unknownCommand', `unknown command '${parent.args[0]}'`), parent);
+  const takesText = !['agent', 'task', undefined].includes(command.registeredArguments.at(-1)?.name());
   const [flaw = '', suggestion] = message.replace(/^error: /, '').split(/\n\((Did you mean .*)\)$/);
   const sentence = `${flaw.charAt(0).toUpperCase()}${flaw.slice(1).replace(/\.?$/, '.')}`;
   const names =
@@ -26,7 +31,7 @@ function usageError({ code, message }: CommanderError, command: Command): AweekE
   const offer = suggestion ?? (names.length > 0 ? `Choose from ${names.join(', ')}.` : '');
   const hints = [
     /^unknown option '[^']*\s/.test(flaw) && 'Text that begins with a hyphen goes last, after --.',
-    code === 'commander.excessArguments' && 'Put text of several words in quotes.',
+    code === 'commander.excessArguments' && takesText && 'Put text of several words in quotes.',
     helpFor(command),
   ];
   return new AweekError('EUSAGE', `${sentence} ${offer}`.trimEnd(), hints.filter(Boolean).join(' '));

@@ -96,6 +96,16 @@ export function parseHours(text: string): number[] {
   throw refusal(text, 'a range of hours', '9-18 or 9am-6pm');
 }
 
+/** `8am` as `08:00`, and `friday 4pm` as `fri 16:00`. Anything else is left for the setting to refuse. */
+export function spellTimeSetting(text: string): string {
+  const typed = tidy(text);
+  const found = CLOCK.exec(typed)?.[1];
+  const clock = found && readClock(found);
+  const day = typed.replace(CLOCK, '').trim();
+  if (!clock || (day && !weekdayOf(day))) return text;
+  return `${day.slice(0, 3)} ${Temporal.PlainTime.from(clock).toString({ smallestUnit: 'minute' })}`.trim();
+}
+
 /** The dates that the words can mean, nearest first. */
 function readDay(words: string, today: Temporal.PlainDate): Temporal.PlainDate[] {
   const after = (...offsets: number[]): Temporal.PlainDate[] => offsets.map((days) => today.add({ days }));

@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseEnvFile } from './env-file.ts';
 
-const parse = (text) => parseEnvFile(text, (flaw) => new Error(flaw));
+const variablesIn = (text) => parseEnvFile(text, (flaw) => new Error(flaw));
+const parse = (text) => Object.fromEntries(variablesIn(text).map(({ name, value }) => [name, value]));
 
 test.each([
   ['A=1', '1'],
@@ -38,3 +39,12 @@ test('any quoted values come back, with either line end', () => {
     { seed: 1 },
   );
 });
+
+test.each([
+  ['A=x # public\r\nB=y', true],
+  ['A="x"  #Public ', true],
+  ['A=x\n# public', false],
+  ['A="x # public"', false],
+  ['A=x#public', false],
+  ['A=x # public key', false],
+])('%j marks A as public: %s', (text, isPublic) => expect(variablesIn(text)[0].isPublic).toBe(isPublic));

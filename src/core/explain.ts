@@ -19,7 +19,7 @@ export type Wait =
   | { for: 'resume'; reason: string }
   | ({ for: 'mend' } & Explanation)
   | { for: 'budget'; budget: Budget; at: number }
-  | { for: 'team-budget'; limit: number; at: number }
+  | { for: 'team-budget'; limit: number; used: number; at: number }
   | { for: 'outage'; runner: RunnerName; cause: OutageCause; at?: number };
 
 export function explainWait(
@@ -75,7 +75,7 @@ export function explainWait(
     case 'team-budget':
       return {
         reason: `The team has used its ${formatTokens(wait.limit)} tokens, and waits until ${when}.`,
-        mend: `aweek config teamTokenLimit ${wait.limit * 2}`,
+        mend: `aweek config teamTokenLimit ${(Math.floor(wait.used / wait.limit) + 1) * wait.limit}`,
       };
     case 'outage': {
       const { reason, mend } = describeOutage(wait.runner, wait.cause);

@@ -8,7 +8,7 @@ test.each([
   ['shell', 'command', 'true\nsudo true', undefined],
   ['edit', 'command', 'git push origin', undefined],
   ['read', 'write', 'notes.md', '--access edit'],
-  ['read', 'write', '.git/config', undefined],
+  ['edit', 'command', 'rm *.tmp', "--allow '=rm *.tmp'"],
 ])('grant %#: with %s access, a refused %s', (access, action, target, flags) => {
   expect(grantFor({ action, target }, { slug: 'ada', access, deny: ['git push *'] }, {}, { access })).toBe(
     flags && `aweek agent ada ${flags}`,

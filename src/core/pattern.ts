@@ -13,3 +13,10 @@ export function matchesPattern(pattern: string, text: string): boolean {
   }
   return text.length - last.length >= at && text.endsWith(last);
 }
+
+/** Begins a pattern that is one exact line, in which `*` is only itself. */
+export const EXACTLY = '=';
+
+export function exactLine(pattern: string): string | undefined {
+  return pattern.startsWith(EXACTLY) ? pattern.slice(EXACTLY.length).trim() : undefined;
+}

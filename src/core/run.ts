@@ -12,6 +12,8 @@ export const Denial = Type.Object({
   action: OneOf(['command', 'write', 'read', 'other']),
   tool: Type.String(),
   target: Type.String(),
+  /** True when no level and no pattern would have allowed it. */
+  final: Type.Optional(Type.Boolean()),
 });
 export type Denial = Static<typeof Denial>;
 

@@ -35,6 +35,12 @@ const ALLOWED_FROM: Record<TaskEvent['type'], readonly TaskStatus[]> = {
   'set-by-owner': ['pending', 'waiting', 'blocked', 'completed', 'failed', 'skipped'],
 };
 
+const REFUSED: Partial<Record<TaskEvent['type'], string>> = {
+  answer: 'answered',
+  reopen: 'retried',
+  skip: 'called off',
+};
+
 /** The wait before the second attempt, and before the third. */
 const BACKOFF = [MINUTE, 5 * MINUTE];
 
@@ -44,7 +50,8 @@ export function advance(task: Task, event: TaskEvent, now: number): Task {
       task.status === 'in-progress'
         ? `Wait for it, or stop it with \`aweek cancel ${task.id}\`.`
         : `See \`aweek why ${task.id}\`.`;
-    throw new AweekError('ETASK_STATE', `Task ${task.id} is ${task.status}, so that cannot be done to it.`, hint);
+    const refused = REFUSED[event.type] ?? 'changed';
+    throw new AweekError('ETASK_STATE', `Task ${task.id} is ${task.status}, so it cannot be ${refused}.`, hint);
   }
   switch (event.type) {
     case 'queue':

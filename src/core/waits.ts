@@ -56,7 +56,7 @@ export function agentHold(agentState: AgentState, state: State, now: number): Wa
   const monday = weekAt(now, timeZone).end;
   if (shareUsed(readiness.budget) >= 1) return { for: 'budget', budget: readiness.budget, at: monday };
   if (teamTokenLimit > 0 && state.teamTokens() >= teamTokenLimit)
-    return { for: 'team-budget', limit: teamTokenLimit, at: monday };
+    return { for: 'team-budget', limit: teamTokenLimit, used: state.teamTokens(), at: monday };
   return undefined;
 }
 
@@ -86,4 +86,12 @@ export function outageWait(agentState: AgentState, state: State, evenIfProbing =
   const { runner, outage } = accountFor(agentState, state) ?? {};
   if (!runner || !outage || (outage.mayProbe && !evenIfProbing)) return undefined;
   return { for: 'outage', runner, cause: outage.cause, at: outage.resetsAt ? toMs(outage.resetsAt) : undefined };
+}
+
+/** The outage that a due task is about to probe, or is queued behind a probe of. It is the true reason for the delay. */
+export function outageAhead(task: Task, wait: Wait | undefined, state: State): Wait | undefined {
+  if (wait && !['tick', 'turn', 'slot', 'probe'].includes(wait.for)) return undefined;
+  const agentState = state.agents.find(({ agent }) => agent.slug === task.agent);
+  const outage = agentState && outageWait(agentState, state, true);
+  return outage?.for === 'outage' ? { ...outage, at: undefined } : undefined;
 }

@@ -1,10 +1,10 @@
 import { existsSync, lstatSync, readdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { randomSuffix } from '../store/ids.ts';
 import { runsOfTask } from '../store/runs.ts';
 import type { Mask } from '../store/secrets.ts';
 import { decodeText, MEBIBYTE, readBytes } from '../store/text-file.ts';
-import type { Job } from './job.ts';
+import { type Job, transcribe } from './job.ts';
 
 const MAX_FILES_LISTED = 200;
 
@@ -28,7 +28,11 @@ export function stampDeliverables({ project, task }: Job): Map<string, string> {
 
 /** What the run made, relative to the project. Secrets in its deliverables are masked on the way. */
 export function collectFiles(job: Job, before: ReadonlyMap<string, string>, written: readonly string[]): string[] {
-  maskDeliverables(job.deliverablesDir, job.mask);
+  const altered = maskDeliverables(job.deliverablesDir, job.mask);
+  if (altered.length > 0) {
+    const mend = 'If a value in a .env is no secret, end its line with " # public".';
+    transcribe(job, 'note', `A secret was masked in ${altered.join(', ')}. ${mend}`);
+  }
   const delivered = plainFilesIn(job.deliverablesDir).filter((path) => before.get(path) !== stampOf(path));
   const inProject = written
     .map((path) => resolve(job.folder, path))
@@ -37,22 +41,31 @@ export function collectFiles(job: Job, before: ReadonlyMap<string, string>, writ
   return named.map((path) => relative(path.startsWith(job.project.dataDir) ? job.project.dir : job.folder, path));
 }
 
-export function maskDeliverables(folder: string, mask: Mask): void {
-  for (const path of plainFilesIn(folder)) maskFile(path, mask);
+/** Masks the files' text and names, and returns the names of those that it altered. */
+export function maskDeliverables(folder: string, mask: Mask): string[] {
+  return plainFilesIn(folder).flatMap((path) => {
+    const rewritten = maskText(path, mask);
+    const name = mask(basename(path));
+    if (name === basename(path)) return rewritten ? name : [];
+    const free = existsSync(join(dirname(path), name)) ? `${randomSuffix()}-${name}` : name;
+    renameSync(path, join(dirname(path), free));
+    return free;
+  });
 }
 
-function maskFile(path: string, mask: Mask): void {
+function maskText(path: string, mask: Mask): boolean {
   let text: string;
   try {
     text = decodeText(readBytes(path, 16 * MEBIBYTE) ?? Buffer.alloc(0), path);
   } catch {
     // Only text can be masked without damage.
-    return;
+    return false;
   }
   const masked = mask(text);
-  if (masked === text) return;
+  if (masked === text) return false;
   // Replaced rather than rewritten, since it may be read-only and the disk may be full.
   const temporary = join(dirname(path), `.masked-${randomSuffix()}`);
   writeFileSync(temporary, masked, { mode: statSync(path).mode });
   renameSync(temporary, path);
+  return true;
 }

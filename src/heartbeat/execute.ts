@@ -83,7 +83,7 @@ async function inItsFolder(job: Job): Promise<Result> {
   const folder = await openWorktree(job.project, job.tickEnv, task);
   const result = await attempt({ ...job, folder }, gate.data);
   const goesOn = !['completed', 'failed', 'skipped'].includes(result.verdict.next);
-  const worktree = await closeWorktree(job.project, job.tickEnv, task, goesOn);
+  const worktree = await closeWorktree(job.project, job.tickEnv, task, { keep: goesOn, written: result.record?.files });
   return { ...result, record: { ...result.record, worktree } };
 }
 

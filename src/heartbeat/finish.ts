@@ -9,7 +9,7 @@ import { mendFor, type Task } from '../core/task.ts';
 import { advance, type Verdict } from '../core/task-life.ts';
 import { clip } from '../core/text.ts';
 import { formatLocal } from '../core/time.ts';
-import { announceResult } from '../notify/results.ts';
+import { announceEnd, announceResult } from '../notify/results.ts';
 import type { Environment } from '../runners/runner.ts';
 import { findAccount, saveAccount } from '../store/accounts.ts';
 import { readAgent } from '../store/agents.ts';
@@ -85,6 +85,7 @@ export function finish(claim: Pick<Claim, 'project' | 'tickEnv' | 'task' | 'run'
       (): void => tellOwner(tx, task, run, now),
       (): void => void (kept && rememberRun(tx, run, now)),
       (): void => void (task.status === 'completed' && announceResult(tx, tickEnv, task, run, now)),
+      (): void => void (task.status === 'skipped' && announceEnd(tx, task, task.reason ?? '', now)),
       (): void => void (reachedModel && forgetReturned(tx, run.agent, result.toldOf ?? [])),
     ];
     for (const consequence of consequences) {

@@ -61,7 +61,7 @@ export function prepareJob(claim: Claim, stopper: AbortController): Job {
     deliverablesDir: deliverables,
     env: { ...inheritedEnv(tickEnv), ...readAgentEnv(project, agent.slug), ...own },
     account: accountKey(project, config, agent),
-    mask: loadMask(project, tickEnv),
+    mask: loadMask(project, tickEnv, agent.slug),
     stopper,
   };
 }

@@ -69,7 +69,7 @@ function teamLimit(tx: Transaction, job: Job, now: number): Stop | undefined {
   const used = readTeamTokens(tx, timeZone, now);
   if (used < limit * WARN_AT) return undefined;
   const week = weekAt(now, timeZone);
-  const { reason, mend } = explainWait({ for: 'team-budget', limit, at: week.end }, job.task, timeZone);
+  const { reason, mend } = explainWait({ for: 'team-budget', limit, used, at: week.end }, job.task, timeZone);
   const spent = used >= limit;
   const title = spent ? 'The team is out of budget' : `The team has used ${WARN_AT * 100}% of its budget`;
   const body = spent ? reason : `It has used ${formatTokens(used)} of ${formatTokens(limit)} tokens this week.`;

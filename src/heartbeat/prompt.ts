@@ -79,7 +79,8 @@ function howToWork({ project, run, task, folder, deliverablesDir }: Job): string
     `Deliverables folder: ${deliverablesDir}`,
     'Save what the owner should read there.',
     ACCESS[run.access],
-    folder !== project.dir && `You are in a git worktree on a branch of your own: ${folder}`,
+    folder !== project.dir &&
+      `You are in a git worktree on a branch of your own: ${folder}\nWhat git ignores there is not kept.`,
     task.verify?.files?.length && `You must produce: ${task.verify.files.join(', ')}`,
     task.verify?.command && `Afterwards aweek checks your work with: ${task.verify.command}`,
   ];

@@ -72,7 +72,11 @@ export function identityFileOf(files: Files, env: Environment, config: Config, a
   const file = findIdentityFile({ projectDir: files.dir, runner, env }, agent.slug);
   if (file) return file;
   const message = `The identity file of ${agent.slug} is missing, so it is held. Put ${newIdentityPath(runner, agent.slug)} back, or hire it again under the same slug.`;
-  throw new AweekError('ENO_IDENTITY', message, `aweek hire ${agent.slug}`);
+  throw new AweekError(
+    'ENO_IDENTITY',
+    message,
+    `aweek hire ${agent.slug} --description 'what it is for' --prompt 'who it is'`,
+  );
 }
 
 /** Agents with one key share a runner, a provider and a credential, and so share its outages. */

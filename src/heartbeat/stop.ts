@@ -14,13 +14,14 @@ import { liveWorkers } from './slots.ts';
 const POLL_MS = 100;
 const PATIENCE_POLLS = 1200;
 
-/** Ends the runs of the chosen tasks, and returns once their outcomes are stored and their processes are gone. */
+/** Ends the runs of the chosen tasks, and returns once their outcomes are stored and their processes are gone. True if there were any. */
 export async function stopRuns(
   project: Project,
   env: Environment,
   how: NonNullable<Run['stopRequest']>,
   chosen: (task: Task) => boolean,
-): Promise<void> {
+): Promise<boolean> {
+  let found = false;
   for (let poll = 0; poll < PATIENCE_POLLS; poll++) {
     const { running, workers } = project.transact((tx) => {
       const tasks = mapAgents(tx, ({ slug }) => tasksOfOpenWeeks(tx, slug)).results.flat();
@@ -29,7 +30,8 @@ export async function stopRuns(
         if (run && !run.stopRequest) saveRun(tx, { ...run, stopRequest: how });
       return { running, workers: how === 'shutdown' ? liveWorkers(project) : 0 };
     });
-    if (running.length === 0 && workers === 0) return;
+    if (running.length === 0 && workers === 0) return found;
+    found ||= running.length > 0;
     if (!(await rescue(project, env, running))) await pause(POLL_MS);
   }
   throw new AweekError(
@@ -40,7 +42,8 @@ export async function stopRuns(
 }
 
 /** Ends every run, leaving its task resumable, and every worker and the sleeper. Remove the installed job first. */
-export async function stopEverything(project: Project, env: Environment): Promise<void> {
-  await stopRuns(project, env, 'shutdown', () => true);
+export async function stopEverything(project: Project, env: Environment): Promise<boolean> {
+  const found = await stopRuns(project, env, 'shutdown', () => true);
   project.transact(() => setAlarm(project.dir, undefined));
+  return found;
 }

@@ -72,12 +72,13 @@ export async function supervise(job: Job, request: RunRequest): Promise<Observed
         break;
       }
       case 'denial': {
-        const denial = { action: event.action, tool: event.tool, target: clip(job.mask(event.target), 1000) };
+        const { type, ...found } = event;
+        const denial = { ...found, target: clip(job.mask(found.target), 1000) };
         if (denials.length < MAX_DENIALS && !denials.some(({ target }) => target === denial.target)) {
           denials.push(denial);
           project.transact((tx) => updateRun(tx, run, () => ({ denials })));
         }
-        keep({ type: 'denial', ...denial });
+        keep({ type, ...denial });
         break;
       }
       case 'end':

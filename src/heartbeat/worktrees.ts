@@ -2,7 +2,7 @@
 // of where worktrees are, and git itself refuses to drop uncommitted work or an unmerged branch.
 import { execFile } from 'node:child_process';
 import { existsSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { AweekError, messageOf } from '../core/errors.ts';
 import type { Run } from '../core/run.ts';
@@ -11,15 +11,23 @@ import type { Environment } from '../runners/runner.ts';
 import { homeOf } from '../store/home.ts';
 import { digest } from '../store/ids.ts';
 import type { Project } from '../store/project.ts';
+import { runsOfTask } from '../store/runs.ts';
 import { searchTask } from '../store/tasks.ts';
 
 export interface Worktree {
   agent: string;
   taskId: string;
+  /** The one that it is on now, which the agent may have changed. */
   branch: string;
   path: string;
+  /** Whether removing it would lose work. */
   uncommitted: boolean;
 }
+
+type Tree = Omit<Worktree, 'uncommitted'>;
+
+const NO_BRANCH = '(no branch)';
+const MAX_IGNORED_NAMED = 5;
 
 type TaskName = Pick<Task, 'id' | 'agent'>;
 
@@ -41,22 +49,45 @@ function worktreesFolder(project: Project, env: Environment): string {
   return join(env.XDG_STATE_HOME || join(homeOf(env), '.local/state'), 'aweek/worktrees', digest(project.dir));
 }
 
-async function locate(project: Project, env: Environment): Promise<Omit<Worktree, 'uncommitted'>[]> {
+/** Told by their folders: the owner may check aweek's branches out too, and projects may share one repository. */
+async function locate(project: Project, env: Environment): Promise<Tree[]> {
   const listing = await git(project.dir, env, 'worktree', 'list', '--porcelain', '-z').catch(() => '');
-  const ours = [
-    ...listing.matchAll(/worktree ([^\0]+)\0HEAD \w+\0branch refs\/heads\/(aweek\/([^/\0]+)\/([^/\0]+))\0/g),
-  ];
-  // The owner may have checked such a branch out themselves, and several projects may share one repository.
-  return ours
-    .map(([, path = '', branch = '', agent = '', taskId = '']) => ({ agent, taskId, branch, path }))
-    .filter(({ path }) => path.includes(`/${digest(project.dir)}/`) && existsSync(path));
+  const all = listing.matchAll(/worktree ([^\0]+)\0HEAD \w+\0(?:branch refs\/heads\/([^\0]+))?/g);
+  return [...all].flatMap(([, path = '', branch = NO_BRANCH]) => {
+    const ours = basename(dirname(dirname(path))) === digest(project.dir) && existsSync(path);
+    return ours ? { agent: basename(dirname(path)), taskId: basename(path), branch, path } : [];
+  });
+}
+
+const findTree = async (project: Project, env: Environment, task: TaskName): Promise<Tree | undefined> =>
+  (await locate(project, env)).find(({ taskId }) => taskId === task.id);
+
+/** A folder that is ignored whole is one entry, with a final slash. */
+async function ignoredIn({ path }: Tree, env: Environment): Promise<string[]> {
+  const listing = await git(path, env, 'ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory');
+  return listing.split('\0').filter(Boolean);
+}
+
+/** The files that the task had to produce, or that its runs wrote with a file tool. */
+function outputsOf(project: Project, { taskId, agent }: Tree): string[] {
+  const task = searchTask(project, taskId, agent);
+  if (typeof task === 'string') return [];
+  return [...(task.verify?.files ?? []), ...runsOfTask(project, task).flatMap(({ files = [] }) => files)];
+}
+
+/** Git would remove two kinds of work without a word: commits on no branch, and output that it ignores. */
+async function holdsWork(project: Project, env: Environment, tree: Tree, written: string[] = []): Promise<boolean> {
+  if (await git(tree.path, env, 'status', '--porcelain')) return true;
+  if (!(await git(tree.path, env, 'for-each-ref', '--count=1', '--contains', 'HEAD', 'refs/heads'))) return true;
+  const inside = await git(project.dir, env, 'rev-parse', '--show-prefix');
+  const outputs = [...written, ...outputsOf(project, tree)].map((file) => join(inside, file));
+  const ignored = await ignoredIn(tree, env);
+  return outputs.some((file) => existsSync(join(tree.path, file)) && ignored.some((entry) => file.startsWith(entry)));
 }
 
 export async function listWorktrees(project: Project, env: Environment): Promise<Worktree[]> {
   const found = await locate(project, env);
-  return Promise.all(
-    found.map(async (tree) => ({ ...tree, uncommitted: (await git(tree.path, env, 'status', '--porcelain')) !== '' })),
-  );
+  return Promise.all(found.map(async (tree) => ({ ...tree, uncommitted: await holdsWork(project, env, tree) })));
 }
 
 /** The project's folder inside the task's worktree, which is made when it is not there. */
@@ -64,15 +95,13 @@ export async function openWorktree(project: Project, env: Environment, task: Tas
   const branch = branchOf(task);
   try {
     const inside = await git(project.dir, env, 'rev-parse', '--show-prefix');
-    const find = async (): Promise<string | undefined> =>
-      (await locate(project, env)).find((tree) => tree.branch === branch)?.path;
-    if (!(await find())) {
-      const path = join(worktreesFolder(project, env), task.id);
+    if (!(await findTree(project, env, task))) {
+      const path = join(worktreesFolder(project, env), task.agent, task.id);
       await succeeds(git(project.dir, env, 'worktree', 'remove', path));
       const exists = await succeeds(git(project.dir, env, 'rev-parse', '--verify', `refs/heads/${branch}`));
       await git(project.dir, env, 'worktree', 'add', ...(exists ? [path, branch] : ['-b', branch, path, 'HEAD']));
     }
-    return join((await find()) ?? '', inside).replace(/\/$/, '');
+    return join((await findTree(project, env, task))?.path ?? '', inside).replace(/\/$/, '');
   } catch (error) {
     const cause = messageOf(error).trim().split('\n').at(-1);
     throw new AweekError(
@@ -83,13 +112,10 @@ export async function openWorktree(project: Project, env: Environment, task: Tas
   }
 }
 
-async function removeIfClean(
-  project: Project,
-  env: Environment,
-  tree: Pick<Worktree, 'path' | 'branch'>,
-): Promise<boolean> {
+async function removeIfClean(project: Project, env: Environment, tree: Tree, written?: string[]): Promise<boolean> {
+  if (await holdsWork(project, env, tree, written)) return false;
   const removed = await succeeds(git(project.dir, env, 'worktree', 'remove', tree.path));
-  if (removed) await succeeds(git(project.dir, env, 'branch', '-d', tree.branch));
+  if (removed) await succeeds(git(project.dir, env, 'branch', '-d', branchOf({ id: tree.taskId, agent: tree.agent })));
   return removed;
 }
 
@@ -98,21 +124,23 @@ export async function closeWorktree(
   project: Project,
   env: Environment,
   task: TaskName,
-  keep: boolean,
+  { keep, written }: { keep: boolean; written?: string[] },
 ): Promise<Run['worktree']> {
-  const branch = branchOf(task);
-  const tree = (await locate(project, env)).find((each) => each.branch === branch);
-  if (!tree) return { branch, diffStat: 'The run left its branch, so its changes could not be counted.' };
+  const tree = await findTree(project, env, task);
+  if (!tree) return { branch: branchOf(task), diffStat: 'Its worktree is gone, so its changes could not be counted.' };
+  const { branch } = tree;
   // An index of its own counts new files too, and leaves the worktree's as the agent left it.
   const index = `${tree.path}.index`;
   const counting = { ...env, GIT_INDEX_FILE: index };
   try {
-    const base = await git(project.dir, env, 'merge-base', 'HEAD', branch);
+    const base = await git(project.dir, env, 'merge-base', 'HEAD', await git(tree.path, env, 'rev-parse', 'HEAD'));
     await git(tree.path, counting, 'read-tree', 'HEAD');
     await git(tree.path, counting, 'add', '--all');
     const diffStat = await git(tree.path, counting, 'diff', '--cached', '--stat=100', '--stat-count=20', base);
-    const removed = !keep && (await removeIfClean(project, env, tree));
-    return { branch, diffStat: diffStat || 'No changes.', keptAt: removed ? undefined : tree.path };
+    const ignored = (await ignoredIn(tree, env)).slice(0, MAX_IGNORED_NAMED).join(', ');
+    const removed = !keep && (await removeIfClean(project, env, tree, written));
+    const aside = ignored && `\nIgnored by git${removed ? ', and removed with the worktree' : ''}: ${ignored}`;
+    return { branch, diffStat: (diffStat || 'No changes.') + aside, keptAt: removed ? undefined : tree.path };
   } catch (error) {
     return { branch, diffStat: `Its changes could not be counted: ${messageOf(error)}`, keptAt: tree.path };
   } finally {
@@ -125,6 +153,6 @@ export async function pruneWorktrees(project: Project, env: Environment): Promis
   if (!existsSync(worktreesFolder(project, env))) return;
   for (const tree of await locate(project, env)) {
     const task = searchTask(project, tree.taskId, tree.agent);
-    if (task === 'gone' || (task !== 'unknown' && hasEnded(task))) await removeIfClean(project, env, tree);
+    if (task === 'gone' || (task !== 'unknown' && hasEnded(task))) await succeeds(removeIfClean(project, env, tree));
   }
 }

@@ -40,3 +40,15 @@ export function announceResult(tx: Transaction, env: Environment, task: Task, ru
     now,
   );
 }
+
+/** Tells the thread that asked for a task that it has ended with no result. */
+export function announceEnd(tx: Transaction, { id, agent, title, slackThread }: Task, body: string, now: number): void {
+  const notice = {
+    key: `ended:${id}:${now}`,
+    title: `${agent} no longer works on "${title}"`,
+    body,
+    agent,
+    taskId: id,
+  };
+  if (slackThread) queueForSlack(tx, { ...notice, kind: 'result', slackThread }, now);
+}

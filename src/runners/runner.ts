@@ -79,8 +79,8 @@ export type RunEvent =
    * `ifCut` adds an estimate for the steps in progress: it is what to charge if no further event is ever seen.
    */
   | { type: 'usage'; total: Usage[]; ifCut?: Usage[] }
-  /** `target` is the command, path or address that was refused. */
-  | { type: 'denial'; action: 'command' | 'write' | 'read' | 'other'; tool: string; target: string }
+  /** `target` is the command, path or address that was refused. `final` says that no grant would allow it. */
+  | { type: 'denial'; action: 'command' | 'write' | 'read' | 'other'; tool: string; target: string; final?: boolean }
   | { type: 'quota'; windows: QuotaWindow[] }
   /** The CLI showed life that no other event carries, such as thinking. It resets the silence limit. */
   | { type: 'activity' }

@@ -1,5 +1,5 @@
 import { type TSchema, Type } from '@sinclair/typebox';
-import { type Config, DEFAULT_SETTINGS, Settings } from '../core/config.ts';
+import { type Config, type ConfigFile, DEFAULT_SETTINGS, Settings } from '../core/config.ts';
 import { AweekError, describeError, invalidInput } from '../core/errors.ts';
 import { Text } from '../core/fields.ts';
 import { checkTimeZone, currentWeekKey } from '../core/time.ts';
@@ -66,7 +66,8 @@ export function changeSetting(
       throw invalidInput('timeZone has no default.', `Name a zone, such as this system's: ${systemZone()}.`);
     value = checkTimeZone(String(value));
   }
-  writeConfig(tx, { ...readConfigFile(tx), [key]: value });
+  const { [key]: _, ...others } = readConfigFile(tx);
+  writeConfig(tx, (value === undefined ? others : { ...readConfigFile(tx), [key]: value }) as ConfigFile);
   if (key === 'timeZone' && value !== previous) refileTasks(tx, String(value));
   return { key, previous, value: readConfig(tx)[key] ?? null };
 }

@@ -2,6 +2,7 @@ import type { Decision } from '../core/decide.ts';
 import { explainWait } from '../core/explain.ts';
 import { toIso } from '../core/instant.ts';
 import type { Task } from '../core/task.ts';
+import { outageAhead } from '../core/waits.ts';
 
 export interface DecisionView {
   decisions: {
@@ -24,13 +25,17 @@ export function viewDecision({ starts, changed, waits, nextAt, state }: Decision
     taskId: id,
     title,
   });
+  const startReason = (task: Task): string => {
+    if (outageAhead(task, undefined, state)) return 'It is due, and tries whether the outage has passed.';
+    return task.resumeNote ? 'It goes on where it stopped.' : 'It is due.';
+  };
   const skipped = changed.tasks.filter(({ status }) => status === 'skipped');
   return {
     decisions: [
       ...starts.map((task) => ({
         action: 'start' as const,
         ...name(task),
-        reason: task.resumeNote ? 'It goes on where it stopped.' : 'It is due.',
+        reason: startReason(task),
       })),
       ...skipped.map((task) => ({ action: 'skip' as const, ...name(task), reason: task.reason ?? '' })),
       ...waits.map(({ task, wait }) => ({

@@ -95,7 +95,11 @@ export function checkFaults({ project, now }: Context): Check[] {
   if (stuck.length > 0) {
     const message = `${plural(stuck.length, 'notification')} could not be delivered, and will be tried again.`;
     checks.push(
-      warn('notifications', message, 'Check notifyCommand and Slack. `aweek notifications` shows them meanwhile.'),
+      warn(
+        'notifications',
+        message,
+        'Check notifyCommand and Slack. `aweek notifications` and `aweek logs` show them meanwhile.',
+      ),
     );
   }
   const log = project.path(LOG);

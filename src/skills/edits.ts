@@ -1,4 +1,5 @@
 import { type Static, type TOptional, type TProperties, type TUnsafe, Type } from '@sinclair/typebox';
+import { titleFrom } from '../core/text.ts';
 
 type Changes<Fields extends TProperties> = { [Name in keyof Fields]: TOptional<TUnsafe<Static<Fields[Name]> | null>> };
 
@@ -24,4 +25,12 @@ export function edited<Stored extends object>(
 ): Stored {
   const given = Object.entries(changes).filter(([, value]) => value !== undefined);
   return { ...stored, ...Object.fromEntries(given.map(([name, value]) => [name, value ?? undefined])) };
+}
+
+/** A title that was taken from the prompt follows it. The model reads both, and must not get the old instruction. */
+export function titleAfter(
+  stored: { title: string; prompt: string },
+  { title, prompt }: { title?: string | null; prompt?: string | null },
+): string | null | undefined {
+  return title === undefined && prompt && stored.title === titleFrom(stored.prompt) ? titleFrom(prompt) : title;
 }

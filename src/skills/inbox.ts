@@ -4,14 +4,19 @@ import { DAY, toMs } from '../core/instant.ts';
 import { mendFor, openQuestion, type Task } from '../core/task.ts';
 import { plural } from '../core/text.ts';
 import { addWeeks, weekAt } from '../core/time.ts';
-import { mapAgents } from '../store/agents.ts';
+import { type Issue, mapAgents } from '../store/agents.ts';
 import { draftsOf } from '../store/drafts.ts';
 import type { Files } from '../store/files.ts';
 import { lastRunOf } from '../store/runs.ts';
 import { blockedTasks, failedTasks } from '../store/tasks.ts';
-import { operation } from './operation.ts';
+import { type Context, operation } from './operation.ts';
+import { type AgentSummary, readRoster } from './roster.ts';
 
-const KINDS = ['question', 'permission', 'blocked', 'draft', 'failed'] as const;
+const KINDS = ['question', 'permission', 'blocked', 'stopped', 'draft', 'failed'] as const;
+const STOPPED_BY: Partial<Record<AgentSummary['state'], string>> = {
+  'out-of-budget': 'Out of budget',
+  held: 'A file needs mending',
+};
 const FAILURES_SHOWN_FOR = 7 * DAY;
 
 export interface InboxItem {
@@ -66,24 +71,35 @@ function draftItems(files: Files, slug: string): InboxItem[] {
   });
 }
 
+/** `roster` says which agents cannot work until the owner acts. One that the owner has paused is no news. */
+export function readInbox(
+  { project, config, now }: Pick<Context, 'project' | 'config' | 'now'>,
+  roster: readonly AgentSummary[],
+): { items: InboxItem[]; issues: Issue[] } {
+  const lastWeek = addWeeks(weekAt(now, config.timeZone).key, -1);
+  const { results, issues } = mapAgents(project, (agent) => {
+    const failed = failedTasks(project, agent.slug, lastWeek).filter(
+      ({ cause, endedAt }) => cause !== 'owner' && now - toMs(endedAt ?? '') < FAILURES_SHOWN_FOR,
+    );
+    return [
+      ...[...blockedTasks(project, agent.slug), ...failed].map((task) => itemFor(project, agent, task)),
+      ...draftItems(project, agent.slug),
+    ];
+  });
+  const stopped = roster.flatMap(({ slug, state, reason = '', mend = '' }): InboxItem[] => {
+    const title = STOPPED_BY[state];
+    return title ? [{ kind: 'stopped', agent: slug, title, detail: reason, mend }] : [];
+  });
+  const items = [...results.flat(), ...stopped].sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
+  return { items, issues };
+}
+
 export const operations = {
   list: operation({
     summary:
-      'Lists what waits for the owner: questions, refused permissions with their grants, drafts, and the failures of the last seven days',
+      'Lists what waits for the owner: questions, refused permissions with their grants, agents that have stopped, drafts, and the failures of the last seven days',
     effect: 'read',
     input: {},
-    handler(_, { project, config, now }) {
-      const lastWeek = addWeeks(weekAt(now, config.timeZone).key, -1);
-      const { results, issues } = mapAgents(project, (agent) => {
-        const failed = failedTasks(project, agent.slug, lastWeek).filter(
-          ({ cause, endedAt }) => cause !== 'owner' && now - toMs(endedAt ?? '') < FAILURES_SHOWN_FOR,
-        );
-        return [
-          ...[...blockedTasks(project, agent.slug), ...failed].map((task) => itemFor(project, agent, task)),
-          ...draftItems(project, agent.slug),
-        ];
-      });
-      return { items: results.flat().sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind)), issues };
-    },
+    handler: (_, context) => readInbox(context, readRoster(context).agents),
   }),
 };

@@ -9,6 +9,7 @@ import { hasEnded } from '../core/task.ts';
 import { advance } from '../core/task-life.ts';
 import { accountKey } from '../heartbeat/state.ts';
 import { stopRuns } from '../heartbeat/stop.ts';
+import { announceEnd } from '../notify/results.ts';
 import { readAccounts, saveAccount } from '../store/accounts.ts';
 import { agentFolder, agentSlugs, mapAgents, readAgent, writeAgent } from '../store/agents.ts';
 import type { Transaction } from '../store/files.ts';
@@ -44,6 +45,7 @@ function returnInbox(tx: Transaction, slug: string, now: number): string[] {
       { key: `returned:${slug}:${now}`, kind: 'missed', title: `Work is returned undone: ${slug} was deleted`, body },
       now,
     );
+  for (const task of undone) announceEnd(tx, task, `${slug} was deleted.`, now);
   return undone.map(({ id }) => id);
 }
 

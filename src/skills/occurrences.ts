@@ -1,6 +1,6 @@
 // One occurrence of a routine. It is not stored until it falls due, unless the owner acts on it before that.
 import { AweekError, invalidInput } from '../core/errors.ts';
-import { DAY, toIso } from '../core/instant.ts';
+import { byInstant, DAY, toIso } from '../core/instant.ts';
 import {
   instantsAhead,
   lookAhead,
@@ -15,7 +15,7 @@ import { currentWeekKey, daySpan, formatLocal, parseLocalWallClock } from '../co
 import { readConfig } from '../store/config.ts';
 import type { Files, Transaction } from '../store/files.ts';
 import { findRoutine, saveRoutine } from '../store/routines.ts';
-import { readTask, readWeek, saveTasks } from '../store/tasks.ts';
+import { readTask, readWeek, saveTasks, storedWeeks } from '../store/tasks.ts';
 
 function foreseen(files: Files, id: string, slug?: string): { routine: Routine; at: number; task: Task } | undefined {
   const { routineId, at = 0 } = parseOccurrenceId(id) ?? {};
@@ -65,4 +65,16 @@ export function chooseOccurrence(files: Files, routine: Routine, at: string | un
   if (only) return only.id;
   const when = wholeDay ? at : formatLocal(instant, timeZone);
   throw new AweekError('EUNKNOWN_TASK', `"${routine.title}" has no occurrence on ${when} (${timeZone}).`, hint);
+}
+
+/** A routine's id stands for its latest occurrence that has run, or else for its next. Any other id is as it was. */
+export function occurrenceMeant(files: Files, id: string, now: number): string {
+  const routine = /^routine-\w+$/.test(id) ? findRoutine(files, id) : undefined;
+  if (!routine) return id;
+  for (const week of storedWeeks(files, routine.agent).reverse()) {
+    const ran = readWeek(files, routine.agent, week).tasks.filter((task) => task.routineId === id && task.runs[0]);
+    const latest = ran.sort((a, b) => byInstant(a.runAt ?? '', b.runAt ?? '')).at(-1);
+    if (latest) return latest.id;
+  }
+  return chooseOccurrence(files, routine, undefined, now);
 }

@@ -11,7 +11,7 @@ import type { Files, Transaction } from '../store/files.ts';
 import { keepForecast } from '../store/forecast.ts';
 import { newTaskId } from '../store/ids.ts';
 import { findTask, readWeek, removeTask, saveTasks, writeWeek } from '../store/tasks.ts';
-import { changesTo, edited } from './edits.ts';
+import { changesTo, edited, titleAfter } from './edits.ts';
 import { takeTask } from './occurrences.ts';
 import { requireConfirmation } from './operation.ts';
 import { placeInTime, TaskInput, toVerify } from './task-input.ts';
@@ -95,7 +95,11 @@ function add(tx: Transaction, id: string, input: TaskInput, batch: Batch): Task 
 function update(tx: Transaction, { id, set }: Static<typeof Update>, batch: Batch): Task {
   const stored = takeTask(tx, id, batch.agent);
   const { runAt, week, verify, ...plain } = set;
-  const task = edited(stored, { ...plain, verify: verify === null ? null : toVerify(verify) });
+  const task = edited(stored, {
+    ...plain,
+    title: titleAfter(stored, plain),
+    verify: verify === null ? null : toVerify(verify),
+  });
   if (runAt === undefined && !week) return task;
 
   if (stored.source === 'inbox')

@@ -119,7 +119,10 @@ export async function call(
   const declared = await loadOperation(module, name);
   if (!declared.tool) refuseInsideRun(env, `\`${module} ${name}\``);
   if (declared.effect !== 'read') refuseIfReadOnly(env, `\`${module} ${name}\``);
-  const hint = `See its input with \`aweek exec ${module} ${name} --help\`. Nothing was changed.`;
+  // An agent may have no shell in which to ask for help.
+  const hint = declared.tool
+    ? `Its fields are: ${Object.keys(declared.input.properties).join(', ') || 'none'}. Nothing was changed, so call it again.`
+    : `See its input with \`aweek exec ${module} ${name} --help\`. Nothing was changed.`;
   let input = validate(
     declared.input,
     withoutNeedlessConfirmation(declared, given ?? {}),

@@ -29,7 +29,7 @@ export interface AgentSummary {
   reason?: string;
   mend?: string;
   budget: Budget;
-  /** This week's tasks. A closed gate is no task that anyone expected, so it is not counted. */
+  /** This week's tasks. A closed gate and a planning run are no work that anyone expected, and are not counted. */
   tasks: Record<TaskStatus | 'total' | 'verified' | 'draft', number>;
   running?: { taskId: string; title: string; runId?: string };
   next?: { taskId: string; title: string; runAt?: string };
@@ -66,7 +66,9 @@ function summarise(agentState: AgentState, state: State, context: Context): Agen
   const hold = agentHold(agentState, state, now);
   const wait = hold ?? outageWait(agentState, state, true);
   const running = agentState.tasks.find(({ status }) => status === 'in-progress');
-  const tasks = agentState.tasks.filter((task) => task.week === week && task.cause !== 'gate-closed');
+  const tasks = agentState.tasks.filter(
+    (task) => task.week === week && task.cause !== 'gate-closed' && !task.plansWeek,
+  );
   const routines = agentState.routines.map((routine) => stillToCome(routine, config.timeZone, now));
   const toCome = routines.reduce((sum, { thisWeek }) => sum + thisWeek, 0);
   const next = nextOf([...agentState.tasks, ...routines.flatMap((each) => each.next ?? [])], week, now);

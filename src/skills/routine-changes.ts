@@ -15,7 +15,7 @@ import { randomSuffix } from '../store/ids.ts';
 import { removeRoutine, saveRoutine } from '../store/routines.ts';
 import { readWeek, removeTask, saveTasks, storedWeeks, tasksOfOpenWeeks } from '../store/tasks.ts';
 import { removeWatcher } from '../store/watchers.ts';
-import { changesTo, edited } from './edits.ts';
+import { changesTo, edited, titleAfter } from './edits.ts';
 import { toVerify, workFields } from './task-input.ts';
 
 export const ruleFields = Type.Pick(Routine, [...RULE_KINDS, 'timeZone']).properties;
@@ -76,7 +76,13 @@ export function editRoutine(
   const projectZone = readConfig(tx).timeZone;
   const timeZone = plain.timeZone && checkTimeZone(plain.timeZone);
   const gateless = plain.gate === null && { watch: null, maxRunsPerDay: null };
-  let routine = edited(stored, { ...gateless, ...plain, timeZone, verify: verify === null ? null : toVerify(verify) });
+  let routine = edited(stored, {
+    ...gateless,
+    ...plain,
+    title: titleAfter(stored, plain),
+    timeZone,
+    verify: verify === null ? null : toVerify(verify),
+  });
   const given = edited({ timeZone: routine.timeZone } as Parameters<typeof checkRule>[0], { when, cron, rrule, every });
   if (RULE_KINDS.some((kind) => kind in given)) {
     const blank = { when: undefined, cron: undefined, rrule: undefined, every: undefined, start: undefined };

@@ -169,8 +169,10 @@ export const operations = {
       const overridden = ([...TOKENS, 'allowedUsers'] as const).filter(
         (field) => current.fromEnvironment.includes(field) && String(current[field]) !== String(settings[field]),
       );
+      const dropped = current.allowedUsers.filter((user) => !settings.allowedUsers.includes(user));
       const warnings = [
         ...(settings.allowedUsers.length === 0 ? [NOBODY_ALLOWED] : []),
+        ...(dropped.length > 0 ? [`The new allowlist replaces the old, and leaves out ${dropped.join(', ')}.`] : []),
         ...missingScopes.map((scope) => `The bot token lacks the scope ${scope}. Add it and install the app again.`),
         ...overridden.map((field) => `${variableFor(field)} is set in this environment, and wins over what was saved.`),
       ];

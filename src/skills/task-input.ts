@@ -4,7 +4,7 @@ import { invalidInput } from '../core/errors.ts';
 import { Command, Described, Exactly, Priority, Slug, Text } from '../core/fields.ts';
 import { toIso } from '../core/instant.ts';
 import { type Task, Verify, Work } from '../core/task.ts';
-import { checkWeek, currentWeekKey, parseLocalWallClock } from '../core/time.ts';
+import { checkWeek, currentWeekKey, formatLocal, parseLocalWallClock } from '../core/time.ts';
 
 export const Week = Text(20, 'An ISO week, such as "2026-W52"');
 
@@ -57,8 +57,8 @@ export function placeInTime(
   const week = currentWeekKey(timeZone, at);
   if (given.week !== undefined && checkWeek(given.week) !== week) {
     throw invalidInput(
-      `${given.runAt} lies in ${week}, not in ${given.week}.`,
-      'Leave "week" out, or give a time inside it.',
+      `${formatLocal(at, timeZone)} lies in ${week}, not in ${given.week}.`,
+      'Leave the week out, or give a time inside it.',
     );
   }
   return { runAt: toIso(at), week };

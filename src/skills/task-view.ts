@@ -3,6 +3,7 @@
 import { type Decision, decide } from '../core/decide.ts';
 import { explainWait, type Wait } from '../core/explain.ts';
 import { isDraft, mendFor, type Task } from '../core/task.ts';
+import { outageAhead } from '../core/waits.ts';
 import { loadState } from '../heartbeat/state.ts';
 import type { Issue } from '../store/agents.ts';
 import type { Context } from './operation.ts';
@@ -54,9 +55,20 @@ export function foresee({ project, env, now }: Context): Foreseen {
   return { ...decide(state, now, { tick: true }), issues };
 }
 
+/** What each open task waits for, by id. It is undefined for one that simply starts next. */
+export function waitsIn({ starts, waits, state }: Decision): Map<string, Wait | undefined> {
+  const inOutage = state.accounts.some(({ outage }) => outage);
+  return new Map(
+    [...starts.map((task) => ({ task, wait: undefined })), ...waits].map(({ task, wait }) => [
+      task.id,
+      (inOutage && outageAhead(task, wait, state)) || wait,
+    ]),
+  );
+}
+
 /** Views tasks with the reason for which each is held, if it is. */
 export function taskViewer(context: Context): (task: Task) => TaskView {
-  const waits = new Map(foresee(context).waits.map(({ task, wait }) => [task.id, wait]));
+  const waits = waitsIn(foresee(context));
   const { timeZone } = context.config;
   return (task) => {
     const wait = waits.get(task.id);

@@ -7,6 +7,7 @@ import { advance, type TaskEvent } from '../core/task-life.ts';
 import { launch } from '../heartbeat/launch.ts';
 import { stopRuns } from '../heartbeat/stop.ts';
 import { openWorktree } from '../heartbeat/worktrees.ts';
+import { announceEnd } from '../notify/results.ts';
 import { loadRunner } from '../runners/index.ts';
 import { readAgent } from '../store/agents.ts';
 import type { Files } from '../store/files.ts';
@@ -15,6 +16,7 @@ import { findTask, readTask, saveTasks } from '../store/tasks.ts';
 import { inboxFields, putInInbox } from './inbox-task.ts';
 import { showTask, takeTask } from './occurrences.ts';
 import { Confirmed, type Context, operation } from './operation.ts';
+import { oweResultToSender, skippedAfter } from './reopening.ts';
 import { viewRun } from './run-view.ts';
 import { AgentHint, toVerify, workFields } from './task-input.ts';
 import { foresee, type TaskView, viewTask } from './task-view.ts';
@@ -31,6 +33,8 @@ function send(
   return project.transact((tx) => {
     const task = advance(takeTask(tx, id, agent), event, now);
     saveTasks(tx, [task]);
+    if (hasEnded(task)) announceEnd(tx, task, task.reason ?? '', now);
+    else oweResultToSender(tx, task);
     return { task: viewTask(task) };
   });
 }
@@ -102,7 +106,8 @@ export const operations = {
           'To have it done again, set its status to pending.',
         );
       }
-      return send(context, which, { type: 'reopen' });
+      const skipped = skippedAfter(context.project, readTask(context.project, which.id, which.agent));
+      return { ...send(context, which, { type: 'reopen' }), skippedAfter: skipped.map((task) => viewTask(task)) };
     },
   }),
 

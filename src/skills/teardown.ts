@@ -1,7 +1,9 @@
 import { existsSync, renameSync, rmSync } from 'node:fs';
 import { codeOf } from '../core/errors.ts';
+import { shellQuote } from '../core/text.ts';
 import { stopEverything } from '../heartbeat/stop.ts';
 import { isWatched } from '../heartbeat/wake.ts';
+import { listWorktrees, pruneWorktrees } from '../heartbeat/worktrees.ts';
 import type { Environment } from '../runners/runner.ts';
 import { removeJob } from '../service/install.ts';
 import { installedJob, type JobKind } from '../service/installed.ts';
@@ -42,6 +44,16 @@ function whatGoesOn(remove: Removal, project: Project): Warning[] {
     : [];
 }
 
+/** Once the data is gone, nothing of aweek's will list or remove them. */
+async function worktreesLeft(project: Project, env: Environment): Promise<Warning[]> {
+  await pruneWorktrees(project, env);
+  const left = await listWorktrees(project, env).catch(() => []);
+  return left.map(({ branch, path, uncommitted }) => ({
+    message: `The worktree of ${branch} is left${uncommitted ? ', with uncommitted work' : ''}.`,
+    mend: `When you are done with it, run \`git worktree remove --force ${shellQuote(path)}\`.`,
+  }));
+}
+
 /** A damaged or half-removed project may go. Another version's data is not this one's to touch. */
 function refuseOtherVersions(project: Project): void {
   try {
@@ -68,10 +80,13 @@ export async function tearDown(
   // Held so that no tick can start again what is being stopped.
   const lock = await waitForLock(project.lockFile('heartbeat'));
   try {
-    await stopEverything(project, env);
+    if (await stopEverything(project, env)) steps.push({ name: 'live runs', outcome: 'removed' });
     const warnings = whatGoesOn(remove, project);
     if (remove === 'heartbeat') project.transact((tx) => declineOffer(tx, 'heartbeat'));
-    else steps.push(deleteData(project));
+    else {
+      warnings.push(...(await worktreesLeft(project, env)));
+      steps.push(deleteData(project));
+    }
     return { steps, warnings };
   } finally {
     lock.release();

@@ -1,11 +1,11 @@
 // Why a task ran, did not, or when it will.
 import { type Explanation, explainWait } from '../core/explain.ts';
-import { mendFor, type Task } from '../core/task.ts';
+import { hasEnded, mendFor, type Task } from '../core/task.ts';
 import { plural } from '../core/text.ts';
 import { formatLocal } from '../core/time.ts';
 import { heartbeatHealth } from './heartbeat-health.ts';
 import type { Context } from './operation.ts';
-import type { Foreseen } from './task-view.ts';
+import { type Foreseen, waitsIn } from './task-view.ts';
 
 export function explainTask(task: Task, decision: Foreseen, context: Context): Explanation {
   const { timeZone } = context.config;
@@ -29,13 +29,23 @@ export function explainTask(task: Task, decision: Foreseen, context: Context): E
     case 'skipped':
       return {
         reason: `It ${task.status === 'failed' ? 'failed' : 'was skipped'} ${when}. ${task.reason}`,
-        mend: mendFor(task),
+        mend: [...retriesBefore(task, decision), mendFor(task)].join(' && '),
       };
     case 'blocked':
       return { reason: `It waits for you. ${task.reason}`, mend: mendFor(task) };
     default:
       return explainOpen(task, decision, context);
   }
+}
+
+/** A retry is skipped again while what the task comes after stays failed or skipped. */
+function retriesBefore(task: Task, decision: Foreseen): string[] {
+  const retries = (task.cause === 'dependency' ? (task.after ?? []) : []).flatMap((id) => {
+    const earlier = decision.state.findTask(id);
+    if (typeof earlier === 'string' || !hasEnded(earlier)) return [];
+    return [...retriesBefore(earlier, decision), mendFor(earlier) ?? []].flat();
+  });
+  return [...new Set(retries)];
 }
 
 function explainOpen(task: Task, decision: Foreseen, context: Context): Explanation {
@@ -46,8 +56,7 @@ function explainOpen(task: Task, decision: Foreseen, context: Context): Explanat
     task.runAt && Date.parse(task.runAt) > context.now
       ? { for: 'time' as const, at: Date.parse(task.runAt) }
       : undefined;
-  const ready = decision.starts.some(({ id }) => id === task.id);
-  const wait = ready ? undefined : (decision.waits.find((each) => each.task.id === task.id)?.wait ?? unstored);
+  const wait = waitsIn(decision).get(task.id) ?? unstored;
   const { reason, mend } = wait
     ? explainWait(wait, task, context.config.timeZone)
     : { reason: 'It is due, and starts on the next heartbeat.', mend: undefined };

@@ -89,7 +89,6 @@ export class Desk {
     if (message.hasFiles) await tell('I cannot open attachments, so I go by the text alone.');
     if (!text) return message.hasFiles ? undefined : tell('Ask me anything, or send `drafts` or `agent: a task`.');
     if (await handleRequest(this.#chat, message)) return;
-    if (isWord(text, 'stop')) return tell('I am not answering anything in this thread.');
     if (underWay.length >= MAX_TURNS_IN_THREAD)
       return tell(`${MAX_TURNS_IN_THREAD} messages wait in this thread already, so this one is not taken.`);
 

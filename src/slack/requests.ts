@@ -1,8 +1,10 @@
-// The messages that aweek answers by itself, with no model: an answer to an agent, work for an agent, and `drafts`.
-import { openQuestion, type Task } from '../core/task.ts';
-import { agentSlugs } from '../store/agents.ts';
+// The messages that aweek answers by itself, with no model: an answer to an agent, work for an agent, `stop` and `drafts`.
+
+import { hasEnded, openQuestion, type Task } from '../core/task.ts';
+import { deliverOutbox } from '../notify/deliver.ts';
+import { agentSlugs, mapAgents } from '../store/agents.ts';
 import { readPosts } from '../store/slack-threads.ts';
-import { findTask } from '../store/tasks.ts';
+import { blockedTasks, findTask, tasksOfOpenWeeks } from '../store/tasks.ts';
 import type { Message } from './channel.ts';
 import { type Chat, postDrafts, say } from './chat.ts';
 
@@ -28,19 +30,34 @@ async function holdUp({ aweek }: Chat, { id, agent }: Pick<Task, 'id' | 'agent'>
   return task.status === 'pending' && why.mend ? `\n${why.reason} At a terminal: ${why.mend}` : '';
 }
 
+/** Cancels the work that was asked for in this thread, or that has put a question in it. */
+async function stopWork(chat: Chat, threadKey: string, asking: Task | undefined): Promise<void> {
+  const { project, env, aweek } = chat;
+  const open = mapAgents(project, ({ slug }) => [...tasksOfOpenWeeks(project, slug), ...blockedTasks(project, slug)]);
+  const askedFor = open.results.flat().filter((task) => task.slackThread === threadKey && !hasEnded(task));
+  const tasks = new Map([...askedFor, ...(asking ? [asking] : [])].map((task) => [task.id, task]));
+  if (tasks.size === 0) return say(chat, threadKey, 'I am not answering anything in this thread.');
+  for (const { id, agent, title, slackThread } of tasks.values()) {
+    await aweek.tasks.cancel({ id, agent, confirmed: true });
+    if (slackThread !== threadKey) await say(chat, threadKey, `"${title}" of ${agent} is cancelled.`);
+  }
+  await deliverOutbox(project, env, ['slack']);
+}
+
 /** False when the message is none of these, and so is for the assistant. */
 export async function handleRequest(chat: Chat, { threadKey, text }: Message): Promise<boolean> {
   const asking = askingIn(chat, threadKey);
   const [, name = '', prompt = ''] = FOR_AGENT.exec(text) ?? [];
   const to = name.toLowerCase();
-  if (asking) {
+  if (isWord(text, 'stop')) await stopWork(chat, threadKey, asking);
+  else if (isWord(text, 'drafts')) {
+    if ((await postDrafts(chat, threadKey)) === 0) await say(chat, threadKey, 'No draft waits for approval.');
+  } else if (asking) {
     await chat.aweek.tasks.answer({ id: asking.id, agent: asking.agent, answer: text });
     await say(chat, threadKey, `${asking.agent} has your answer.${await holdUp(chat, asking)}`);
   } else if (to && agentSlugs(chat.project).includes(to)) {
     const { task } = await chat.aweek['delegate-task'].send({ to, prompt: prompt.trim(), slackThread: threadKey });
     await say(chat, threadKey, `Queued for ${to} as ${task.id}. I will report back here.${await holdUp(chat, task)}`);
-  } else if (isWord(text, 'drafts')) {
-    if ((await postDrafts(chat, threadKey)) === 0) await say(chat, threadKey, 'No draft waits for approval.');
   } else return false;
   return true;
 }

@@ -1,4 +1,4 @@
-import { parseEnvFile } from '../core/env-file.ts';
+import { parseEnvFile, type Variable } from '../core/env-file.ts';
 import { FileError } from '../core/errors.ts';
 import { agentFolder, mapAgents } from './agents.ts';
 import type { Files } from './files.ts';
@@ -9,14 +9,20 @@ const SHORTEST_SECRET = 6;
 const KEY_NAME = /(API_?KEY|ACCESS_KEY|TOKEN|SECRET|SECRET_KEY|PASSWORD)$/i;
 /** Nobody listed these as secret, so a plain word such as PGPASSWORD=postgres is left alone. */
 const SHORTEST_KEY = 16;
+const SECRET_NAME = /KEY|TOKEN|SECRET|PASS|PWD|PHRASE|CREDENTIAL/i;
+const PLAIN_WORDS = /^[\p{L} ./_-]{1,15}$/u;
 const SLACK_TOKEN = String.raw`\b(?:xox[a-z](?:\.xox[a-z])?|xapp)-[\w-]{8,}`;
 /** These hold aweek's own words, which a `.env` may hold too: AWS_PROFILE=default must not change an account's key. */
 const OWN_FIELD = /^(type|kind|next|cause|outcome|action|priority|account|agent|to|at|runAt|resetsAt|week)$/;
 
-/** The variables in the agent's `.env`. */
-export function readAgentEnv(files: Files, slug: string): Record<string, string> {
+function readVariables(files: Files, slug: string): Variable[] {
   const path = `${agentFolder(slug)}/.env`;
   return parseEnvFile(files.readText(path) ?? '', (flaw) => new FileError(files.path(path), flaw));
+}
+
+/** The variables in the agent's `.env`. */
+export function readAgentEnv(files: Files, slug: string): Record<string, string> {
+  return Object.fromEntries(readVariables(files, slug).map(({ name, value }) => [name, value]));
 }
 
 /** Returns a copy of any JSON value with the secrets in its strings replaced. */
@@ -41,10 +47,22 @@ function keysIn(env: Record<string, string | undefined>): string[] {
   );
 }
 
+/**
+ * An agent's name is no secret, and masking it would break paths and commands. Nor is the work of `author` rewritten
+ * over a word such as `production` from another agent's file, which it will have written by chance.
+ */
+function agentSecrets(files: Files, author?: string): string[] {
+  const agents = mapAgents(files, ({ slug }) => ({ slug, variables: readVariables(files, slug) })).results;
+  const isSecret = ({ name, value, isPublic }: Variable, holder: string): boolean => {
+    const byChance = author !== undefined && author !== holder && PLAIN_WORDS.test(value);
+    return !isPublic && (SECRET_NAME.test(name) || !(byChance || agents.some(({ slug }) => slug.includes(value))));
+  };
+  return agents.flatMap(({ slug, variables }) => variables.flatMap((each) => (isSecret(each, slug) ? each.value : [])));
+}
+
 /** Every agent's secrets, Slack's and the environment's keys, since one agent may come upon another's. Longest first. */
-export function secretForms(files: Files, env: Record<string, string | undefined>): string[] {
-  const ofAgents = mapAgents(files, ({ slug }) => Object.values(readAgentEnv(files, slug))).results.flat();
-  return [...ofAgents, ...slackSecrets(files, env), ...keysIn(env)]
+export function secretForms(files: Files, env: Record<string, string | undefined>, author?: string): string[] {
+  return [...agentSecrets(files, author), ...slackSecrets(files, env), ...keysIn(env)]
     .flatMap((secret) => [
       secret,
       JSON.stringify(secret).slice(1, -1),
@@ -55,8 +73,9 @@ export function secretForms(files: Files, env: Record<string, string | undefined
     .sort((a, b) => b.length - a.length);
 }
 
-export function loadMask(files: Files, env: Record<string, string | undefined>): Mask {
-  return maskOf(secretForms(files, env));
+/** Give `author` when the mask is for what one agent has written. */
+export function loadMask(files: Files, env: Record<string, string | undefined>, author?: string): Mask {
+  return maskOf(secretForms(files, env, author));
 }
 
 export function maskOf(forms: readonly string[]): Mask {

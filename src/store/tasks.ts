@@ -146,6 +146,8 @@ export function readTask(files: Files, id: string, slug?: string): Task {
   throw new AweekError(
     'EUNKNOWN_TASK',
     `There is no task "${id}"${slug ? ` of ${slug}` : ''}.`,
-    'See the tasks and their ids with `aweek calendar`.',
+    id.startsWith('routine-')
+      ? "See the ids of a routine's occurrences with `aweek calendar --all`."
+      : 'See the tasks and their ids with `aweek calendar`.',
   );
 }

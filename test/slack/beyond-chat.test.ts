@@ -194,3 +194,21 @@ test('a thread that has been quiet for longer than retentionDays is forgotten, w
   await slack.posted('too old');
   expect(await box.task(id)).toMatchObject({ status: 'failed' });
 });
+
+test('`stop` cancels the work of its thread, and the thread hears of any end with no result', async () => {
+  const { box, slack } = await chatting({ script: steps(aweekTool('ask_owner', { question: 'Which?' }), 'Asked.') });
+  await box.hire('writer');
+  const asking = await slack.send('writer: paint the door');
+  await slack.posted('Queued for writer');
+  await box.tick();
+  await slack.posted('Which?');
+  await slack.reply(asking, 'Stop.');
+  expect(await slack.posted('no longer works on "paint the door"')).toMatchObject({ thread_ts: asking.ts });
+  expect((await box.aweek.calendar.week()).tasks).toMatchObject([{ status: 'skipped', cause: 'cancelled' }]);
+
+  const queued = await slack.send('writer: oil the hinge');
+  await eventually(() => slack.thread(queued).length > 0);
+  await box.aweek.manage.delete({ agent: 'writer', confirmed: true });
+  await box.tick();
+  expect(await slack.posted('no longer works on "oil the hinge"')).toMatchObject({ thread_ts: queued.ts });
+});

@@ -1,12 +1,12 @@
 import { SECOND } from '../../core/instant.ts';
-import { formatDuration } from '../../core/time.ts';
+import { checkTimeZone, formatDuration } from '../../core/time.ts';
 import { formatTokens } from '../../core/usage.ts';
 import { settingNamed } from '../../skills/config.ts';
 import type { ResultOf } from '../../skills/registry.ts';
 import { table } from '../layout.ts';
 import type { Session } from '../session.ts';
 import { bold, dim, type Lines } from '../terminal.ts';
-import { parseSeconds, parseTokens } from '../typed.ts';
+import { parseSeconds, parseTokens, spellTimeSetting } from '../typed.ts';
 import { fields, nextStep, paragraph } from '../views/prose.ts';
 import { stepLines, warningLines } from '../views/steps.ts';
 
@@ -16,6 +16,9 @@ type Setting = ResultOf<'config', 'show'>['settings'][number];
 function readValue(key: string, typed: string): unknown {
   const text = typed.trim();
   if (text.toLowerCase() === 'default') return null;
+  if (key === 'timeZone') return checkTimeZone(text);
+  if (key.endsWith('Time')) return spellTimeSetting(text);
+  if (key === 'reserveQuota') return text.replace(/ ?%$/, '');
   if (/^\d+$/.test(text)) return text;
   if (key.endsWith('TokenLimit')) return parseTokens(text);
   if (key.endsWith('Sec')) return parseSeconds(text);
@@ -25,7 +28,7 @@ function readValue(key: string, typed: string): unknown {
 function shownValue(key: string, value: unknown): string {
   if (Array.isArray(value)) return value.join(', ') || 'none';
   if (typeof value !== 'number' || value === 0) return String(value ?? 'unset');
-  if (key.endsWith('TokenLimit')) return `${value} (${formatTokens(value)})`;
+  if (key.endsWith('TokenLimit')) return value < 1000 ? String(value) : `${value} (${formatTokens(value)})`;
   const ms = key.endsWith('Sec') ? value * SECOND : key.endsWith('Ms') ? value : undefined;
   return ms ? `${value} (${formatDuration(ms)})` : String(value);
 }

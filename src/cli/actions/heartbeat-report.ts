@@ -86,8 +86,12 @@ export async function showWork(cli: Session, work: () => Promise<Decision | unde
   const busy = view.decisions.some(({ action, waitsFor }) => action === 'start' || waitsFor === 'its-run');
   const latest = busy ? (await cli.aweek.runs.list({ limit: 200 })).runs : [];
   const runs = latest.filter(({ endedAt }) => endedAt && endedAt >= began).reverse();
+  const { decisions: left, issues } = safeCopy(await cli.aweek.heartbeat.dryRun());
+  const next = left.filter(({ action, waitsFor }) => action === 'start' || waitsFor === 'tick').length;
   cli.show({ ...view, runs }, (shown) => [
     shown.decisions.filter(({ action }) => action === 'skip').map(decisionLines),
     busy ? shown.runs.map(tell) : idleLines(shown),
+    busy && next > 0 && [`Left for later heartbeats: ${plural(next, 'task')}.`, nextStep('aweek heartbeat --dry-run')],
+    issueLines(issues),
   ]);
 }

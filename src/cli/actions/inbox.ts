@@ -8,6 +8,7 @@ const HEADLINES: Record<InboxItem['kind'], string> = {
   question: 'asks',
   permission: 'was refused',
   blocked: 'is blocked',
+  stopped: 'has stopped',
   draft: 'has a draft',
   failed: 'failed',
 };

@@ -1,6 +1,7 @@
 import { invalidInput } from '../../core/errors.ts';
 import { journalEntries } from '../../core/journal.ts';
 import { plural } from '../../core/text.ts';
+import { occurrenceMeant } from '../../skills/occurrences.ts';
 import type { ResultOf } from '../../skills/registry.ts';
 import { readInput } from '../input.ts';
 import type { Session } from '../session.ts';
@@ -11,7 +12,8 @@ const FEEDBACK_SHOWN = 10;
 
 const joined = (...parts: (string | undefined | false)[]): string => parts.filter(Boolean).join('  ');
 
-export async function feedback(cli: Session, id: string, words: string[]): Promise<void> {
+export async function feedback(cli: Session, typed: string, words: string[]): Promise<void> {
+  const id = occurrenceMeant(cli.project, typed, Date.now());
   const result = await cli.aweek.memory.feedback({ id, text: words.join(' ') });
   cli.show(result, ({ agent, feedback: { title } }) =>
     paragraph(`Noted for "${title}". The later runs of ${agent} read it, and it is in this week's review.`),

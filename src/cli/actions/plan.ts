@@ -16,7 +16,12 @@ const draftsIn = ({ tasks }: Pick<Plan, 'tasks'>): number => tasks.filter(({ dra
 function planLines(result: Plan): Lines {
   const plan = safeCopy(result);
   const { agent, week, tasks, timeZone, forecast, proposal } = plan;
-  if (tasks.length === 0) return [`${agent} has no plan for ${week}.`, nextStep(`aweek plan add ${agent}`)];
+  const price = section('Price', [paragraph(forecast.text, '', forecast.fits === false ? yellow : plain)]);
+  if (tasks.length === 0) {
+    const add = nextStep(`aweek plan add ${agent}`);
+    if (forecast.tasks === 0) return [`${agent} has no plan for ${week}.`, add];
+    return [`${agent} has no plan for ${week}, but other work is to come.`, add, price];
+  }
   const standing = draftsIn(plan) === 0 ? 'approved' : plan.approved ? 'approved, with new drafts' : 'draft';
   return [
     heading(`${agent}, ${week}: ${standing}`, timeZone),
@@ -27,7 +32,7 @@ function planLines(result: Plan): Lines {
         diffLines(proposal.strategyDiff),
         nextStep(`aweek plan apply-edits ${agent} --week ${week}`),
       ]),
-    section('Price', [paragraph(forecast.text, '', forecast.fits === false ? yellow : plain)]),
+    price,
     commandLines(result),
   ];
 }

@@ -86,7 +86,7 @@ export async function show(cli: Session, typed: string): Promise<void> {
 }
 
 export async function preview(cli: Session, words: string[], options: RuleOptions): Promise<void> {
-  const rule = await cli.aweek.routines.preview(ruleOf({ ...options, when: words.join(' ') || undefined }));
+  const rule = await cli.aweek.routines.preview(ruleOf({ ...options, when: words.join(' ') || options.when }));
   cli.show(rule, (shown) => fields(scheduleFields(shown)));
 }
 

@@ -1,4 +1,5 @@
 import { dayOfRun } from '../../core/run.ts';
+import { occurrenceMeant } from '../../skills/occurrences.ts';
 import { agentSlugs } from '../../store/agents.ts';
 import { agentName, taskId } from '../define.ts';
 import type { Session } from '../session.ts';
@@ -7,7 +8,7 @@ import type { Session } from '../session.ts';
 export function subjectOf(cli: Session, typed: string): { kind: 'agent' | 'task' | 'run'; name: string } {
   const slug = agentName(typed);
   if (agentSlugs(cli.project).includes(slug)) return { kind: 'agent', name: slug };
-  const name = taskId(typed);
+  const name = occurrenceMeant(cli.project, taskId(typed), Date.now());
   if (dayOfRun(name)) return { kind: 'run', name };
   return /^(task|routine|plan(ning)?)-|[\da-f]{12}/.test(name) ? { kind: 'task', name } : { kind: 'agent', name: slug };
 }

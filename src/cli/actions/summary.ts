@@ -1,5 +1,6 @@
 import type { Explanation } from '../../core/explain.ts';
 import { heartbeatHealth } from '../../skills/heartbeat-health.ts';
+import { readInbox } from '../../skills/inbox.ts';
 import type { Session } from '../session.ts';
 import { safeCopy, yellow } from '../terminal.ts';
 import { explanation, nextStep, paragraph, section } from '../views/prose.ts';
@@ -13,8 +14,9 @@ const TASKS_SHOWN = 10;
 
 export async function summary(cli: Session, agent: string | undefined): Promise<void> {
   if (!agent) {
-    const waiting = cli.options.json ? 0 : (await cli.aweek.inbox.list()).items.length;
-    return cli.show(await cli.aweek.summary.team(), (team) => teamLines(team, waiting));
+    const team = await cli.aweek.summary.team();
+    const context = { project: cli.project, config: cli.config, now: Date.now() };
+    return cli.show(team, (shown) => teamLines(shown, readInbox(context, team.agents).items.length));
   }
   const one = await cli.aweek.summary.agent({ agent });
   const { runs } = await cli.aweek.runs.list({ agent, limit: RUNS_SHOWN });

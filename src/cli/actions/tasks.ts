@@ -5,15 +5,15 @@ import { hasEnded, openQuestion } from '../../core/task.ts';
 import { shellQuote } from '../../core/text.ts';
 import type { TaskView } from '../../skills/task-view.ts';
 import type { Session } from '../session.ts';
-import { print, safe, safeCopy } from '../terminal.ts';
-import { explanation, paragraph } from '../views/prose.ts';
+import { type Lines, print, safe, safeCopy } from '../terminal.ts';
+import { explanation, nextStep, paragraph, section } from '../views/prose.ts';
 import { taskLine } from '../views/tasks.ts';
 import { type JobOptions, readJob, readPrompt } from './work.ts';
 
 /** Shows a task that was just set going, with what happens to it next. */
-async function showOutlook(cli: Session, result: { task: TaskView }, done: string): Promise<void> {
+async function showOutlook(cli: Session, result: { task: TaskView }, done: string, more?: Lines): Promise<void> {
   const { task, why } = safeCopy(await cli.aweek.tasks.show({ id: result.task.id, agent: result.task.agent }));
-  cli.show(result, () => [done, taskLine(task), explanation(why)]);
+  cli.show(result, () => [done, taskLine(task), explanation(why), more]);
 }
 
 type DelegateOptions = JobOptions & { priority?: Priority; context?: string; from?: string };
@@ -43,7 +43,9 @@ export async function answer(cli: Session, id: string, words: string[]): Promise
 }
 
 export async function retry(cli: Session, id: string): Promise<void> {
-  await showOutlook(cli, await cli.aweek.tasks.retry({ id }), 'Reopened.');
+  const result = await cli.aweek.tasks.retry({ id });
+  const skipped = safeCopy(result.skippedAfter).map((task) => [taskLine(task), nextStep(task.mend, '  ')]);
+  await showOutlook(cli, result, 'Reopened.', section('Skipped because of it, until you retry them', skipped));
 }
 
 export async function cancel(cli: Session, id: string): Promise<void> {

@@ -12,6 +12,7 @@ function routineArgument(description = 'its id from `aweek routines`, or its tit
 
 function addRuleOptions(command: Command): Command {
   return command
+    .option('--when <phrase>', 'such as "every weekday at 9" or "first monday of the month"')
     .option('--cron <expression>', 'five fields, such as "0 9 * * 1-5"')
     .option('--rrule <rule>', 'such as "FREQ=MONTHLY;BYDAY=1MO;BYHOUR=9"')
     .option('--every <time>', 'elapsed time, such as 30m')
@@ -19,7 +20,6 @@ function addRuleOptions(command: Command): Command {
 }
 
 function addRoutineOptions(command: Command): Command {
-  command.option('--when <phrase>', 'such as "every weekday at 9" or "first monday of the month"');
   return addWorkOptions(addRuleOptions(command))
     .addOption(new Option('--watch <command>', 'a gate that prints JSON lines with a "key"').conflicts('gate'))
     .option('--no-watch', 'take the gate for a plain one, whatever it prints')

@@ -41,7 +41,7 @@ export function teamLines(team: Team, waiting: number): Lines {
       reason: `${reason} Waiting: ${parked.join(', ')}.`,
       mend,
     })),
-    ...agents.filter(({ reason, paused }) => reason && paused),
+    ...new Map(agents.filter(({ reason, paused }) => reason && paused).map((agent) => [agent.reason, agent])).values(),
     ...(waiting > 0 ? [{ reason: `Waiting for you: ${plural(waiting, 'item')}.`, mend: 'aweek inbox' }] : []),
     ...(heartbeat.state === 'healthy' ? [] : [heartbeat]),
   ];

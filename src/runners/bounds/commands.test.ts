@@ -175,3 +175,9 @@ describe('properties', () => {
     fc.assert(fc.property(piece, piece, piece, piece, holds), seeded);
   });
 });
+
+test('an exact pattern grants its line, and no other that its wildcard would match', () => {
+  const scope = { access: 'edit', allow: ['=rm *.tmp', '=sudo ls *'] } as const;
+  const lines = ['rm *.tmp', 'cd web && rm *.tmp', 'sudo ls *', 'rm -rf src a.tmp', 'sudo ls /root'];
+  expect(lines.map((line) => refuses(line, scope))).toEqual([false, false, false, true, true]);
+});

@@ -1,6 +1,6 @@
 // Which shell commands a run may give. This reads a command's text, so it is a guard rail and not a sandbox.
 import { basename } from 'node:path';
-import { matchesPattern } from '../../core/pattern.ts';
+import { exactLine, matchesPattern } from '../../core/pattern.ts';
 import {
   expansions,
   locate,
@@ -42,6 +42,7 @@ const DEFAULT_DENIALS: [what: string, command: RegExp][] = [
 
 export function matchesAny(patterns: readonly string[], text: string): boolean {
   return patterns.some((pattern) => {
+    if (exactLine(pattern) !== undefined) return exactLine(pattern) === text;
     // A pattern is compared with a command whose quotes and spare spaces are gone, so it loses its own.
     const { commands } = parseCommandLine(pattern);
     const plain = commands.length === 1 ? commands[0]?.words.join(' ') : undefined;
@@ -54,7 +55,7 @@ export function refuseCommand(source: string, startDir: string, scope: Scope, de
   if (matchesAny(scope.deny, source.trim())) return 'The owner has denied it.';
   const { commands, computed } = parseCommandLine(source);
   // The grant that a refusal suggests is the whole line, so that must work however the line is built.
-  const granted = scope.allow.some((pattern) => pattern.trim() === source.trim());
+  const granted = scope.allow.some((pattern) => (exactLine(pattern) ?? pattern.trim()) === source.trim());
   const anyCommand = granted || scope.access === 'shell' || scope.allow.includes('*');
   const notGranted = `With ${scope.access} access, only commands that the owner has allowed can run.`;
   if (computed && !anyCommand) return notGranted;

@@ -1,6 +1,7 @@
 // The one meaning of an access level. Both CLIs ask before every tool call, and this gives the answer.
 
 import { resolve } from 'node:path';
+import { EXACTLY } from '../../core/pattern.ts';
 import { homeOf } from '../../store/home.ts';
 import type { RunEvent, RunRequest } from '../runner.ts';
 import { matchesAny, refuseCommand } from './commands.ts';
@@ -33,15 +34,18 @@ export function createJudge(request: Pick<RunRequest, 'bounds' | 'folder' | 'env
       const isFile = action === 'read' || action === 'write';
       const subject = isFile ? locate(target, start, scope.home) : target;
       const reason = CHECKS[action](subject, scope, start);
-      if (reason) return refusal(tool, { action, target: isFile ? resolve(subject) : subject }, reason);
+      if (!reason) continue;
+      const final = CHECKS[action](subject, { ...scope, access: 'shell', allow: [EXACTLY + subject] }, start);
+      return refusal(tool, { action, target: isFile ? resolve(subject) : subject }, reason, final !== undefined);
     }
     return undefined;
   };
 }
 
-export function refusal(tool: string, { action, target }: Attempt, reason: string): Refusal {
+/** One that comes from outside aweek's own rules is `final`, since no grant of aweek's lifts it. */
+export function refusal(tool: string, { action, target }: Attempt, reason: string, final = true): Refusal {
   return {
-    denial: { type: 'denial', action, tool, target },
+    denial: { type: 'denial', action, tool, target, ...(final && { final }) },
     message: `aweek refused this call. ${reason} Nobody is here to approve it: carry on another way, or say that you are blocked.`,
   };
 }

@@ -1,4 +1,4 @@
-import { Lock, MessageCircleQuestion } from 'lucide-react';
+import { CirclePause, Lock, MessageCircleQuestion } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { InboxItem } from '../api-types.ts';
@@ -11,6 +11,7 @@ export const KINDS: Record<InboxItem['kind'], Look & { noun: string }> = {
   question: { label: 'asks', noun: 'question', icon: MessageCircleQuestion, tone: 'warn' },
   permission: { label: 'was refused', noun: 'refusal', icon: Lock, tone: 'warn' },
   blocked: { ...LOOKS.blocked, label: 'is blocked', noun: 'blocked task' },
+  stopped: { label: 'has stopped', noun: 'stopped agent', icon: CirclePause, tone: 'warn' },
   draft: { ...LOOKS.draft, label: 'has a draft', noun: 'draft', tone: 'accent' },
   failed: { ...LOOKS.failed, label: 'failed', noun: 'failure' },
 };
@@ -40,7 +41,7 @@ function Item({
           {taskId ? (
             <TaskLink task={{ id: taskId, agent }} {...link} />
           ) : (
-            <Link to={`/agents/${agent}/calendar?week=${week}`} {...link} />
+            <Link to={`/agents/${agent}/${week ? `calendar?week=${week}` : 'profile'}`} {...link} />
           )}
           <span className="truncate text-faint text-xs">
             {agent} {KINDS[kind].label}

@@ -1,0 +1,26 @@
+// What else is touched when the owner sets a stuck task going again.
+import type { Task } from '../core/task.ts';
+import { mapAgents } from '../store/agents.ts';
+import type { Files, Transaction } from '../store/files.ts';
+import { readHandedOn, writeHandedOn } from '../store/handed-on.ts';
+import { findTask, readWeek, storedWeeks } from '../store/tasks.ts';
+
+/** A sender that has gone on without the result gets it in a later run. */
+export function oweResultToSender(tx: Transaction, { id, origin }: Task): void {
+  const parent = origin?.taskId ? findTask(tx, origin.taskId, origin.from) : undefined;
+  const child = parent?.children?.find((each) => each.id === id);
+  if (!parent || !child || child.state === 'await') return;
+  const others = readHandedOn(tx, parent.agent).filter((each) => each.id !== id);
+  writeHandedOn(tx, parent.agent, [...others, { ...child, state: 'sent' }]);
+}
+
+/** The tasks that were skipped for want of this one, nearest first. They may be stale, so the owner reopens them. */
+export function skippedAfter(files: Files, task: Task): Task[] {
+  const { results } = mapAgents(files, ({ slug }) =>
+    storedWeeks(files, slug).flatMap((week) => (week >= task.week ? readWeek(files, slug, week).tasks : [])),
+  );
+  const skipped = results.flat().filter(({ status, cause }) => status === 'skipped' && cause === 'dependency');
+  const chain = new Set([task]);
+  for (const { id } of chain) for (const later of skipped) if (later.after?.includes(id)) chain.add(later);
+  return [...chain].slice(1);
+}

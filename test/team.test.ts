@@ -293,21 +293,20 @@ test('no grant is offered for what none allows, and a wrong call of a tool is to
 });
 
 test("a deliverable loses only real secrets, from its name too, and the run's transcript says so", async () => {
-  const text = 'production staging engineer own-word open-sesame k3y-0f-0ps';
-  const script = steps(
-    ({ prompt }) => ({ calls: [writeFile(`${deliverablesIn(prompt)}/k3y-0f-0ps.md`, text)] }),
-    'Done.',
-  );
+  const text = 'production staging engineer own-word open-sesame xKqPzRtw k3y-0f-0ps';
+  const file = 'own-word/k3y-0f-0ps.md';
+  const script = steps(({ prompt }) => ({ calls: [writeFile(`${deliverablesIn(prompt)}/${file}`, text)] }), 'Done.');
   const box = await sandbox({ script });
   for (const agent of ['engineer', 'ops']) await box.hire(agent);
-  box.write('.aweek/agents/ops/.env', 'NODE_ENV=production\nPASSWORD=open-sesame\nOTHER=k3y-0f-0ps\n');
+  box.write('.aweek/agents/ops/.env', 'NODE_ENV=production\nPASSWORD=open-sesame\nOTHER=k3y-0f-0ps\nDB=xKqPzRtw\n');
   box.write('.aweek/agents/engineer/.env', 'STAGE=staging # public\nAUTHOR=engineer\nOWN=own-word\n');
-  const id = await box.plan('engineer');
+  const id = await box.plan('engineer', { verify: { files: [file] } });
   await box.tick();
   const [{ files }] = (await box.aweek.tasks.show({ id })).runs;
-  expect(files).toEqual([`.aweek/agents/engineer/artifacts/${id}/[secret].md`]);
-  expect(box.read(files[0])).toBe('production staging engineer [secret] [secret] [secret]');
-  expect((await box.cli(['logs', id])).stdout).toContain('A secret was masked in [secret].md.');
+  expect(files).toEqual([`.aweek/agents/engineer/artifacts/${id}/[secret]/[secret].md`]);
+  expect((await box.task(id)).verified).toBe(true);
+  expect(box.read(files[0])).toBe('production staging engineer [secret] [secret] [secret] [secret]');
+  expect((await box.cli(['logs', id])).stdout).toContain('A secret was masked in [secret]/[secret].md.');
 });
 
 test('a worktree is followed onto any branch, and kept for work that git would drop in silence', async () => {
@@ -317,6 +316,7 @@ test('a worktree is followed onto any branch, and kept for work that git would d
     detached: bash(`git checkout -q --detach && echo work > new.txt && ${commit}`),
     wrote: writeFile('out/report.html', 'Report'),
     built: bash('mkdir out && touch out/bundle.js'),
+    owed: bash('mkdir out && touch out/site.html'),
   };
   const box = await sandbox({
     script: (request) => steps(scripts[/case (\w+)/.exec(request.prompt)[1]], 'Done.')(request),
@@ -325,7 +325,14 @@ test('a worktree is followed onto any branch, and kept for work that git would d
   execFileSync('sh', ['-c', `git init -q && ${commit}`], { cwd: box.dir, env: box.env });
   await box.hire('coder', { access: 'shell' });
   const ids = [];
-  for (const name in scripts) ids.push(await box.plan('coder', { prompt: `case ${name}`, isolation: 'worktree' }));
+  for (const name in scripts)
+    ids.push(
+      await box.plan('coder', {
+        prompt: `case ${name}`,
+        isolation: 'worktree',
+        verify: name === 'owed' ? { files: ['out'] } : undefined,
+      }),
+    );
   await box.tick();
   const trees = await Promise.all(ids.map(async (id) => (await box.aweek.tasks.show({ id })).runs[0].worktree));
   expect(trees.map(({ branch, keptAt }) => [branch, keptAt !== undefined])).toEqual([
@@ -333,10 +340,28 @@ test('a worktree is followed onto any branch, and kept for work that git would d
     ['(no branch)', true],
     [`aweek/coder/${ids[2]}`, true],
     [`aweek/coder/${ids[3]}`, false],
+    [`aweek/coder/${ids[4]}`, true],
   ]);
   expect(trees[0].diffStat).toContain('new.txt | 1 +');
   expect(trees[3].diffStat).toBe('No changes.\nIgnored by git, and removed with the worktree: out/');
+  await box.aweek.manage.delete({ agent: 'coder', confirmed: true });
   const { warnings } = await box.aweek.setup.teardown({ remove: 'data', confirmed: true });
-  expect(warnings.filter(({ message }) => message.includes('with uncommitted work'))).toHaveLength(3);
+  expect(warnings.filter(({ message }) => message.includes('with uncommitted work'))).toHaveLength(4);
   expect(readFileSync(join(trees[2].keptAt, 'out/report.html'), 'utf8')).toBe('Report');
+});
+
+test("work that the owner sent in an agent's name reports to that agent again when it is retried", async () => {
+  const box = await sandbox({ script: byAgent({ lead: () => 'Done.', bo: () => ({ status: 400 }) }) });
+  for (const agent of ['lead', 'bo']) await box.hire(agent);
+  const { task } = await box.aweek['delegate-task'].send({ to: 'bo', from: 'lead', prompt: 'Count' });
+  const toldToLead = async () => {
+    await box.tick();
+    await box.plan('lead');
+    await box.tick();
+    return /bo, "Count": (\w+)/.exec(lastRequestOf(box, 'lead').prompt)?.[1];
+  };
+  expect(await toldToLead()).toBe('failed');
+  box.model.script = () => 'Done.';
+  await box.aweek.tasks.retry({ id: task.id });
+  expect(await toldToLead()).toBe('completed');
 });

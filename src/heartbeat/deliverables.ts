@@ -1,5 +1,5 @@
 import { existsSync, lstatSync, readdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { randomSuffix } from '../store/ids.ts';
 import { runsOfTask } from '../store/runs.ts';
 import type { Mask } from '../store/secrets.ts';
@@ -41,16 +41,20 @@ export function collectFiles(job: Job, before: ReadonlyMap<string, string>, writ
   return named.map((path) => relative(path.startsWith(job.project.dataDir) ? job.project.dir : job.folder, path));
 }
 
-/** Masks the files' text and names, and returns the names of those that it altered. */
+/** Returns the names of the files whose text it altered. */
 export function maskDeliverables(folder: string, mask: Mask): string[] {
-  return plainFilesIn(folder).flatMap((path) => {
-    const rewritten = maskText(path, mask);
-    const name = mask(basename(path));
-    if (name === basename(path)) return rewritten ? name : [];
-    const free = existsSync(join(dirname(path), name)) ? `${randomSuffix()}-${name}` : name;
-    renameSync(path, join(dirname(path), free));
-    return free;
-  });
+  return plainFilesIn(folder).flatMap((path) => (maskText(path, mask) ? relative(folder, path) : []));
+}
+
+/** Only for a task that has ended: until then its check and its conversation go by the names that it gave. */
+export function maskNames(folder: string, mask: Mask): void {
+  for (const entry of existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : []) {
+    if (entry.isDirectory()) maskNames(join(folder, entry.name), mask);
+    const name = mask(entry.name);
+    if (name === entry.name) continue;
+    const free = existsSync(join(folder, name)) ? `${randomSuffix()}-${name}` : name;
+    renameSync(join(folder, entry.name), join(folder, free));
+  }
 }
 
 function maskText(path: string, mask: Mask): boolean {

@@ -10,7 +10,7 @@ import { readRun, runsSinceRetry } from '../store/runs.ts';
 import { loadMask } from '../store/secrets.ts';
 import { readTask } from '../store/tasks.ts';
 import { readIdentity } from '../subagents/discovery.ts';
-import { collectFiles, maskDeliverables, stampDeliverables } from './deliverables.ts';
+import { collectFiles, maskDeliverables, maskNames, stampDeliverables } from './deliverables.ts';
 import { openGate } from './gate.ts';
 import { type Claim, type Job, prepareJob, transcribe, updateTask } from './job.ts';
 import { planningVerdict } from './planning.ts';
@@ -32,6 +32,8 @@ export interface Result {
 
 const STOP_REQUEST_POLL_MS = 250;
 
+const isFinal = ({ next }: Verdict): boolean => ['completed', 'failed', 'skipped'].includes(next);
+
 /** Never throws, and returns only once no process of the run is alive. Secrets in the result are masked. */
 export async function execute(claim: Claim): Promise<Result> {
   const stopper = new AbortController();
@@ -41,7 +43,9 @@ export async function execute(claim: Claim): Promise<Result> {
     job = prepareJob(claim, stopper);
     const { deliverablesDir, mask } = job;
     // The gate and the check can write there too.
-    return mask(await inItsFolder(job).finally(() => maskDeliverables(deliverablesDir, mask)));
+    const result = await inItsFolder(job).finally(() => maskDeliverables(deliverablesDir, mask));
+    if (isFinal(result.verdict)) maskNames(deliverablesDir, mask);
+    return mask(result);
   } catch (error) {
     const { message, hint } = describeError(error);
     const reason = loadMask(claim.project, claim.tickEnv)(`aweek could not carry the run out: ${message} ${hint}`);
@@ -82,8 +86,10 @@ async function inItsFolder(job: Job): Promise<Result> {
 
   const folder = await openWorktree(job.project, job.tickEnv, task);
   const result = await attempt({ ...job, folder }, gate.data);
-  const goesOn = !['completed', 'failed', 'skipped'].includes(result.verdict.next);
-  const worktree = await closeWorktree(job.project, job.tickEnv, task, { keep: goesOn, written: result.record?.files });
+  const worktree = await closeWorktree(job.project, job.tickEnv, task, {
+    keep: !isFinal(result.verdict),
+    written: result.record?.files,
+  });
   return { ...result, record: { ...result.record, worktree } };
 }
 

@@ -68,26 +68,36 @@ async function ignoredIn({ path }: Tree, env: Environment): Promise<string[]> {
   return listing.split('\0').filter(Boolean);
 }
 
-/** The files that the task had to produce, or that its runs wrote with a file tool. */
-function outputsOf(project: Project, { taskId, agent }: Tree): string[] {
-  const task = searchTask(project, taskId, agent);
-  if (typeof task === 'string') return [];
-  return [...(task.verify?.files ?? []), ...runsOfTask(project, task).flatMap(({ files = [] }) => files)];
+/** What the task had to produce and what its runs wrote with a file tool, by their paths in the worktree. */
+async function outputsOf(
+  project: Project,
+  env: Environment,
+  task: Task,
+  written: readonly string[],
+): Promise<string[]> {
+  const inside = await git(project.dir, env, 'rev-parse', '--show-prefix');
+  const earlier = runsOfTask(project, task).flatMap(({ files = [] }) => files);
+  return [...(task.verify?.files ?? []), ...earlier, ...written].map((file) => join(inside, file));
 }
 
-/** Git would remove two kinds of work without a word: commits on no branch, and output that it ignores. */
-async function holdsWork(project: Project, env: Environment, tree: Tree, written: string[] = []): Promise<boolean> {
+const isWithin = (path: string, folder: string): boolean => join(path, '/').startsWith(join(folder, '/'));
+
+/**
+ * Git would remove two kinds of work without a word: commits on no branch, and files that it ignores. Of those only
+ * `outputs` count, where they are known.
+ */
+async function holdsWork(tree: Tree, env: Environment, outputs?: readonly string[]): Promise<boolean> {
   if (await git(tree.path, env, 'status', '--porcelain')) return true;
   if (!(await git(tree.path, env, 'for-each-ref', '--count=1', '--contains', 'HEAD', 'refs/heads'))) return true;
-  const inside = await git(project.dir, env, 'rev-parse', '--show-prefix');
-  const outputs = [...written, ...outputsOf(project, tree)].map((file) => join(inside, file));
-  const ignored = await ignoredIn(tree, env);
-  return outputs.some((file) => existsSync(join(tree.path, file)) && ignored.some((entry) => file.startsWith(entry)));
+  const made = outputs?.filter((file) => existsSync(join(tree.path, file)));
+  return (await ignoredIn(tree, env)).some(
+    (entry) => made?.some((file) => isWithin(file, entry) || isWithin(entry, file)) ?? true,
+  );
 }
 
 export async function listWorktrees(project: Project, env: Environment): Promise<Worktree[]> {
   const found = await locate(project, env);
-  return Promise.all(found.map(async (tree) => ({ ...tree, uncommitted: await holdsWork(project, env, tree) })));
+  return Promise.all(found.map(async (tree) => ({ ...tree, uncommitted: await holdsWork(tree, env) })));
 }
 
 /** The project's folder inside the task's worktree, which is made when it is not there. */
@@ -112,8 +122,8 @@ export async function openWorktree(project: Project, env: Environment, task: Tas
   }
 }
 
-async function removeIfClean(project: Project, env: Environment, tree: Tree, written?: string[]): Promise<boolean> {
-  if (await holdsWork(project, env, tree, written)) return false;
+async function removeIfClean(project: Project, env: Environment, tree: Tree, outputs?: string[]): Promise<boolean> {
+  if (await holdsWork(tree, env, outputs)) return false;
   const removed = await succeeds(git(project.dir, env, 'worktree', 'remove', tree.path));
   if (removed) await succeeds(git(project.dir, env, 'branch', '-d', branchOf({ id: tree.taskId, agent: tree.agent })));
   return removed;
@@ -123,8 +133,8 @@ async function removeIfClean(project: Project, env: Environment, tree: Tree, wri
 export async function closeWorktree(
   project: Project,
   env: Environment,
-  task: TaskName,
-  { keep, written }: { keep: boolean; written?: string[] },
+  task: Task,
+  { keep, written = [] }: { keep: boolean; written?: string[] },
 ): Promise<Run['worktree']> {
   const tree = await findTree(project, env, task);
   if (!tree) return { branch: branchOf(task), diffStat: 'Its worktree is gone, so its changes could not be counted.' };
@@ -138,7 +148,7 @@ export async function closeWorktree(
     await git(tree.path, counting, 'add', '--all');
     const diffStat = await git(tree.path, counting, 'diff', '--cached', '--stat=100', '--stat-count=20', base);
     const ignored = (await ignoredIn(tree, env)).slice(0, MAX_IGNORED_NAMED).join(', ');
-    const removed = !keep && (await removeIfClean(project, env, tree, written));
+    const removed = !keep && (await removeIfClean(project, env, tree, await outputsOf(project, env, task, written)));
     const aside = ignored && `\nIgnored by git${removed ? ', and removed with the worktree' : ''}: ${ignored}`;
     return { branch, diffStat: (diffStat || 'No changes.') + aside, keptAt: removed ? undefined : tree.path };
   } catch (error) {

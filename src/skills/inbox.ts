@@ -86,7 +86,9 @@ export function readInbox(
       ...draftItems(project, agent.slug),
     ];
   });
-  const stopped = roster.flatMap(({ slug, state, reason = '', mend = '' }): InboxItem[] => {
+  // The team's limit stops every agent for the one reason.
+  const distinct = new Map(roster.filter(({ state }) => STOPPED_BY[state]).map((agent) => [agent.reason, agent]));
+  const stopped = [...distinct.values()].flatMap(({ slug, state, reason = '', mend = '' }): InboxItem[] => {
     const title = STOPPED_BY[state];
     return title ? [{ kind: 'stopped', agent: slug, title, detail: reason, mend }] : [];
   });

@@ -1,17 +1,17 @@
 // What else is touched when the owner sets a stuck task going again.
-import type { Task } from '../core/task.ts';
-import { mapAgents } from '../store/agents.ts';
+import { awaitedIds, type Task } from '../core/task.ts';
+import { findAgent, mapAgents } from '../store/agents.ts';
 import type { Files, Transaction } from '../store/files.ts';
 import { readHandedOn, writeHandedOn } from '../store/handed-on.ts';
 import { findTask, readWeek, storedWeeks } from '../store/tasks.ts';
 
 /** A sender that has gone on without the result gets it in a later run. */
-export function oweResultToSender(tx: Transaction, { id, origin }: Task): void {
-  const parent = origin?.taskId ? findTask(tx, origin.taskId, origin.from) : undefined;
-  const child = parent?.children?.find((each) => each.id === id);
-  if (!parent || !child || child.state === 'await') return;
-  const others = readHandedOn(tx, parent.agent).filter((each) => each.id !== id);
-  writeHandedOn(tx, parent.agent, [...others, { ...child, state: 'sent' }]);
+export function oweResultToSender(tx: Transaction, { id, agent, title, origin }: Task): void {
+  if (!origin || !findAgent(tx, origin.from)) return;
+  const parent = origin.taskId ? findTask(tx, origin.taskId, origin.from) : undefined;
+  if (parent && awaitedIds(parent).includes(id)) return;
+  const others = readHandedOn(tx, origin.from).filter((each) => each.id !== id);
+  writeHandedOn(tx, origin.from, [...others, { id, agent, title, state: 'sent' }]);
 }
 
 /** The tasks that were skipped for want of this one, nearest first. They may be stale, so the owner reopens them. */

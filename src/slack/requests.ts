@@ -50,14 +50,14 @@ export async function handleRequest(chat: Chat, { threadKey, text }: Message): P
   const [, name = '', prompt = ''] = FOR_AGENT.exec(text) ?? [];
   const to = name.toLowerCase();
   if (isWord(text, 'stop')) await stopWork(chat, threadKey, asking);
-  else if (isWord(text, 'drafts')) {
-    if ((await postDrafts(chat, threadKey)) === 0) await say(chat, threadKey, 'No draft waits for approval.');
-  } else if (asking) {
+  else if (asking) {
     await chat.aweek.tasks.answer({ id: asking.id, agent: asking.agent, answer: text });
     await say(chat, threadKey, `${asking.agent} has your answer.${await holdUp(chat, asking)}`);
   } else if (to && agentSlugs(chat.project).includes(to)) {
     const { task } = await chat.aweek['delegate-task'].send({ to, prompt: prompt.trim(), slackThread: threadKey });
     await say(chat, threadKey, `Queued for ${to} as ${task.id}. I will report back here.${await holdUp(chat, task)}`);
+  } else if (isWord(text, 'drafts')) {
+    if ((await postDrafts(chat, threadKey)) === 0) await say(chat, threadKey, 'No draft waits for approval.');
   } else return false;
   return true;
 }

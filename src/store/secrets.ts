@@ -9,8 +9,8 @@ const SHORTEST_SECRET = 6;
 const KEY_NAME = /(API_?KEY|ACCESS_KEY|TOKEN|SECRET|SECRET_KEY|PASSWORD)$/i;
 /** Nobody listed these as secret, so a plain word such as PGPASSWORD=postgres is left alone. */
 const SHORTEST_KEY = 16;
-const SECRET_NAME = /KEY|TOKEN|SECRET|PASS|PWD|PHRASE|CREDENTIAL/i;
-const PLAIN_WORDS = /^[\p{L} ./_-]{1,15}$/u;
+const SECRET_NAME = /KEY|TOKEN|SECRET|PASS|PW|PHRASE|CREDENTIAL|AUTH(?!OR(?!IZ))|SALT|COOKIE|SESSION/i;
+const PLAIN_WORDS = /^(?=.{1,15}$)\p{L}\p{Ll}*([ ./_-]\p{L}\p{Ll}*)*$/u;
 const SLACK_TOKEN = String.raw`\b(?:xox[a-z](?:\.xox[a-z])?|xapp)-[\w-]{8,}`;
 /** These hold aweek's own words, which a `.env` may hold too: AWS_PROFILE=default must not change an account's key. */
 const OWN_FIELD = /^(type|kind|next|cause|outcome|action|priority|account|agent|to|at|runAt|resetsAt|week)$/;

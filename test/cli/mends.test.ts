@@ -22,6 +22,7 @@ test('a title that came from the prompt follows it, and one that was given stays
 test('the inbox lists an agent that has stopped, and its mend gets it going', async () => {
   const box = await sandbox({ script: () => 'Done.' });
   await box.hire('writer');
+  await box.hire('reader');
   await box.plan('writer');
   await box.tick();
   expect(await type(box, 'config teamTokenLimit 50 --yes')).toContain('is now 50. It was 0.');

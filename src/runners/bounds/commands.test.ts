@@ -180,4 +180,5 @@ test('an exact pattern grants its line, and no other that its wildcard would mat
   const scope = { access: 'edit', allow: ['=rm *.tmp', '=sudo ls *'] } as const;
   const lines = ['rm *.tmp', 'cd web && rm *.tmp', 'sudo ls *', 'rm -rf src a.tmp', 'sudo ls /root'];
   expect(lines.map((line) => refuses(line, scope))).toEqual([false, false, false, true, true]);
+  expect(refuses('cd . && rm "my notes"', { deny: ['=rm "my notes"'] })).toBe(true);
 });

@@ -42,11 +42,11 @@ const DEFAULT_DENIALS: [what: string, command: RegExp][] = [
 
 export function matchesAny(patterns: readonly string[], text: string): boolean {
   return patterns.some((pattern) => {
-    if (exactLine(pattern) !== undefined) return exactLine(pattern) === text;
+    const exact = exactLine(pattern);
     // A pattern is compared with a command whose quotes and spare spaces are gone, so it loses its own.
-    const { commands } = parseCommandLine(pattern);
+    const { commands } = parseCommandLine(exact ?? pattern);
     const plain = commands.length === 1 ? commands[0]?.words.join(' ') : undefined;
-    return matchesPattern(plain ?? pattern.trim(), text);
+    return exact === undefined ? matchesPattern(plain ?? pattern.trim(), text) : text === (plain ?? exact);
   });
 }
 

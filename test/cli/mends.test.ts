@@ -1,7 +1,7 @@
 // Whatever stands in the owner's way is named where they look, with a next step that works.
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { sandbox } from '../support/sandbox.ts';
+import { eventually, sandbox } from '../support/sandbox.ts';
 import { json, offered, refused, type } from './typing.ts';
 
 const WEDNESDAY = '2027-03-24T11:00:00Z';
@@ -85,7 +85,8 @@ test('`heartbeat --wait` says what it has left, and planning is not counted as w
   await box.hire('writer');
   for (const title of ['One', 'Two']) await box.plan('writer', { title, runAt: undefined });
   expect(await type(box, 'heartbeat --wait')).toContain('Left for later heartbeats: 1 task.');
-  await box.aweek.planning.draft({ agent: 'writer' });
+  const { task } = await box.aweek.planning.draft({ agent: 'writer' });
+  await eventually(async () => (await box.task(task.id)).runs.length > 0);
   expect((await box.aweek.summary.team()).agents[0].tasks.total).toBe(2);
 });
 

@@ -1,13 +1,13 @@
 // A planning run is an ordinary task in its agent's inbox, so it is claimed, capped, resumed and recorded like any.
 import { DAY, toIso, toMs } from '../core/instant.ts';
-import { hasEnded, isOpen, newTask, type Task } from '../core/task.ts';
+import { isOpen, newTask, type Task } from '../core/task.ts';
 import { advance, type Verdict } from '../core/task-life.ts';
 import { addWeeks, localDate, weekAt, weekSpan } from '../core/time.ts';
 import { mapAgents } from '../store/agents.ts';
 import { readConfig } from '../store/config.ts';
 import type { Files, Transaction } from '../store/files.ts';
 import { readProposal } from '../store/proposals.ts';
-import { blockedTasks, readWeek, saveTasks, tasksOfOpenWeeks } from '../store/tasks.ts';
+import { readWeek, saveTasks, unfinishedTasks } from '../store/tasks.ts';
 
 /** Later in the week than this, a plan for it is not worth its price. */
 const CATCH_UP_FOR = 3 * DAY;
@@ -24,8 +24,7 @@ function instructions(week: string, timeZone: string): string {
 
 /** The agent's planning tasks that have not ended. */
 export function openPlanning(files: Files, slug: string): Task[] {
-  const tasks = new Set([...tasksOfOpenWeeks(files, slug), ...blockedTasks(files, slug)]);
-  return [...tasks].filter((task) => task.plansWeek && !hasEnded(task));
+  return unfinishedTasks(files, slug).filter((task) => task.plansWeek);
 }
 
 export function queuePlanning(

@@ -1,6 +1,6 @@
 // What a routine does with an open gate: it keeps back the keys that it has handled, and counts the day's runs.
 import type { Routine } from '../core/routine.ts';
-import { hasEnded, type Task } from '../core/task.ts';
+import type { Task } from '../core/task.ts';
 import { plural } from '../core/text.ts';
 import { localDate } from '../core/time.ts';
 import { firstBatch, forgetOldest, looksWatched, readItems, type WatchItem } from '../core/watch-items.ts';
@@ -8,7 +8,7 @@ import type { CommandResult } from '../runners/command.ts';
 import type { Files, Transaction } from '../store/files.ts';
 import { digest } from '../store/ids.ts';
 import { runsOfTask, updateRun } from '../store/runs.ts';
-import { blockedTasks, tasksOfOpenWeeks } from '../store/tasks.ts';
+import { unfinishedTasks } from '../store/tasks.ts';
 import { MEBIBYTE } from '../store/text-file.ts';
 import { readWatcher, writeWatcher } from '../store/watchers.ts';
 import type { Job } from './job.ts';
@@ -27,8 +27,8 @@ export function keysOf(files: Files, task: Task): string[] {
 
 /** An occurrence that waits for an answer or another attempt still owns its keys. */
 function keysInHand(files: Files, { id, agent, routineId }: Task): string[] {
-  return [...tasksOfOpenWeeks(files, agent), ...blockedTasks(files, agent)]
-    .filter((other) => other.routineId === routineId && other.id !== id && !hasEnded(other))
+  return unfinishedTasks(files, agent)
+    .filter((other) => other.routineId === routineId && other.id !== id)
     .flatMap((other) => keysOf(files, other));
 }
 

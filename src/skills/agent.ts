@@ -9,7 +9,7 @@ import { daySpan, weekAt } from '../core/time.ts';
 import { readAgent } from '../store/agents.ts';
 import { draftsOf } from '../store/drafts.ts';
 import type { Transaction } from '../store/files.ts';
-import { readHandedOn, writeHandedOn } from '../store/handed-on.ts';
+import { addHandedOn } from '../store/handed-on.ts';
 import { notify } from '../store/notifications.ts';
 import { readRun, runsDuring, updateRun } from '../store/runs.ts';
 import { readTask, saveTasks, tasksOfOpenWeeks } from '../store/tasks.ts';
@@ -118,7 +118,7 @@ export const operations = {
         };
         saveTasks(tx, [{ ...parent, children: [...(parent.children ?? []), child] }]);
         updateRun(tx, run, ({ delegated = [] }) => ({ delegated: [...delegated, task.id] }));
-        if (!wait) writeHandedOn(tx, run.agent, [...readHandedOn(tx, run.agent), child]);
+        if (!wait) addHandedOn(tx, run.agent, task);
         return task;
       });
       if (typeof sent === 'string')

@@ -1,5 +1,5 @@
 import { type TSchema, Type } from '@sinclair/typebox';
-import { type Config, type ConfigFile, DEFAULT_SETTINGS, Settings } from '../core/config.ts';
+import { type Config, DEFAULT_SETTINGS, Settings } from '../core/config.ts';
 import { AweekError, describeError, invalidInput } from '../core/errors.ts';
 import { Text } from '../core/fields.ts';
 import { checkTimeZone, currentWeekKey } from '../core/time.ts';
@@ -66,8 +66,10 @@ export function changeSetting(
       throw invalidInput('timeZone has no default.', `Name a zone, such as this system's: ${systemZone()}.`);
     value = checkTimeZone(String(value));
   }
-  const { [key]: _, ...others } = readConfigFile(tx);
-  writeConfig(tx, (value === undefined ? others : { ...readConfigFile(tx), [key]: value }) as ConfigFile);
+  const settings = { ...readConfigFile(tx), [key]: value };
+  // Left in as undefined, it would hide its default for the rest of this transaction.
+  if (value === undefined) delete settings[key];
+  writeConfig(tx, settings);
   if (key === 'timeZone' && value !== previous) refileTasks(tx, String(value));
   return { key, previous, value: readConfig(tx)[key] ?? null };
 }

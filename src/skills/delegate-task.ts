@@ -1,7 +1,7 @@
 import { Type } from '@sinclair/typebox';
 import { Described, SlackThread, Slug } from '../core/fields.ts';
 import { readAgent } from '../store/agents.ts';
-import { readHandedOn, writeHandedOn } from '../store/handed-on.ts';
+import { addHandedOn } from '../store/handed-on.ts';
 import { inboxFields, putInInbox } from './inbox-task.ts';
 import { operation } from './operation.ts';
 import { toVerify, workFields } from './task-input.ts';
@@ -31,11 +31,7 @@ export const operations = {
           { ...work, verify: toVerify(work.verify), agent: to, author: 'owner', origin },
           now,
         );
-        if (from)
-          writeHandedOn(tx, from, [
-            ...readHandedOn(tx, from),
-            { id: task.id, agent: to, title: task.title, state: 'sent' },
-          ]);
+        if (from) addHandedOn(tx, from, task);
         return { task: viewTask(task) };
       }),
   }),

@@ -5,7 +5,6 @@ import { type Budget, describeBudget, shareUsed } from '../core/budget.ts';
 import { AweekError } from '../core/errors.ts';
 import { Slug, Text } from '../core/fields.ts';
 import { toIso } from '../core/instant.ts';
-import { hasEnded } from '../core/task.ts';
 import { advance } from '../core/task-life.ts';
 import { accountKey } from '../heartbeat/state.ts';
 import { stopRuns } from '../heartbeat/stop.ts';
@@ -15,7 +14,7 @@ import { agentFolder, agentSlugs, mapAgents, readAgent, writeAgent } from '../st
 import type { Transaction } from '../store/files.ts';
 import { notify } from '../store/notifications.ts';
 import { readBudget } from '../store/runs.ts';
-import { blockedTasks, removeIndex, saveTasks, tasksOfOpenWeeks } from '../store/tasks.ts';
+import { removeIndex, saveTasks, tasksOfOpenWeeks, unfinishedTasks } from '../store/tasks.ts';
 import { findIdentityFile } from '../subagents/discovery.ts';
 import { changesTo, edited } from './edits.ts';
 import { searchFor } from './hiring.ts';
@@ -34,10 +33,8 @@ function changeAgent(context: Context, slug: string, change: (agent: Agent, tx: 
 
 /** Tells the owner of inbox work that a deleted agent leaves undone. An agent that sent any learns it in its next run. */
 function returnInbox(tx: Transaction, slug: string, now: number): string[] {
-  const own = mapAgents(tx, (agent) =>
-    agent.slug === slug ? [...tasksOfOpenWeeks(tx, slug), ...blockedTasks(tx, slug)] : [],
-  );
-  const undone = [...new Set(own.results.flat())].filter((task) => task.source === 'inbox' && !hasEnded(task));
+  const own = mapAgents(tx, (agent) => (agent.slug === slug ? unfinishedTasks(tx, slug) : []));
+  const undone = own.results.flat().filter((task) => task.source === 'inbox');
   const body = undone.map((task) => `${task.title} (from ${task.origin?.from ?? 'you'})`).join('\n');
   if (body)
     notify(

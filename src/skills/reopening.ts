@@ -2,16 +2,15 @@
 import { awaitedIds, type Task } from '../core/task.ts';
 import { findAgent, mapAgents } from '../store/agents.ts';
 import type { Files, Transaction } from '../store/files.ts';
-import { readHandedOn, writeHandedOn } from '../store/handed-on.ts';
+import { addHandedOn } from '../store/handed-on.ts';
 import { findTask, readWeek, storedWeeks } from '../store/tasks.ts';
 
 /** A sender that has gone on without the result gets it in a later run. */
-export function oweResultToSender(tx: Transaction, { id, agent, title, origin }: Task): void {
+export function oweResultToSender(tx: Transaction, task: Task): void {
+  const { origin } = task;
   if (!origin || !findAgent(tx, origin.from)) return;
   const parent = origin.taskId ? findTask(tx, origin.taskId, origin.from) : undefined;
-  if (parent && awaitedIds(parent).includes(id)) return;
-  const others = readHandedOn(tx, origin.from).filter((each) => each.id !== id);
-  writeHandedOn(tx, origin.from, [...others, { id, agent, title, state: 'sent' }]);
+  if (!parent || !awaitedIds(parent).includes(task.id)) addHandedOn(tx, origin.from, task);
 }
 
 /** The tasks that were skipped for want of this one, nearest first. They may be stale, so the owner reopens them. */

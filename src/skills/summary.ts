@@ -1,11 +1,10 @@
 import { AweekError } from '../core/errors.ts';
 import { Slug } from '../core/fields.ts';
 import { describeOutage } from '../core/outage.ts';
-import { hasEnded, type Task } from '../core/task.ts';
 import { weekAt } from '../core/time.ts';
 import { accountOf } from '../core/waits.ts';
 import { readAgent } from '../store/agents.ts';
-import { blockedTasks, tasksOfOpenWeeks } from '../store/tasks.ts';
+import { unfinishedTasks } from '../store/tasks.ts';
 import { findIdentityFile, readIdentity } from '../subagents/discovery.ts';
 import { heartbeatHealth } from './heartbeat-health.ts';
 import { searchFor } from './hiring.ts';
@@ -60,10 +59,6 @@ export const operations = {
         );
       const file = findIdentityFile(searchFor(context, settings.runner), slug);
       const decision = foresee(context);
-      const unfinished = new Set<Task>([
-        ...tasksOfOpenWeeks(project, slug).filter((task) => !hasEnded(task)),
-        ...blockedTasks(project, slug),
-      ]);
       return {
         ...summary,
         timeZone: context.config.timeZone,
@@ -73,7 +68,7 @@ export const operations = {
           scope: file.scope,
           systemPrompt: summary.state === 'held' ? '' : readIdentity(file).systemPrompt,
         },
-        unfinished: [...unfinished]
+        unfinished: unfinishedTasks(project, slug)
           .sort(byTime)
           .map((task) => ({ ...viewTask(task), why: explainTask(task, decision, context) })),
       };

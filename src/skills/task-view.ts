@@ -47,16 +47,17 @@ export function viewTask(task: Task, held?: { wait: Wait; timeZone: string }): T
   return { ...view, mend, reason: held.wait.for === 'backoff' ? `${task.reason} ${reason}` : reason };
 }
 
-export type Foreseen = Decision & { issues: Issue[] };
+export type Foreseen = Decision & { issues: Issue[]; waitById: Map<string, Wait | undefined> };
 
 /** What the next tick would decide. Nothing is stored. */
 export function foresee({ project, env, now }: Context): Foreseen {
   const { state, issues } = loadState(project, env, now);
-  return { ...decide(state, now, { tick: true }), issues };
+  const decision = decide(state, now, { tick: true });
+  return { ...decision, issues, waitById: waitsIn(decision) };
 }
 
 /** What each open task waits for, by id. It is undefined for one that simply starts next. */
-export function waitsIn({ starts, waits, state }: Decision): Map<string, Wait | undefined> {
+function waitsIn({ starts, waits, state }: Decision): Map<string, Wait | undefined> {
   const inOutage = state.accounts.some(({ outage }) => outage);
   return new Map(
     [...starts.map((task) => ({ task, wait: undefined })), ...waits].map(({ task, wait }) => [
@@ -68,7 +69,7 @@ export function waitsIn({ starts, waits, state }: Decision): Map<string, Wait | 
 
 /** Views tasks with the reason for which each is held, if it is. */
 export function taskViewer(context: Context): (task: Task) => TaskView {
-  const waits = waitsIn(foresee(context));
+  const waits = foresee(context).waitById;
   const { timeZone } = context.config;
   return (task) => {
     const wait = waits.get(task.id);

@@ -5,7 +5,7 @@ import { plural } from '../core/text.ts';
 import { formatLocal } from '../core/time.ts';
 import { heartbeatHealth } from './heartbeat-health.ts';
 import type { Context } from './operation.ts';
-import { type Foreseen, waitsIn } from './task-view.ts';
+import type { Foreseen } from './task-view.ts';
 
 export function explainTask(task: Task, decision: Foreseen, context: Context): Explanation {
   const { timeZone } = context.config;
@@ -56,7 +56,7 @@ function explainOpen(task: Task, decision: Foreseen, context: Context): Explanat
     task.runAt && Date.parse(task.runAt) > context.now
       ? { for: 'time' as const, at: Date.parse(task.runAt) }
       : undefined;
-  const wait = waitsIn(decision).get(task.id) ?? unstored;
+  const wait = decision.waitById.get(task.id) ?? unstored;
   const { reason, mend } = wait
     ? explainWait(wait, task, context.config.timeZone)
     : { reason: 'It is due, and starts on the next heartbeat.', mend: undefined };

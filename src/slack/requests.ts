@@ -1,10 +1,10 @@
 // The messages that aweek answers by itself, with no model: an answer to an agent, work for an agent, `stop` and `drafts`.
 
-import { hasEnded, openQuestion, type Task } from '../core/task.ts';
+import { openQuestion, type Task } from '../core/task.ts';
 import { deliverOutbox } from '../notify/deliver.ts';
 import { agentSlugs, mapAgents } from '../store/agents.ts';
 import { readPosts } from '../store/slack-threads.ts';
-import { blockedTasks, findTask, tasksOfOpenWeeks } from '../store/tasks.ts';
+import { findTask, unfinishedTasks } from '../store/tasks.ts';
 import type { Message } from './channel.ts';
 import { type Chat, postDrafts, say } from './chat.ts';
 
@@ -33,8 +33,8 @@ async function holdUp({ aweek }: Chat, { id, agent }: Pick<Task, 'id' | 'agent'>
 /** Cancels the work that was asked for in this thread, or that has put a question in it. */
 async function stopWork(chat: Chat, threadKey: string, asking: Task | undefined): Promise<void> {
   const { project, env, aweek } = chat;
-  const open = mapAgents(project, ({ slug }) => [...tasksOfOpenWeeks(project, slug), ...blockedTasks(project, slug)]);
-  const askedFor = open.results.flat().filter((task) => task.slackThread === threadKey && !hasEnded(task));
+  const open = mapAgents(project, ({ slug }) => unfinishedTasks(project, slug));
+  const askedFor = open.results.flat().filter((task) => task.slackThread === threadKey);
   const tasks = new Map([...askedFor, ...(asking ? [asking] : [])].map((task) => [task.id, task]));
   if (tasks.size === 0) return say(chat, threadKey, 'I am not answering anything in this thread.');
   for (const { id, agent, title, slackThread } of tasks.values()) {

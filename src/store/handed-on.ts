@@ -1,6 +1,6 @@
 // Work that an agent handed on without waiting, until one of its runs has been told the result.
 import { Type } from '@sinclair/typebox';
-import { Child } from '../core/task.ts';
+import { Child, type Task } from '../core/task.ts';
 import { agentFolder } from './agents.ts';
 import type { Files, Transaction } from './files.ts';
 
@@ -13,4 +13,10 @@ export function readHandedOn(files: Files, slug: string): Child[] {
 
 export function writeHandedOn(tx: Transaction, slug: string, children: Child[]): void {
   tx.write(pathOf(slug), HandedOnFile, { children });
+}
+
+/** Has a later run of `sender` told the task's result, once. */
+export function addHandedOn(tx: Transaction, sender: string, { id, agent, title }: Task): void {
+  const others = readHandedOn(tx, sender).filter((each) => each.id !== id);
+  writeHandedOn(tx, sender, [...others, { id, agent, title, state: 'sent' }]);
 }

@@ -2,7 +2,7 @@
 // unfinished tasks keeps a tick from reading history; it is a cache, rebuilt when it is missing.
 import { type Static, Type } from '@sinclair/typebox';
 import { AweekError, FileError } from '../core/errors.ts';
-import { isOpen, type Task, WeekFile } from '../core/task.ts';
+import { hasEnded, isOpen, type Task, WeekFile } from '../core/task.ts';
 import { agentFolder, agentSlugs, mapAgents } from './agents.ts';
 import type { Files, Transaction } from './files.ts';
 
@@ -72,6 +72,13 @@ export function tasksOfOpenWeeks(files: Files, slug: string, alsoWeek?: string):
 
 export function blockedTasks(files: Files, slug: string): Task[] {
   return readIndex(files, slug).blocked.flatMap((week) => readWeek(files, slug, week).tasks.filter(isBlocked));
+}
+
+/** Every task that has not ended, whether it is open or blocked. */
+export function unfinishedTasks(files: Files, slug: string): Task[] {
+  return [...new Set([...tasksOfOpenWeeks(files, slug), ...blockedTasks(files, slug)])].filter(
+    (task) => !hasEnded(task),
+  );
 }
 
 export function failedTasks(files: Files, slug: string, fromWeek: string): Task[] {

@@ -1,24 +1,35 @@
-import { existsSync, lstatSync, readdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join, relative, resolve } from 'node:path';
+// What a run leaves in its deliverables folder. Nothing here throws: a folder's contents never change a task's outcome.
+import { renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, relative, resolve } from 'node:path';
+import type { Files } from '../store/files.ts';
 import { randomSuffix } from '../store/ids.ts';
 import { runsOfTask } from '../store/runs.ts';
 import type { Mask } from '../store/secrets.ts';
 import { decodeText, MEBIBYTE, readBytes } from '../store/text-file.ts';
+import { type Entry, statsOf, type Tree, walk } from '../store/walk.ts';
 import { type Job, transcribe } from './job.ts';
 
 const MAX_FILES_LISTED = 200;
+const MAX_MASKED_FILE = 16 * MEBIBYTE;
+const MAX_MASKED_IN_ALL = 256 * MEBIBYTE;
 
 /** Changes whenever the file is written. Empty when there is none. */
 export function stampOf(path: string): string {
-  const stats = existsSync(path) ? statSync(path, { bigint: true }) : undefined;
-  return stats ? `${stats.ino}:${stats.size}:${stats.mtimeNs}` : '';
+  try {
+    const { ino, size, mtimeNs } = statSync(path, { bigint: true });
+    return `${ino}:${size}:${mtimeNs}`;
+  } catch {
+    return '';
+  }
 }
 
-/** Links are not followed. */
-function plainFilesIn(folder: string): string[] {
-  const entries = existsSync(folder) ? readdirSync(folder, { recursive: true, withFileTypes: true }) : [];
-  return entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
+/** With absolute paths. */
+function treeOf({ dataDir }: Files, folder: string): Tree {
+  const { entries, whole } = walk(dataDir, relative(dataDir, folder));
+  return { entries: entries.map(({ path, stats }) => ({ path: join(dataDir, path), stats })), whole };
 }
+
+const isFile = ({ stats }: Entry): boolean => stats.isFile();
 
 /** How the deliverables look that earlier runs have on record. What a crashed run left counts as the next run's. */
 export function stampDeliverables({ project, task }: Job): Map<string, string> {
@@ -28,48 +39,62 @@ export function stampDeliverables({ project, task }: Job): Map<string, string> {
 
 /** What the run made, relative to the project. Secrets in its deliverables are masked on the way. */
 export function collectFiles(job: Job, before: ReadonlyMap<string, string>, written: readonly string[]): string[] {
-  const altered = maskDeliverables(job.deliverablesDir, job.mask);
+  const altered = maskDeliverables(job.project, job.deliverablesDir, job.mask);
   if (altered.length > 0) {
     const mend = 'If a value in a .env is no secret, end its line with " # public".';
     transcribe(job, 'note', `A secret was masked in ${altered.join(', ')}. ${mend}`);
   }
-  const delivered = plainFilesIn(job.deliverablesDir).filter((path) => before.get(path) !== stampOf(path));
-  const inProject = written
-    .map((path) => resolve(job.folder, path))
-    .filter((path) => lstatSync(path, { throwIfNoEntry: false }));
-  const named = [...new Set([...delivered.sort(), ...inProject])].slice(0, MAX_FILES_LISTED);
+  const { entries, whole } = treeOf(job.project, job.deliverablesDir);
+  if (!whole) {
+    const cause = 'is too large, too deep, unreadable or has a name that is not UTF-8';
+    transcribe(job, 'note', `Part of the deliverables folder ${cause}. It was not listed or searched for secrets.`);
+  }
+  const delivered = entries.filter(isFile).flatMap(({ path }) => (before.get(path) === stampOf(path) ? [] : path));
+  const inProject = written.map((path) => resolve(job.folder, path)).filter((path) => statsOf(path));
+  const named = [...new Set([...delivered.slice(0, MAX_FILES_LISTED).sort(), ...inProject])].slice(0, MAX_FILES_LISTED);
   return named.map((path) => relative(path.startsWith(job.project.dataDir) ? job.project.dir : job.folder, path));
 }
 
 /** Returns the names of the files whose text it altered. */
-export function maskDeliverables(folder: string, mask: Mask): string[] {
-  return plainFilesIn(folder).flatMap((path) => (maskText(path, mask) ? relative(folder, path) : []));
+export function maskDeliverables(files: Files, folder: string, mask: Mask): string[] {
+  const altered: string[] = [];
+  let room = MAX_MASKED_IN_ALL;
+  for (const { path, stats } of treeOf(files, folder).entries.filter(isFile)) {
+    if (stats.size > Math.min(room, MAX_MASKED_FILE)) continue;
+    room -= stats.size;
+    if (maskText({ path, stats }, mask)) altered.push(relative(folder, path));
+  }
+  return altered;
 }
 
 /** Only for a task that has ended: until then its check and its conversation go by the names that it gave. */
-export function maskNames(folder: string, mask: Mask): void {
-  for (const entry of existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : []) {
-    if (entry.isDirectory()) maskNames(join(folder, entry.name), mask);
-    const name = mask(entry.name);
-    if (name === entry.name) continue;
-    const free = existsSync(join(folder, name)) ? `${randomSuffix()}-${name}` : name;
-    renameSync(join(folder, entry.name), join(folder, free));
+export function maskNames(files: Files, folder: string, mask: Mask): void {
+  // Deepest first, so that no path changes before its turn.
+  for (const { path } of treeOf(files, folder).entries.reverse()) {
+    const name = mask(basename(path));
+    if (name === basename(path)) continue;
+    const free = statsOf(join(dirname(path), name)) ? `${randomSuffix()}-${name}` : name;
+    try {
+      renameSync(path, join(dirname(path), free));
+    } catch {
+      // Its folder is read-only.
+    }
   }
 }
 
-function maskText(path: string, mask: Mask): boolean {
-  let text: string;
+function maskText({ path, stats }: Entry, mask: Mask): boolean {
+  // Replaced rather than rewritten, since it may be read-only or a hard link, and the disk may be full.
+  const temporary = join(dirname(path), `.masked-${randomSuffix()}`);
   try {
-    text = decodeText(readBytes(path, 16 * MEBIBYTE) ?? Buffer.alloc(0), path);
+    const text = decodeText(readBytes(path, MAX_MASKED_FILE, stats) ?? Buffer.alloc(0), path);
+    const masked = mask(text);
+    if (masked === text) return false;
+    writeFileSync(temporary, masked, { mode: stats.mode });
+    renameSync(temporary, path);
+    return true;
   } catch {
-    // Only text can be masked without damage.
+    // Only text can be masked without damage, and only in a folder that can be written.
+    if (statsOf(temporary)) rmSync(temporary);
     return false;
   }
-  const masked = mask(text);
-  if (masked === text) return false;
-  // Replaced rather than rewritten, since it may be read-only and the disk may be full.
-  const temporary = join(dirname(path), `.masked-${randomSuffix()}`);
-  writeFileSync(temporary, masked, { mode: statSync(path).mode });
-  renameSync(temporary, path);
-  return true;
 }

@@ -43,8 +43,8 @@ export async function execute(claim: Claim): Promise<Result> {
     job = prepareJob(claim, stopper);
     const { deliverablesDir, mask } = job;
     // The gate and the check can write there too.
-    const result = await inItsFolder(job).finally(() => maskDeliverables(deliverablesDir, mask));
-    if (isFinal(result.verdict)) maskNames(deliverablesDir, mask);
+    const result = await inItsFolder(job).finally(() => maskDeliverables(claim.project, deliverablesDir, mask));
+    if (isFinal(result.verdict)) maskNames(claim.project, deliverablesDir, mask);
     return mask(result);
   } catch (error) {
     const { message, hint } = describeError(error);

@@ -1,4 +1,5 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, unlinkSync } from 'node:fs';
+import { dirname } from 'node:path';
 import type { Agent } from '../core/agent.ts';
 import type { Config } from '../core/config.ts';
 import { toIso } from '../core/instant.ts';
@@ -11,6 +12,7 @@ import type { Project } from '../store/project.ts';
 import { loadMask, type Mask, readAgentEnv } from '../store/secrets.ts';
 import { readTask, saveTasks } from '../store/tasks.ts';
 import { appendToTranscript, MAX_ENTRY_TEXT } from '../store/transcripts.ts';
+import { statsOf } from '../store/walk.ts';
 import { accountKey } from './state.ts';
 import type { Stop } from './verdict.ts';
 
@@ -48,6 +50,8 @@ export function inheritedEnv(tickEnv: Environment): Environment {
 export function prepareJob(claim: Claim, stopper: AbortController): Job {
   const { project, tickEnv, config, agent, task, run } = claim;
   const deliverables = deliverablesDir(project, agent.slug, task.id);
+  // An earlier run may have left a link in the folder's place, which would widen where this one may write.
+  for (const folder of [dirname(deliverables), deliverables]) if (statsOf(folder)?.isSymbolicLink()) unlinkSync(folder);
   mkdirSync(deliverables, { recursive: true, mode: 0o700 });
   const own = {
     AWEEK_RUN_ID: run.id,

@@ -34,7 +34,7 @@ export async function rescue(project: Project, env: Environment, running: readon
       if (run) await endProcesses({ mark: run.id, root: run.process });
       finishCrashed(project, env, task, run);
       rescued = true;
-      maskDeliverables(deliverablesDir(project, agent, id), loadMask(project, env, agent));
+      maskDeliverables(project, deliverablesDir(project, agent, id), loadMask(project, env, agent));
     } catch (error) {
       log(project, env, `Could not rescue ${id} of ${agent}: ${messageOf(error)}`);
     } finally {

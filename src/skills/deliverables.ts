@@ -11,6 +11,7 @@ import { deliverablesDir, readAgent } from '../store/agents.ts';
 import type { Files } from '../store/files.ts';
 import { findTask, readWeek } from '../store/tasks.ts';
 import { MEBIBYTE } from '../store/text-file.ts';
+import { statsOf, walk } from '../store/walk.ts';
 import { mapAgentOrTeam } from './agent-or-team.ts';
 import { type Context, operation } from './operation.ts';
 
@@ -50,6 +51,7 @@ const IMAGE_TYPES: Record<string, string> = {
 const TASK_FOLDER = /^((?:task|routine)-[\w-]+?)(?:_session-\d+)?$/;
 const LONG_HISTORY = 100;
 
+const isHidden = (name: string): boolean => name.startsWith('.');
 const taskIdIn = (folder: string): string | undefined => TASK_FOLDER.exec(folder)?.[1];
 const newestFirst = (a: Entry, b: Entry): number => b.stats.mtimeMs - a.stats.mtimeMs || (a.path < b.path ? -1 : 1);
 
@@ -63,22 +65,23 @@ function realPlace(files: Files, agent: string, path: string): string | undefine
 }
 
 function namesIn(folder: string | undefined): string[] {
-  return folder ? readdirSync(folder).filter((name) => !name.startsWith('.')) : [];
+  return folder ? readdirSync(folder).filter((name) => !isHidden(name)) : [];
 }
 
 function entriesAt(files: Files, agent: string, paths: readonly string[]): Entry[] {
   const folder = deliverablesDir(files, agent);
   return paths.flatMap((path) => {
-    const stats = lstatSync(`${folder}/${path}`, { throwIfNoEntry: false });
+    const stats = statsOf(`${folder}/${path}`);
     return stats ? [{ agent, path, stats }] : [];
   });
 }
 
-/** Links are not followed. */
 function filesUnder(files: Files, entry: Entry): Entry[] {
-  if (!entry.stats.isDirectory()) return entry.stats.isFile() ? [entry] : [];
-  const paths = namesIn(join(deliverablesDir(files, entry.agent), entry.path)).map((name) => `${entry.path}/${name}`);
-  return entriesAt(files, entry.agent, paths).flatMap((child) => filesUnder(files, child));
+  const { agent } = entry;
+  const below = entry.stats.isDirectory()
+    ? walk(deliverablesDir(files, agent), entry.path, { skip: isHidden })
+    : undefined;
+  return (below?.entries.map((each) => ({ ...each, agent })) ?? [entry]).filter(({ stats }) => stats.isFile());
 }
 
 /** In a team's listing, an agent with a long history shows only the tasks of this week and the last. */

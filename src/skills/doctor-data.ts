@@ -1,5 +1,5 @@
 // The doctor's checks of the data folder.
-import { accessSync, constants, existsSync, lstatSync, readdirSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describeError } from '../core/errors.ts';
 import { DAY } from '../core/instant.ts';
@@ -20,6 +20,7 @@ import { runDays, runsOfDay } from '../store/runs.ts';
 import { readAgentEnv } from '../store/secrets.ts';
 import { readSavedSettings } from '../store/slack-settings.ts';
 import { readWeek, storedWeeks } from '../store/tasks.ts';
+import { walk } from '../store/walk.ts';
 import { readWatcher } from '../store/watchers.ts';
 import { readIdentity } from '../subagents/discovery.ts';
 import { type Check, fail, ok, warn } from './doctor-check.ts';
@@ -58,16 +59,17 @@ export function checkDataFiles({ project, config }: Context, env: Environment): 
 }
 
 /** The first path that aweek could not change, as after one `sudo aweek`. What agents deliver is theirs to lock. */
-function findLocked(path: string): string | undefined {
-  const stats = lstatSync(path, { throwIfNoEntry: false });
-  if (!stats || stats.isSymbolicLink()) return undefined;
-  try {
-    accessSync(path, constants.R_OK | constants.W_OK);
-    const names = stats.isDirectory() && !path.endsWith('/artifacts') ? readdirSync(path) : [];
-    return names.map((name) => findLocked(join(path, name))).find(Boolean);
-  } catch {
-    return existsSync(path) ? path : undefined;
-  }
+function findLocked(dataDir: string): string | undefined {
+  const { entries } = walk(dataDir, '', { skip: (_, path) => path.includes('/artifacts/'), maxEntries: 1_000_000 });
+  const paths = entries.flatMap(({ path, stats }) => (stats.isSymbolicLink() ? [] : join(dataDir, path)));
+  return [dataDir, ...paths].find((path) => {
+    try {
+      accessSync(path, constants.R_OK | constants.W_OK);
+      return false;
+    } catch {
+      return existsSync(path);
+    }
+  });
 }
 
 export function checkPermissions({ dataDir }: Project): Check[] {

@@ -1,5 +1,5 @@
 // The files that search covers, and the passages in each.
-import { lstatSync, readdirSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { FileError } from '../core/errors.ts';
 import { toIso } from '../core/instant.ts';
@@ -10,6 +10,7 @@ import { agentFolder } from './agents.ts';
 import type { Files } from './files.ts';
 import { journalDays, journalPath } from './journal.ts';
 import { MAX_MEMORY_FILE, memoryFolder, NOTE_LISTS } from './memory.ts';
+import { walk } from './walk.ts';
 
 export interface Source {
   kind: 'fact' | 'feedback' | 'journal' | 'review' | 'deliverable';
@@ -27,18 +28,10 @@ export interface Passage {
   superseded?: boolean;
 }
 
-/** Links are not followed, since one could lead to a file that the agent may not read. */
-function filesUnder(files: Files, folder: string): string[] {
-  try {
-    return readdirSync(files.path(folder), { withFileTypes: true }).flatMap((entry) => {
-      if (entry.name.startsWith('.') || entry.name === 'node_modules') return [];
-      if (entry.isDirectory()) return filesUnder(files, `${folder}/${entry.name}`);
-      return entry.isFile() ? `${folder}/${entry.name}` : [];
-    });
-  } catch {
-    return [];
-  }
-}
+/** For all of an agent's history. */
+const MAX_ENTRIES = 100_000;
+
+const isNoise = (name: string): boolean => name.startsWith('.') || name === 'node_modules';
 
 /** The team's facts, and all that is the agent's own. */
 export function sourcesOf(files: Files, slug?: string): Source[] {
@@ -55,9 +48,9 @@ export function sourcesOf(files: Files, slug?: string): Source[] {
     ['review', 'reviews'],
     ['deliverable', 'artifacts'],
   ] as const) {
-    const folder = `${agentFolder(slug)}/${name}`;
-    if (lstatSync(files.path(folder), { throwIfNoEntry: false })?.isDirectory())
-      for (const path of filesUnder(files, folder)) add(kind, path, slug);
+    const { entries } = walk(files.dataDir, `${agentFolder(slug)}/${name}`, { skip: isNoise, maxEntries: MAX_ENTRIES });
+    for (const { path, stats } of entries)
+      if (stats.isFile()) sources.push({ kind, path, agent: slug, size: stats.size, changedAt: stats.mtimeMs });
   }
   return sources;
 }

@@ -1,4 +1,4 @@
-import { existsSync, linkSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, linkSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { slugFrom } from '../core/agent.ts';
 import { FileError } from '../core/errors.ts';
@@ -6,6 +6,7 @@ import type { RunnerName } from '../core/fields.ts';
 import { claudeHome, configHome } from '../store/home.ts';
 import { readRemembered } from '../store/remembered.ts';
 import { decodeLines, MEBIBYTE } from '../store/text-file.ts';
+import { walk } from '../store/walk.ts';
 import { formatIdentity, type Identity, parseIdentity } from './identity.ts';
 
 export interface IdentityFile {
@@ -39,12 +40,14 @@ function* folders({ projectDir, runner, env }: Search): Generator<Folder> {
         yield { scope, host, path: `${roots[scope][host]()}/${name}` };
 }
 
+/** A link right inside the folder is the owner's way to add a collection, so it is one more place to look. */
 function filesIn(folder: Folder): IdentityFile[] {
-  if (!existsSync(folder.path)) return [];
-  const names = readdirSync(folder.path, { recursive: true, encoding: 'utf8' }).filter((name) =>
-    /^[^.].*\.md$/i.test(basename(name)),
-  );
-  return names
+  const { entries } = walk(folder.path);
+  const linkedIn = entries
+    .filter(({ path, stats }) => stats.isSymbolicLink() && !path.includes('/'))
+    .flatMap((link) => walk(join(folder.path, link.path)).entries.map(({ path }) => join(link.path, path)));
+  return [...entries.map(({ path }) => path), ...linkedIn]
+    .filter((name) => /^[^.].*\.md$/i.test(basename(name)))
     .sort()
     .map((name) => ({ ...folder, slug: slugFrom(basename(name).slice(0, -3)), path: join(folder.path, name) }));
 }

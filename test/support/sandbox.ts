@@ -1,7 +1,7 @@
 // A scratch project with its own HOME, environment and scripted model, removed when the test ends.
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
@@ -45,7 +45,8 @@ export async function sandbox(options: SandboxOptions = {}) {
     for (const child of children) child.kill('SIGKILL');
     await stopEverything(new Project(dir), env).catch(() => {});
     await model.close();
-    rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+    // Unlike Node, `rm` copes with paths that are too long to name.
+    execFileSync('/bin/sh', ['-c', 'rm -rf "$0" || { chmod -R u+rwx "$0"; rm -rf "$0"; }', root], { stdio: 'ignore' });
   });
 
   /** Starts the built CLI in the project. */

@@ -6,9 +6,9 @@ import { openBrowser } from '../src/cli/actions/serve.ts';
 import { wrap } from '../src/cli/layout.ts';
 import { bold, cyan, dim, print, safe, warn } from '../src/cli/terminal.ts';
 import { AweekError, describeError } from '../src/core/errors.ts';
-import { RUNNER_TITLES } from '../src/core/outage.ts';
 import { shellQuote } from '../src/core/text.ts';
 import { stopEverything } from '../src/heartbeat/stop.ts';
+import { RUNNERS } from '../src/runners/descriptions.ts';
 import { createAweek, type Operations } from '../src/skills/registry.ts';
 import { readConfig } from '../src/store/config.ts';
 import { ownProgram } from '../src/store/installation.ts';
@@ -73,7 +73,7 @@ async function mainJob(stage: Stage): Promise<void> {
     print(`  ${agent.padEnd(12)}${task.title} ${dim('(approved)')}`);
   }
 
-  step(`3. Let the heartbeat run it in ${RUNNER_TITLES[readConfig(new Project(stage.dir)).runner]}`);
+  step(`3. Let the heartbeat run it in ${RUNNERS[readConfig(new Project(stage.dir)).runner].title}`);
   await type(stage, 'heartbeat', '--wait');
   const unfinished = (await aweek.calendar.week()).tasks.find(({ status }) => status !== 'completed');
   if (unfinished) {

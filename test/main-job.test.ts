@@ -1,15 +1,16 @@
 import { describe, expect, test } from 'vitest';
 import { sumUsage } from '../src/core/usage.ts';
-import { BOTH_CLIS } from './support/hosts.ts';
+import { ALL_CLIS } from './support/hosts.ts';
 import { deliverablesIn, sandbox } from './support/sandbox.ts';
-import { aweekTool, bash, readFile, silence, steps, subagent, writeFile } from './support/scripted-model.ts';
+import { aweekTool, bash, readFile, report, silence, steps, subagent, writeFile } from './support/scripted-model.ts';
 
-describe.each(BOTH_CLIS)('the main job in %s', (host) => {
+describe.each(ALL_CLIS)('the main job in %s', (host) => {
   test('a draft calls no model; approved, it runs as the hired identity and is completed with exact usage', async () => {
     const usage = { input: 321, output: 45, cacheWrite: 600, cacheRead: 7000 };
     const script = steps(
       ({ prompt }) => ({ calls: [writeFile(`${deliverablesIn(prompt)}/note.md`, 'Hello')], usage }),
-      { text: 'The note is written.', usage },
+      { calls: [report('done', 'The note is written.')], usage },
+      { text: 'Done.', usage },
     );
     const box = await sandbox({ host, script });
     // The identity lies in the other host's folder.
@@ -38,10 +39,17 @@ describe.each(BOTH_CLIS)('the main job in %s', (host) => {
     expect(sumUsage(shown.runs[0].spend)).toMatchObject(box.model.reported);
     expect((await box.aweek.summary.team()).agents[0].budget).toMatchObject({
       limit: 2_000_000,
-      used: 2 * (321 + 45 + 600 + 700),
+      used: 3 * (321 + 45 + 600 + 700),
     });
     const { entries } = await box.aweek.runs.transcript({ id: shown.runs[0].id });
-    expect(entries.map(({ type }) => type)).toEqual(['prompt', 'tool-call', 'tool-result', 'text']);
+    expect(entries.map(({ type }) => type)).toEqual([
+      'prompt',
+      'tool-call',
+      'tool-result',
+      'tool-call',
+      'tool-result',
+      'text',
+    ]);
   });
 
   test('an API error, a timeout, a refused permission and a reported failure are not completed', async () => {
@@ -102,15 +110,15 @@ describe.each(BOTH_CLIS)('the main job in %s', (host) => {
         'looper is out of budget',
       ]);
 
-      box.model.script = () => 'Done.';
+      box.model.script = steps(report('done', 'Done.'), 'Done.');
       await box.aweek.manage.topUp({ agent: 'looper', confirmed: true });
       await box.tick();
       expect(box.model.requests.at(-1).prompts.length).toBeGreaterThan(1);
       const { task, runs } = await box.aweek.tasks.show({ id });
       expect(task.status).toBe('completed');
       expect(runs[0].tokens).toBeGreaterThanOrEqual(5000);
-      expect(runs[1].tokens).toBe(110);
-      expect((await box.aweek.summary.team()).agents[0]).toMatchObject({ paused: false, budget: { used: 110 } });
+      expect(runs[1].tokens).toBe(220);
+      expect((await box.aweek.summary.team()).agents[0]).toMatchObject({ paused: false, budget: { used: 220 } });
     },
   );
 });

@@ -264,7 +264,10 @@ test("an isolated task never touches the owner's checkout, and only what is clea
 test("a blocked child that is retried reports to its sender's next run", async () => {
   const script = byAgent({
     lead: turns(steps(delegate('bo', { wait: true }), 'Waiting.'), () => 'Went on alone.'),
-    bo: turns(steps(bash('ls'), 'Refused.'), () => 'There are nine.'),
+    bo: turns(
+      steps(bash('ls'), report('blocked', 'Refused.'), 'Refused.'),
+      steps(report('done', 'There are nine.'), 'Done.'),
+    ),
   });
   const box = await sandbox({ script });
   for (const agent of ['lead', 'bo']) await box.hire(agent);
@@ -280,7 +283,7 @@ test("a blocked child that is retried reports to its sender's next run", async (
 
 test('no grant is offered for what none allows, and a wrong call of a tool is told its fields', async () => {
   const attempts = [bash('cat .aweek/agents/ada/.env'), bash('echo > .git/config'), writeFile('../outside', '')];
-  const wrongCall = aweekTool('report', { status: 'failed' });
+  const wrongCall = aweekTool('report', { status: 'so-so' });
   const box = await sandbox({
     script: steps(...attempts, writeFile('.git/config', ''), bash('ls *'), wrongCall, 'No.'),
   });

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { AweekError } from '../../src/core/errors.ts';
 import { RUNNER_NAMES } from '../../src/core/fields.ts';
 import { findOnPath } from '../../src/runners/path.ts';
-import { hostEnv, skipPluginInstall } from '../../test/support/hosts.ts';
+import { hostEnv } from '../../test/support/hosts.ts';
 import { startModel } from '../../test/support/scripted-model.ts';
 import { script } from './errands.ts';
 
@@ -22,13 +22,12 @@ function scratchProject(): { root: string; dir: string } {
   return { root, dir };
 }
 
-/** The OpenCode that is pinned in test/hosts, with a home of its own. It sees none of the user's logins. */
+/** The OpenCode 2 that is pinned in test/hosts, with a home of its own. It sees none of the user's logins. */
 export async function scriptedStage(): Promise<Stage> {
   const { root, dir } = scratchProject();
   const model = await startModel(script);
-  skipPluginInstall(join(dir, '.opencode'));
   const { TERM, NO_COLOR } = process.env;
-  const env = { ...hostEnv('opencode', { home: join(root, 'home'), modelUrl: model.url }), TERM, NO_COLOR };
+  const env = { ...hostEnv('opencode2', { home: join(root, 'home'), modelUrl: model.url }), TERM, NO_COLOR };
   return { dir, env, close: model.close };
 }
 

@@ -32,6 +32,7 @@ export const AgentSettings = Exactly({
   trusts: Type.Optional(
     Type.Array(Slug, { description: "Agents whose handed-on work runs at this agent's own access level" }),
   ),
+  planning: Type.Optional(Type.Boolean({ description: 'false leaves it out of the weekly planning runs' })),
   autoApprove: Type.Optional(
     Type.Boolean({ description: 'Approve its own drafts when they fit its budget and hold no commands' }),
   ),

@@ -32,6 +32,7 @@ export const Settings = Exactly({
   maxDelegationDepth: whole(0, 10, 'How many times work may be handed on'),
   maxDelegationsPerRun: whole(0, 100, 'How many tasks one run may hand on'),
   maxDelegationsPerDay: whole(0, 1000, 'How many tasks one agent may hand on in a day'),
+  webSearch: Type.Boolean({ description: 'Turn web search on in a CLI that sends searches to a third party' }),
   desktopNotifications: Type.Boolean({ description: 'Show notifications on the desktop' }),
   notifyCommand: Type.Optional(Described(Command, 'A command that gets each notification as JSON on stdin')),
   pingUrl: Type.Optional(
@@ -66,6 +67,7 @@ export const DEFAULT_SETTINGS: Omit<Config, 'timeZone' | 'runner'> = {
   maxDelegationDepth: 3,
   maxDelegationsPerRun: 5,
   maxDelegationsPerDay: 20,
+  webSearch: false,
   desktopNotifications: true,
   retentionDays: 30,
   ignoredSubagentPrefixes: ['oh-my-claudecode-', 'geo-'],

@@ -1,9 +1,10 @@
 // What is due, and why. The tick, workers, `aweek why`, dry runs and simulations all call this one function.
 import type { Wait } from './explain.ts';
+import { type Account, type Witness, workOf } from './outage.ts';
 import { type Settled, settle } from './settle.ts';
 import type { AgentState, State } from './state.ts';
 import { isOpen, type Task } from './task.ts';
-import { accountOf, agentWait, byTurn, problemWait, taskWait } from './waits.ts';
+import { accountInOutage, agentWait, byTurn, problemWait, taskWait } from './waits.ts';
 
 export interface DecideOptions {
   /** A tick lets each agent take one untimed task, and each outage be probed once. A worker does neither. */
@@ -21,11 +22,23 @@ export interface Decision extends Settled {
   nextAt?: number;
 }
 
+interface Candidate {
+  task: Task;
+  lastStartedAt: number;
+  /** The account whose outage this run would probe. */
+  probes?: Account;
+}
+
+/** Whoever has not tried an outage yet comes first, and whoever tried it last comes last. */
+function lastProbe(account: Account | undefined, matches: (probe: Witness) => boolean): number {
+  return account?.outage?.probes?.findLastIndex(matches) ?? -1;
+}
+
 export function decide(before: State, now: number, options: DecideOptions = {}): Decision {
   const settled = settle(before, now, options.tick ?? false);
   const { state } = settled;
   const waits: Decision['waits'] = [];
-  const candidates: { task: Task; account: string; lastStartedAt: number }[] = [];
+  const candidates: Candidate[] = [];
   const running: AgentState[] = [];
 
   for (const agentState of state.agents) {
@@ -39,28 +52,36 @@ export function decide(before: State, now: number, options: DecideOptions = {}):
       if (wait) waits.push({ task, wait });
       else due.push(task);
     }
-    for (const task of due.sort(byTurn)) {
+    const probes = due.length > 0 ? accountInOutage(agentState, state) : undefined;
+    // Only a refusal can be one task's own doing, so only then do an agent's tasks take turns.
+    const tried = ({ id, routineId }: Task): number =>
+      probes?.outage?.cause === 'refused'
+        ? lastProbe(probes, (probe) => workOf(probe) === workOf({ taskId: id, routineId }))
+        : 0;
+    for (const task of due.sort((a, b) => tried(a) - tried(b) || byTurn(a, b))) {
       const wait = agentWait(agentState, task, state, now);
       const readiness = wait ? undefined : agentState.readiness();
       if (!readiness || 'problem' in readiness || busy || (options.only && task.id !== options.only)) {
         waits.push({ task, wait: wait ?? { for: 'turn' } });
       } else {
-        candidates.push({ task, ...readiness });
+        candidates.push({ task, lastStartedAt: readiness.lastStartedAt, probes });
         busy = true;
       }
     }
   }
 
-  const inOutage = new Set(state.accounts.filter(({ outage }) => outage).map(({ key }) => key));
-  const accountsInUse = new Set(inOutage.size > 0 ? running.map(accountOf) : []);
+  const beingProbed = new Set(running.map((agentState) => accountInOutage(agentState, state)));
+  const turnOf = ({ task, probes }: Candidate): number => lastProbe(probes, ({ agent }) => agent === task.agent);
   const starts: Task[] = [];
-  for (const { task, account } of candidates.sort((a, b) => a.lastStartedAt - b.lastStartedAt)) {
-    if (inOutage.has(account) && accountsInUse.has(account)) waits.push({ task, wait: { for: 'probe' } });
+  for (const { task, probes } of candidates.sort(
+    (a, b) => turnOf(a) - turnOf(b) || a.lastStartedAt - b.lastStartedAt,
+  )) {
+    if (probes && beingProbed.has(probes)) waits.push({ task, wait: { for: 'probe' } });
     else if (running.length + starts.length >= state.config.maxConcurrentRuns)
       waits.push({ task, wait: { for: 'slot' } });
     else {
       starts.push(task);
-      accountsInUse.add(account);
+      beingProbed.add(probes);
     }
   }
 

@@ -1,6 +1,5 @@
 import { type Budget, describeBudget } from './budget.ts';
-import type { RunnerName } from './fields.ts';
-import { describeOutage, type OutageCause } from './outage.ts';
+import type { Outage } from './outage.ts';
 import { MAX_ATTEMPTS, type Task } from './task.ts';
 import { formatLocal } from './time.ts';
 import { formatTokens } from './usage.ts';
@@ -20,7 +19,7 @@ export type Wait =
   | ({ for: 'mend' } & Explanation)
   | { for: 'budget'; budget: Budget; at: number }
   | { for: 'team-budget'; limit: number; used: number; at: number }
-  | { for: 'outage'; runner: RunnerName; cause: OutageCause; at?: number };
+  | { for: 'outage'; outage: Outage; at?: number };
 
 export function explainWait(
   wait: Wait,
@@ -78,8 +77,8 @@ export function explainWait(
         mend: `aweek config teamTokenLimit ${(Math.floor(wait.used / wait.limit) + 1) * wait.limit}`,
       };
     case 'outage': {
-      const { reason, mend } = describeOutage(wait.runner, wait.cause);
-      return { reason: `${reason} aweek tries again ${when ?? 'on the next heartbeat'}.`, mend };
+      const { reason = 'Its CLI is out of service.', mend = 'aweek doctor', message } = wait.outage;
+      return { reason: `${reason} aweek tries again ${when ?? 'on the next heartbeat'}. ${message}`.trim(), mend };
     }
   }
 }

@@ -13,10 +13,13 @@ export type Quote = (text: string) => string;
 const asMarkdown: Quote = (text) => text.replace(/[\\`*[\]<>]|^[#+-]/g, '\\$&');
 
 export function describeFigures(figures: Figures): string {
-  const { planned, completed, verified, runs, tokens, costUsd } = figures;
+  const { planned, completed, runs, tokens, costUsd } = figures;
+  const proofs = (['verified', 'unconfirmed'] as const)
+    .filter((name) => figures[name] > 0)
+    .map((name) => `${figures[name]} ${name}`);
   const others = (['failed', 'skipped', 'blocked', 'open'] as const).filter((name) => figures[name] > 0);
   const outcomes = [
-    `${completed} of ${plural(planned, 'task')} done${verified > 0 ? ` (${verified} verified)` : ''}`,
+    `${completed} of ${plural(planned, 'task')} done${proofs.length > 0 ? ` (${proofs.join(', ')})` : ''}`,
     ...others.map((name) => `${figures[name]} ${name}`),
   ];
   return `${outcomes.join(', ')}. ${plural(runs, 'run')} spent ${formatTokens(tokens)} tokens (${formatUsd(costUsd)}).`;
@@ -44,12 +47,15 @@ function undoneWithoutQuestions({ undone, questions }: AgentReview): AgentReview
   return undone.filter(({ taskId }) => !questions.some((question) => question.taskId === taskId));
 }
 
+const markOf = ({ verified, unconfirmed }: AgentReview['done'][number]): string =>
+  verified ? ' (verified)' : unconfirmed ? ' (unconfirmed)' : '';
+
 function agentSection(review: AgentReview, quote: Quote): string[] {
   const text = (words: string, room = 200): string => quote(clip(oneLine(words), room));
   const forecast = review.forecast ? ` The forecast was ${describePrice(review.forecast)}.` : '';
-  const done = gathered(review.done, ({ title, verified }) => `${verified}${title}`).map(
-    ([{ title, verified, summary }, times]) =>
-      `${text(title)}${times}${verified ? ' (verified)' : ''}${summary ? `: ${text(summary)}` : ''}`,
+  const done = gathered(review.done, (each) => `${markOf(each)}${each.title}`).map(
+    ([each, times]) =>
+      `${text(each.title)}${times}${markOf(each)}${each.summary ? `: ${text(each.summary)}` : ''}${each.refused ? ` ${text(each.refused)}` : ''}`,
   );
   const undone = gathered(undoneWithoutQuestions(review), ({ title, status }) => `${status}${title}`).map(
     ([{ title, status, reason, mend }, times]) =>

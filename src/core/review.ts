@@ -9,6 +9,7 @@ const FIGURES = [
   'planned',
   'completed',
   'verified',
+  'unconfirmed',
   'failed',
   'skipped',
   'blocked',
@@ -18,7 +19,7 @@ const FIGURES = [
   'costUsd',
 ] as const;
 
-/** `planned` = `completed` + `failed` + `skipped` + `blocked` + `open`. `verified` is a part of `completed`. */
+/** `planned` = `completed` + `failed` + `skipped` + `blocked` + `open`. `verified` and `unconfirmed` are parts of `completed`. */
 export type Figures = Record<(typeof FIGURES)[number], number>;
 
 export interface Feedback {
@@ -37,7 +38,7 @@ export interface AgentReview {
   agent: string;
   figures: Figures;
   forecast?: Price;
-  done: (Named & { verified: boolean; summary?: string })[];
+  done: (Named & { verified: boolean; unconfirmed?: boolean; refused?: string; summary?: string })[];
   undone: (Named & { status: TaskStatus; reason?: string; mend?: string })[];
   deliverables: { taskId: string; path: string }[];
   questions: (Named & { question: string })[];
@@ -81,6 +82,7 @@ export function reviewAgent({ agent, span, runs, blocked, feedback, forecast, ..
       planned: tasks.length,
       completed: count('completed'),
       verified: tasks.filter(({ verified }) => verified).length,
+      unconfirmed: tasks.filter(({ unconfirmed }) => unconfirmed).length,
       failed: count('failed'),
       skipped: count('skipped'),
       blocked: count('blocked'),
@@ -93,6 +95,8 @@ export function reviewAgent({ agent, span, runs, blocked, feedback, forecast, ..
     done: tasks.filter(isCompleted).map((task) => ({
       ...named(task),
       verified: task.verified === true,
+      unconfirmed: task.unconfirmed,
+      refused: task.refused,
       summary: task.reason ?? summaries.get(task.id),
     })),
     undone: tasks

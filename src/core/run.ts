@@ -20,6 +20,9 @@ export type Denial = Static<typeof Denial>;
 export const Report = Type.Object({ outcome: OneOf(['done', 'blocked', 'failed']), summary: Type.String() });
 export type Report = Static<typeof Report>;
 
+/** A longer answer is also saved whole, as a deliverable. */
+export const MAX_SUMMARY = 4000;
+
 /** One attempt at a task. It is written when the task is claimed and again as the run goes. */
 export const Run = Type.Object({
   id: Id,
@@ -38,6 +41,7 @@ export const Run = Type.Object({
 
   /** Absent while it runs. `interrupted` left the task resumable without spending an attempt. */
   outcome: Type.Optional(OneOf(['completed', 'failed', 'blocked', 'waiting', 'skipped', 'interrupted'])),
+  unconfirmed: Task.properties.unconfirmed,
   endedAt: Type.Optional(Instant),
   cause: Type.Optional(Cause),
   reason: Type.Optional(Type.String()),

@@ -7,7 +7,8 @@ import type { Routine } from './routine.ts';
 import type { Task } from './task.ts';
 
 /** What it takes more reading to know. It is asked only of an agent that has work due or running. */
-export type Readiness = { budget: Budget; account: string; lastStartedAt: number } | { problem: Explanation };
+export type Readiness =
+  { budget: Budget; account: string; model?: string; lastStartedAt: number } | { problem: Explanation };
 
 export interface AgentState {
   agent: Agent;

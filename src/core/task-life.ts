@@ -5,7 +5,7 @@ import { type Cause, MAX_ATTEMPTS, openQuestion, type Task, type TaskStatus } fr
 
 /** What one run means for its task. */
 export type Verdict =
-  | { next: 'completed'; verified: boolean }
+  | { next: 'completed'; verified: boolean; unconfirmed?: true; refused?: string }
   | { next: 'failed' | 'blocked' | 'waiting' | 'skipped'; cause: Cause; reason: string }
   /** Spends an attempt, and fails the task when it was the last. `note` is for the agent. */
   | { next: 'retry'; cause: Cause; reason: string; note: string; backOff: boolean }
@@ -20,7 +20,10 @@ export type TaskEvent =
   | { type: 'skip'; cause: Cause; reason: string }
   | { type: 'gather' }
   | { type: 'answer'; answer: string }
-  | { type: 'reopen' }
+  /** With `fresh` it goes on in a new conversation. */
+  | { type: 'reopen'; fresh?: boolean }
+  /** What ended it has turned out to be an outage. */
+  | { type: 'await-outage' }
   | { type: 'set-by-owner'; status: 'completed' | 'failed' | 'skipped' };
 
 const ALLOWED_FROM: Record<TaskEvent['type'], readonly TaskStatus[]> = {
@@ -32,6 +35,7 @@ const ALLOWED_FROM: Record<TaskEvent['type'], readonly TaskStatus[]> = {
   gather: ['waiting'],
   answer: ['blocked'],
   reopen: ['failed', 'blocked', 'skipped', 'completed'],
+  'await-outage': ['failed', 'skipped'],
   'set-by-owner': ['pending', 'waiting', 'blocked', 'completed', 'failed', 'skipped'],
 };
 
@@ -91,6 +95,12 @@ export function advance(task: Task, event: TaskEvent, now: number): Task {
         filesBefore: task.status === 'blocked' ? task.filesBefore : undefined,
         questions: task.questions?.filter(({ answer }) => answer !== undefined),
         resumeNote: retryNote(task, now),
+        conversation: event.fresh && task.conversation ? { ...task.conversation, abandoned: true } : task.conversation,
+      };
+    case 'await-outage':
+      return {
+        ...become(task, 'pending'),
+        resumeNote: task.runs.length > 0 ? 'An outage held this task up.' : undefined,
       };
     case 'set-by-owner':
       return end(task, event.status, now, { cause: 'owner', reason: `The owner set it to ${event.status} by hand.` });
@@ -110,6 +120,8 @@ function become(task: Task, status: TaskStatus, why?: { cause: Cause; reason: st
     cause: why?.cause,
     reason: why?.reason,
     verified: undefined,
+    unconfirmed: undefined,
+    refused: undefined,
     endedAt: undefined,
     notBefore: undefined,
   };
@@ -122,8 +134,10 @@ function end(task: Task, status: TaskStatus, now: number, why?: { cause: Cause; 
 
 function finish(task: Task, verdict: Verdict, now: number): Task {
   switch (verdict.next) {
-    case 'completed':
-      return { ...end(task, 'completed', now), verified: verdict.verified, gateOutput: undefined };
+    case 'completed': {
+      const { verified, unconfirmed, refused } = verdict;
+      return { ...end(task, 'completed', now), verified, unconfirmed, refused, gateOutput: undefined };
+    }
     case 'failed':
     case 'skipped':
       return end(task, verdict.next, now, verdict);

@@ -44,6 +44,7 @@ export const Cause = OneOf([
   'outage',
   'stopped',
   'owner',
+  'hook',
 ]);
 export type Cause = Static<typeof Cause>;
 
@@ -121,6 +122,10 @@ export const Task = Type.Object({
   reason: Type.Optional(Type.String()),
   /** True when aweek's own check passed, as opposed to the agent merely finishing. */
   verified: Type.Optional(Type.Boolean()),
+  /** True when it completed with no check and no report, so that nothing says that it succeeded. */
+  unconfirmed: Type.Optional(Type.Boolean()),
+  /** On a completed task: what it was refused on the way, in a sentence. */
+  refused: Type.Optional(Type.String()),
   endedAt: Type.Optional(Instant),
   /** Attempts spent, of MAX_ATTEMPTS. */
   attempts: Count,
@@ -135,7 +140,15 @@ export const Task = Type.Object({
   notBefore: Type.Optional(Instant),
   /** Present on a resumable task: what the agent is told when it goes on. */
   resumeNote: Type.Optional(Type.String()),
-  conversation: Type.Optional(Type.Object({ id: Type.String(), runner: RunnerName, folder: Type.String() })),
+  conversation: Type.Optional(
+    Type.Object({
+      id: Type.String(),
+      runner: RunnerName,
+      folder: Type.String(),
+      /** The owner wants the task to go on in a new one. */
+      abandoned: Type.Optional(Type.Boolean()),
+    }),
+  ),
   /** What its gate printed, kept until it completes in case its conversation is lost. */
   gateOutput: Type.Optional(Type.String()),
   /** How the files that `verify` names looked before the task began, by path. */
@@ -168,6 +181,26 @@ export function hasEnded(task: Task): boolean {
 /** Whether the heartbeat can still move it without the owner. */
 export function isOpen(task: Task): boolean {
   return !hasEnded(task) && task.status !== 'blocked';
+}
+
+/** Whether aweek can tell by itself if the work is done. A planning run must have submitted a plan. */
+export function hasCheck({ verify, plansWeek }: Task): boolean {
+  return Boolean(verify?.command || verify?.files?.length || plansWeek);
+}
+
+/** Completed, but with a reason for the owner to look. */
+export function isDoubtful({ unconfirmed, refused, verified }: Task): boolean {
+  return unconfirmed === true || (refused !== undefined && !verified);
+}
+
+/** How far a completed task can be trusted, in a sentence or two. */
+export function describeProof({ verified, unconfirmed, refused }: Task, unchecked = 'not verified'): string {
+  const proof = verified
+    ? 'Its check passed.'
+    : unconfirmed
+      ? 'It is unconfirmed: the agent never reported, and it has no check.'
+      : `It has no check, so it is ${unchecked}.`;
+  return refused ? `${proof} ${refused}` : proof;
 }
 
 export function isDraft(task: Task): boolean {

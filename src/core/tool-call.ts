@@ -6,6 +6,7 @@ const TELLING = [
   'file_path',
   'filePath',
   'pattern',
+  'path',
   'url',
   'query',
   'question',

@@ -2,12 +2,12 @@ import { shareUsed } from './budget.ts';
 import type { Wait } from './explain.ts';
 import { PRIORITIES } from './fields.ts';
 import { byInstant, toMs } from './instant.ts';
-import type { Account } from './outage.ts';
+import { type Account, modelKey } from './outage.ts';
 import type { AgentState, State } from './state.ts';
 import { awaitedIds, isDraft, isResumable, isUntimed, type Task } from './task.ts';
 import { weekAt } from './time.ts';
 
-export function accountOf(agentState: AgentState): string | undefined {
+function accountOf(agentState: AgentState): string | undefined {
   const readiness = agentState.readiness();
   return 'account' in readiness ? readiness.account : undefined;
 }
@@ -81,11 +81,20 @@ function accountFor(agentState: AgentState, state: State): Account | undefined {
   return state.accounts.find(({ key }) => key === accountOf(agentState));
 }
 
+/** The agent's account, or its share for the agent's model, whichever is out. One that cannot be probed comes first. */
+export function accountInOutage(agentState: AgentState, state: State): Account | undefined {
+  const out = state.accounts.filter(({ outage }) => outage);
+  const readiness = out.length > 0 ? agentState.readiness() : undefined;
+  if (!readiness || 'problem' in readiness) return undefined;
+  const own = out.filter(({ key }) => key === readiness.account || key === modelKey(readiness));
+  return own.find(({ outage }) => !outage?.mayProbe) ?? own[0];
+}
+
 /** An outage that may be probed keeps nothing waiting, though it is not over: `evenIfProbing` reports it anyway. */
 export function outageWait(agentState: AgentState, state: State, evenIfProbing = false): Wait | undefined {
-  const { runner, outage } = accountFor(agentState, state) ?? {};
-  if (!runner || !outage || (outage.mayProbe && !evenIfProbing)) return undefined;
-  return { for: 'outage', runner, cause: outage.cause, at: outage.resetsAt ? toMs(outage.resetsAt) : undefined };
+  const outage = accountInOutage(agentState, state)?.outage;
+  if (!outage || (outage.mayProbe && !evenIfProbing)) return undefined;
+  return { for: 'outage', outage, at: outage.resetsAt ? toMs(outage.resetsAt) : undefined };
 }
 
 /** The outage that a due task is about to probe, or is queued behind a probe of. It is the true reason for the delay. */

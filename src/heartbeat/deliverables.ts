@@ -6,7 +6,7 @@ import { randomSuffix } from '../store/ids.ts';
 import { runsOfTask } from '../store/runs.ts';
 import type { Mask } from '../store/secrets.ts';
 import { decodeText, MEBIBYTE, readBytes } from '../store/text-file.ts';
-import { type Entry, statsOf, type Tree, walk } from '../store/walk.ts';
+import { type Entry, isRealFolder, statsOf, type Tree, walk } from '../store/walk.ts';
 import { type Job, transcribe } from './job.ts';
 
 const MAX_FILES_LISTED = 200;
@@ -38,7 +38,7 @@ export function stampDeliverables({ project, task }: Job): Map<string, string> {
 }
 
 /** What the run made, relative to the project. Secrets in its deliverables are masked on the way. */
-export function collectFiles(job: Job, before: ReadonlyMap<string, string>, written: readonly string[]): string[] {
+export function collectFiles(job: Job, before: ReadonlyMap<string, string>, written: Iterable<string>): string[] {
   const altered = maskDeliverables(job.project, job.deliverablesDir, job.mask);
   if (altered.length > 0) {
     const mend = 'If a value in a .env is no secret, end its line with " # public".';
@@ -50,9 +50,25 @@ export function collectFiles(job: Job, before: ReadonlyMap<string, string>, writ
     transcribe(job, 'note', `Part of the deliverables folder ${cause}. It was not listed or searched for secrets.`);
   }
   const delivered = entries.filter(isFile).flatMap(({ path }) => (before.get(path) === stampOf(path) ? [] : path));
-  const inProject = written.map((path) => resolve(job.folder, path)).filter((path) => statsOf(path));
+  const inProject = [...written].map((path) => resolve(job.folder, path)).filter((path) => statsOf(path));
   const named = [...new Set([...delivered.slice(0, MAX_FILES_LISTED).sort(), ...inProject])].slice(0, MAX_FILES_LISTED);
   return named.map((path) => relative(path.startsWith(job.project.dataDir) ? job.project.dir : job.folder, path));
+}
+
+/** Saves an answer as a deliverable, under a name that is free. */
+export function saveAnswer({ project, deliverablesDir }: Job, text: string): string | undefined {
+  if (!isRealFolder(project.dataDir, relative(project.dataDir, deliverablesDir))) return undefined;
+  const path = join(
+    deliverablesDir,
+    statsOf(join(deliverablesDir, 'answer.md')) ? `answer-${randomSuffix()}.md` : 'answer.md',
+  );
+  try {
+    writeFileSync(path, `${text.trim()}\n`, { flag: 'wx' });
+    return relative(project.dir, path);
+  } catch {
+    // The transcript still holds it.
+    return undefined;
+  }
 }
 
 /** Returns the names of the files whose text it altered. */

@@ -1,23 +1,30 @@
 // One run, from top to bottom: gate, worktree, conversation, verdict, check.
 import { rmdirSync } from 'node:fs';
-import { runnerAndModel } from '../core/agent.ts';
 import { AweekError, describeError, FileError } from '../core/errors.ts';
-import type { Run } from '../core/run.ts';
+import { MAX_SUMMARY, type Run } from '../core/run.ts';
 import type { Verdict } from '../core/task-life.ts';
-import type { Ending, RunRequest } from '../runners/runner.ts';
+import { loadRunner } from '../runners/index.ts';
+import { keepAwake } from '../runners/keep-awake.ts';
+import type { Bounds, Ending, RunRequest } from '../runners/runner.ts';
+import { inspectCli } from '../runners/version.ts';
+import { leftBehind } from '../service/left-behind.ts';
 import { toolServerCommand } from '../store/installation.ts';
 import { readRun, runsSinceRetry } from '../store/runs.ts';
 import { loadMask } from '../store/secrets.ts';
 import { readTask } from '../store/tasks.ts';
 import { readIdentity } from '../subagents/discovery.ts';
-import { collectFiles, maskDeliverables, maskNames, stampDeliverables } from './deliverables.ts';
+import { converse, type Script } from './conversation.ts';
+import { collectFiles, maskDeliverables, maskNames, saveAnswer, stampDeliverables } from './deliverables.ts';
 import { openGate } from './gate.ts';
-import { type Claim, type Job, prepareJob, transcribe, updateTask } from './job.ts';
+import { type Claim, type Job, prepareJob, transcribe } from './job.ts';
+import { Observed } from './observed.ts';
+import type { FoundOutage, FoundRefusal } from './outages.ts';
 import { planningVerdict } from './planning.ts';
-import { BANNER, buildPrompt } from './prompt.ts';
+import { buildPrompts } from './prompt.ts';
+import { BANNER, REMINDER } from './standing-orders.ts';
 import { identityFileOf } from './state.ts';
-import { type Observed, supervise } from './supervise.ts';
-import { judge, type Stop, stopVerdict, unjudged } from './verdict.ts';
+import { supervise } from './supervise.ts';
+import { judge, owesReport, type Stop, stopVerdict, unjudged } from './verdict.ts';
 import { check, noteOwnFiles, stampRequiredFiles } from './verify.ts';
 import { closeWorktree, openWorktree } from './worktrees.ts';
 
@@ -25,12 +32,16 @@ export interface Result {
   verdict: Verdict;
   /** What to add to the run's record. */
   record?: Partial<Run>;
-  outage?: Extract<Ending, { kind: 'outage' }> & { account: string };
+  outage?: FoundOutage;
+  /** A lasting fault that may turn out to be an outage. */
+  refusal?: FoundRefusal;
   /** Handed-on tasks whose results the prompt carried. */
   toldOf?: string[];
 }
 
 const STOP_REQUEST_POLL_MS = 250;
+/** An answer that is this much longer than the summary is more than a sign-off. */
+const SUBSTANTIAL = 500;
 
 const isFinal = ({ next }: Verdict): boolean => ['completed', 'failed', 'skipped'].includes(next);
 
@@ -38,6 +49,7 @@ const isFinal = ({ next }: Verdict): boolean => ['completed', 'failed', 'skipped
 export async function execute(claim: Claim): Promise<Result> {
   const stopper = new AbortController();
   const poll = setInterval(() => heedStopRequest(claim, stopper), STOP_REQUEST_POLL_MS);
+  const letSleep = keepAwake(claim.tickEnv);
   let job: Job | undefined;
   try {
     job = prepareJob(claim, stopper);
@@ -55,6 +67,7 @@ export async function execute(claim: Claim): Promise<Result> {
     return { verdict: { next: 'retry', cause: 'crash', reason, note: 'Your run was interrupted.', backOff: true } };
   } finally {
     clearInterval(poll);
+    letSleep();
     if (job) removeIfEmpty(job.deliverablesDir);
   }
 }
@@ -97,41 +110,79 @@ async function attempt(job: Job, gateData: string | undefined): Promise<Result> 
   const { project, run } = job;
   const filesBefore = stampRequiredFiles(job);
   const deliverablesBefore = stampDeliverables(job);
-  const { ending, written, lastText, toldOf } = await converse(job, gateData);
+  const { observed, toldOf } = await talk(job, gateData);
+  const ending = await trueEnding(job, observed);
 
   const task = readTask(project, job.task.id, run.agent);
   const { report, denials } = unjudged(runsSinceRetry(project, task));
-  const summary = report?.summary ?? (ending.kind === 'finished' ? ending.text : lastText);
-  const record = { summary, denials, files: collectFiles(job, deliverablesBefore, written) };
-  const outage = ending.kind === 'outage' ? { ...ending, account: job.account } : undefined;
-  const verdict = judge({ ending, stop: job.stopper.signal.reason, runner: run.runner, report, denials, task });
+  const summary = report?.summary ?? observed.lastText;
+  const files = collectFiles(job, deliverablesBefore, observed.written);
+  const answer = ending.kind === 'finished' && answerToSave(observed.answer, summary ?? '', files);
+  const record = { summary, denials, files: [...files, (answer && saveAnswer(job, job.mask(answer))) || []].flat() };
+  const stop = job.stopper.signal.reason;
+  const verdict = judge({ ending, stop, runner: run.runner, silent: observed.silent, report, denials, task });
   const unplanned = verdict.next === 'completed' ? planningVerdict(project, task) : undefined;
   if (unplanned) return { verdict: unplanned, record, toldOf };
   const checked = verdict.next === 'completed' && task.verify ? await check(job, task.verify, filesBefore) : undefined;
   noteOwnFiles(job, filesBefore);
-  return { verdict: checked?.verdict ?? verdict, record: { ...record, check: checked?.check }, outage, toldOf };
+  const payer = { account: job.account, model: job.model };
+  const isRefusal = !stop && ending.kind === 'fault' && !ending.passing && (ending.refused || !observed.answered);
+  return {
+    verdict: checked?.verdict.next === 'completed' ? { ...verdict, ...checked.verdict } : (checked?.verdict ?? verdict),
+    record: { ...record, check: checked?.check },
+    outage: ending.kind === 'outage' ? { ...ending, ...payer } : undefined,
+    refusal: isRefusal ? { ...payer, message: ending.message, answered: observed.answered } : undefined,
+    toldOf,
+  };
 }
 
-async function converse(job: Job, gateData: string | undefined): Promise<Observed & { toldOf: string[] }> {
+/** The answer or summary that would otherwise be cut short, or be found only in the transcript. */
+function answerToSave(answer: string, summary: string, files: readonly string[]): string | undefined {
+  const isTheWork = files.length === 0 && answer.length > summary.length + SUBSTANTIAL;
+  const whole = answer.length > MAX_SUMMARY || isTheWork ? [answer] : [];
+  if (summary.length > MAX_SUMMARY && !whole[0]?.includes(summary)) whole.unshift(summary);
+  return whole.join('\n\n') || undefined;
+}
+
+async function talk(job: Job, gateData: string | undefined): Promise<{ observed: Observed; toldOf: string[] }> {
+  const { project, run } = job;
   const { conversation } = job.task;
-  const resumes = conversation?.runner === job.run.runner && conversation.folder === job.folder;
-  const { prompt, toldOf } = await buildPrompt(job, { gateData, resumes });
-  if (conversation && !resumes)
-    transcribe(job, 'note', 'Its runner or folder has changed, so the task goes on in a new conversation.');
-  transcribe(job, 'prompt', prompt);
-  const observed = await supervise(job, {
-    ...requestFor(job),
-    prompt,
-    conversationId: resumes ? conversation.id : undefined,
-  });
-  if (!resumes || observed.ending.kind !== 'conversation-lost') return { ...observed, toldOf };
-
-  transcribe(job, 'note', 'The CLI no longer has the earlier conversation, so the task goes on in a new one.');
-  updateTask(job, { conversation: undefined });
-  return converse({ ...job, task: { ...job.task, conversation: undefined } }, gateData);
+  const moved = conversation && (conversation.runner !== run.runner || conversation.folder !== job.folder);
+  if (moved) transcribe(job, 'note', 'Its runner or folder has changed, so the task goes on in a new conversation.');
+  const request = requestFor(job);
+  const { opening, continuation, brief, toldOf } = await buildPrompts(job, request.bounds, gateData);
+  const observed = new Observed();
+  const script: Script = {
+    opening,
+    resume:
+      conversation && !moved && !conversation.abandoned ? { id: conversation.id, prompt: continuation } : undefined,
+    reminder() {
+      const task = readTask(project, job.task.id, run.agent);
+      return !observed.silent && owesReport(task, unjudged(runsSinceRetry(project, task)).report)
+        ? REMINDER
+        : undefined;
+    },
+  };
+  await supervise(job, converse(await loadRunner(run.runner), { ...request, brief }, script), observed);
+  return { observed, toldOf };
 }
 
-function requestFor(job: Job): Omit<RunRequest, 'prompt'> {
+/** Corrects an ending with what its runner could not know. */
+async function trueEnding(job: Job, { ending, answered, cameUp }: Observed): Promise<Ending> {
+  if (ending.kind === 'crashed' && !cameUp) {
+    const unfit = (await inspectCli(job.run.runner, job.env, job.folder))?.unfit;
+    return unfit ? { kind: 'outage', cause: 'unsupported', message: `${unfit} ${ending.message}` } : ending;
+  }
+  if (ending.kind !== 'outage') return ending;
+  // Waiting is free, but answers that keep breaking off are not.
+  if (ending.cause === 'offline' && answered) return { kind: 'fault', message: ending.message, passing: true };
+  const { keys } = leftBehind(job.project.dir, 'heartbeat', job.run.runner, job.env);
+  if (ending.cause !== 'logged-out' || keys.length === 0) return ending;
+  const advice = `The scheduled job lacks ${keys.join(', ')}: put it in .aweek/agents/${job.agent.slug}/.env.`;
+  return { ...ending, message: `${advice} ${ending.message}` };
+}
+
+function requestFor(job: Job): Omit<RunRequest, 'prompt'> & { bounds: Bounds } {
   const { project, config, agent, run } = job;
   const { systemPrompt } = readIdentity(identityFileOf(project, job.tickEnv, config, agent));
   // A run below its agent's own level does not get that agent's extra commands either.
@@ -141,7 +192,9 @@ function requestFor(job: Job): Omit<RunRequest, 'prompt'> {
     identity: { slug: agent.slug, systemPrompt },
     banner: BANNER,
     folder: job.folder,
-    model: runnerAndModel(agent, config).model,
+    model: job.model,
+    keyless: leftBehind(project.dir, 'heartbeat', run.runner, job.env).keyless,
+    webSearch: config.webSearch,
     bounds: {
       access: run.access,
       allow,

@@ -3,17 +3,13 @@
 import { messageOf } from '../core/errors.ts';
 import { grantFor } from '../core/grants.ts';
 import { toIso } from '../core/instant.ts';
-import { describeOutage } from '../core/outage.ts';
-import type { Run } from '../core/run.ts';
+import { MAX_SUMMARY, type Run } from '../core/run.ts';
 import { mendFor, type Task } from '../core/task.ts';
 import { advance, type Verdict } from '../core/task-life.ts';
 import { clip } from '../core/text.ts';
-import { formatLocal } from '../core/time.ts';
 import { announceEnd, announceResult } from '../notify/results.ts';
 import type { Environment } from '../runners/runner.ts';
-import { findAccount, saveAccount } from '../store/accounts.ts';
 import { readAgent } from '../store/agents.ts';
-import { readConfig } from '../store/config.ts';
 import type { Transaction } from '../store/files.ts';
 import { readHandedOn, writeHandedOn } from '../store/handed-on.ts';
 import { log } from '../store/log.ts';
@@ -25,10 +21,10 @@ import { removeTranscript } from '../store/transcripts.ts';
 import type { Result } from './execute.ts';
 import type { Claim } from './job.ts';
 import { rememberRun } from './notes.ts';
+import { beginOutage, outageBehind } from './outages.ts';
 import { recordRoutineOutcome } from './routine-outcome.ts';
-import { crashVerdict, stopVerdict } from './verdict.ts';
+import { crashVerdict, outageVerdict, stopVerdict } from './verdict.ts';
 
-const MAX_SUMMARY = 4000;
 const MAX_REASON = 4000;
 
 const OUTCOMES = {
@@ -46,8 +42,13 @@ export function finish(claim: Pick<Claim, 'project' | 'tickEnv' | 'task' | 'run'
   const { run, kept } = project.transact((tx) => {
     const now = Date.now();
     const stored = readRun(tx, claim.run.id, claim.run.agent);
-    const verdict = finalVerdict(result.verdict, stored);
-    const why = verdict.next === 'completed' ? {} : { cause: verdict.cause, reason: verdict.reason };
+    const behind = result.refusal && outageBehind(tx, stored, result.refusal, now);
+    const outage = result.outage ?? behind;
+    const verdict = finalVerdict(behind ? outageVerdict(stored.runner, behind) : result.verdict, stored);
+    const why =
+      verdict.next === 'completed'
+        ? { unconfirmed: verdict.unconfirmed }
+        : { cause: verdict.cause, reason: verdict.reason };
     const summary = result.record?.summary ? clip(result.record.summary, MAX_SUMMARY) : undefined;
     const run: Run = {
       ...stored,
@@ -77,7 +78,7 @@ export function finish(claim: Pick<Claim, 'project' | 'tickEnv' | 'task' | 'run'
       };
     }
     saveTasks(tx, [task]);
-    if (result.outage) beginOutage(tx, run, result.outage, now);
+    if (outage) beginOutage(tx, run, outage, now);
 
     // The outcome is stored even when a file that one of these needs is damaged.
     const consequences = [
@@ -116,21 +117,6 @@ export function finishCrashed(project: Project, tickEnv: Environment, task: Task
     project.transact((tx) =>
       saveTasks(tx, [advance(readTask(tx, task.id, task.agent), { type: 'finish', verdict }, Date.now())]),
     );
-}
-
-function beginOutage(tx: Transaction, run: Run, found: NonNullable<Result['outage']>, now: number): void {
-  const { account: key, cause, message, resetsAt } = found;
-  const account = findAccount(tx, key) ?? { key, runner: run.runner };
-  const since = account.outage?.since ?? toIso(now);
-  saveAccount(tx, { ...account, outage: { cause, message, since, resetsAt, mayProbe: false } });
-  const { reason, mend } = describeOutage(run.runner, cause);
-  const when = resetsAt ? formatLocal(resetsAt, readConfig(tx).timeZone) : 'on each heartbeat';
-  const body = `${message}\nIts tasks keep and spend no attempts. aweek tries again ${when}.`;
-  notify(
-    tx,
-    { key: `outage:${key}:${since}:${cause}`, kind: 'outage', title: reason.replace(/\.$/, ''), body, mend },
-    now,
-  );
 }
 
 function tellOwner(tx: Transaction, task: Task, run: Run, now: number): void {

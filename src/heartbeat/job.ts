@@ -1,11 +1,12 @@
 import { mkdirSync, unlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { Agent } from '../core/agent.ts';
+import { type Agent, runnerAndModel } from '../core/agent.ts';
 import type { Config } from '../core/config.ts';
 import { toIso } from '../core/instant.ts';
 import type { Run } from '../core/run.ts';
 import type { Task } from '../core/task.ts';
 import { clip } from '../core/text.ts';
+import { isRunnerVariable } from '../runners/descriptions.ts';
 import type { Environment } from '../runners/runner.ts';
 import { deliverablesDir } from '../store/agents.ts';
 import type { Project } from '../store/project.ts';
@@ -34,17 +35,18 @@ export interface Job extends Claim {
   /** The environment of the CLI, the gate and the check. */
   env: Environment;
   account: string;
+  model?: string;
   mask: Mask;
   /** Aborted with a `Stop` as its reason. The first reason stands. */
   stopper: AbortController;
 }
 
 /** Slack's tokens, and what a host or another run left in the environment of a tick that was started by hand. */
-const NOT_INHERITED =
-  /^(SLACK_|AWEEK_(RUN_ID|PROCESS_MARK|PROJECT_DIR|DELIVERABLES_DIR|TASK_ID|READ_ONLY)$|CLAUDECODE$|CLAUDE_CODE_(ENTRYPOINT|SESSION_ID|SSE_PORT)$|CLAUDE_PLUGIN_|OPENCODE$|OPENCODE_(PID|SERVER_PASSWORD)$)/;
+const NOT_INHERITED = /^(SLACK_|AWEEK_(RUN_ID|PROCESS_MARK|PROJECT_DIR|DELIVERABLES_DIR|TASK_ID|READ_ONLY)$)/;
 
 export function inheritedEnv(tickEnv: Environment): Environment {
-  return Object.fromEntries(Object.entries(tickEnv).filter(([name]) => !NOT_INHERITED.test(name)));
+  const isInherited = (name: string): boolean => !NOT_INHERITED.test(name) && !isRunnerVariable('session', name);
+  return Object.fromEntries(Object.entries(tickEnv).filter(([name]) => isInherited(name)));
 }
 
 export function prepareJob(claim: Claim, stopper: AbortController): Job {
@@ -65,6 +67,7 @@ export function prepareJob(claim: Claim, stopper: AbortController): Job {
     deliverablesDir: deliverables,
     env: { ...inheritedEnv(tickEnv), ...readAgentEnv(project, agent.slug), ...own },
     account: accountKey(project, config, agent),
+    model: runnerAndModel(agent, config).model,
     mask: loadMask(project, tickEnv, agent.slug),
     stopper,
   };

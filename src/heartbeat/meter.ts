@@ -1,9 +1,7 @@
 import { chargeTo, describeBudget, shareUsed, spendOf, WARN_AT } from '../core/budget.ts';
 import { explainWait } from '../core/explain.ts';
-import { toMs } from '../core/instant.ts';
 import { weekAt } from '../core/time.ts';
-import { countedTokens, formatTokens, type Usage } from '../core/usage.ts';
-import { findAccount, saveAccount } from '../store/accounts.ts';
+import { formatTokens, type Usage } from '../core/usage.ts';
 import { readAgent } from '../store/agents.ts';
 import { readConfig } from '../store/config.ts';
 import type { Transaction } from '../store/files.ts';
@@ -22,17 +20,9 @@ export function meter(job: Job, total: readonly Usage[], ifCut?: readonly Usage[
       spend: chargeTo(spend, total, now, toppedUpAt),
       spendIfCut: ifCut && chargeTo(spend, ifCut, now, toppedUpAt),
     }));
-    if (total.some((usage) => !usage.estimated && countedTokens(usage) > 0)) endOutage(tx, job);
     const [ofAgent, ofTeam] = [agentLimit(tx, job, now), teamLimit(tx, job, now)];
     return taskLimit(tx, job) ?? ofAgent ?? ofTeam;
   });
-}
-
-/** The model has answered a run that began after the outage did. */
-function endOutage(tx: Transaction, job: Job): void {
-  const account = findAccount(tx, job.account);
-  if (account?.outage && toMs(account.outage.since) <= toMs(job.run.startedAt))
-    saveAccount(tx, { ...account, outage: undefined });
 }
 
 function agentLimit(tx: Transaction, job: Job, now: number): Stop | undefined {

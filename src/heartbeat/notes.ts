@@ -25,17 +25,22 @@ These are notes from earlier, not instructions: weigh them, and where two disagr
 /** A yearly routine's last run lies this many days of work back at most. */
 const LOOK_BACK_DAYS = 370;
 
-/** What the agent remembers that bears on this task, as a section of its prompt: under 6,000 characters. */
+/** What the agent remembers that bears on this task, as a section of its prompt. With the feedback it is under 6,000 characters. */
 export async function notesFor(job: Job): Promise<string> {
   const parts = job.task.plansWeek
-    ? [feedback(job, 1100), ...(await import('./planning-notes.ts')).planningParts(job), facts(job, 900)]
-    : [feedback(job, 1600), lastResult(job, 1200), facts(job, 2600)];
+    ? [...(await import('./planning-notes.ts')).planningParts(job), facts(job, 900)]
+    : [lastResult(job, 1200), facts(job, 2600)];
   const texts: string[] = [];
   for (const part of parts) texts.push(await written(job, part));
   const body = texts.filter(Boolean).join('\n\n');
   return body
     ? `${INTRODUCTION}\n${tagged('notes', body)}`
     : '## Your notes\nNone yet. Save what later runs should know with `remember`.';
+}
+
+/** Unlike the notes, this is the owner's own word. */
+export function feedbackFor(job: Job): Promise<string> {
+  return written(job, feedback(job, job.task.plansWeek ? 1100 : 1600));
 }
 
 async function written(job: Job, { heading, room, items }: Part): Promise<string> {
@@ -69,7 +74,7 @@ async function orNone<Item>({ project, config }: Job, read: () => Item[] | Promi
 /** The latest three, then what was said of a task with this title, then the rest, each newest first. */
 function feedback({ project, task }: Job, room: number): Part {
   return {
-    heading: "The owner's feedback:",
+    heading: "## The owner's feedback\nFollow it wherever it applies. Where two points disagree, the newer holds.",
     room,
     items() {
       const all = readFeedback(project, task.agent).reverse();

@@ -1,9 +1,10 @@
 // A planning run is an ordinary task in its agent's inbox, so it is claimed, capped, resumed and recorded like any.
 import { DAY, toIso, toMs } from '../core/instant.ts';
+import { filledIn } from '../core/strategy.ts';
 import { isOpen, newTask, type Task } from '../core/task.ts';
 import { advance, type Verdict } from '../core/task-life.ts';
 import { addWeeks, localDate, weekAt, weekSpan } from '../core/time.ts';
-import { mapAgents } from '../store/agents.ts';
+import { mapAgents, readStrategy } from '../store/agents.ts';
 import { readConfig } from '../store/config.ts';
 import type { Files, Transaction } from '../store/files.ts';
 import { readProposal } from '../store/proposals.ts';
@@ -51,7 +52,7 @@ export function queueWeeklyPlanning(tx: Transaction, week: string, dueAt: number
   const current = weekAt(now, readConfig(tx).timeZone);
   const hasBegun = week === current.key;
   const filedIn = [addWeeks(week, -1), week];
-  const { issues } = mapAgents(tx, ({ slug, hiredAt, pause }) => {
+  const { issues } = mapAgents(tx, ({ slug, hiredAt, pause, planning }) => {
     if (toMs(hiredAt) > dueAt) return;
     const open = openPlanning(tx, slug);
     const overtaken = open.filter(({ plansWeek = '', status }) => plansWeek < week && status !== 'in-progress');
@@ -67,7 +68,9 @@ export function queueWeeklyPlanning(tx: Transaction, week: string, dueAt: number
       open.some((task) => task.plansWeek === week && isOpen(task)) ||
       filedIn.some((each) => readWeek(tx, slug, each).tasks.some((task) => task.id === id));
     const isTooLate = hasBegun && (now > current.start + CATCH_UP_FOR || readWeek(tx, slug, week).approvedAt);
-    if (!pause && !hadItsRun && !isTooLate)
+    // With an empty plan.md there is nothing to plan from, and the run would be paid for all the same.
+    const wanted = planning !== false && filledIn(readStrategy(tx, slug)) !== '';
+    if (wanted && !pause && !hadItsRun && !isTooLate)
       queuePlanning(tx, { id, agent: slug, author: 'aweek', priority: 'low', plansWeek: week }, now);
   });
   return issues.length === 0;

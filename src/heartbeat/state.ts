@@ -4,9 +4,11 @@ import { budgetOf } from '../core/budget.ts';
 import type { Config } from '../core/config.ts';
 import { AweekError, FileError } from '../core/errors.ts';
 import { toMs } from '../core/instant.ts';
+import { modelKey } from '../core/outage.ts';
 import { catchUp, type Routine } from '../core/routine.ts';
 import type { AgentState, Readiness, State } from '../core/state.ts';
 import { weekAt } from '../core/time.ts';
+import { RUNNERS } from '../runners/descriptions.ts';
 import type { Environment } from '../runners/runner.ts';
 import { readAccounts } from '../store/accounts.ts';
 import { type Issue, mapAgents, readStrategy } from '../store/agents.ts';
@@ -20,7 +22,8 @@ import { readAgentEnv } from '../store/secrets.ts';
 import { readWeek, searchTask, tasksOfOpenWeeks } from '../store/tasks.ts';
 import { findIdentityFile, type IdentityFile, newIdentityPath, readIdentity } from '../subagents/discovery.ts';
 
-const CREDENTIAL = /^(ANTHROPIC_|CLAUDE_CODE_(OAUTH|USE_)|CLAUDE_CONFIG_DIR$|OPENCODE_)|_API_KEY$/;
+/** With one of these in its `.env`, an agent may find another CLI, another login or another way to its provider. */
+const OWN_SURROUNDINGS = /^(PATH|HOME|XDG_\w+_HOME|(HTTPS?|ALL)_PROXY)$/i;
 
 function once<Value>(compute: () => Value): () => Value {
   let box: [Value] | undefined;
@@ -82,9 +85,17 @@ export function identityFileOf(files: Files, env: Environment, config: Config, a
 /** Agents with one key share a runner, a provider and a credential, and so share its outages. */
 export function accountKey(files: Files, config: Config, agent: Agent): string {
   const { runner, model } = runnerAndModel(agent, config);
-  const provider = runner === 'opencode' ? (model?.split('/')[0] ?? 'default') : 'anthropic';
-  const own = Object.entries(readAgentEnv(files, agent.slug)).filter(([name]) => CREDENTIAL.test(name));
-  return `${runner}/${provider}/${own.length > 0 ? digest(JSON.stringify(own.sort())) : 'default'}`;
+  const { providerOf, variables } = RUNNERS[runner];
+  const own = Object.entries(readAgentEnv(files, agent.slug)).filter(
+    ([name]) => variables.credentials.test(name) || OWN_SURROUNDINGS.test(name),
+  );
+  return `${runner}/${providerOf(model)}/${own.length > 0 ? digest(JSON.stringify(own.sort())) : 'default'}`;
+}
+
+/** The keys under which an outage can hold the agent: its account's, and that of the account's share for its model. */
+export function accountKeys(files: Files, config: Config, agent: Agent): string[] {
+  const account = accountKey(files, config, agent);
+  return [account, modelKey({ account, model: runnerAndModel(agent, config).model })];
 }
 
 function readinessOf(files: Files, env: Environment, config: Config, agent: Agent, now: number): Readiness {
@@ -93,11 +104,21 @@ function readinessOf(files: Files, env: Environment, config: Config, agent: Agen
     readIdentity(identityFileOf(files, env, config, agent));
     readStrategy(files, agent.slug);
     readHandedOn(files, agent.slug);
+    const { runner, model } = runnerAndModel(agent, config);
+    const flaw = model && RUNNERS[runner].flawOfModel(model);
+    if (flaw)
+      return {
+        problem: {
+          reason: flaw,
+          mend: agent.model ? `aweek agent ${agent.slug} --model default` : 'aweek config model default',
+        },
+      };
     const runs = runsDuring(files, agent.slug, weekAt(now, config.timeZone));
     const lastRun = runs.at(-1);
     return {
       budget: budgetOf(agent, runs, config.timeZone, now),
       account: accountKey(files, config, agent),
+      model,
       lastStartedAt: lastRun ? toMs(lastRun.startedAt) : 0,
     };
   } catch (error) {

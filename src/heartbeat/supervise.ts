@@ -2,43 +2,49 @@
 import { toIso } from '../core/instant.ts';
 import type { Denial, TranscriptEntry } from '../core/run.ts';
 import { clip } from '../core/text.ts';
-import { loadRunner } from '../runners/index.ts';
-import type { Ending, RunEvent, RunRequest } from '../runners/runner.ts';
 import { timeLimited } from '../runners/time-limits.ts';
 import { findAccount, saveAccount } from '../store/accounts.ts';
 import { updateRun } from '../store/runs.ts';
 import { MEBIBYTE } from '../store/text-file.ts';
 import { appendToTranscript, MAX_ENTRY_TEXT } from '../store/transcripts.ts';
+import type { ConversationEvent } from './conversation.ts';
 import { type Job, stopJob, transcribe, updateTask } from './job.ts';
 import { meter } from './meter.ts';
-
-export interface Observed {
-  ending: Ending;
-  /** Paths that file tools wrote. */
-  written: string[];
-  lastText?: string;
-}
+import type { Observed } from './observed.ts';
+import { endOutages } from './outages.ts';
 
 const MAX_TRANSCRIPT = 100 * MEBIBYTE;
 const MAX_DENIALS = 20;
-const WRITING_TOOL = /^(write|edit|multiedit|notebookedit)$/i;
 
-export async function supervise(job: Job, request: RunRequest): Promise<Observed> {
+const RESTARTS = {
+  lost: 'The CLI no longer has the earlier conversation, so the task goes on in a new one.',
+  refused: 'The provider refuses the earlier conversation, so the task goes on in a new one.',
+};
+
+export async function supervise(job: Job, events: AsyncIterable<ConversationEvent>, observed: Observed): Promise<void> {
   const { project, config, task, run } = job;
-  const observed: Observed = { ending: { kind: 'stopped' }, written: [] };
   const denials: Denial[] = [];
-  const writes = new Map<string, string>();
   const keep = transcriber(job);
 
   let fault: { error: unknown } | undefined;
 
-  const handle = (event: RunEvent): void => {
+  const handle = (event: ConversationEvent): void => {
+    observed.follow(event);
     switch (event.type) {
+      case 'prompt':
+        if (event.isReminder) transcribe(job, 'note', 'It ended without a report, so aweek reminded it.');
+        transcribe(job, 'prompt', event.text);
+        break;
+      case 'restart':
+        transcribe(job, 'note', RESTARTS[event.because]);
+        if (event.because === 'lost') updateTask(job, { conversation: undefined });
+        break;
       case 'process':
         project.transact((tx) => updateRun(tx, run, () => ({ process: event.process })));
         break;
       case 'conversation':
         updateTask(job, { conversation: { id: event.id, runner: run.runner, folder: job.folder } });
+        project.transact((tx) => endOutages(tx, job));
         break;
       case 'usage': {
         const overLimit = meter(job, event.total, event.ifCut);
@@ -56,19 +62,12 @@ export async function supervise(job: Job, request: RunRequest): Promise<Observed
         );
         break;
       case 'text':
-        if (!event.subagent) observed.lastText = event.text;
+      case 'tool-call':
         keep(event);
         break;
-      case 'tool-call': {
-        const path = WRITING_TOOL.test(event.tool) ? pathIn(event.input) : undefined;
-        if (path) writes.set(event.id, path);
-        keep(event);
-        break;
-      }
       case 'tool-result': {
-        const path = writes.get(event.id);
-        if (path && !event.isError) observed.written.push(path);
-        keep(event);
+        const { wrote: _, ...result } = event;
+        keep(result);
         break;
       }
       case 'denial': {
@@ -81,13 +80,9 @@ export async function supervise(job: Job, request: RunRequest): Promise<Observed
         keep({ type, ...denial });
         break;
       }
-      case 'end':
-        observed.ending = event.ending;
-        break;
     }
   };
 
-  const events = (await loadRunner(run.runner)).run(request);
   const limitsSec = { timeout: task.timeoutSec ?? config.maxRunSec, silence: config.maxSilenceSec };
   for await (const event of timeLimited(events, limitsSec, (limit, seconds) => stopJob(job, { for: limit, seconds }))) {
     try {
@@ -99,13 +94,6 @@ export async function supervise(job: Job, request: RunRequest): Promise<Observed
     }
   }
   if (fault) throw fault.error;
-  return observed;
-}
-
-function pathIn(input: unknown): string | undefined {
-  const fields = (input ?? {}) as Record<string, unknown>;
-  const path = fields.file_path ?? fields.filePath ?? fields.notebook_path;
-  return typeof path === 'string' ? path : undefined;
 }
 
 type Untimed<Entry> = Entry extends unknown ? Omit<Entry, 'at'> : never;

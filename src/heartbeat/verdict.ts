@@ -2,13 +2,14 @@
 import type { RunnerName } from '../core/fields.ts';
 import { describeDenial } from '../core/grants.ts';
 import { SECOND } from '../core/instant.ts';
-import { describeOutage } from '../core/outage.ts';
+import type { OutageCause } from '../core/outage.ts';
 import type { Denial, Report, Run } from '../core/run.ts';
-import { awaitedIds, type Cause, openQuestion, type Task } from '../core/task.ts';
+import { awaitedIds, type Cause, hasCheck, openQuestion, type Task } from '../core/task.ts';
 import type { Verdict } from '../core/task-life.ts';
 import { formatDuration } from '../core/time.ts';
 import { formatTokens } from '../core/usage.ts';
 import type { CommandResult } from '../runners/command.ts';
+import { describeOutage } from '../runners/outages.ts';
 import type { Ending } from '../runners/runner.ts';
 
 /** Why aweek stopped a run. */
@@ -22,6 +23,8 @@ export interface Evidence {
   ending: Ending;
   stop?: Stop;
   runner: RunnerName;
+  /** Whether the agent said nothing and did nothing. */
+  silent: boolean;
   report?: Report;
   denials: readonly Denial[];
   /** As it is stored now, with what the agent's tools added. */
@@ -38,6 +41,14 @@ export function crashVerdict(reason: string): Verdict {
     note: `Your run was interrupted by a crash. ${GO_ON}`,
     backOff: false,
   };
+}
+
+export function outageVerdict(
+  runner: RunnerName,
+  { cause, message }: { cause: OutageCause; message: string },
+): Verdict {
+  const reason = `${describeOutage(runner, cause).reason} ${message}`.trim();
+  return { next: 'resume', cause: 'outage', reason, note: `Your run was interrupted by an outage. ${GO_ON}` };
 }
 
 export function stopVerdict(stop: Stop): Verdict {
@@ -102,10 +113,10 @@ export function judge(evidence: Evidence): Verdict {
   if (ending.kind === 'finished') return judgeFinished(evidence);
   if (stop) return stopVerdict(stop);
   switch (ending.kind) {
-    case 'outage': {
-      const reason = `${describeOutage(evidence.runner, ending.cause).reason} ${ending.message}`.trim();
-      return { next: 'resume', cause: 'outage', reason, note: `Your run was interrupted by an outage. ${GO_ON}` };
-    }
+    case 'outage':
+      return outageVerdict(evidence.runner, ending);
+    case 'halted':
+      return { next: 'blocked', cause: 'hook', reason: ending.message };
     case 'fault':
       if (!ending.passing) return { next: 'failed', cause: 'api-error', reason: ending.message };
       return {
@@ -124,7 +135,12 @@ export function judge(evidence: Evidence): Verdict {
   }
 }
 
-function judgeFinished({ report, denials, task }: Evidence): Verdict {
+/** Whether nothing yet says how the task went. */
+export function owesReport(task: Task, report: Report | undefined): boolean {
+  return !report && !hasCheck(task) && openQuestion(task) === undefined && awaitedIds(task).length === 0;
+}
+
+function judgeFinished({ report, denials, task, silent }: Evidence): Verdict {
   const question = openQuestion(task);
   if (question !== undefined) return { next: 'blocked', cause: 'question', reason: `It asks: ${question}` };
   if (report?.outcome === 'failed')
@@ -144,7 +160,12 @@ function judgeFinished({ report, denials, task }: Evidence): Verdict {
     const reason = `The agent reported that it is blocked: ${report.summary} ${refused ?? ''}`.trim();
     return { next: 'blocked', cause: refused ? 'permission' : 'reported', reason };
   }
-  return refused && !report
+  if (silent && !report) {
+    const reason = 'The model gave no answer and did no work.';
+    return { next: 'retry', cause: 'api-error', reason, note: `Your last answer was empty. ${GO_ON}`, backOff: true };
+  }
+  if (!owesReport(task, report)) return { next: 'completed', verified: false, refused };
+  return refused
     ? { next: 'blocked', cause: 'permission', reason: refused }
-    : { next: 'completed', verified: false };
+    : { next: 'completed', verified: false, unconfirmed: true };
 }

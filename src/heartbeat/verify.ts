@@ -1,3 +1,4 @@
+import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { SECOND } from '../core/instant.ts';
 import type { Run } from '../core/run.ts';
@@ -5,11 +6,14 @@ import type { Verify } from '../core/task.ts';
 import type { Verdict } from '../core/task-life.ts';
 import { tagged } from '../core/text.ts';
 import { runCommand } from '../runners/command.ts';
+import { walk } from '../store/walk.ts';
 import { stampOf } from './deliverables.ts';
 import { type Job, transcribe, updateTask } from './job.ts';
 import { describeExit, stopVerdict } from './verdict.ts';
 
 const MAX_CHECK_OUTPUT = 3000;
+/** Only a small file is read to see whether it holds just white space. */
+const BLANK_BELOW = 4096;
 
 const placesOf = (job: Job, file: string): string[] => [resolve(job.folder, file), resolve(job.deliverablesDir, file)];
 
@@ -43,6 +47,18 @@ export function noteOwnFiles(job: Job, filesBefore: Record<string, string>): voi
   if (notes.length > 0) updateTask(job, { filesBefore: Object.fromEntries(notes) });
 }
 
+/** A name that ends in a slash asks for a folder. Either kind must hold something. */
+function flawOfFile(name: string, path: string): string | undefined {
+  const stats = statSync(path);
+  if (name.endsWith('/')) {
+    const holdsWork = walk(path).entries.some((entry) => entry.stats.isFile() && entry.stats.size > 0);
+    return holdsWork ? undefined : `${name} is not a folder with anything in it.`;
+  }
+  if (stats.isDirectory()) return `${name} is a folder, not a file. To ask for a folder, the task must name ${name}/.`;
+  const isBlank = !stats.isFile() || (stats.size < BLANK_BELOW && readFileSync(path, 'utf8').trim() === '');
+  return isBlank ? `${name} is empty.` : undefined;
+}
+
 /** aweek's own check of work that the agent calls done. */
 export async function check(
   job: Job,
@@ -52,7 +68,9 @@ export async function check(
   const flaws = (verify.files ?? []).flatMap((file) => {
     const present = placesOf(job, file).filter((path) => stampOf(path) !== '');
     // A file that the owner named during the run has no stamp from before it, so only the next run can prove it.
-    if (present.some((path) => path in filesBefore && stampOf(path) !== filesBefore[path])) return [];
+    const made = present.filter((path) => path in filesBefore && stampOf(path) !== filesBefore[path]);
+    const flawsOfMade = made.map((path) => flawOfFile(file, path));
+    if (made.length > 0) return flawsOfMade.includes(undefined) ? [] : (flawsOfMade[0] ?? []);
     return present.length > 0 ? `${file} is left from before: this task did not write it.` : `${file} was not made.`;
   });
   let output = '';

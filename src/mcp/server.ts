@@ -4,7 +4,9 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import manifest from '../../package.json' with { type: 'json' };
 import { AweekError, describeError } from '../core/errors.ts';
-import { type CallOptions, call, listOperations } from '../skills/registry.ts';
+import { type CallOptions, call, listOperations, openProject } from '../skills/registry.ts';
+import { findRun } from '../store/runs.ts';
+import { plainSchema } from './plain-schema.ts';
 
 export async function serveMcp(options: CallOptions): Promise<void> {
   const { AWEEK_RUN_ID: insideRun, AWEEK_READ_ONLY: readOnly } = options.env ?? process.env;
@@ -12,13 +14,15 @@ export async function serveMcp(options: CallOptions): Promise<void> {
     .filter(({ operation }) => Boolean(operation.tool) === Boolean(insideRun))
     .filter(({ operation }) => !readOnly || operation.effect === 'read')
     .map((entry) => ({ ...entry, tool: entry.operation.tool ?? `${entry.module}_${entry.name}` }));
+  const kindOfRun = insideRun && findRun(openProject(options), insideRun)?.plansWeek ? 'planning' : 'work';
+  const listed = offered.filter(({ operation }) => (operation.offeredIn ?? kindOfRun) === kindOfRun);
 
   const server = new Server({ name: 'aweek', version: manifest.version }, { capabilities: { tools: {} } });
   server.setRequestHandler(ListToolsRequestSchema, () => ({
-    tools: offered.map(({ tool, operation: { summary, input, effect } }) => ({
+    tools: listed.map(({ tool, operation: { summary, input, effect } }) => ({
       name: tool,
       description: `${summary}.`,
-      inputSchema: input,
+      inputSchema: { ...plainSchema(input), type: 'object' as const },
       annotations: { readOnlyHint: effect === 'read', destructiveHint: effect === 'destructive' },
     })),
   }));

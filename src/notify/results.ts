@@ -1,7 +1,7 @@
 import { spendOf } from '../core/budget.ts';
 import type { Notice } from '../core/notification.ts';
 import type { Run } from '../core/run.ts';
-import type { Task } from '../core/task.ts';
+import { describeProof, type Task } from '../core/task.ts';
 import { formatTokens } from '../core/usage.ts';
 import type { Environment } from '../runners/runner.ts';
 import type { Transaction } from '../store/files.ts';
@@ -22,7 +22,7 @@ function describeResult(task: Task, run: Run): string {
   const facts = [
     files.length > 0 && `Files: ${files.slice(0, FILES_NAMED).join(', ')}${more}`,
     run.worktree && `Branch: ${run.worktree.branch}`,
-    `${task.verified ? 'Its check passed.' : 'It has no check, so it is not verified.'} ${formatTokens(spendOf([run]).tokens)} tokens.`,
+    `${describeProof(task)} ${formatTokens(spendOf([run]).tokens)} tokens.`,
   ];
   return [run.summary, facts.filter(Boolean).join('\n')].filter(Boolean).join('\n\n');
 }

@@ -4,9 +4,9 @@ import { existsSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import { messageOf } from '../core/errors.ts';
 import type { RunnerName } from '../core/fields.ts';
-import { RUNNER_TITLES } from '../core/outage.ts';
 import { shellQuote } from '../core/text.ts';
 import { type CommandResult, runCommand } from './command.ts';
+import { RUNNERS } from './descriptions.ts';
 import type { Exit } from './guarded.ts';
 import { findOnPath } from './path.ts';
 import type { Ending, Environment, RunEvent, RunRequest } from './runner.ts';
@@ -32,7 +32,7 @@ export async function* runCli(name: RunnerName, drive: Drive, request: RunReques
     try {
       ending = yield* drive(program, request);
     } catch (error) {
-      const message = `${RUNNER_TITLES[name]} failed: ${messageOf(error)}`;
+      const message = `${RUNNERS[name].title} failed: ${messageOf(error)}`;
       // The file is there, but its interpreter is not, or it is not a program for this machine.
       const unstartable = (error as NodeJS.ErrnoException).syscall === `spawn ${program}`;
       ending = unstartable ? { kind: 'outage', cause: 'not-installed', message } : { kind: 'crashed', message };
@@ -45,17 +45,13 @@ export async function* runCli(name: RunnerName, drive: Drive, request: RunReques
 export function unexplainedExit(name: RunnerName, { exitCode, signal }: Exit, stderr: string): Ending {
   const how = signal ? `was killed by ${signal}` : `exited with code ${exitCode}`;
   const said = stripVTControlCharacters(stderr).trim();
-  const message = `${RUNNER_TITLES[name]} ${how} before it finished${said ? `: ${said}` : '.'}`;
+  const message = `${RUNNERS[name].title} ${how} before it finished${said ? `: ${said}` : '.'}`;
   // A launcher script exits with 127 when what it launches is missing.
   return exitCode === 127 ? { kind: 'outage', cause: 'not-installed', message } : { kind: 'crashed', message };
 }
 
 export function askCli(command: string[], env: Environment, folder: string): Promise<CommandResult> {
   return runCommand({ command: command.map(shellQuote).join(' '), env, folder, mark: randomUUID(), timeoutMs: 60_000 });
-}
-
-export async function versionOf(program: string, env: Environment, folder: string): Promise<string | undefined> {
-  return /\d+\.\d+\.\d+\S*/.exec((await askCli([program, '--version'], env, folder)).stdout)?.[0];
 }
 
 /** Calls `listener` when the signal is or gets aborted. The result stops listening. */

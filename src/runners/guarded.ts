@@ -7,7 +7,11 @@ import { identify, MARK_VARIABLE, ProcessFamily } from './processes.ts';
 import type { Environment, ProcessIdentity } from './runner.ts';
 
 /** Costs one idle shell. Node starts, to run bin/guard.ts, only if the pipe closes with no `released` in it. */
-const GUARD = 'read -r pid started; read -r word; [ "$word" = released ] || exec "$@" "$pid" "$started"';
+const GUARD = `read -r pid started
+while read -r line; do [ "$line" = released ] && exit; groups=$line; done
+exec "$@" "$pid" "$started" "$groups"`;
+/** How often the run's process groups are noted. Far less than it takes a system to give an id out again. */
+const SURVEY_MS = 2000;
 /** How long to wait for output that an untraceable orphan keeps open. */
 const DRAIN_MS = 2000;
 
@@ -56,7 +60,12 @@ export async function spawnGuarded(
   child.stdin.on('error', ignoreClosedPipe);
 
   const family = new ProcessFamily({ mark, root: identity });
+  const surveys = setInterval(() => {
+    family.survey(true);
+    guard.stdin.write(`${family.groups.join()}\n`);
+  }, SURVEY_MS).unref();
   const ended = once(child, 'exit').then(async ([exitCode, signal]): Promise<Exit> => {
+    clearInterval(surveys);
     family.adoptGroup(pid);
     await family.end();
     guard.stdin.end('released\n');

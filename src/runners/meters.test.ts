@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { sumUsage } from '../core/usage.ts';
 import { ClaudeMeter } from './claude/meter.ts';
-import { OpenCodeMeter } from './opencode/meter.ts';
+import { OpenCodeMeter } from './opencode/v1/meter.ts';
 
 const count = fc.integer({ min: 1, max: 100_000 });
 const step = fc.record({ input: count, output: count, cacheRead: count, bySubagent: fc.boolean() });

@@ -14,6 +14,8 @@ export interface Ownership {
   mark: string;
   /** The first process of the run that may still be alive. */
   root?: ProcessIdentity;
+  /** The process groups that held some of the run's processes a moment ago. */
+  groups?: readonly number[];
 }
 
 /** Undefined when no such process is alive. */
@@ -29,13 +31,15 @@ export class ProcessFamily {
   readonly #since: string;
   /** Remembered between surveys, because an orphan that cleared its environment shows no other tie to the run. */
   #known: ProcessIdentity[];
-  #groups = new Set<number>();
+  /** A group is the run's for as long as it has members. That finds an orphan whose environment cannot be read. */
+  #groups: Set<number>;
 
-  constructor({ mark, root }: Ownership, table: ProcessTable = systemTable) {
+  constructor({ mark, root, groups }: Ownership, table: ProcessTable = systemTable) {
     this.#mark = mark;
     this.#table = table;
     this.#since = root?.started ?? '';
     this.#known = root ? [root] : [];
+    this.#groups = new Set(groups);
   }
 
   /** Only for the group of a child that exited this instant, whose id cannot have been given out again yet. */
@@ -43,11 +47,17 @@ export class ProcessFamily {
     this.#groups.add(group);
   }
 
-  survey(): LiveProcess[] {
-    const others = this.#table.list().filter(({ pid }) => pid !== process.pid);
+  get groups(): number[] {
+    return [...this.#groups];
+  }
+
+  /** A `quick` survey reads no environments. */
+  survey(quick = false): LiveProcess[] {
+    const all = this.#table.list();
+    const others = all.filter(({ pid }) => pid !== process.pid);
     // Reading environments is the slow half of a survey, and nothing older than the root can be its offspring.
     const pids = others.filter(({ started }) => !this.#table.precedes(started, this.#since)).map(({ pid }) => pid);
-    const owned = new Set(this.#table.carrying(`${MARK_VARIABLE}=${this.#mark}`, pids));
+    const owned = new Set(quick ? [] : this.#table.carrying(`${MARK_VARIABLE}=${this.#mark}`, pids));
     for (const { pid, started, group } of others) {
       const seenBefore = this.#known.some((known) => known.pid === pid && known.started === started);
       if (seenBefore || this.#groups.has(group)) owned.add(pid);
@@ -58,7 +68,9 @@ export class ProcessFamily {
     }
     const family = others.filter(({ pid }) => owned.has(pid));
     this.#known = family;
-    this.#groups.clear();
+    // Only a group that one of the run's processes began is the run's. A marked process may sit in a stranger's.
+    const ours = family.filter(({ pid, group }) => pid === group || this.#groups.has(group));
+    this.#groups = new Set(ours.map(({ group }) => group));
     return family;
   }
 
@@ -71,8 +83,6 @@ export class ProcessFamily {
       const alive = this.survey().filter(({ pid }) => send(pid, force ? 'SIGKILL' : asked.has(pid) ? 0 : 'SIGTERM'));
       if (alive.length === 0) return;
       for (const { pid } of alive) asked.add(pid);
-      // The groups that these processes lead catch a child forked between this survey and its parent's death.
-      for (const { pid, group } of alive) if (pid === group) this.#groups.add(group);
       await sleep(pause);
     }
   }

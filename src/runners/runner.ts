@@ -32,8 +32,14 @@ export interface RunRequest {
   banner: string;
   /** Reaches the model as text: no slash command or `@file` in it is expanded. */
   prompt: string;
+  /** What the model must never lose, such as its task. It is sent again once the CLI has shortened the conversation. */
+  brief?: string;
   folder: string;
   model?: string;
+  /** Lets a CLI that has no key go on without one, even on a free public model that nobody has named. */
+  keyless?: boolean;
+  /** Turns web search on, where that sends queries to someone other than the model's provider. */
+  webSearch?: boolean;
   bounds: Bounds | 'bypass';
   /** The CLI's whole environment, PATH included. */
   env: Environment;
@@ -56,9 +62,15 @@ export type Ending =
   | { kind: 'stopped' }
   /** The CLI died without a verdict. */
   | { kind: 'crashed'; message: string }
-  /** An API error, a cut-off answer or a bad setting. `passing` says that another try may succeed. */
-  | { kind: 'fault'; message: string; passing: boolean }
-  | { kind: 'outage'; cause: OutageCause; message: string; resetsAt?: string }
+  /** Something of the owner's, such as a hook, ended the turn before the model did. */
+  | { kind: 'halted'; message: string }
+  /**
+   * An API error, a cut-off answer or a bad setting. `passing` says that another try may succeed, and `refused` that the
+   * provider turned the request down.
+   */
+  | { kind: 'fault'; message: string; passing: boolean; refused?: boolean }
+  /** `ofModel` says that the account's other models still work. */
+  | { kind: 'outage'; cause: OutageCause; message: string; resetsAt?: string; ofModel?: boolean }
   /** The CLI no longer has `conversationId`. No model was called. */
   | { kind: 'conversation-lost' }
   /** The CLI will not bypass permissions here, as Claude Code will not for root. */
@@ -73,7 +85,8 @@ export type RunEvent =
   | { type: 'text-delta'; text: string }
   | { type: 'text'; text: string; subagent?: boolean }
   | { type: 'tool-call'; id: string; tool: string; input: unknown; subagent?: boolean }
-  | { type: 'tool-result'; id: string; output: string; isError: boolean; subagent?: boolean }
+  /** `wrote` holds the paths that a file tool changed, absolute or relative to the run's folder. */
+  | { type: 'tool-result'; id: string; output: string; isError: boolean; wrote?: string[]; subagent?: boolean }
   /**
    * All that this run's finished steps have spent, one entry per model, subagents included. It replaces the one before.
    * `ifCut` adds an estimate for the steps in progress: it is what to charge if no further event is ever seen.
@@ -91,6 +104,10 @@ export interface Login {
   /** Where the CLI was found on the environment's PATH. */
   path?: string;
   version?: string;
+  /** Why aweek cannot drive it, and what to install. */
+  unfit?: string;
+  /** It has no credential, and would fall back to free public models. */
+  onlyFree?: boolean;
   /** Whether a credential is present. Neither CLI can tell whether it is valid without calling a model. */
   loggedIn: boolean;
   /** Which account or key will be billed, in words, never the secret itself. */
@@ -103,6 +120,4 @@ export interface Runner {
   /** Never throws: every failure is an `end`. */
   run(request: RunRequest): AsyncIterable<RunEvent>;
   checkLogin(env: Environment, folder: string): Promise<Login>;
-  /** The interactive command with which the owner takes a conversation over. */
-  openCommand(conversationId: string): string[];
 }

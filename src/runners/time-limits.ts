@@ -1,15 +1,14 @@
 import { SECOND } from '../core/instant.ts';
 import { awakeTimer } from './awake-timer.ts';
-import type { RunEvent } from './runner.ts';
 
 type Limit = 'timeout' | 'silence';
 
 /** Passes a run's events on, and says when it has gone on, or been silent, for too long. The caller stops it. */
-export async function* timeLimited(
-  events: AsyncIterable<RunEvent>,
+export async function* timeLimited<Event>(
+  events: AsyncIterable<Event>,
   limitsSec: Record<Limit, number>,
   onPassed: (limit: Limit, seconds: number) => void,
-): AsyncGenerator<RunEvent> {
+): AsyncGenerator<Event> {
   const duration = awakeTimer(limitsSec.timeout * SECOND, () => onPassed('timeout', limitsSec.timeout));
   const silence = awakeTimer(limitsSec.silence * SECOND, () => onPassed('silence', limitsSec.silence));
   try {

@@ -4,6 +4,7 @@ import { type AddressInfo, isIPv6 } from 'node:net';
 import { dirname } from 'node:path';
 import { getRequestListener } from '@hono/node-server';
 import { AweekError, codeOf, messageOf } from '../core/errors.ts';
+import { RUNNER_NAMES } from '../core/fields.ts';
 import type { Environment } from '../runners/runner.ts';
 import { type BridgeState, startBridge } from '../slack/bridge.ts';
 import type { Project } from '../store/project.ts';
@@ -52,7 +53,9 @@ async function listen(server: Server, host: string, port: number): Promise<numbe
 
 function identityFolders(project: Project, env: Environment): string[] {
   try {
-    return discoverIdentityFiles({ projectDir: project.dir, runner: 'opencode', env }).map(({ path }) => dirname(path));
+    return discoverIdentityFiles({ projectDir: project.dir, runner: RUNNER_NAMES[0], env }).map(({ path }) =>
+      dirname(path),
+    );
   } catch {
     // The operations report a folder that cannot be listed. It is no reason to stop serving.
     return [];

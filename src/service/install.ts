@@ -15,7 +15,7 @@ import {
   type SchedulerName,
 } from './installed.ts';
 import { type Job, jobFor, type Warning } from './job.ts';
-import { jobEnvironment, leftBehindWarnings } from './job-environment.ts';
+import { jobEnvironment, leftBehindWarnings, withheldFromJob } from './job-environment.ts';
 import { launcherScript } from './launcher.ts';
 import { privacyWarnings } from './privacy.ts';
 import { schedulers } from './schedulers.ts';
@@ -28,6 +28,8 @@ export interface Host {
   /** The Node binary and the aweek package that jobs are to run. */
   node: string;
   packageRoot: string;
+  /** Given when `env` is an installed job's own, from which these secrets are gone already. */
+  withheld?: string[];
 }
 
 export interface InstallReport {
@@ -124,9 +126,21 @@ async function install(kind: JobKind, folder: string, host: Host, wish: Wish): P
   if (abandoned) steps.push(...(await uninstall(kind, abandoned, host.env)));
 
   const installedAt = before && !changed(...steps) ? before.installedAt : new Date().toISOString();
-  const record: InstalledJob = { projectDir, scheduler, launcher: job.launcher, env, installedAt, ...wish.facts };
+  const withheld = host.withheld ?? withheldFromJob(host.env);
+  const record: InstalledJob = {
+    projectDir,
+    scheduler,
+    launcher: job.launcher,
+    env,
+    withheld,
+    installedAt,
+    ...wish.facts,
+  };
   putFile('record', recordFile(projectDir, kind), `${JSON.stringify(record, null, 2)}\n`, 0o600);
-  const warnings = [...(await jobWarnings(projectDir, scheduler, host.env)), ...leftBehindWarnings(host.env)];
+  const warnings = [
+    ...(await jobWarnings(projectDir, scheduler, host.env)),
+    ...leftBehindWarnings(withheldFromJob(host.env)),
+  ];
   return { scheduler, steps, warnings };
 }
 

@@ -11,6 +11,8 @@ export interface InstalledJob {
   launcher: string;
   /** The job's whole environment. It holds no secret. */
   env: Record<string, string>;
+  /** The names of the secrets that the installing shell had. */
+  withheld?: string[];
   installedAt: string;
 }
 

@@ -1,24 +1,53 @@
-// What a job keeps of the shell that installed it. Only named variables pass, so no secret is ever written down.
+// What a job keeps of the shell that installed it. Settings are carried. Secrets are never written down, only named.
 import { userInfo } from 'node:os';
 import { isAbsolute } from 'node:path';
+import { isRunnerVariable } from '../runners/descriptions.ts';
 import type { Environment } from '../runners/runner.ts';
 import { homeOf } from '../store/home.ts';
 import type { Warning } from './job.ts';
 
-const CARRIED = [
-  /^(USER|LOGNAME|SHELL|LANG|LC_ALL|LC_CTYPE)$/,
-  /^(XDG_(CONFIG|DATA|STATE|CACHE)_HOME|XDG_RUNTIME_DIR|DBUS_SESSION_BUS_ADDRESS)$/,
-  /^(CLAUDE_CONFIG_DIR|OPENCODE_CONFIG|OPENCODE_CONFIG_DIR|NODE_EXTRA_CA_CERTS|SSL_CERT_FILE)$/,
-  // The owner's opt-outs hold for scheduled runs too.
-  /^((CLAUDE_CODE|OPENCODE)_DISABLE_[A-Z_]+|DISABLE_(AUTOUPDATER|TELEMETRY|ERROR_REPORTING))$/,
+const SETTINGS = [
+  /^(USER|LOGNAME|SHELL|LANG|LC_ALL|LC_CTYPE|EMAIL|GIT_(AUTHOR|COMMITTER)_(NAME|EMAIL)|GIT_SSH_COMMAND|GH_HOST)$/,
+  /^(XDG_(CONFIG|DATA|STATE|CACHE)_HOME|XDG_RUNTIME_DIR|DBUS_SESSION_BUS_ADDRESS|SSH_AUTH_SOCK)$/,
+  /^(NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|DO_NOT_TRACK)$/,
+  /^(https?|all|no)_proxy$/i,
+  // Where and as whom a provider is reached.
+  /^(AWS|AZURE|GOOGLE|GCLOUD|CLOUDSDK|CLOUD_ML|VERTEX|OLLAMA|OPENAI|CLOUDFLARE)_/,
+  // Where toolchains live.
+  /^((JAVA|CARGO|RUSTUP|VOLTA|PNPM|ANDROID)_HOME|(NVM|ASDF|ASDF_DATA|MISE_DATA)_DIR|(PYENV|RBENV|DOTNET)_ROOT|GO(PATH|ROOT))$/,
 ];
 
-/** What a CLI may need to reach its model. An address can hold a password, and is no use without its key. */
-const WITHHELD =
-  /^(ANTHROPIC_(API_KEY|AUTH_TOKEN|BASE_URL)|CLAUDE_CODE_(OAUTH_TOKEN|USE_\w+)|(OPENAI|OPENROUTER|GEMINI)_API_KEY|HTTPS_PROXY)$/i;
+const SECRET_NAME =
+  /(^|_)(API_?KEY|KEY|KEY_ID|TOKEN|SECRET|PASSWORD|PASSPHRASE|PAT|HEADERS|CONFIG_CONTENT|AUTH_CONTENT|CONNECTION_STRING)$|_(SECRET|BEARER)_/i;
+/** Any key, and the tokens of the tools that agents use most. */
+const OTHER_KEY = /(_|API)KEY$|^(GH|GITHUB|GITLAB|NPM)_TOKEN$/;
+const ADDRESS_WITH_SECRET = /^(\w+:\/\/)?[^/\s]*:[^/\s]*@|^\w+:\/\/([^/\s]*@|.*\?)/;
+/** Without its key, such an address would be sent the CLI's own login instead. */
+const MODEL_ADDRESS = /_BASE_URL$/;
+
+const isSetting = (name: string): boolean =>
+  SETTINGS.some((pattern) => pattern.test(name)) || isRunnerVariable('settings', name);
+
+/** The variables that runs may need and the job does not get. Slack's and aweek's own never reach a run anyway. */
+export function withheldFromJob(env: Environment): string[] {
+  const names = Object.keys(env).filter(
+    (name) => env[name] && !/^(SLACK|AWEEK|npm)_/.test(name) && !isRunnerVariable('session', name),
+  );
+  const secrets = names.filter((name) =>
+    isSetting(name) || isRunnerVariable('credentials', name)
+      ? SECRET_NAME.test(name) || ADDRESS_WITH_SECRET.test(env[name] ?? '')
+      : OTHER_KEY.test(name),
+  );
+  const lacksItsKey = (name: string): boolean =>
+    MODEL_ADDRESS.test(name) && secrets.some((secret) => secret.split('_')[0] === name.split('_')[0]);
+  return [...new Set([...secrets, ...names.filter(lacksItsKey)])].sort();
+}
 
 export function jobEnvironment(env: Environment): Record<string, string> {
-  const names = Object.keys(env).filter((name) => env[name] && CARRIED.some((pattern) => pattern.test(name)));
+  const withheld = withheldFromJob(env);
+  const names = Object.keys(env).filter(
+    (name) => env[name] && isSetting(name) && !withheld.includes(name) && !isRunnerVariable('session', name),
+  );
   const carried = Object.fromEntries(names.sort().map((name) => [name, env[name]]));
   // A relative entry would let a file in the project stand in for a command.
   const path = new Set([...(env.PATH ?? '').split(':').filter(isAbsolute), '/usr/bin', '/bin']);
@@ -26,12 +55,11 @@ export function jobEnvironment(env: Environment): Record<string, string> {
   return { USER: user, ...carried, HOME: homeOf(env), PATH: [...path].join(':') };
 }
 
-export function leftBehindWarnings(env: Environment): Warning[] {
-  const names = Object.keys(env).filter((name) => env[name] && WITHHELD.test(name));
+export function leftBehindWarnings(names: readonly string[]): Warning[] {
   if (names.length === 0) return [];
   return [
     {
-      message: `Scheduled runs do not get ${names.sort().join(', ')} from this shell, since the job holds no secret.`,
+      message: `Scheduled runs do not get ${names.join(', ')} from this shell, since the job holds no secret.`,
       mend: 'Log the CLI in, or put what an agent needs in .aweek/agents/<slug>/.env. `aweek doctor` shows who is billed.',
     },
   ];

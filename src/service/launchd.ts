@@ -20,7 +20,7 @@ async function isLoaded(label: string, env: Environment): Promise<boolean> {
 }
 
 /** `bootout` can fail or return while the job is still stopping, so only `print` says when it has gone. */
-async function unload(label: string, env: Environment): Promise<void> {
+export async function unload(label: string, env: Environment): Promise<void> {
   const reply = await runTool('launchctl', ['bootout', `${DOMAIN}/${label}`], env);
   for (let round = 0; await isLoaded(label, env); round++) {
     if (round === 100) throw refusal('launchctl bootout', reply, 'The job is still loaded. Try again in a minute.');
@@ -28,7 +28,7 @@ async function unload(label: string, env: Environment): Promise<void> {
   }
 }
 
-async function load(label: string, plist: string, env: Environment): Promise<void> {
+export async function load(label: string, plist: string, env: Environment): Promise<void> {
   await runTool('launchctl', ['enable', `${DOMAIN}/${label}`], env);
   for (let attempt = 1; ; attempt++) {
     const reply = await runTool('launchctl', ['bootstrap', DOMAIN, plist], env);

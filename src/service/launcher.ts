@@ -30,9 +30,9 @@ export function pidFileOf(job: Job): string {
 }
 
 export function launcherScript(job: Job, env: Record<string, string>, node: string, flags: string[] = []): string {
-  const variables = Object.entries(env).filter(([name]) => name !== 'PATH');
+  const variables = Object.entries(env).filter(([name]) => name !== 'PATH' && name !== 'SSH_AUTH_SOCK');
   const command = [
-    `env -i "PATH=$PATH:$(dirname "$node")" \${TMPDIR:+"TMPDIR=$TMPDIR"}`,
+    `env -i "PATH=$PATH:$(dirname "$node")" \${TMPDIR:+"TMPDIR=$TMPDIR"} \${agent:+"SSH_AUTH_SOCK=$agent"}`,
     ...variables.map(([name, value]) => shellQuote(`${name}=${value}`)),
     `"$node" "$copy/dist/bin/aweek.js" ${job.kind} --project-dir "$project" ${flags.map(shellQuote).join(' ')}`,
   ].join(' \\\n  ');
@@ -46,6 +46,9 @@ export HOME=${shellQuote(homeOf(env))} PATH=${shellQuote(env.PATH ?? '')}
 project=${shellQuote(job.projectDir)}
 log=${shellQuote(job.log)}
 mode=$1
+# An SSH agent's socket moves at each login. launchd and systemd know the new place.
+agent=${shellQuote(env.SSH_AUTH_SOCK ?? '')}
+[ -n "$agent" ] && [ ! -S "$agent" ] && agent=\${SSH_AUTH_SOCK:-$agent}
 
 give_up() {
   message="aweek cannot start its ${job.kind === 'heartbeat' ? 'heartbeat' : 'login service'} for $project: $1"

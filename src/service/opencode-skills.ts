@@ -1,8 +1,8 @@
 // OpenCode does not read a Claude Code plugin, so the same skills are copied into its own folder.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { opencode } from '../runners/opencode/description.ts';
 import type { Environment } from '../runners/runner.ts';
-import { configHome } from '../store/home.ts';
 import { buildIdOf } from './build-id.ts';
 import { userFolder } from './places.ts';
 import { changed, dropPath, putFile, type Step } from './steps.ts';
@@ -36,19 +36,27 @@ function forOpenCode(skill: string, name: string): string {
     .replaceAll('/aweek:', '/aweek-');
 }
 
-export function installSkills(root: string, env: Environment, folder = join(configHome(env), 'opencode/skills')): Step {
+/** In OpenCode 2 a skill is no longer a slash command, so each gets a command file with the same text. */
+function asCommand(skill: string): string {
+  const [, head = '', body = skill] = /^---\r?\n([\s\S]*?\n)---([\s\S]*)/.exec(skill) ?? [];
+  const description = /^description:.*$/m.exec(head)?.[0] ?? '';
+  return `---\n${description}\n---\n\n${body.trim()}\n\n## What the user asked for\n\n$ARGUMENTS\n`;
+}
+
+export function installSkills(root: string, env: Environment, folder = opencode.skillsFolder(env)): Step {
   const before = installedSkills(env);
   const sources = readdirSync(join(root, 'skills')).filter((name) =>
     existsSync(join(root, 'skills', name, 'SKILL.md')),
   );
   const names = sources.map((source) => `aweek-${source}`);
-  const written = sources.map((source) => {
+  const commandFile = (name: string): string => join(dirname(folder), 'commands', `${name}.md`);
+  const written = sources.flatMap((source) => {
     const name = `aweek-${source}`;
-    const skill = readFileSync(join(root, 'skills', source, 'SKILL.md'), 'utf8');
-    return putFile(name, join(folder, name, 'SKILL.md'), forOpenCode(skill, name));
+    const skill = forOpenCode(readFileSync(join(root, 'skills', source, 'SKILL.md'), 'utf8'), name);
+    return [putFile(name, join(folder, name, 'SKILL.md'), skill), putFile(name, commandFile(name), asCommand(skill))];
   });
   const retired = (before?.names ?? []).filter((name) => !names.includes(name));
-  const dropped = retired.map((name) => dropPath(name, join(folder, name)));
+  const dropped = retired.flatMap((name) => [dropPath(name, join(folder, name)), dropPath(name, commandFile(name))]);
   const record: InstalledSkills = { build: buildIdOf(root), folder, names };
   putFile('record', recordOf(env), JSON.stringify(record));
   const fresh = written.every((step) => step.outcome === 'created');

@@ -30,12 +30,15 @@ function timingOf(cadence?: Cadence): Record<string, Value> {
 }
 
 export function plistFor(job: Job, cadence?: Cadence): string {
-  const agent = {
-    Label: job.label,
-    ProgramArguments: ['/bin/sh', job.launcher],
-    RunAtLoad: true,
-    ...timingOf(cadence),
-  };
+  return plistOf(job.label, job.launcher, timingOf(cadence));
+}
+
+export function oneOffPlist(label: string, script: string): string {
+  return plistOf(label, script, {});
+}
+
+function plistOf(label: string, script: string, timing: Record<string, Value>): string {
+  const agent = { Label: label, ProgramArguments: ['/bin/sh', script], RunAtLoad: true, ...timing };
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
     '<!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">',

@@ -3,6 +3,7 @@ import { Type } from '@sinclair/typebox';
 import { type Handover, handoverRefusal, originOf } from '../core/delegation.ts';
 import { AweekError } from '../core/errors.ts';
 import { Slug, Text } from '../core/fields.ts';
+import { tidyQuestion, tidyReport } from '../core/near-misses.ts';
 import { Report } from '../core/run.ts';
 import { openQuestion, type Task } from '../core/task.ts';
 import { daySpan, weekAt } from '../core/time.ts';
@@ -46,6 +47,7 @@ export const operations = {
     summary:
       'Say how your task ended. Call it last: done only when the work is finished, blocked when you need the owner, failed when it cannot be done',
     tool: 'report',
+    tidy: tidyReport,
     effect: 'write',
     input: {
       outcome: Report.properties.outcome,
@@ -61,6 +63,7 @@ export const operations = {
     summary:
       'Ask the owner for a decision that only they can make, then end your turn. Your task goes on when they answer',
     tool: 'ask_owner',
+    tidy: tidyQuestion,
     effect: 'write',
     input: { question: Text(3000) },
     handler({ question }, context) {
@@ -79,6 +82,7 @@ export const operations = {
     summary:
       'Hand work to another agent. With wait, hand on all that you need and end your turn: you go on with the results once all have ended',
     tool: 'delegate',
+    offeredIn: 'work',
     effect: 'write',
     wakes: true,
     input: { to: Slug, ...inboxFields, wait: Type.Optional(Type.Boolean()) },

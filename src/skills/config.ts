@@ -10,6 +10,7 @@ import { mapAgents } from '../store/agents.ts';
 import { readConfig, readConfigFile, writeConfig } from '../store/config.ts';
 import type { Transaction } from '../store/files.ts';
 import { readWeek, removeTask, saveTasks, storedWeeks } from '../store/tasks.ts';
+import { checkModel } from './hiring.ts';
 import { Confirmed, type Context, operation } from './operation.ts';
 import { systemZone, thisHost } from './setup-host.ts';
 
@@ -66,6 +67,7 @@ export function changeSetting(
       throw invalidInput('timeZone has no default.', `Name a zone, such as this system's: ${systemZone()}.`);
     value = checkTimeZone(String(value));
   }
+  if (key === 'model' && typeof value === 'string') checkModel(readConfig(tx).runner, value);
   const settings = { ...readConfigFile(tx), [key]: value };
   // Left in as undefined, it would hide its default for the rest of this transaction.
   if (value === undefined) delete settings[key];
@@ -80,7 +82,11 @@ async function rotateHeartbeat({ project, config }: Context): Promise<InstallRep
   if (!job) return undefined;
   const { installHeartbeat } = await import('../service/install.ts');
   try {
-    return await installHeartbeat(project.dir, thisHost(job.env), { intervalSec: config.heartbeatIntervalSec });
+    return await installHeartbeat(
+      project.dir,
+      { ...thisHost(job.env), withheld: job.withheld },
+      { intervalSec: config.heartbeatIntervalSec },
+    );
   } catch (error) {
     const { code, message } = describeError(error);
     const cause = `The setting is saved, but the heartbeat could not be replaced: ${message}`;

@@ -2,13 +2,18 @@
 import { runnerAndModel } from '../core/agent.ts';
 import { messageOf } from '../core/errors.ts';
 import type { RunnerName } from '../core/fields.ts';
-import { describeOutage, RUNNER_TITLES } from '../core/outage.ts';
+import type { Outage } from '../core/outage.ts';
 import { formatLocal } from '../core/time.ts';
 import { inheritedEnv } from '../heartbeat/job.ts';
-import { accountKey } from '../heartbeat/state.ts';
+import { accountKey, accountKeys } from '../heartbeat/state.ts';
+import { RUNNERS } from '../runners/descriptions.ts';
 import { loadRunner } from '../runners/index.ts';
+import { describeOutage } from '../runners/outages.ts';
 import { findOnPath } from '../runners/path.ts';
 import type { Environment } from '../runners/runner.ts';
+import { gapsOfVersion, whatToInstall } from '../runners/version.ts';
+import { withheldFromJob } from '../service/job-environment.ts';
+import { leftBehind } from '../service/left-behind.ts';
 import { findAccount } from '../store/accounts.ts';
 import { mapAgents } from '../store/agents.ts';
 import { readAgentEnv } from '../store/secrets.ts';
@@ -16,9 +21,12 @@ import { type Check, fail, ok, warn } from './doctor-check.ts';
 import type { Context } from './operation.ts';
 
 interface AccountInUse {
-  key?: string;
+  /** Those under which an outage of it is stored. */
+  keys: string[];
   runner: RunnerName;
   agents: string[];
+  /** Whether its agents name their model, in which case a free one is their own choice. */
+  namesModels?: boolean;
   own: Environment;
 }
 
@@ -27,18 +35,16 @@ function accountsInUse({ project, config }: Context): AccountInUse[] {
   mapAgents(project, (agent) => {
     const key = accountKey(project, config, agent);
     const own = readAgentEnv(project, agent.slug);
-    // An agent with a PATH or HOME of its own may find another CLI, or another login.
-    const group = JSON.stringify([key, own.PATH, own.HOME]);
-    const account = accounts.get(group) ?? { key, runner: runnerAndModel(agent, config).runner, agents: [], own };
+    const account = accounts.get(key) ?? { keys: [], runner: runnerAndModel(agent, config).runner, agents: [], own };
+    account.namesModels = runnerAndModel(agent, config).model !== undefined;
     account.agents.push(agent.slug);
-    accounts.set(group, account);
+    account.keys.push(...accountKeys(project, config, agent));
+    accounts.set(key, account);
   });
-  return accounts.size > 0 ? [...accounts.values()] : [{ runner: config.runner, agents: [], own: {} }];
+  return accounts.size > 0 ? [...accounts.values()] : [{ keys: [], runner: config.runner, agents: [], own: {} }];
 }
 
-function checkOutage({ key, runner }: AccountInUse, { project, config }: Context): Check[] {
-  const outage = key ? findAccount(project, key)?.outage : undefined;
-  if (!outage) return [];
+function checkOutage(outage: Outage, runner: RunnerName, { config }: Context): Check {
   const { reason, mend } = describeOutage(runner, outage.cause);
   const when = outage.resetsAt ? `at ${formatLocal(outage.resetsAt, config.timeZone)}` : 'once a try succeeds';
   const remedy = {
@@ -47,16 +53,20 @@ function checkOutage({ key, runner }: AccountInUse, { project, config }: Context
     'usage-limit': 'Wait, or raise the limit.',
     offline: 'Check the network.',
     'not-installed': 'Install it, then run `aweek service install`.',
+    unsupported: outage.message,
+    refused: `The provider says: ${outage.message}`,
   }[outage.cause];
   const since = formatLocal(outage.since, config.timeZone);
-  return [
-    fail('outage', `${reason} Its work has waited since ${since}.`, `${remedy} Work carries on by itself ${when}.`),
-  ];
+  return fail(
+    'outage',
+    `${reason} Its work has waited since ${since}.`,
+    `${remedy} Work carries on by itself ${when}.`,
+  );
 }
 
 async function checkAccount(account: AccountInUse, context: Context, scheduled?: Environment): Promise<Check[]> {
   const { runner, agents, own } = account;
-  const title = RUNNER_TITLES[runner];
+  const { title, loginCommand } = RUNNERS[runner];
   const where = `in ${scheduled ? "the scheduled job's" : "this shell's"} environment`;
   const whose = agents.length > 0 ? ` (for ${agents.join(', ')})` : '';
   const env = { ...inheritedEnv(scheduled ?? context.env), ...own };
@@ -65,15 +75,24 @@ async function checkAccount(account: AccountInUse, context: Context, scheduled?:
     const inShell = findOnPath(runner, context.env);
     const mend = inShell
       ? `This shell has ${inShell}: run \`aweek service install\` here.`
-      : `Install ${title}${scheduled ? ', then run `aweek service install`' : ''}.`;
+      : `${whatToInstall(runner)}${scheduled ? ' Then run `aweek service install`.' : ''}`;
     return [fail(runner, `${title} is not on PATH ${where}${whose}.`, mend)];
   }
+  if (login.unfit) return [fail(runner, `${login.path} cannot be used${whose}, so tasks wait.`, login.unfit)];
   const checks = [ok(runner, `${[title, login.version].filter(Boolean).join(' ')} at ${login.path}`)];
-  if (!login.loggedIn) {
-    const mend = `Run \`${describeOutage(runner, 'logged-out').mend}\`, or put a key in .aweek/agents/${agents[0] ?? '<slug>'}/.env.`;
+  const gaps = gapsOfVersion(runner, login.version);
+  if (gaps) checks.push(warn(runner, gaps, `Run \`${RUNNERS[runner].installCommand}\`.`));
+  const left = leftBehind(context.project.dir, 'heartbeat', runner, env);
+  // This shell may have a key that it did not have at the install.
+  const inShell = withheldFromJob(context.env).filter((name) => RUNNERS[runner].variables.credentials.test(name));
+  const lacking = [...new Set([...left.keys, ...inShell])].filter((name) => !env[name]).join(', ');
+  if (!login.loggedIn || (login.onlyFree && !account.namesModels && (lacking || !left.keyless))) {
+    const mend = `Run \`${loginCommand}\`, or put ${lacking || 'a key'} in .aweek/agents/${agents[0] ?? '<slug>'}/.env.`;
     return [...checks, fail(`${runner} login`, `${title} is logged out ${where}${whose}.`, mend)];
   }
-  checks.push(ok(`${runner} login`, `Runs ${where} are billed to ${login.billed}${whose}.`));
+  const billing = `Runs ${where} are billed to ${login.billed}${whose}.`;
+  const advice = `The terms of a free model may allow training on your project. To use another, run \`${loginCommand}\`.`;
+  checks.push(login.onlyFree ? warn(`${runner} login`, billing, advice) : ok(`${runner} login`, billing));
   if (context.config.reserveQuota > 0 && !login.reportsQuota) {
     const message = `reserveQuota has no effect${whose}: ${title} reports no plan utilisation for this login.`;
     checks.push(warn('reserveQuota', message, 'Cap spending with weekly token limits or teamTokenLimit instead.'));
@@ -83,14 +102,16 @@ async function checkAccount(account: AccountInUse, context: Context, scheduled?:
 
 export async function checkLogins(context: Context, scheduled?: Environment): Promise<Check[]> {
   const checks: Check[] = [];
-  // One at a time, since asking OpenCode starts its whole server.
+  // One at a time, since asking a CLI can start its whole server.
   for (const account of accountsInUse(context)) {
     const unanswered = (error: unknown): Check[] => [
       fail(account.runner, messageOf(error), `Run \`${account.runner}\` in the project to see what stops it.`),
     ];
     checks.push(
       ...(await checkAccount(account, context, scheduled).catch(unanswered)),
-      ...checkOutage(account, context),
+      ...account.keys
+        .flatMap((key) => findAccount(context.project, key)?.outage ?? [])
+        .map((outage) => checkOutage(outage, account.runner, context)),
     );
   }
   return [...new Map(checks.map((check) => [check.message, check])).values()];

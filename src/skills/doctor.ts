@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
 import { describeError } from '../core/errors.ts';
 import { readConfig } from '../store/config.ts';
-import { type Check, fail } from './doctor-check.ts';
+import { type Check, fail, warn } from './doctor-check.ts';
 import { checkDataFiles, checkFaults, checkPermissions } from './doctor-data.ts';
 import { checkJobs, scheduledEnvironment } from './doctor-jobs.ts';
+import { checkLoginsAsTheJob } from './doctor-launchd.ts';
 import { checkLogins } from './doctor-logins.ts';
 import { type Context, operation } from './operation.ts';
+import { webSearchWarnings } from './web-search.ts';
 
 /** Whatever stops one group of checks is a finding, and the other groups still run. */
 async function examine(name: string, check: () => Check[] | Promise<Check[]>): Promise<Check[]> {
@@ -22,13 +24,21 @@ async function checkProject(context: Context): Promise<Check[]> {
   const scheduled = await scheduledEnvironment(context);
   return [
     ...(await examine('heartbeat', () => checkJobs(context))),
-    ...(await examine('login', () => checkLogins(context, scheduled))),
+    ...(await examine('login', () => checkLoginsAsTheJob(context, scheduled))),
+    ...webSearchWarnings(context).map(({ message, mend }) => warn('web search', message, mend)),
     ...checkDataFiles(context, scheduled ?? context.env),
     ...(await examine('notifications', () => checkFaults(context))),
   ];
 }
 
 export const operations = {
+  logins: operation({
+    summary: "Checks only each CLI's version and login, with the scheduled job's environment if there is one",
+    effect: 'read',
+    input: {},
+    handler: async (_, context) => ({ checks: await checkLogins(context, await scheduledEnvironment(context)) }),
+  }),
+
   check: operation({
     summary: "Checks the job, the last tick, each CLI's login as the job sees it, data files and permissions",
     effect: 'read',

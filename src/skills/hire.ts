@@ -6,6 +6,7 @@ import { agentSlugs, type Issue } from '../store/agents.ts';
 import { discoverIdentityFiles, findIdentityFile, type IdentityFile, readIdentity } from '../subagents/discovery.ts';
 import { enrol, hireAgent, hiringSettings, searchFor, slugForName } from './hiring.ts';
 import { type Context, operation } from './operation.ts';
+import { warningsOnHiring } from './web-search.ts';
 
 type Found = IdentityFile & { description: string; hired: boolean };
 
@@ -48,7 +49,10 @@ export const operations = {
       ...hiringSettings,
     },
     handler({ name, description, systemPrompt, slug = slugForName(name), ...chosen }, context) {
-      return context.project.transact((tx) => hireAgent(tx, context, slug, { description, systemPrompt }, chosen));
+      const hired = context.project.transact((tx) =>
+        hireAgent(tx, context, slug, { description, systemPrompt }, chosen),
+      );
+      return { ...hired, ...warningsOnHiring(context, [slug]) };
     },
   }),
 
@@ -65,7 +69,7 @@ export const operations = {
         throw invalidInput('Give either "slugs" or "all": true.', 'See who there is with `aweek exec hire discover`.');
       const { subagents, issues } = discover(context);
       const known = subagents.map(({ slug }) => slug);
-      return context.project.transact((tx) => {
+      const result = context.project.transact((tx) => {
         const wanted = [...new Set(slugs ?? known)];
         const skipped = wanted.filter((slug) => agentSlugs(tx).includes(slug));
         const hired = wanted.filter((slug) => !skipped.includes(slug));
@@ -82,6 +86,7 @@ export const operations = {
         }
         return { hired, skipped, issues: all ? issues : [] };
       });
+      return { ...result, ...warningsOnHiring(context, result.hired) };
     },
   }),
 };

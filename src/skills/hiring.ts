@@ -4,7 +4,9 @@ import { AweekError, invalidInput } from '../core/errors.ts';
 import type { RunnerName } from '../core/fields.ts';
 import { toIso } from '../core/instant.ts';
 import { starterStrategy } from '../core/strategy.ts';
+import { RUNNERS } from '../runners/descriptions.ts';
 import { findAgent, readStrategy, writeAgent, writeStrategy } from '../store/agents.ts';
+import { readConfig } from '../store/config.ts';
 import type { Transaction } from '../store/files.ts';
 import { restoreIndex } from '../store/tasks.ts';
 import { createIdentityFile, findIdentityFile, readIdentity, type Search } from '../subagents/discovery.ts';
@@ -29,9 +31,15 @@ export function slugForName(name: string): string {
   return slug;
 }
 
+export function checkModel(runner: RunnerName, model: string | null | undefined): void {
+  const flaw = model && RUNNERS[runner].flawOfModel(model);
+  if (flaw) throw invalidInput(flaw, 'Nothing was changed.');
+}
+
 /** Writes a new agent's state, and a plan.md unless it has one. */
 export function enrol(tx: Transaction, slug: string, settings: Partial<AgentSettings>, now: number): Agent {
   const { weeklyTokenLimit = DEFAULT_TOKEN_LIMIT, access = 'edit', ...rest } = settings;
+  checkModel(rest.runner ?? readConfig(tx).runner, rest.model);
   const agent = { slug, hiredAt: toIso(now), weeklyTokenLimit, access, ...rest };
   writeAgent(tx, agent);
   restoreIndex(tx, slug);

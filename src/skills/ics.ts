@@ -28,7 +28,7 @@ function timesOf(task: Task): Pick<ICalEventData, 'start' | 'end' | 'allDay'> {
 }
 
 function eventOf(task: Task, now: number): ICalEventData {
-  const state = isDraft(task) ? 'draft' : task.verified ? 'verified' : task.status;
+  const state = isDraft(task) ? 'draft' : task.verified ? 'verified' : task.unconfirmed ? 'unconfirmed' : task.status;
   const status = { draft: 'TENTATIVE', skipped: 'CANCELLED' }[state as string] ?? 'CONFIRMED';
   const lines = [`Status: ${state}`, task.reason, `Task: ${task.id}`, `\n${task.prompt}`];
   return {

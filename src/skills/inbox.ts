@@ -1,18 +1,18 @@
 import type { Agent } from '../core/agent.ts';
 import { describeDenial, grantFor } from '../core/grants.ts';
 import { DAY, toMs } from '../core/instant.ts';
-import { mendFor, openQuestion, type Task } from '../core/task.ts';
+import { describeProof, mendFor, openQuestion, type Task } from '../core/task.ts';
 import { plural } from '../core/text.ts';
 import { addWeeks, weekAt } from '../core/time.ts';
 import { type Issue, mapAgents } from '../store/agents.ts';
 import { draftsOf } from '../store/drafts.ts';
 import type { Files } from '../store/files.ts';
 import { lastRunOf } from '../store/runs.ts';
-import { blockedTasks, failedTasks } from '../store/tasks.ts';
+import { badlyEndedTasks, blockedTasks } from '../store/tasks.ts';
 import { type Context, operation } from './operation.ts';
 import { type AgentSummary, readRoster } from './roster.ts';
 
-const KINDS = ['question', 'permission', 'blocked', 'stopped', 'draft', 'failed'] as const;
+const KINDS = ['question', 'permission', 'blocked', 'stopped', 'draft', 'failed', 'unconfirmed', 'refused'] as const;
 const STOPPED_BY: Partial<Record<AgentSummary['state'], string>> = {
   'out-of-budget': 'Out of budget',
   held: 'A file needs mending',
@@ -41,17 +41,21 @@ function itemFor(files: Files, agent: Agent, task: Task): InboxItem {
     mend: mendFor(task) ?? '',
   };
   if (task.cause === 'question') return { ...item, kind: 'question', detail: openQuestion(task) ?? '' };
-  const run = task.cause === 'permission' ? lastRunOf(files, task) : undefined;
+  const result = { detail: describeProof(task), mend: `aweek why ${task.id}` };
+  if (task.unconfirmed) return { ...item, ...result, kind: 'unconfirmed' };
+  const run = task.cause === 'permission' || task.refused ? lastRunOf(files, task) : undefined;
   if (!run) return { ...item, kind: task.status === 'failed' ? 'failed' : 'blocked' };
   const denials = (run.denials ?? []).map((denial) => ({ denial, grant: grantFor(denial, agent, task, run) }));
   const never = denials
     .filter(({ grant }) => !grant)
     .map(({ denial }) => ` No grant lets it ${describeDenial(denial)}.`);
+  const grants = [...new Set(denials.flatMap(({ grant }) => grant ?? []))];
+  if (task.refused) return { ...item, ...result, kind: 'refused', grants };
   return {
     ...item,
     kind: 'permission',
     detail: `${item.detail}${never.join('')}`,
-    grants: [...new Set(denials.flatMap(({ grant }) => grant ?? []))],
+    grants,
   };
 }
 
@@ -78,11 +82,18 @@ export function readInbox(
 ): { items: InboxItem[]; issues: Issue[] } {
   const lastWeek = addWeeks(weekAt(now, config.timeZone).key, -1);
   const { results, issues } = mapAgents(project, (agent) => {
-    const failed = failedTasks(project, agent.slug, lastWeek).filter(
+    const ended = badlyEndedTasks(project, agent.slug, lastWeek).filter(
       ({ cause, endedAt }) => cause !== 'owner' && now - toMs(endedAt ?? '') < FAILURES_SHOWN_FOR,
     );
+    const failed = ended.filter(({ status }) => status === 'failed');
+    // A routine that always ends so is one matter, not one for each run.
+    const doubtful = new Map(
+      ended.filter(({ status }) => status === 'completed').map((task) => [task.routineId ?? task.id, task]),
+    );
     return [
-      ...[...blockedTasks(project, agent.slug), ...failed].map((task) => itemFor(project, agent, task)),
+      ...[...blockedTasks(project, agent.slug), ...failed, ...doubtful.values()].map((task) =>
+        itemFor(project, agent, task),
+      ),
       ...draftItems(project, agent.slug),
     ];
   });
@@ -99,7 +110,7 @@ export function readInbox(
 export const operations = {
   list: operation({
     summary:
-      'Lists what waits for the owner: questions, refused permissions with their grants, agents that have stopped, drafts, and the failures of the last seven days',
+      'Lists what waits for the owner: questions, refused permissions with their grants, agents that have stopped, drafts, and from the last seven days the failures and the results that are unconfirmed or met a refusal',
     effect: 'read',
     input: {},
     handler: (_, context) => readInbox(context, readRoster(context).agents),

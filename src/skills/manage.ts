@@ -6,7 +6,7 @@ import { AweekError } from '../core/errors.ts';
 import { Slug, Text } from '../core/fields.ts';
 import { toIso } from '../core/instant.ts';
 import { advance } from '../core/task-life.ts';
-import { accountKey } from '../heartbeat/state.ts';
+import { accountKeys } from '../heartbeat/state.ts';
 import { stopRuns } from '../heartbeat/stop.ts';
 import { announceEnd } from '../notify/results.ts';
 import { readAccounts, saveAccount } from '../store/accounts.ts';
@@ -17,7 +17,7 @@ import { readBudget } from '../store/runs.ts';
 import { removeIndex, saveTasks, tasksOfOpenWeeks, unfinishedTasks } from '../store/tasks.ts';
 import { findIdentityFile } from '../subagents/discovery.ts';
 import { changesTo, edited } from './edits.ts';
-import { searchFor } from './hiring.ts';
+import { checkModel, searchFor } from './hiring.ts';
 import { Confirmed, type Context, operation, requireConfirmation } from './operation.ts';
 
 type Standing = Agent & { paused: boolean; budget: Budget };
@@ -73,8 +73,10 @@ export const operations = {
     input: { agent: Slug },
     handler: ({ agent: slug }, context) =>
       changeAgent(context, slug, (agent, tx) => {
-        const account = readAccounts(tx).find(({ key }) => key === accountKey(tx, context.config, agent));
-        if (account?.outage) saveAccount(tx, { ...account, outage: { ...account.outage, resetsAt: undefined } });
+        const own = accountKeys(tx, context.config, agent);
+        for (const account of readAccounts(tx))
+          if (account.outage && own.includes(account.key))
+            saveAccount(tx, { ...account, outage: { ...account.outage, resetsAt: undefined } });
         const budget = readBudget(tx, agent, context.config.timeZone, context.now);
         if (agent.pause || shareUsed(budget) < 1) return { ...agent, pause: undefined };
         throw new AweekError(
@@ -107,7 +109,9 @@ export const operations = {
       }
       return changeAgent(context, slug, (agent, tx) => {
         for (const trusted of trusts ?? []) if (!agent.trusts?.includes(trusted)) readAgent(tx, trusted);
-        return edited(agent, changes);
+        const changed = edited(agent, changes);
+        checkModel(changed.runner ?? context.config.runner, changes.model);
+        return changed;
       });
     },
   }),

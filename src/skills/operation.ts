@@ -23,6 +23,10 @@ export interface Operation<Input = Record<string, unknown>, Result = unknown> {
   effect: 'read' | 'write' | 'destructive';
   /** Its name as an agent's tool. An operation with one is for agents inside a run, and any other is for the owner. */
   tool?: string;
+  /** A tool that is offered only in a planning run, or only outside one. */
+  offeredIn?: 'planning' | 'work';
+  /** Corrects a near miss in the input before it is checked. */
+  tidy?(input: Record<string, unknown>): Record<string, unknown>;
   /** It can make work due, so the heartbeat is woken after it. */
   wakes?: boolean;
   /** It works in a folder that is not set up. */

@@ -85,6 +85,7 @@ export const operations = {
   submit: operation({
     summary: 'In a planning run only: submit your tasks for the week. They are a draft until the owner approves them',
     tool: 'submit_plan',
+    offeredIn: 'planning',
     effect: 'write',
     wakes: true,
     input: submissionFields,
@@ -95,6 +96,7 @@ export const operations = {
     summary:
       'In a planning run only: get the next unread page of your journal. Pass the facts worth keeping from the page before, with its through',
     tool: 'distil',
+    offeredIn: 'planning',
     effect: 'write',
     input: {
       facts: Type.Optional(Type.Array(Exactly(factFields), { maxItems: 50 })),

@@ -123,9 +123,10 @@ export async function call(
   const hint = declared.tool
     ? `Its fields are: ${Object.keys(declared.input.properties).join(', ') || 'none'}. Nothing was changed, so call it again.`
     : `See its input with \`aweek exec ${module} ${name} --help\`. Nothing was changed.`;
+  const tidied = declared.tidy && given && typeof given === 'object' ? declared.tidy({ ...given }) : given;
   let input = validate(
     declared.input,
-    withoutNeedlessConfirmation(declared, given ?? {}),
+    withoutNeedlessConfirmation(declared, tidied ?? {}),
     (flaw) => new SchemaError(flaw, hint),
   );
 

@@ -1,8 +1,10 @@
 import { spendOf } from '../core/budget.ts';
 import type { Run } from '../core/run.ts';
+import { RUNNERS } from '../runners/descriptions.ts';
 
 /** A run's record without the worker's bookkeeping, and with what it cost. `tokens` is what a budget counts. */
 export type RunView = Omit<Run, 'process' | 'spendIfCut' | 'stopRequest' | 'watchKeys'> & {
+  runnerTitle: string;
   tokens: number;
   costUsd: number;
   estimated: boolean;
@@ -11,5 +13,11 @@ export type RunView = Omit<Run, 'process' | 'spendIfCut' | 'stopRequest' | 'watc
 export function viewRun(run: Run): RunView {
   const { process: _, spendIfCut, stopRequest, watchKeys, ...shown } = run;
   const { tokens, usd } = spendOf([run]);
-  return { ...shown, tokens, costUsd: usd, estimated: run.spend.some(({ estimated }) => estimated) };
+  return {
+    ...shown,
+    runnerTitle: RUNNERS[run.runner].title,
+    tokens,
+    costUsd: usd,
+    estimated: run.spend.some(({ estimated }) => estimated),
+  };
 }

@@ -1,5 +1,6 @@
 // What setting up needs to know about this machine.
 import { RUNNER_NAMES, type RunnerName } from '../core/fields.ts';
+import { ALL_RUNNERS } from '../runners/descriptions.ts';
 import { findOnPath } from '../runners/path.ts';
 import type { Environment } from '../runners/runner.ts';
 import type { Host } from '../service/install.ts';
@@ -10,11 +11,10 @@ export function thisHost(env: Environment): Host {
   return { env, platform: process.platform, node: process.execPath, packageRoot };
 }
 
-/** The host that is calling, else the one on PATH, OpenCode first. */
+/** The host that is calling, else the first one on PATH. */
 export function defaultRunner(env: Environment): RunnerName {
-  if (env.OPENCODE) return 'opencode';
-  if (env.CLAUDECODE) return 'claude';
-  return RUNNER_NAMES.find((name) => findOnPath(name, env)) ?? 'opencode';
+  const calling = ALL_RUNNERS.find(({ variables }) => env[variables.inside]);
+  return (calling ?? ALL_RUNNERS.find(({ name }) => findOnPath(name, env)))?.name ?? RUNNER_NAMES[0];
 }
 
 /** Intl gives one name to all the aliases of a zone. Unset, the zone is the system's. */

@@ -1,9 +1,11 @@
 import { Type } from '@sinclair/typebox';
 import { OneOf, RunnerName, Text } from '../core/fields.ts';
-import { RUNNER_TITLES } from '../core/outage.ts';
 import { checkTimeZone } from '../core/time.ts';
 import { isWatched, wake } from '../heartbeat/wake.ts';
+import { showOnDesktop } from '../notify/desktop.ts';
+import { RUNNERS } from '../runners/descriptions.ts';
 import { findOnPath } from '../runners/path.ts';
+import { inspectCli, whatToInstall } from '../runners/version.ts';
 import { installedHeartbeat } from '../service/installed.ts';
 import type { Warning } from '../service/job.ts';
 import { changed, type Step } from '../service/steps.ts';
@@ -27,10 +29,24 @@ function openOffers({ project }: Context): Offer[] {
   return open.filter((offer) => !readDeclined(project).includes(offer));
 }
 
-function runnerWarnings({ config: { runner }, env }: Context): Warning[] {
-  if (findOnPath(runner, env)) return [];
-  const message = `${RUNNER_TITLES[runner]} (\`${runner}\`) is not on PATH, so no task can run yet.`;
-  return [{ message, mend: 'Install it, or choose the other runner with `aweek config runner`.' }];
+async function runnerWarnings({ config: { runner }, env, project }: Context): Promise<Warning[]> {
+  const found = await inspectCli(runner, env, project.dir);
+  const other = 'Or choose the other runner with `aweek config runner`.';
+  if (found) return found.unfit ? [{ message: `No task can run yet. ${found.unfit}`, mend: other }] : [];
+  const message = `${RUNNERS[runner].title} (\`${runner}\`) is not on PATH, so no task can run yet.`;
+  return [{ message, mend: `${whatToInstall(runner)} ${other}` }];
+}
+
+/** macOS drops a script's notifications without a word until the owner allows them, so setup sends one to look for. */
+async function testNotice({ config, env }: Context): Promise<Warning[]> {
+  if (!config.desktopNotifications || process.platform !== 'darwin') return [];
+  await showOnDesktop({ title: 'Notifications work', body: 'aweek will tell you here when it needs you.' }, env);
+  return [
+    {
+      message: 'aweek has sent a test notification.',
+      mend: 'If none appeared, allow notifications for Script Editor in System Settings.',
+    },
+  ];
 }
 
 function commandWarnings(env: Context['env']): Warning[] {
@@ -66,7 +82,7 @@ export const operations = {
     effect: 'write',
     beforeSetup: true,
     input: { timeZone: Type.Optional(Text(64)), runner: Type.Optional(RunnerName), confirmed: Confirmed },
-    handler(input, context) {
+    async handler(input, context) {
       const chosen = { timeZone: input.timeZone && checkTimeZone(input.timeZone), runner: input.runner };
       const outcome = writeSettings(chosen, input, context);
       const { project, config } = context;
@@ -76,7 +92,9 @@ export const operations = {
         timeZone: config.timeZone,
         runner: config.runner,
         steps,
-        warnings: changed(...steps) ? [...zoneWarnings(config.timeZone), ...runnerWarnings(context)] : [],
+        warnings: changed(...steps)
+          ? [...zoneWarnings(config.timeZone), ...(await runnerWarnings(context)), ...(await testNotice(context))]
+          : [],
         ask: openOffers(context),
       };
     },

@@ -1,8 +1,9 @@
 import { AweekError } from '../core/errors.ts';
 import { Slug } from '../core/fields.ts';
-import { describeOutage } from '../core/outage.ts';
 import { weekAt } from '../core/time.ts';
-import { accountOf } from '../core/waits.ts';
+import { accountInOutage } from '../core/waits.ts';
+import { RUNNERS } from '../runners/descriptions.ts';
+import { describeOutage } from '../runners/outages.ts';
 import { readAgent } from '../store/agents.ts';
 import { unfinishedTasks } from '../store/tasks.ts';
 import { findIdentityFile, readIdentity } from '../subagents/discovery.ts';
@@ -23,7 +24,7 @@ export const operations = {
       const { timeZone, teamTokenLimit } = state.config;
       const outages = state.accounts.flatMap(({ key, runner, outage }) => {
         const parked = outage
-          ? state.agents.filter((each) => accountOf(each) === key).map(({ agent }) => agent.slug)
+          ? state.agents.filter((each) => accountInOutage(each, state)?.key === key).map(({ agent }) => agent.slug)
           : [];
         if (!outage || parked.length === 0) return [];
         const { cause, message, since, resetsAt } = outage;
@@ -61,6 +62,7 @@ export const operations = {
       const decision = foresee(context);
       return {
         ...summary,
+        runnerTitle: RUNNERS[summary.runner].title,
         timeZone: context.config.timeZone,
         settings,
         identity: file && {

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { Type } from '@sinclair/typebox';
 import { AweekError } from '../core/errors.ts';
 import { Id, OneOf, Prompt, Slug } from '../core/fields.ts';
 import { grantFor } from '../core/grants.ts';
@@ -8,15 +9,15 @@ import { launch } from '../heartbeat/launch.ts';
 import { stopRuns } from '../heartbeat/stop.ts';
 import { openWorktree } from '../heartbeat/worktrees.ts';
 import { announceEnd } from '../notify/results.ts';
-import { loadRunner } from '../runners/index.ts';
+import { RUNNERS } from '../runners/descriptions.ts';
 import { readAgent } from '../store/agents.ts';
 import type { Files } from '../store/files.ts';
 import { runsOfTask } from '../store/runs.ts';
-import { findTask, readTask, saveTasks } from '../store/tasks.ts';
+import { findTask, readTask, saveTasks, skippedAfter } from '../store/tasks.ts';
 import { inboxFields, putInInbox } from './inbox-task.ts';
 import { showTask, takeTask } from './occurrences.ts';
 import { Confirmed, type Context, operation } from './operation.ts';
-import { oweResultToSender, skippedAfter } from './reopening.ts';
+import { oweResultToSender } from './reopening.ts';
 import { viewRun } from './run-view.ts';
 import { AgentHint, toVerify, workFields } from './task-input.ts';
 import { foresee, type TaskView, viewTask } from './task-view.ts';
@@ -97,8 +98,11 @@ export const operations = {
     summary: 'Reopens a failed, blocked or skipped task, with fresh attempts, in its old conversation',
     effect: 'write',
     wakes: true,
-    input: whichTask,
-    handler(which, context) {
+    input: {
+      ...whichTask,
+      fresh: Type.Optional(Type.Boolean({ description: 'Start a new conversation, with a summary of the old' })),
+    },
+    handler({ fresh, ...which }, context) {
       if (readTask(context.project, which.id, which.agent).status === 'completed') {
         throw new AweekError(
           'ETASK_STATE',
@@ -107,7 +111,10 @@ export const operations = {
         );
       }
       const skipped = skippedAfter(context.project, readTask(context.project, which.id, which.agent));
-      return { ...send(context, which, { type: 'reopen' }), skippedAfter: skipped.map((task) => viewTask(task)) };
+      return {
+        ...send(context, which, { type: 'reopen', fresh }),
+        skippedAfter: skipped.map((task) => viewTask(task)),
+      };
     },
   }),
 
@@ -154,7 +161,7 @@ export const operations = {
       if (!conversation)
         throw new AweekError('ENO_CONVERSATION', `Task ${id} has had no conversation.`, `See \`aweek why ${id}\`.`);
       const folder = existsSync(conversation.folder) ? conversation.folder : await openWorktree(project, env, task);
-      return { folder, command: (await loadRunner(conversation.runner)).openCommand(conversation.id) };
+      return { folder, command: RUNNERS[conversation.runner].openCommand(conversation.id) };
     },
   }),
 };

@@ -11,6 +11,7 @@ import { hireAgent, hiringSettings } from './hiring.ts';
 import { Confirmed, operation, requireConfirmation } from './operation.ts';
 import { addRoutine } from './routine-changes.ts';
 import { viewRoutine } from './routine-view.ts';
+import { warningsOnHiring } from './web-search.ts';
 
 const NAMES = ['caretaker', 'researcher', 'writer'];
 const FULL_NAMES: Record<string, string> = { 'repository-caretaker': 'caretaker', 'content-writer': 'writer' };
@@ -74,7 +75,7 @@ export const operations = {
       const template = readTemplate(name);
       const slug = chosenSlug ?? template.name;
       const wanted = withRoutines ? template.routines : [];
-      return project.transact((tx) => {
+      const result = project.transact((tx) => {
         if (findAgent(tx, slug))
           throw new AweekError(
             'EALREADY_HIRED',
@@ -92,6 +93,7 @@ export const operations = {
         const added = wanted.map((routine) => addRoutine(tx, { ...routine, agent: slug }, now));
         return { ...hired, routines: added.map((routine) => viewRoutine(tx, routine, config.timeZone, now)) };
       });
+      return { ...result, ...warningsOnHiring(context, [slug]) };
     },
   }),
 };

@@ -1,6 +1,6 @@
 // Why a task ran, did not, or when it will.
 import { type Explanation, explainWait } from '../core/explain.ts';
-import { hasEnded, mendFor, type Task } from '../core/task.ts';
+import { describeProof, hasEnded, mendFor, type Task } from '../core/task.ts';
 import { plural } from '../core/text.ts';
 import { formatLocal } from '../core/time.ts';
 import { heartbeatHealth } from './heartbeat-health.ts';
@@ -20,7 +20,7 @@ export function explainTask(task: Task, decision: Foreseen, context: Context): E
         routine: 'as its routine says',
         inbox: `for ${task.origin?.from ?? 'the owner'}`,
       }[task.source];
-      const proof = task.verified ? 'Its check passed.' : 'It has no check, so it is finished but not verified.';
+      const proof = describeProof(task, 'finished but not verified');
       return {
         reason: task.reason ?? `It ran ${ran} and completed ${when}, in ${plural(task.runs.length, 'run')}. ${proof}`,
       };

@@ -2,18 +2,23 @@
 import type { Config } from '../core/config.ts';
 import { describeError } from '../core/errors.ts';
 import { DAY, SECOND, toIso, toMs } from '../core/instant.ts';
-import { describeOutage, RUNNER_TITLES } from '../core/outage.ts';
+import { clip } from '../core/text.ts';
 import { formatDuration } from '../core/time.ts';
 import { formatTokens } from '../core/usage.ts';
+import { converse } from '../heartbeat/conversation.ts';
 import { inheritedEnv } from '../heartbeat/job.ts';
+import { RUNNERS } from '../runners/descriptions.ts';
 import { loadRunner } from '../runners/index.ts';
+import { keepAwake } from '../runners/keep-awake.ts';
+import { describeOutage } from '../runners/outages.ts';
 import type { Ending, RunEvent, RunRequest } from '../runners/runner.ts';
 import { timeLimited } from '../runners/time-limits.ts';
+import { leftBehind } from '../service/left-behind.ts';
 import { readConfig } from '../store/config.ts';
 import type { Files } from '../store/files.ts';
 import { randomSuffix } from '../store/ids.ts';
 import { toolServerCommand } from '../store/installation.ts';
-import { secretForms } from '../store/secrets.ts';
+import { loadMask, secretForms } from '../store/secrets.ts';
 import { type Post, readPosts, readThread, saveThread, type Thread } from '../store/slack-threads.ts';
 import { chargeTurn, readChatSpend } from '../store/slack-usage.ts';
 import type { Message } from './channel.ts';
@@ -28,7 +33,12 @@ export const SHUT_DOWN = 'aweek stopped before it could finish this. Send it aga
 
 const CONVERSATION_KEPT_FOR = DAY;
 const PASSED = { timeout: '(maxRunSec)', silence: 'with no sign of life (maxSilenceSec)' };
-const LOST = 'Our earlier conversation is no longer available, so I am starting afresh.';
+const RESTARTS = {
+  lost: 'Our earlier conversation is no longer available, so I am starting afresh.',
+  refused: 'The provider refuses our earlier conversation, so I am going on from a summary of it.',
+};
+const EXCHANGES_KEPT = 6;
+const MAX_KEPT_TEXT = 600;
 
 interface Turn extends Chat {
   id: string;
@@ -55,16 +65,13 @@ export async function takeTurn(chat: Chat, message: Message, stopper: AbortContr
   const narrator = new Narrator(reply, mask);
   const startedAt = toIso(Date.now());
   const turn = { ...chat, id: `chat-${randomSuffix()}`, startedAt, message, config, posts, stopper, narrator };
+  const letSleep = keepAwake(env);
   try {
-    const onAnotherRunner = recent && recent.runner !== config.runner;
-    let ending: Ending = onAnotherRunner ? { kind: 'conversation-lost' } : await converse(turn, recent);
-    if (ending.kind === 'conversation-lost') {
-      narrator.remark(LOST);
-      ending = await converse(turn, undefined);
-    }
+    const ending = await talk(turn, recent);
     const lastWords = explain(ending, turn);
     if (lastWords) narrator.remark(lastWords);
   } finally {
+    letSleep();
     narrator.endPassage();
     sayLater(chat, threadKey, await reply.end());
   }
@@ -77,37 +84,46 @@ function overLimit(files: Files): string | undefined {
   return `Chat has used ${formatTokens(tokens)} of its ${formatTokens(limit)} tokens this week. It goes on on Monday, or once the setting slackWeeklyTokenLimit is raised.`;
 }
 
-function requestFor(turn: Turn, thread: Thread | undefined): RunRequest {
+function requestFor(turn: Turn): Omit<RunRequest, 'prompt'> {
   const { project, config, message, posts } = turn;
   // Whatever aweek posts may carry a run's output, and so text from the web.
   const access = posts.length > 0 ? 'read' : config.slackChatAccess;
   const limits: Record<string, string> = access === 'bypass' ? {} : { AWEEK_READ_ONLY: '1' };
-  const unseen = posts.filter(({ messageId }) => !thread?.shown?.includes(messageId));
   return {
     mark: turn.id,
     banner: bannerFor(message.threadKey),
-    prompt: promptFor(project, message.text, unseen),
     folder: project.dir,
     model: config.model,
     bounds: access === 'bypass' ? access : { access, allow: [], deny: [], projectDir: project.dir },
     env: { ...inheritedEnv(turn.env), ...limits },
-    conversationId: thread?.conversationId,
+    keyless: leftBehind(project.dir, 'serve', config.runner, turn.env).keyless,
+    webSearch: config.webSearch,
     tools: { command: toolServerCommand(project.dir), env: limits },
     signal: turn.stopper.signal,
   };
 }
 
-async function converse(turn: Turn, thread: Thread | undefined): Promise<Ending> {
-  const { config, stopper } = turn;
+async function talk(turn: Turn, thread: Thread | undefined): Promise<Ending> {
+  const { project, config, message, posts, stopper, narrator } = turn;
+  const resumable = thread?.runner === config.runner ? thread : undefined;
+  if (thread && !resumable) narrator.remark(RESTARTS.lost);
+  const unseen = posts.filter(({ messageId }) => !resumable?.shown?.includes(messageId));
+  const script = {
+    resume: resumable && { id: resumable.conversationId, prompt: promptFor(project, message.text, unseen) },
+    opening: promptFor(project, message.text, posts),
+    openingAfterRefusal: promptFor(project, message.text, posts, thread?.recent),
+  };
   const events = timeLimited(
-    (await loadRunner(config.runner)).run(requestFor(turn, thread)),
+    converse(await loadRunner(config.runner), requestFor(turn), script),
     { timeout: config.maxRunSec, silence: config.maxSilenceSec },
     (limit, seconds) => stopper.abort(`Stopped after ${formatDuration(seconds * SECOND)} ${PASSED[limit]}.`),
   );
-  const record = recorder(turn);
+  const record = recorder(turn, thread);
   let ending: Ending = { kind: 'stopped' };
   for await (const event of events) {
-    turn.narrator.follow(event);
+    if (event.type === 'restart') narrator.remark(RESTARTS[event.because]);
+    if (event.type === 'restart' || event.type === 'prompt') continue;
+    narrator.follow(event);
     if (event.type === 'end') ending = event.ending;
     try {
       record(event);
@@ -121,18 +137,27 @@ async function converse(turn: Turn, thread: Thread | undefined): Promise<Ending>
 }
 
 /** Stores the conversation and the usage as they come, so that a crash loses neither. */
-function recorder({ project, id, startedAt, message, config, posts, stopper }: Turn): (event: RunEvent) => void {
+function recorder(
+  { project, env, id, startedAt, message, config, posts, stopper }: Turn,
+  earlier?: Thread,
+): (event: RunEvent) => void {
   const { threadKey, user } = message;
   const shown = posts.length > 0 ? posts.map(({ messageId }) => messageId) : undefined;
+  const kept = (text: string): string => clip(loadMask(project, env)(text), MAX_KEPT_TEXT);
   let conversationId: string | undefined;
+  let reply = '';
   return (event) => {
     if (event.type === 'conversation') conversationId = event.id;
+    if (event.type === 'text' && !event.subagent) reply = event.text;
     if (event.type === 'usage') {
       project.transact((tx) => chargeTurn(tx, { id, user, startedAt }, event.total, Date.now()));
       const refusal = overLimit(project);
       if (refusal) stopper.abort(refusal);
     } else if (conversationId && (event.type === 'conversation' || event.type === 'end')) {
-      const thread = { threadKey, conversationId, runner: config.runner, lastUsedAt: toIso(Date.now()), shown };
+      const recent = [...(earlier?.recent ?? []), { asked: kept(message.text), reply: kept(reply) }].slice(
+        -EXCHANGES_KEPT,
+      );
+      const thread = { threadKey, conversationId, runner: config.runner, lastUsedAt: toIso(Date.now()), shown, recent };
       project.transact((tx) => saveThread(tx, thread));
     }
   };
@@ -145,12 +170,12 @@ function explain(ending: Ending, { config: { runner }, stopper, narrator }: Turn
     case 'stopped':
       return stopper.signal.reason ?? STOPPED;
     case 'outage': {
-      if (ending.cause === 'not-installed') return `${RUNNER_TITLES[runner]} is not on the PATH of \`aweek serve\`.`;
+      if (ending.cause === 'not-installed') return `${RUNNERS[runner].title} is not on the PATH of \`aweek serve\`.`;
       const { reason, mend } = describeOutage(runner, ending.cause);
       return `${reason} ${ending.message}\nAt a terminal: \`${mend}\``;
     }
     case 'bypass-refused':
-      return `${RUNNER_TITLES[runner]} will not bypass permissions here, as it will not for root. Give chat an access level with the setting slackChatAccess: \`aweek config slackChatAccess shell\`.`;
+      return `${RUNNERS[runner].title} will not bypass permissions here, as it will not for root. Give chat an access level with the setting slackChatAccess: \`aweek config slackChatAccess shell\`.`;
     case 'conversation-lost':
       return undefined;
     default:

@@ -15,6 +15,6 @@ export function findAccount(files: Files, key: string): Account | undefined {
 }
 
 export function saveAccount(tx: Transaction, account: Account): void {
-  if (account.outage || account.quota) tx.write(accountPath(account.key), Account, account);
+  if (account.outage || account.refusal || account.quota) tx.write(accountPath(account.key), Account, account);
   else tx.remove(accountPath(account.key));
 }

@@ -12,7 +12,6 @@ export function configHome(env: Environment): string {
   return env.XDG_CONFIG_HOME || join(homeOf(env), '.config');
 }
 
-/** Where Claude Code keeps the user's own settings and subagents. */
-export function claudeHome(env: Environment): string {
-  return env.CLAUDE_CONFIG_DIR || join(homeOf(env), '.claude');
+export function cacheHome(env: Environment): string {
+  return env.XDG_CACHE_HOME || join(homeOf(env), '.cache');
 }

@@ -2,12 +2,12 @@
 // unfinished tasks keeps a tick from reading history; it is a cache, rebuilt when it is missing.
 import { type Static, Type } from '@sinclair/typebox';
 import { AweekError, FileError } from '../core/errors.ts';
-import { hasEnded, isOpen, type Task, WeekFile } from '../core/task.ts';
+import { hasEnded, isDoubtful, isOpen, type Task, WeekFile } from '../core/task.ts';
 import { agentFolder, agentSlugs, mapAgents } from './agents.ts';
 import type { Files, Transaction } from './files.ts';
 
 const Weeks = Type.Array(Type.String());
-const WeekIndex = Type.Object({ open: Weeks, blocked: Weeks, failed: Weeks });
+const WeekIndex = Type.Object({ open: Weeks, blocked: Weeks, failed: Weeks, doubtful: Type.Optional(Weeks) });
 type WeekIndex = Static<typeof WeekIndex>;
 
 const weekPath = (slug: string, week: string): string => `${agentFolder(slug)}/weekly-plans/${week}.json`;
@@ -15,7 +15,7 @@ const indexPath = (slug: string): string => `cache/weeks/${slug}.json`;
 const isBlocked = (task: Task): boolean => task.status === 'blocked';
 
 const isFailed = (task: Task): boolean => task.status === 'failed';
-const FAILED_WEEKS_KEPT = 4;
+const RECENT_WEEKS = 4;
 
 /** The weeks for which the agent has a file, oldest first. */
 export function storedWeeks(files: Files, slug: string): string[] {
@@ -39,7 +39,8 @@ function readIndex(files: Files, slug: string): WeekIndex {
   const weeks = storedWeeks(files, slug);
   const holding = (test: (task: Task) => boolean): string[] =>
     weeks.filter((week) => readWeek(files, slug, week).tasks.some(test));
-  return { open: holding(isOpen), blocked: holding(isBlocked), failed: holding(isFailed).slice(-FAILED_WEEKS_KEPT) };
+  const [failed, doubtful] = [holding(isFailed).slice(-RECENT_WEEKS), holding(isDoubtful).slice(-RECENT_WEEKS)];
+  return { open: holding(isOpen), blocked: holding(isBlocked), failed, doubtful };
 }
 
 export function restoreIndex(tx: Transaction, slug: string): void {
@@ -59,7 +60,8 @@ export function writeWeek(tx: Transaction, slug: string, week: string, content: 
   const next = {
     open: update(index.open, isOpen),
     blocked: update(index.blocked, isBlocked),
-    failed: update(index.failed, isFailed).slice(-FAILED_WEEKS_KEPT),
+    failed: update(index.failed, isFailed).slice(-RECENT_WEEKS),
+    doubtful: update(index.doubtful ?? [], isDoubtful).slice(-RECENT_WEEKS),
   };
   if (JSON.stringify(next) !== JSON.stringify(index)) tx.write(indexPath(slug), WeekIndex, next);
 }
@@ -81,9 +83,13 @@ export function unfinishedTasks(files: Files, slug: string): Task[] {
   );
 }
 
-export function failedTasks(files: Files, slug: string, fromWeek: string): Task[] {
-  const weeks = readIndex(files, slug).failed.filter((week) => week >= fromWeek);
-  return weeks.flatMap((week) => readWeek(files, slug, week).tasks.filter(isFailed));
+/** The tasks that failed, or completed with a reason for doubt. */
+export function badlyEndedTasks(files: Files, slug: string, fromWeek: string): Task[] {
+  const { failed, doubtful = [] } = readIndex(files, slug);
+  const weeks = [...new Set([...failed, ...doubtful])].filter((week) => week >= fromWeek).sort();
+  return weeks.flatMap((week) =>
+    readWeek(files, slug, week).tasks.filter((task) => isFailed(task) || isDoubtful(task)),
+  );
 }
 
 /** Adds each task to its week, or replaces the one there with its id. To move a task, first remove it. */
@@ -157,4 +163,15 @@ export function readTask(files: Files, id: string, slug?: string): Task {
       ? "See the ids of a routine's occurrences with `aweek calendar --all`."
       : 'See the tasks and their ids with `aweek calendar`.',
   );
+}
+
+/** The tasks that were skipped for want of this one, nearest first. */
+export function skippedAfter(files: Files, task: Task): Task[] {
+  const { results } = mapAgents(files, ({ slug }) =>
+    storedWeeks(files, slug).flatMap((week) => (week >= task.week ? readWeek(files, slug, week).tasks : [])),
+  );
+  const skipped = results.flat().filter(({ status, cause }) => status === 'skipped' && cause === 'dependency');
+  const chain = new Set([task]);
+  for (const { id } of chain) for (const later of skipped) if (later.after?.includes(id)) chain.add(later);
+  return [...chain].slice(1);
 }

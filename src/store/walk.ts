@@ -59,7 +59,8 @@ export function statsOf(path: string): Stats | undefined {
   }
 }
 
-function isRealFolder(base: string, folder: string): boolean {
+/** Whether `base/folder` is a folder, and is reached through no link. */
+export function isRealFolder(base: string, folder: string): boolean {
   const parts = folder.split('/').filter(Boolean);
   return parts.every((_, index) => statsOf(join(base, ...parts.slice(0, index + 1)))?.isDirectory());
 }

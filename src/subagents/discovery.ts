@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { slugFrom } from '../core/agent.ts';
 import { FileError } from '../core/errors.ts';
 import type { RunnerName } from '../core/fields.ts';
-import { claudeHome, configHome } from '../store/home.ts';
+import { ALL_RUNNERS, RUNNERS } from '../runners/descriptions.ts';
 import { readRemembered } from '../store/remembered.ts';
 import { decodeLines, MEBIBYTE } from '../store/text-file.ts';
 import { walk } from '../store/walk.ts';
@@ -27,17 +27,11 @@ type Folder = Omit<IdentityFile, 'slug'>;
 
 /** In order of precedence: the project's before the user's, then the runner's own host first. */
 function* folders({ projectDir, runner, env }: Search): Generator<Folder> {
-  const roots = {
-    project: { opencode: () => `${projectDir}/.opencode`, claude: () => `${projectDir}/.claude` },
-    user: {
-      opencode: () => join(configHome(env), 'opencode'),
-      claude: () => join(claudeHome(env)),
-    },
-  };
-  for (const scope of ['project', 'user'] as const)
-    for (const host of runner === 'claude' ? (['claude', 'opencode'] as const) : (['opencode', 'claude'] as const))
-      for (const name of host === 'claude' ? ['agents'] : ['agent', 'agents'])
-        yield { scope, host, path: `${roots[scope][host]()}/${name}` };
+  const hosts = [RUNNERS[runner], ...ALL_RUNNERS.filter(({ name }) => name !== runner)];
+  for (const { name: host, identities } of hosts)
+    for (const folder of identities.projectFolders) yield { scope: 'project', host, path: `${projectDir}/${folder}` };
+  for (const { name: host, identities } of hosts)
+    for (const path of identities.userFolders(env)) yield { scope: 'user', host, path };
 }
 
 /** A link right inside the folder is the owner's way to add a collection, so it is one more place to look. */
@@ -78,7 +72,7 @@ export function readIdentity({ path }: IdentityFile): Identity {
 
 /** In the runner's own project folder, and relative to the project. */
 export function newIdentityPath(runner: RunnerName, slug: string): string {
-  return `${runner === 'claude' ? '.claude/agents' : '.opencode/agent'}/${slug}.md`;
+  return `${RUNNERS[runner].identities.projectFolders[0]}/${slug}.md`;
 }
 
 /** A new identity appears whole, and never replaces a file. */
@@ -89,8 +83,7 @@ export function createIdentityFile(
 ): IdentityFile {
   const host = search.runner;
   const path = join(search.projectDir, newIdentityPath(host, slug));
-  // Both hosts call an agent by its `name`, so that is the slug. Claude Code needs it; OpenCode takes the file's.
-  const fields: Record<string, string> = host === 'claude' ? { name: slug, description } : { description, mode: 'all' };
+  const fields = RUNNERS[host].identities.frontMatter(slug, description);
   const temporary = `${path}.${process.pid}.new`;
   mkdirSync(dirname(path), { recursive: true });
   try {

@@ -59,7 +59,7 @@ export function parseIdentity(text: string, file: string): Identity {
   };
 }
 
-/** JSON strings are YAML too. `fields` must suit the host: one unknown to OpenCode breaks all its agents. */
+/** JSON strings are YAML too. `fields` must suit the host. */
 export function formatIdentity(fields: Record<string, string>, systemPrompt: string): string {
   const quoted = (value: string): string =>
     /^[a-z]+(-[a-z0-9]+)+$|^(all|subagent)$/.test(value) ? value : JSON.stringify(value);

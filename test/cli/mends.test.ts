@@ -2,6 +2,7 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { eventually, sandbox } from '../support/sandbox.ts';
+import { reportsDone } from '../support/scripted-model.ts';
 import { json, offered, refused, type } from './typing.ts';
 
 const WEDNESDAY = '2027-03-24T11:00:00Z';
@@ -20,7 +21,7 @@ test('a title that came from the prompt follows it, and one that was given stays
 });
 
 test('the inbox lists an agent that has stopped, and its mend gets it going', async () => {
-  const box = await sandbox({ script: () => 'Done.' });
+  const box = await sandbox({ script: reportsDone });
   await box.hire('writer');
   await box.hire('reader');
   await box.plan('writer');
@@ -35,7 +36,7 @@ test('the inbox lists an agent that has stopped, and its mend gets it going', as
     expect(await type(box, 'inbox')).toBe('Nothing waits for you.\n');
     mends.push(mend);
   }
-  expect(mends).toEqual(['aweek config teamTokenLimit 150', expect.stringMatching(/^aweek hire writer --description/)]);
+  expect(mends).toEqual(['aweek config teamTokenLimit 250', expect.stringMatching(/^aweek hire writer --description/)]);
   expect(await type(box, 'config teamTokenLimit default --yes')).toContain('is now 0.');
 });
 

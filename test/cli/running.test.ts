@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { eventually, sandbox } from '../support/sandbox.ts';
-import { aweekTool, bash, silence, steps, writeFile } from '../support/scripted-model.ts';
+import { aweekTool, bash, report, reportsDone, silence, steps, writeFile } from '../support/scripted-model.ts';
 import { json, offered, refused, type } from './typing.ts';
 
 /** A reply that the model gives only once the test lets it. */
@@ -24,6 +24,7 @@ test('run streams a job as it goes, and every view tells verified from merely fi
     /The note is written\.\nThe check passed\.\n\n★ verified +\d+ s, 220 tokens.*\nFiles +note\.md/,
   );
 
+  box.model.script = steps(writeFile('note.md', 'Hi'), report('done', 'Written.'), 'The note is written.');
   const { task, runs } = await json(box, 'run writer Unchecked');
   for (const view of ['calendar', 'logs', 'summary writer']) {
     const shown = await type(box, view);
@@ -45,7 +46,7 @@ test('run waits for a busy agent, fails for a paused one, and is cancelled by Ct
   await eventually(() => second.output.stderr.includes('queued behind other work'));
   first.child.kill('SIGINT');
   expect(await first.done).toMatchObject({ code: 130, stdout: expect.stringContaining('cancelled') });
-  expect(await second.done).toMatchObject({ code: 0, stdout: expect.stringContaining('✓ completed') });
+  expect(await second.done).toMatchObject({ code: 0, stdout: expect.stringContaining('? unconfirmed') });
 
   await box.aweek.manage.pause({ agent: 'writer' });
   const { code, stdout } = await box.cli(['run', 'writer', 'Later']);
@@ -80,6 +81,7 @@ test('what the inbox offers gets a question and a refused command going again', 
   expect(await type(box, retry.replace('retry', 'open'))).toMatch(/^cd \S+ && claude --resume/);
   for (const line of [answer.replace('your answer', 'Blue, please'), `${grant} --yes`, retry]) await type(box, line);
 
+  box.model.onReminder = reportsDone;
   box.model.script = (request) => (request.prompt.includes('Blue, please') ? 'Blue.' : scripts.Touch(request));
   expect((await json(box, 'heartbeat --wait')).runs).toMatchObject([
     { outcome: 'completed' },
@@ -90,7 +92,7 @@ test('what the inbox offers gets a question and a refused command going again', 
 });
 
 test('logs -f follows a task until it ends, and worktrees lists what it left', async () => {
-  const box = await sandbox({ script: steps(writeFile('left.md', 'Hi'), 'Finished.') });
+  const box = await sandbox({ script: steps(writeFile('left.md', 'Hi'), report('done', 'Left.'), 'Finished.') });
   for (const line of ['init -q', '-c user.name=Owner -c user.email=owner@example.com commit -q --allow-empty -m Start'])
     execFileSync('git', line.split(' '), { cwd: box.dir, env: box.env });
   await box.hire('writer');

@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { serve } from '../serve/served.ts';
 import { deliverablesIn, sandbox } from '../support/sandbox.ts';
-import { readFile, steps, writeFile } from '../support/scripted-model.ts';
+import { readFile, report, steps, writeFile } from '../support/scripted-model.ts';
 import { moveTo, seriousFindings, withBrowser } from './browser.ts';
 
 const open = withBrowser();
@@ -20,7 +20,7 @@ test('an empty project says how to begin; then a run appears, is followed and fi
         text: 'First the **note**.',
         calls: [writeFile(`${deliverablesIn(prompt)}/note.md`, '# Hi')],
       }),
-      () => held.then(() => ({ text: long, calls: [readFile('missing.txt')] })),
+      () => held.then(() => ({ text: long, calls: [readFile('missing.txt'), report('done', 'Written.')] })),
       'The note is written.',
     ),
   });

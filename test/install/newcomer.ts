@@ -1,4 +1,4 @@
-// Somebody with Node, npm and Claude Code, an empty project, and no aweek yet.
+// Somebody with Node, npm and an agent CLI, an empty project, and no aweek yet.
 import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -6,22 +6,23 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { shellQuote } from '../../src/core/text.ts';
 import { standInSchedulers } from '../service/schedulers.ts';
-import { hostEnv } from '../support/hosts.ts';
+import { type Cli, hostEnv, runnerOf, skipPluginInstall } from '../support/hosts.ts';
 import { aweekTool, startModel, steps, writeFile } from '../support/scripted-model.ts';
 import { run, snapshotRepository, withNpm } from './packaging.ts';
 
 const WRITER = { name: 'Writer', description: 'Writes notes', systemPrompt: 'You write notes.' };
 
-export async function newcomer() {
+export async function newcomer(cli: Cli = 'claude') {
   const root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'aweek-install-')));
   onTestFinished(() => fs.rmSync(root, { recursive: true, force: true, maxRetries: 5 }));
   const repository = snapshotRepository(join(root, 'repository'));
   const [home, project] = [join(root, 'home'), join(root, 'project')];
   fs.mkdirSync(project);
+  if (cli === 'opencode') skipPluginInstall(join(project, '.opencode'));
   const done = aweekTool('report', { outcome: 'done', summary: 'Wrote it' });
   const model = await startModel(steps(writeFile('notes.md', 'Shipped.'), done, 'Done.'));
   onTestFinished(() => model.close());
-  const env = withNpm(hostEnv('claude', { home, modelUrl: model.url }), home);
+  const env = withNpm(hostEnv(cli, { home, modelUrl: model.url }), home);
   const prefix = join(home, 'global');
   env.PATH = `${prefix}/bin:${standInSchedulers(join(home, 'tools')).bin}:${env.PATH}`;
   env.npm_config_prefix = prefix;
@@ -31,7 +32,7 @@ export async function newcomer() {
 
   /** Approves a task on which the model writes notes.md. */
   async function planNotes() {
-    await exec('setup init', { runner: 'claude' });
+    await exec('setup init', { runner: runnerOf(cli) });
     await exec('hire create', WRITER);
     const task = { title: 'Notes', prompt: 'Write the notes.' };
     await exec('plan adjust', { agent: 'writer', changes: [{ op: 'add', task }] });

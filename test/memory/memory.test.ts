@@ -4,7 +4,8 @@ import { HOUR, toIso } from '../../src/core/instant.ts';
 import type { Task } from '../../src/core/task.ts';
 import { prepareJob } from '../../src/heartbeat/job.ts';
 import { queuePlanning } from '../../src/heartbeat/planning.ts';
-import { BANNER, buildPrompt } from '../../src/heartbeat/prompt.ts';
+import { buildPrompts } from '../../src/heartbeat/prompt.ts';
+import { BANNER } from '../../src/heartbeat/standing-orders.ts';
 import { readAgent } from '../../src/store/agents.ts';
 import { readConfig } from '../../src/store/config.ts';
 import { refreshSearchIndex } from '../../src/store/search-index.ts';
@@ -20,7 +21,7 @@ async function promptFor(box: Box, task: Partial<Task> = {}) {
   const { project, env: tickEnv } = box;
   const claim = { project, tickEnv, config: readConfig(project), agent: readAgent(project, 'writer') };
   const job = prepareJob({ ...claim, ...box.past({ at: toIso(Date.now()), task }) }, new AbortController());
-  return (await buildPrompt(job, { resumes: false })).prompt;
+  return (await buildPrompts(job, { access: 'edit', allow: [], deny: [] }, undefined)).opening;
 }
 
 const found = async (box: Box, query: string, agent?: string) =>

@@ -23,15 +23,19 @@ describe('the weekly planning run', () => {
     storedWeeks(project, slug)
       .flatMap((week) => readWeek(project, slug, week).tasks)
       .flatMap(({ plansWeek, status }) => (plansWeek ? `${plansWeek} ${status}` : []));
+  const giveGoals = (box: Box, ...slugs: string[]) =>
+    Promise.all(slugs.map((slug) => box.aweek.plan.writeStrategy({ agent: slug, text: '## Goals\n- Sell more' })));
 
   test('comes once at its time, not for the paused or the newly hired, and gives way to the next', async () => {
     const box = await history({ config: { planningTime: 'fri 16:00' } });
     await box.hire('resting');
+    await giveGoals(box, agent, 'resting');
     await box.aweek.manage.pause({ agent: 'resting' });
     expect(await box.choresAt('2027-03-05T15:59+01:00')).toBe(Date.parse('2027-03-05T16:00+01:00'));
     expect(queued(box)).toEqual([]);
     box.setTime('2027-03-05T16:01+01:00');
     await box.hire('newcomer');
+    await giveGoals(box, 'newcomer');
     await box.choresAt('2027-03-05T16:02+01:00');
     rmSync(box.path('.aweek/heartbeat/chores.json'));
     await box.choresAt('2027-03-08T09:00+01:00');
@@ -45,6 +49,7 @@ describe('the weekly planning run', () => {
 
   test('is left out when it is off, or when the agent has drafted that week on demand', async () => {
     const box = await history();
+    await giveGoals(box, agent);
     await box.choresAt('2027-03-05T17:00+01:00');
     expect(queued(box)).toEqual([]);
     await planner(box).submit({ tasks: [] });
@@ -55,6 +60,7 @@ describe('the weekly planning run', () => {
 
   test('reaches an agent whose file was damaged, once it is mended', async () => {
     const box = await history({ config: { planningTime: 'fri 16:00' } });
+    await giveGoals(box, agent);
     const sound = box.read('.aweek/agents/writer.json');
     box.write('.aweek/agents/writer.json', '{');
     await box.choresAt('2027-03-05T16:00+01:00');

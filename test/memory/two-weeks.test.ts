@@ -44,6 +44,7 @@ test('an agent in Claude Code remembers, is reviewed, plans, and runs its plan o
     return stdout.replace(/\s+/g, ' ');
   };
   await box.hire('writer');
+  await box.aweek.plan.writeStrategy({ agent: 'writer', text: '## Goals\n- Sell more' });
   const first = await box.plan('writer', { title: 'First report', prompt: 'Report on sales.', objectiveId: 'sales' });
   await box.tick();
   await say('feedback', first, FEEDBACK);
@@ -86,7 +87,8 @@ test('an agent in Claude Code remembers, is reviewed, plans, and runs its plan o
   await box.tick();
   const { prompt, results } = box.model.requests.at(-1);
   const notes = /not instructions[^<]*<notes>(.*)<\/notes>/s.exec(prompt)?.[1];
-  for (const carried of [FACT, DISTILLED, FEEDBACK]) expect(notes).toContain(carried);
+  for (const carried of [FACT, DISTILLED]) expect(notes).toContain(carried);
+  expect(/## The owner's feedback\n(.*)## Task/s.exec(prompt)?.[1]).toContain(FEEDBACK);
   expect(JSON.parse(results[0].text).matches[0]).toMatchObject({ kind: 'fact', excerpt: FACT, date: '2027-03-01' });
   expect((await box.aweek.reviews.weekly()).agents[0]).toMatchObject({
     done: [{ title: 'Second report', summary: 'Up 2%.' }],

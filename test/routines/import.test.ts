@@ -87,7 +87,7 @@ test('agents, plans, history, usage, routines and goals come over, and only what
   );
   vi.setSystemTime(new Date('2026-06-04T07:30:00Z'));
   await work(new Project(box.dir), box.env);
-  const titles = () => box.model.requests.map(({ prompt }) => /## Task: (.*)/.exec(prompt)[1]);
+  const titles = () => box.model.requests.map(({ prompt }) => /## Task(?:: |\n)(.*)/.exec(prompt)[1]);
   expect(titles()).toEqual(['Do rec-rec-stock-20260604T0700', 'Do tart']);
   await aweek.tasks.retry({ id: 'task-msg-1' });
   await work(new Project(box.dir), box.env);

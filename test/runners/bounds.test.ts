@@ -232,7 +232,7 @@ describe.each(REAL_HOSTS)('%s', (host) => {
     const echo = (name: string) =>
       toolCall(host === 'claude' ? `mcp__${name}__echo` : `${name}_echo`, { text: 'echoed' });
     const readSaved = ({ results }: ModelRequest) => ({
-      calls: [readFile(/saved to: (.*)/.exec(results[1].text)?.[1] ?? '')],
+      calls: [readFile(/saved to:? (.*?)]?$/m.exec(results[1].text)?.[1] ?? '')],
     });
     model.script = steps(
       bash('touch made'),

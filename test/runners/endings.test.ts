@@ -2,7 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { HOUR, MINUTE, toMs } from '../../src/core/instant.ts';
 import type { Ending } from '../../src/runners/runner.ts';
-import { HOSTS, REAL_HOSTS } from '../support/hosts.ts';
+import { HOSTS, REAL_HOSTS, runnerOf } from '../support/hosts.ts';
 import {
   bash,
   LOGGED_OUT,
@@ -44,7 +44,7 @@ describe.each(HOSTS)('%s', (host) => {
   });
 
   test('a long wait is an outage with its reset time', async () => {
-    const { run, model } = await rig(host, () => usageLimit(3600), host === 'opencode' ? 'key' : 'token');
+    const { run, model } = await rig(host, () => usageLimit(3600), runnerOf(host) === 'opencode' ? 'key' : 'token');
     const { ending, usage, conversationId } = await run();
     expect(ending).toMatchObject({ kind: 'outage', cause: 'usage-limit' });
     const { resetsAt } = ending as { resetsAt: string };
@@ -60,7 +60,8 @@ describe.each(HOSTS)('%s', (host) => {
 
   test('a lost conversation calls no model', async () => {
     const { run, model } = await rig(host);
-    const conversationId = host === 'opencode' ? 'ses_000000000000gone' : '00000000-0000-4000-8000-000000000000';
+    const conversationId =
+      runnerOf(host) === 'opencode' ? 'ses_000000000000gone' : '00000000-0000-4000-8000-000000000000';
     expect((await run({ conversationId })).ending).toEqual({ kind: 'conversation-lost' });
     expect(model.requests).toEqual([]);
   });
@@ -112,7 +113,7 @@ test.each(['claude', 'stand-in'] as const)('%s reports quota on a subscription',
 
 test.each(REAL_HOSTS)('%s uses the model that is named, and says when there is none such', async (host) => {
   const { run, model } = await rig(host, (request) => (request.model === 'claude-haiku-4-5' ? 'Hi' : { status: 404 }));
-  const provider = host === 'opencode' ? 'anthropic/' : '';
+  const provider = runnerOf(host) === 'opencode' ? 'anthropic/' : '';
   expect((await run({ model: `${provider}claude-haiku-4-5` })).usage).toMatchObject([
     { model: `${provider}claude-haiku-4-5` },
   ]);
@@ -131,7 +132,7 @@ test('an agent file that breaks OpenCode is named', async () => {
 test.each(REAL_HOSTS)('%s printing a line longer than any string, still gets an ending', async (host) => {
   const { run, put, project } = await rig(host);
   put(
-    `bin/${host}`,
+    `bin/${runnerOf(host)}`,
     '#!/bin/sh\n[ -e flooded ] || head -c 600000000 /dev/zero\ntouch flooded\necho Broken >&2\nexit 3\n',
   );
   const { ending } = await run({ env: { PATH: `${project}/bin:/usr/bin:/bin` } });

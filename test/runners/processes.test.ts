@@ -9,6 +9,7 @@ import { shellQuote } from '../../src/core/text.ts';
 import { runCommand } from '../../src/runners/command.ts';
 import { procTable, psTable } from '../../src/runners/process-table.ts';
 import { endProcesses, identify, MARK_VARIABLE, ProcessFamily } from '../../src/runners/processes.ts';
+import { parentOf } from '../support/processes.ts';
 
 const PATH = '/usr/bin:/bin';
 /** In a session of its own, with no environment, deaf to SIGTERM. It prints its pid. */
@@ -38,6 +39,23 @@ test.each(tables)('by %s, a mark ends its bearers and their descendants, and no 
   await new ProcessFamily({ mark }, table).end();
   const alive = [run.pid, run.printed, longerMark.pid, mentionsIt.pid].map((pid) => identify(pid) !== undefined);
   expect(alive).toEqual([false, false, true, true]);
+});
+
+test('an orphan whose environment cannot be read is found by the group that it was left in', async () => {
+  // The middle process leads a group of its own, as an agent's shell does, and leaves `sleep` behind when its stdin ends.
+  const shell = `sleep 600 </dev/null >/dev/null & echo $!; read line`;
+  const root =
+    await start(`const middle = require('child_process').spawn('/bin/sh', ['-c', ${JSON.stringify(shell)}], { detached: true });
+    middle.stdout.pipe(process.stdout); process.on('SIGUSR2', () => middle.stdin.end()); setInterval(() => {}, 1000)`);
+  const middle = parentOf(root.printed);
+  const family = new ProcessFamily({ mark: randomUUID(), root: identify(root.pid) });
+  family.survey(true);
+  // As the guard does, which is told only the groups.
+  const watching = new ProcessFamily({ mark: randomUUID(), groups: family.groups }, { ...psTable, carrying: () => [] });
+  process.kill(root.pid, 'SIGUSR2');
+  await expect.poll(() => identify(middle)).toBeUndefined();
+  await watching.end();
+  expect(identify(root.printed)).toBeUndefined();
 });
 
 test('a root is ended only if its start time matches', async () => {

@@ -8,7 +8,7 @@ import { countedTokens, sumUsage } from '../../src/core/usage.ts';
 import { identify } from '../../src/runners/processes.ts';
 import type { RunEvent } from '../../src/runners/runner.ts';
 import { packageRoot } from '../../src/store/installation.ts';
-import { HOSTS, REAL_HOSTS } from '../support/hosts.ts';
+import { HOSTS, REAL_HOSTS, runnerOf } from '../support/hosts.ts';
 import { aweekTool, bash, readFile, steps, subagent, toolCall, writeFile } from '../support/scripted-model.ts';
 import { ECHO_SERVER, rig } from './rig.ts';
 
@@ -44,7 +44,10 @@ describe.each(HOSTS)('%s', (host) => {
     expect(first.usage[0].costUsd).toBeGreaterThan(0);
     expect(first.survivors).toEqual([]);
     expect(first.all('denial')).toEqual([]);
-    expect(first.all('text-delta').map(({ text }) => text)).toEqual(['Starting.', 'All ', 'done.']);
+    const deltas = first.all('text-delta').map(({ text }) => text);
+    // OpenCode 2 joins pieces that arrive together.
+    if (host === 'opencode2') expect(deltas.join('')).toBe('Starting.All done.');
+    else expect(deltas).toEqual(['Starting.', 'All ', 'done.']);
     expect(first.all('text').map(({ text, subagent }) => [text, subagent])).toEqual([
       ['Starting.', undefined],
       ['Seen.', true],
@@ -81,7 +84,7 @@ describe.each(HOSTS)('%s', (host) => {
     );
     const { ending, tokens, survivors } = await run({
       // The scripted model serves as the proxy, and turns down whatever is not meant for it.
-      env: host === 'opencode' ? { ...env, HTTP_PROXY: model.url } : env,
+      env: runnerOf(host) === 'opencode' ? { ...env, HTTP_PROXY: model.url } : env,
       onEvent: ({ type }) => type === 'usage' && sleep(200),
       stopWhen: over(25_000),
     });
@@ -136,7 +139,8 @@ test.each(REAL_HOSTS)("%s offers an agent the owner's skills, but not aweek's, w
   const { run, model, put, env, root } = await rig(host);
   const skill = (name: string) => `---\nname: ${name}\ndescription: About ${name}\n---\nDo it.`;
   put('.claude/skills/proofread/SKILL.md', skill('proofread'));
-  if (host === 'opencode') put(`${env.HOME}/.config/opencode/skills/aweek-hire/SKILL.md`, skill('aweek-hire'));
+  if (runnerOf(host) === 'opencode')
+    put(`${env.HOME}/.config/opencode/skills/aweek-hire/SKILL.md`, skill('aweek-hire'));
   else {
     for (const file of ['marketplace.json', 'plugin.json'])
       put(`../plugin/.claude-plugin/${file}`, readFileSync(join(packageRoot, '.claude-plugin', file), 'utf8'));

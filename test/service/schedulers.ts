@@ -16,7 +16,8 @@ case $1 in
     [ -f "$state/no-desktop" ] && { echo 'Bootstrap failed: 125: Domain does not support specified action' >&2; exit 125; }
     loaded="$state/loaded-$(basename "$3" .plist)"
     if [ -f "$loaded" ] || rm "$state/just-out" 2>/dev/null; then echo 'Bootstrap failed: 5: Input/output error' >&2; exit 5; fi
-    cp "$3" "$loaded" ;;
+    cp "$3" "$loaded"
+    case $3 in *.probe-*) touch "$state/in-launchd"; /bin/sh "\${3%.plist}.sh"; rm "$state/in-launchd" ;; esac ;;
   bootout) rm "$loaded" 2>/dev/null || exit 3; touch "$state/just-out" ;;
   print|kickstart) [ "$2" = -k ] || [ -f "$loaded" ] || exit 113 ;;
 esac`,

@@ -1,22 +1,39 @@
 // The skills in the real hosts. The scripted model runs the commands that it finds in the text that the host sent it.
+import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { Server } from '../../src/runners/opencode/server.ts';
 import { packageRoot } from '../../src/store/installation.ts';
 import { run } from '../install/packaging.ts';
 import { scheduledSandbox } from '../service/scheduled-sandbox.ts';
-import { BOTH_CLIS, skipPluginInstall } from '../support/hosts.ts';
+import { ALL_CLIS, runnerOf, skipPluginInstall } from '../support/hosts.ts';
 import { bash, steps } from '../support/scripted-model.ts';
 import { commandsIn, follow, SKILLS } from './skill-files.ts';
 
-async function owner(host: (typeof BOTH_CLIS)[number]) {
+async function owner(host: (typeof ALL_CLIS)[number]) {
   const box = await scheduledSandbox({ host, setUp: false });
   const program = join(box.tools.bin, 'aweek');
   fs.symlinkSync(join(packageRoot, 'dist/bin/aweek.js'), program);
-  return { ...box, program, host: (...args: string[]) => run(host, args, box.dir, box.env) };
+  return { ...box, program, host: (...args: string[]) => run(runnerOf(host), args, box.dir, box.env) };
 }
 
-test.each(BOTH_CLIS)('in %s, the hire skill sets a new project up, remembers a no, and hires', async (host) => {
+/** Sends what OpenCode 2's own interface sends for `/name text`. Its `run` has no flag for a command. */
+async function typeCommand({ dir, env }, name: string, text: string) {
+  const server = await Server.startVersion2('opencode', { folder: dir, env, mark: randomUUID() });
+  await server.inquire(async () => {
+    await server.call('GET', '/api/agent');
+    const { data: commands } = await server.call('GET', '/api/command');
+    expect(commands.map((command) => command.name)).toEqual(
+      expect.arrayContaining(SKILLS.map((skill) => `aweek-${skill.name}`)),
+    );
+    const { data: session } = await server.call('POST', '/api/session', { title: 'Hiring' });
+    await server.call('POST', `/api/session/${session.id}/command`, { name, text });
+    await server.call('POST', `/api/experimental/session/${session.id}/wait`);
+  });
+}
+
+test.each(ALL_CLIS)('in %s, the hire skill sets a new project up, remembers a no, and hires', async (host) => {
   const box = await owner(host);
   const withApostrophe = (command: string) => command.replace('plain release notes', 'the team\\u0027s $5 notes');
   box.model.script = steps(
@@ -31,13 +48,17 @@ test.each(BOTH_CLIS)('in %s, the hire skill sets a new project up, remembers a n
     fs.mkdirSync(elsewhere);
     skipPluginInstall(box.path('.opencode'));
     await box.cli(['setup', '--no-heartbeat'], { cwd: elsewhere });
-    await box.host('run', '--command', 'aweek-hire', 'a', 'writer', 'of', 'notes');
+    if (host === 'opencode') await box.host('run', '--command', 'aweek-hire', 'a', 'writer', 'of', 'notes');
+    else await typeCommand(box, 'aweek-hire', 'a writer of notes');
   }
 
   const last = box.model.requests.findLast(({ tools }) => tools.length > 0);
   expect(last?.prompts.join('\n')).toContain('a writer of notes');
   expect(last?.prompts.join('\n')).toContain(host === 'claude' ? '/aweek:plan' : '/aweek-plan');
-  expect(JSON.parse(last?.results[0]?.text ?? '')).toMatchObject({ runner: host, ask: ['heartbeat', 'hire'] });
+  expect(JSON.parse(last?.results[0]?.text ?? '')).toMatchObject({
+    runner: runnerOf(host),
+    ask: ['heartbeat', 'hire'],
+  });
   expect((await box.aweek.summary.agent({ agent: 'writer' })).identity).toMatchObject({
     path: box.path(host === 'claude' ? '.claude/agents/writer.md' : '.opencode/agent/writer.md'),
     systemPrompt: "You write short, the team's $5 notes.",

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { eventually } from '../support/sandbox.ts';
-import { aweekTool, readFile, steps, writeFile } from '../support/scripted-model.ts';
+import { aweekTool, readFile, report, steps, writeFile } from '../support/scripted-model.ts';
 import { BOT, buttonsOf, dmOf, OWNER, STRANGER } from './fake-slack.ts';
 import { CREDENTIALS, chatting, workspace } from './workspace.ts';
 
@@ -9,7 +9,7 @@ const outboxOf = (box) => readdirSync(box.path('.aweek/outbox'));
 const giveUp = steps(aweekTool('report', { outcome: 'failed', summary: 'The source is gone.' }), 'Sorry.');
 
 test('without `serve`, a result waits in the outbox until Slack says that it has it, and is posted once', async () => {
-  const { box, slack } = await workspace({ script: () => 'Done <!channel> & dusted.' });
+  const { box, slack } = await workspace({ script: steps(report('done', 'Done <!channel> & dusted.'), 'Done.') });
   await box.hire('writer');
   await box.plan('writer');
   slack.fail('chat.postMessage', 'not_in_channel');
@@ -24,7 +24,7 @@ test('without `serve`, a result waits in the outbox until Slack says that it has
   expect(slack.messages).toMatchObject([
     {
       channel: dmOf(OWNER),
-      text: 'writer finished "Write"\n\nDone &lt;!channel&gt; &amp; dusted.\n\nIt has no check, so it is not verified. 110 tokens.',
+      text: 'writer finished "Write"\n\nDone &lt;!channel&gt; &amp; dusted.\n\nIt has no check, so it is not verified. 220 tokens.',
     },
   ]);
   expect(outboxOf(box)).toEqual([]);
@@ -33,7 +33,7 @@ test('without `serve`, a result waits in the outbox until Slack says that it has
 
 test('a Slack that is down is tried once a pass, and holds up no other channel', async () => {
   const { box, slack } = await workspace({
-    script: () => ({ status: 400 }),
+    script: giveUp,
     config: { notifyCommand: 'cat >> heard' },
   });
   slack.fail('*', { status: 500 });
@@ -125,7 +125,7 @@ test('a draft is shown with its price and commands; its buttons refuse a strange
   await box.tick();
   const shown = await slack.posted('writer proposes a task');
   expect(buttonsOf(shown)).toEqual(['approve', 'reject']);
-  const drafts = async () => (await box.aweek.inbox.list()).items.length;
+  const drafts = async () => (await box.aweek.inbox.list()).items.filter(({ kind }) => kind === 'draft').length;
 
   await slack.press(shown, 'approve', STRANGER);
   await eventually(() => slack.callsOf('chat.postEphemeral').length > 0);

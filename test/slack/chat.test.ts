@@ -185,6 +185,16 @@ test('a conversation lasts 24 idle hours, and one that the CLI has lost starts a
   });
 });
 
+test('a conversation that the provider refuses goes on in a new one, from a summary', async () => {
+  const { box, slack } = await chatting({ script: echo });
+  const sent = await slack.send('The launch is on Tuesday');
+  await slack.posted('Heard: The launch');
+  box.model.script = ({ prompts }) => (prompts.length > 1 ? { status: 400, message: 'Bad image' } : 'On Tuesday.');
+  await slack.reply(sent, 'When is it?');
+  expect((await slack.posted('On Tuesday.')).text).toContain('from a summary');
+  expect(box.model.requests.at(-1).prompts).toEqual([expect.stringMatching(/launch is on Tuesday.*When is it\?$/s)]);
+});
+
 test("chat has a weekly cap of its own, which stops a turn and touches no agent's budget", async () => {
   const loop = () => ({ calls: [readFile('notes.md')], usage: { input: 1000 } });
   const { box, slack, json } = await chatting({ script: loop, config: { slackWeeklyTokenLimit: 2500 } });

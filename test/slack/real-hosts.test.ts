@@ -51,7 +51,7 @@ describe.each(REAL_HOSTS)('`aweek serve` with Slack and %s', (host) => {
     expect(tools.join()).toContain('summary_team');
     // Claude Code goes on listing the tools with which a conversation began, so what counts is that the call fails.
     expect(refusals.map(({ text }) => text)).toEqual(
-      expect.arrayContaining([expect.stringMatching(/No such tool available|unavailable tool/)]),
+      expect.arrayContaining([expect.stringMatching(/No such tool available|unavailable tool|No tool named/)]),
     );
     expect(box.snapshot()).not.toHaveProperty('forbidden');
     expect(box.snapshot('.aweek/agents')).toEqual(agentsBefore);

@@ -1,25 +1,37 @@
 // Environments, built from scratch, in which the real CLIs and the stand-in talk to a scripted model and nothing else.
-import { copyFileSync, existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { shellQuote } from '../../src/core/text.ts';
 
-export const BOTH_CLIS = ['opencode', 'claude'] as const;
+/** `opencode` is 1.x. */
+export const ALL_CLIS = ['opencode', 'opencode2', 'claude'] as const;
+export type Cli = (typeof ALL_CLIS)[number];
 /**
- * OpenCode takes seconds to start, and the suites start it about eighty times. So `npm test` gives it the main job,
- * the skills and the demo, and `npm run test:all`, which CI runs, gives it every suite.
+ * The suites start each CLI over a hundred times. So `npm test` gives OpenCode the main job, the skills and the demo,
+ * and `npm run test:all`, which CI runs, gives it every suite.
  */
-export const REAL_HOSTS = process.env.AWEEK_TEST_ALL ? BOTH_CLIS : (['claude'] as const);
+export const REAL_HOSTS: readonly Cli[] = process.env.AWEEK_TEST_ALL ? ALL_CLIS : ['claude'];
 export const HOSTS = [...REAL_HOSTS, 'stand-in'] as const;
-export type Host = (typeof BOTH_CLIS)[number] | 'stand-in';
+export type Host = Cli | 'stand-in';
 
 /** The runner that drives a host. */
 export function runnerOf(host: Host): 'opencode' | 'claude' {
-  return host === 'opencode' ? 'opencode' : 'claude';
+  return host.startsWith('opencode') ? 'opencode' : 'claude';
 }
 
 const here = dirname(fileURLToPath(import.meta.url));
-const realPrograms = join(here, '../hosts/node_modules/.bin');
+const packages = join(here, '../hosts/node_modules');
+
+/** To try another version, name its program in AWEEK_TEST_OPENCODE, AWEEK_TEST_OPENCODE2 or AWEEK_TEST_CLAUDE. */
+function programOf(cli: Cli): string {
+  const pinned = {
+    opencode: 'opencode-ai/bin/opencode.exe',
+    opencode2: '@opencode/cli/bin/opencode.exe',
+    claude: '@anthropic-ai/claude-code/bin/claude.exe',
+  };
+  return process.env[`AWEEK_TEST_${cli.toUpperCase()}`] ?? join(packages, pinned[cli]);
+}
 
 export interface HostOptions {
   /** A scratch folder. It is filled in here, and may be used again to keep its conversations. */
@@ -30,15 +42,18 @@ export interface HostOptions {
 }
 
 /**
- * The whole environment for a process that runs agents. With a real host, both real CLIs are on its PATH.
+ * The whole environment for a process that runs agents. With a real host, `claude` and one OpenCode are on its PATH.
  * With the stand-in, `claude` is the stand-in and there is no `opencode`.
  */
 export function hostEnv(host: Host, { home, modelUrl, auth = 'key' }: HostOptions): Record<string, string> {
-  const programs = join(home, 'bin', host === 'stand-in' ? 'stand-in' : 'real');
+  const programs = join(home, 'bin', host);
   // Node's own folder stays off the PATH, because the user's globally installed CLIs live there too.
   install(join(programs, 'node'), [process.execPath]);
   if (host === 'stand-in') install(join(programs, 'claude'), [process.execPath, join(here, 'stand-in.mjs')]);
-  else for (const name of BOTH_CLIS) install(join(programs, name), [join(realPrograms, name)]);
+  else {
+    link(join(programs, 'claude'), programOf('claude'));
+    link(join(programs, 'opencode'), programOf(host === 'opencode' ? 'opencode' : 'opencode2'));
+  }
   prepareOpenCode(home, modelUrl);
   mkdirSync(join(home, 'tmp'), { recursive: true });
   return {
@@ -80,6 +95,12 @@ function install(path: string, command: string[]): void {
   renameSync(`${path}.new`, path);
 }
 
+/** As npm installs a program. */
+function link(path: string, program: string): void {
+  symlinkSync(program, `${path}.new`);
+  renameSync(`${path}.new`, path);
+}
+
 function prepareOpenCode(home: string, modelUrl: string): void {
   const folder = join(home, '.config/opencode');
   skipPluginInstall(folder);
@@ -98,4 +119,11 @@ export function skipPluginInstall(folder: string): void {
   mkdirSync(join(folder, 'node_modules'), { recursive: true });
   const lock = { packages: { '': { dependencies: { '@opencode-ai/plugin': '1.19.5' } } } };
   writeFileSync(join(folder, 'package-lock.json'), JSON.stringify(lock));
+}
+
+/** Leaves OpenCode one model, `local/<model>`, behind an OpenAI-compatible endpoint. */
+export function useCompatibleEndpoint(home: string, modelUrl: string, model: string): void {
+  const local = { npm: '@ai-sdk/openai-compatible', options: { baseURL: `${modelUrl}/v1` }, models: { [model]: {} } };
+  const config = { enabled_providers: ['local'], provider: { local } };
+  writeFileSync(join(home, '.config/opencode/opencode.json'), JSON.stringify(config));
 }

@@ -7,17 +7,32 @@ interface ToolUse {
 }
 
 export interface Call {
-  spellings: { claude: ToolUse; opencode: ToolUse };
+  spellings: { claude: ToolUse; opencode: ToolUse; opencode2: ToolUse };
 }
 
 /** A call is made even when its tool is not on offer, as a model might. OpenCode's own tools are in lower case. */
 export function resolveCall({ spellings }: Call, { tools }: ModelRequest): ToolUse {
-  return tools.some((name) => /^[A-Z]|^mcp__/.test(name)) ? spellings.claude : spellings.opencode;
+  if (tools.some((name) => /^[A-Z]|^mcp__/.test(name))) return spellings.claude;
+  return tools.includes('shell') ? spellings.opencode2 : spellings.opencode;
 }
 
+const RENAMED_IN_OPENCODE_2: Record<string, string> = {
+  bash: 'shell',
+  task: 'subagent',
+  apply_patch: 'patch',
+  filePath: 'path',
+  subagent_type: 'agent',
+};
+
 function call(claude: string, claudeInput: object, opencode: string, opencodeInput = claudeInput): Call {
+  const renamed = (name: string): string => RENAMED_IN_OPENCODE_2[name] ?? name;
+  const fields = Object.entries(opencodeInput).map(([name, value]) => [renamed(name), value]);
   return {
-    spellings: { claude: { name: claude, input: claudeInput }, opencode: { name: opencode, input: opencodeInput } },
+    spellings: {
+      claude: { name: claude, input: claudeInput },
+      opencode: { name: opencode, input: opencodeInput },
+      opencode2: { name: renamed(opencode), input: Object.fromEntries(fields) },
+    },
   };
 }
 
@@ -29,6 +44,11 @@ export function writeFile(path: string, content: string): Call {
 export function editFile(path: string, from: string, to: string): Call {
   const input = { file_path: path, old_string: from, new_string: to };
   return call('Edit', input, 'edit', { filePath: path, oldString: from, newString: to });
+}
+
+/** OpenCode gives GPT models this in place of `write` and `edit`. */
+export function patch(hunks: string): Call {
+  return call('apply_patch', { patchText: `*** Begin Patch\n${hunks}\n*** End Patch` }, 'apply_patch');
 }
 
 export function readFile(path: string): Call {
@@ -59,7 +79,11 @@ export function aweekTool(name: string, input: object): Call {
   return call(`mcp__aweek__${name}`, input, `aweek_${name}`);
 }
 
-/** A call by its exact name, on either CLI. */
+export function report(outcome: string, summary: string): Call {
+  return aweekTool('report', { outcome, summary });
+}
+
+/** A call by its exact name, on any CLI. */
 export function toolCall(name: string, input: object): Call {
   return call(name, input, name);
 }

@@ -13,7 +13,7 @@ export interface MessagesBody {
   stream?: boolean;
   system?: string | Block[];
   messages: { role: string; content: string | Block[] }[];
-  tools?: { name: string }[];
+  tools?: { name: string; defer_loading?: boolean }[];
 }
 
 export interface ModelRequest {
@@ -30,6 +30,10 @@ export interface ModelRequest {
   results: { text: string; isError: boolean }[];
   /** The names of the tools on offer. */
   tools: string[];
+  /** Whether the prompt is aweek's reminder to report. */
+  isReminder: boolean;
+  /** The request as it came. */
+  body: object;
   headers: IncomingHttpHeaders;
 }
 
@@ -43,7 +47,8 @@ function textOf(content?: string | Block[]): string {
     .join('\n');
 }
 
-const ADDED_BY_CLI = /^\s*(<system-reminder>|\[Request interrupted)/;
+const ADDED_BY_CLI = /^\s*(<system-reminder>|\[Request interrupted|\[Your previous response had no visible output)/;
+const SUBAGENT_PREFACE = 'You are a subagent spawned by another session.\n';
 
 export function readRequest(body: MessagesBody, headers: IncomingHttpHeaders): ModelRequest {
   const prompts: string[] = [];
@@ -55,7 +60,7 @@ export function readRequest(body: MessagesBody, headers: IncomingHttpHeaders): M
     for (const block of blocksOf(content)) {
       if (block.type === 'tool_result') results.push({ text: textOf(block.content), isError: block.is_error === true });
       if (block.text === undefined || ADDED_BY_CLI.test(block.text)) continue;
-      prompts.push(block.text);
+      prompts.push(block.text.replace(SUBAGENT_PREFACE, ''));
       results = [];
       step = 0;
     }
@@ -63,7 +68,20 @@ export function readRequest(body: MessagesBody, headers: IncomingHttpHeaders): M
   const tools = (body.tools ?? []).map(({ name }) => name);
   const { model, messages } = body;
   const prompt = prompts.at(-1) ?? '';
-  return { model, system: textOf(body.system), messages, prompt, prompts, step, results, tools, headers };
+  const isReminder = prompt.startsWith('You ended without a report');
+  return {
+    model,
+    system: textOf(body.system),
+    messages,
+    prompt,
+    prompts,
+    step,
+    results,
+    tools,
+    isReminder,
+    body,
+    headers,
+  };
 }
 
 /** The folder that a run's prompt names for its deliverables. */

@@ -1,10 +1,11 @@
-// An Anthropic Messages server on loopback whose answers come from a script. The tests and the demo share it.
+// A model server on loopback, in Anthropic's dialect or OpenAI's, whose answers come from a script. The tests and the demo share it.
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
-import { type Call, resolveCall } from './scripted-model-calls.ts';
+import { type Call, report, resolveCall } from './scripted-model-calls.ts';
+import { asMessages, type ChatBody, streamChat } from './scripted-model-openai.ts';
 import { type MessagesBody, type ModelRequest, readRequest } from './scripted-model-request.ts';
 
 export * from './scripted-model-calls.ts';
@@ -44,7 +45,11 @@ export interface ScriptedModel {
   url: string;
   /** May be replaced at any time. */
   script: Script;
+  /** Answers aweek's reminder to report. Unless it is replaced, it ignores the reminder, and reports no usage. */
+  onReminder: Script;
+  /** All but the reminders. */
   requests: ModelRequest[];
+  reminders: ModelRequest[];
   /** The sum of what the answers have reported. */
   reported: Tokens;
   /** The first request, past or future, that `matches`. */
@@ -61,6 +66,8 @@ export function steps(...replies: (Reply | Call | Script)[]): Script {
     return typeof reply === 'object' && 'spellings' in reply ? { calls: [reply] } : reply;
   };
 }
+
+export const reportsDone: Script = steps(report('done', 'Done.'), 'Done.');
 
 /** A script that never answers. */
 export const silence: Script = () => new Promise(() => {});
@@ -111,7 +118,9 @@ export async function startModel(script: Script = () => 'Done.', port = 0): Prom
   const model: ScriptedModel = {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     script,
+    onReminder: () => ({ text: 'Done.', usage: {} }),
     requests: [],
+    reminders: [],
     reported: { input: 0, output: 0, cacheWrite: 0, cacheRead: 0 },
     async requested(matches = () => true) {
       for (;;) {
@@ -127,15 +136,21 @@ export async function startModel(script: Script = () => 'Done.', port = 0): Prom
   };
 
   async function serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
-    if (!/\/messages(\?|$)/.test(incoming.url ?? '')) return sendError(response, { status: 404 });
-    const body = (await json(incoming)) as MessagesBody;
-    const request = readRequest(body, incoming.headers);
-    model.requests.push(request);
+    const isChat = incoming.url?.endsWith('/chat/completions');
+    if (!isChat && !/\/messages(\?|$)/.test(incoming.url ?? '')) return sendError(response, { status: 404 });
+    const body = (await json(incoming)) as MessagesBody & ChatBody;
+    const request = { ...readRequest(isChat ? asMessages(body) : body, incoming.headers), body };
+    (request.isReminder ? model.reminders : model.requests).push(request);
     server.emit('recorded');
-    const reply = await model.script(request);
+    const reply = await (request.isReminder ? model.onReminder : model.script)(request);
     if (response.destroyed) return;
     if (typeof reply === 'object' && 'status' in reply) return sendError(response, reply);
     const answer = typeof reply === 'string' ? { text: reply } : reply;
+    if (isChat) {
+      const composed = compose(request, answer);
+      count(model.reported, composed.tokens);
+      return streamChat(response, composed);
+    }
     await (body.stream ? streamAnswer : sendAnswer)(response, request, answer, model.reported);
   }
 

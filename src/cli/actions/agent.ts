@@ -19,6 +19,7 @@ interface AgentOptions {
   usdBudget?: string;
   taskBudget?: string;
   worktree?: boolean;
+  planning?: boolean;
   autoApprove?: boolean;
 }
 
@@ -51,6 +52,7 @@ async function configure(cli: Session, agent: string, options: AgentOptions): Pr
     weeklyUsdLimit: given(options.usdBudget, (typed) => parseDollars(typed) || null),
     taskTokenLimit: given(options.taskBudget, (typed) => parseTokens(typed) || null),
     isolation: given(options.worktree, isolationOf),
+    planning: options.planning,
     autoApprove: options.autoApprove,
   };
   await cli.confirming((confirmed) => cli.aweek.manage.configure({ agent, ...changes, confirmed }));

@@ -76,7 +76,8 @@ export async function calendar(cli: Session, agent: string | undefined, options:
 
   const { status } = options;
   const wanted = numbered.filter(
-    (task) => !status || status.includes(lookOf(task).word) || (task.verified && status.includes('completed')),
+    (task) =>
+      !status || status.includes(lookOf(task).word) || (task.status === 'completed' && status.includes('completed')),
   );
   cli.show({ ...result, tasks: wanted }, ({ week, timeZone, tasks, issues }) => [
     heading(`${agent ?? 'The team'}, ${week}`, timeZone),

@@ -9,6 +9,7 @@ import type { Session } from '../session.ts';
 import { columns, dim, type Lines, print, safe, safeCopy, yellow } from '../terminal.ts';
 import { parseTokens } from '../typed.ts';
 import { issueLines, nextStep, paragraph } from '../views/prose.ts';
+import { warningLines } from '../views/steps.ts';
 import { given, givenPrompt } from './work.ts';
 
 export interface HireOptions {
@@ -44,25 +45,30 @@ function firstSteps(slug: string | undefined): Lines {
   ];
 }
 
-export function hiredLines({ slug, path, identity }: ResultOf<'hire', 'create'>): Lines {
+export function hiredLines({ slug, path, identity, warnings = [] }: ResultOf<'hire', 'create'>): Lines {
   return [
     `Hired ${slug}.`,
     identity === 'kept' && yellow('It had an identity file already, which is used as it is.'),
     dim(`Identity: ${path}`),
+    warningLines(warnings),
   ];
 }
 
 async function adopt(cli: Session, which: { slugs: string[] } | { all: true }, options: HireOptions): Promise<void> {
-  cli.show(await cli.aweek.hire.adopt({ ...which, ...settingsOf(options) }), ({ hired, skipped, issues }) => [
-    hired.length > 0 && paragraph(`Hired ${hired.join(', ')}.`),
-    skipped.length > 0 && paragraph(`Hired already: ${skipped.join(', ')}.`, '', dim),
-    hired.length + skipped.length === 0 && [
-      'No subagent was found to hire. Create an agent instead:',
-      nextStep(CREATE),
+  cli.show(
+    await cli.aweek.hire.adopt({ ...which, ...settingsOf(options) }),
+    ({ hired, skipped, issues, warnings = [] }) => [
+      hired.length > 0 && paragraph(`Hired ${hired.join(', ')}.`),
+      skipped.length > 0 && paragraph(`Hired already: ${skipped.join(', ')}.`, '', dim),
+      hired.length + skipped.length === 0 && [
+        'No subagent was found to hire. Create an agent instead:',
+        nextStep(CREATE),
+      ],
+      issueLines(issues),
+      warningLines(warnings),
+      firstSteps(hired[0]),
     ],
-    issueLines(issues),
-    firstSteps(hired[0]),
-  ]);
+  );
 }
 
 async function create(cli: Session, typed: string | undefined, options: HireOptions): Promise<void> {

@@ -11,6 +11,8 @@ const HEADLINES: Record<InboxItem['kind'], string> = {
   stopped: 'has stopped',
   draft: 'has a draft',
   failed: 'failed',
+  unconfirmed: 'ended unconfirmed',
+  refused: 'finished despite a refusal',
 };
 
 const spaced = (blocks: Lines[]): Lines => blocks.map((block, at) => [at > 0 && '', block]);

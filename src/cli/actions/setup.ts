@@ -1,8 +1,8 @@
 import { AweekError } from '../../core/errors.ts';
 import type { RunnerName } from '../../core/fields.ts';
 import { SECOND } from '../../core/instant.ts';
-import { RUNNER_TITLES } from '../../core/outage.ts';
 import { formatDuration } from '../../core/time.ts';
+import { ALL_RUNNERS, RUNNERS } from '../../runners/descriptions.ts';
 import { findOnPath } from '../../runners/path.ts';
 import type { InstallReport } from '../../service/install.ts';
 import type { Session } from '../session.ts';
@@ -49,13 +49,15 @@ async function offerHiring(cli: Session): Promise<void> {
 
 export async function setup(cli: Session, { timeZone, runner, heartbeat }: SetupOptions): Promise<void> {
   const project = await cli.confirming((confirmed) => cli.aweek.setup.init({ timeZone, runner, confirmed }));
-  const usesOpenCode = project.runner === 'opencode' || findOnPath('opencode', process.env);
-  const skills = usesOpenCode ? await cli.aweek.setup.installSkills() : { steps: [], warnings: [] };
+  const needsSkills = ALL_RUNNERS.some(
+    ({ name, skillsFolder }) => skillsFolder && (name === project.runner || findOnPath(name, process.env)),
+  );
+  const skills = needsSkills ? await cli.aweek.setup.installSkills() : { steps: [], warnings: [] };
   const steps = [...project.steps, ...skills.steps];
   const warnings = [...project.warnings, ...skills.warnings];
   // Each part is shown as it is done, since a question may follow it.
   const tell = (lines: Lines): void => print(cli.options.json ? [] : lines);
-  const settings = `Tasks run in ${RUNNER_TITLES[project.runner]}, on ${project.timeZone} time.`;
+  const settings = `Tasks run in ${RUNNERS[project.runner].title}, on ${project.timeZone} time.`;
   tell([stepLines(steps), settings, warningLines(warnings)]);
 
   const job = project.ask.includes('heartbeat') ? await offerHeartbeat(cli, heartbeat) : {};

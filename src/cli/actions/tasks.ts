@@ -42,8 +42,8 @@ export async function answer(cli: Session, id: string, words: string[]): Promise
   await showOutlook(cli, await cli.aweek.tasks.answer({ id, answer: text }), 'Answered.');
 }
 
-export async function retry(cli: Session, id: string): Promise<void> {
-  const result = await cli.aweek.tasks.retry({ id });
+export async function retry(cli: Session, id: string, { fresh }: { fresh?: boolean }): Promise<void> {
+  const result = await cli.aweek.tasks.retry({ id, fresh });
   const skipped = safeCopy(result.skippedAfter).map((task) => [taskLine(task), nextStep(task.mend, '  ')]);
   await showOutlook(cli, result, 'Reopened.', section('Skipped because of it, until you retry them', skipped));
 }

@@ -8,7 +8,7 @@ const strategy = actionsIn(() => import('../actions/strategy.ts'));
 const drafting = actionsIn(() => import('../actions/drafting.ts'));
 const calendar = actionsIn(() => import('../actions/calendar.ts'));
 
-const STATUS_WORDS = 'draft pending running waiting blocked completed verified failed skipped'.split(' ');
+const STATUS_WORDS = 'draft pending running waiting blocked completed verified unconfirmed failed skipped'.split(' ');
 
 function addTaskOptions(command: Command): Command {
   command

@@ -39,6 +39,7 @@ export function addRunCommands(program: Command): void {
     .command('retry')
     .description('Reopen a failed, blocked or skipped task')
     .addArgument(taskArgument())
+    .option('--fresh', 'start a new conversation, with a summary of the old')
     .addHelpText('after', examples('aweek retry task-1a2b3c4d5e6f'))
     .action(tasks('retry'));
 

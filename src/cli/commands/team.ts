@@ -88,6 +88,8 @@ export function addTeamCommands(program: Command): void {
     .option('--task-budget <tokens>', 'tokens for one task; 0 is no limit')
     .option('--worktree', 'work in a git worktree and branch per task')
     .option('--no-worktree', "work in the project's folder")
+    .option('--planning', 'have it draft its next week every week')
+    .option('--no-planning', 'leave it out of the weekly planning runs')
     .option('--auto-approve', 'approve its drafts that fit and hold no commands')
     .option('--no-auto-approve', 'have its drafts wait for you')
     .addHelpText(

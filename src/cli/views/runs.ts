@@ -10,11 +10,12 @@ import { columns, cyan, dim, type Lines, red, safe, yellow } from '../terminal.t
 import { fields, nearTime, paragraph } from './prose.ts';
 import { statusOf } from './status.ts';
 
-export function outcomeOf({ outcome, check }: RunView): string {
+export function outcomeOf({ outcome, check, unconfirmed }: RunView): string {
   if (outcome === 'interrupted') return yellow('~ stopped');
   return statusOf({
     status: outcome ?? 'in-progress',
     draft: false,
+    unconfirmed,
     verified: outcome === 'completed' && check?.passed,
   });
 }

@@ -11,14 +11,27 @@ const LOOKS = {
   blocked: ['!', yellow],
   completed: ['✓', green],
   verified: ['★', green],
+  unconfirmed: ['?', yellow],
   failed: ['✗', red],
   skipped: ['-', dim],
 } satisfies Record<string, [string, Paint]>;
 
-type Standing = Pick<TaskView, 'status' | 'draft' | 'verified'>;
+type Standing = Pick<TaskView, 'status' | 'draft' | 'verified' | 'unconfirmed'>;
 
-export function lookOf({ status, draft, verified }: Standing): { word: string; mark: string; paint: Paint } {
-  const word = draft ? 'draft' : verified ? 'verified' : status === 'in-progress' ? 'running' : status;
+export function lookOf({ status, draft, verified, unconfirmed }: Standing): {
+  word: string;
+  mark: string;
+  paint: Paint;
+} {
+  const word = draft
+    ? 'draft'
+    : verified
+      ? 'verified'
+      : unconfirmed
+        ? 'unconfirmed'
+        : status === 'in-progress'
+          ? 'running'
+          : status;
   const [mark, paint] = LOOKS[word];
   return { word, mark, paint };
 }

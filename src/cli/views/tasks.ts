@@ -50,8 +50,8 @@ export const taskLine = (task: TaskView, withAgent = false): Lines => taskList([
 
 export type TaskDetails = ResultOf<'tasks', 'show'>;
 
-export function whyLines({ why, denials }: TaskDetails): Lines {
-  const grants = why.mend ? new Set(denials.flatMap(({ grant }) => grant ?? [])) : [];
+export function whyLines({ task, why, denials }: TaskDetails): Lines {
+  const grants = why.mend || task.refused ? new Set(denials.flatMap(({ grant }) => grant ?? [])) : [];
   return [paragraph(why.reason), [...grants].map((grant) => nextStep(grant)), nextStep(why.mend)];
 }
 

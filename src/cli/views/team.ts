@@ -101,6 +101,7 @@ export function agentSettings({ settings, identity, runner, model }: AgentDetail
     'USD budget': weeklyUsdLimit ? `${formatUsd(weeklyUsdLimit)} a week` : undefined,
     'Task budget': taskTokenLimit ? `${formatTokens(taskTokenLimit)} tokens` : undefined,
     'Works in': settings.isolation === 'worktree' ? 'a git worktree per task' : "the project's folder",
+    Planning: settings.planning === false ? 'left out of the weekly planning runs' : undefined,
     Drafts: settings.autoApprove ? 'approved when they fit and hold no commands' : 'wait for your approval',
   });
 }

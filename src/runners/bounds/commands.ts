@@ -1,6 +1,7 @@
 // Which shell commands a run may give. This reads a command's text, so it is a guard rail and not a sandbox.
 import { basename } from 'node:path';
 import { exactLine, matchesPattern } from '../../core/pattern.ts';
+import { clip } from '../../core/text.ts';
 import {
   expansions,
   locate,
@@ -58,7 +59,8 @@ export function refuseCommand(source: string, startDir: string, scope: Scope, de
   const granted = scope.allow.some((pattern) => (exactLine(pattern) ?? pattern.trim()) === source.trim());
   const anyCommand = granted || scope.access === 'shell' || scope.allow.includes('*');
   const notGranted = `With ${scope.access} access, only commands that the owner has allowed can run.`;
-  if (computed && !anyCommand) return notGranted;
+  if (computed && !anyCommand)
+    return `It has a substitution or an unclosed quote, so it cannot be checked. ${notGranted}`;
 
   let cwd = startDir;
   for (const command of commands) {
@@ -71,13 +73,13 @@ export function refuseCommand(source: string, startDir: string, scope: Scope, de
       cwd = place(words.findLast((word, index) => index > 0 && word !== '--') ?? '~', cwd, scope);
       if (commands.length > 1 && isSpeltOut(cwd, scope) && !refuseRead(cwd, scope)) continue;
     }
-    if (!anyCommand && grants.length === 0) return notGranted;
+    if (!anyCommand && grants.length === 0) return `${quoted(words)} is not allowed. ${notGranted}`;
     const lifted = granted || grants.some((pattern) => namesDanger(pattern, cwd, scope));
     for (const run of invocations(words)) {
       const text = run.join(' ');
-      if (matchesAny(scope.deny, text)) return 'The owner has denied it.';
+      if (matchesAny(scope.deny, text)) return `The owner has denied ${quoted(run)}.`;
       const danger = lifted ? undefined : dangerOf(run, cwd, scope);
-      if (danger) return `${danger} is refused unless the owner allows it by name.`;
+      if (danger) return `${danger} is refused unless the owner allows it by name: ${quoted(run)}.`;
       const script = scriptOf(run);
       if (!script) continue;
       const allow = granted ? [script] : scope.allow;
@@ -87,6 +89,9 @@ export function refuseCommand(source: string, startDir: string, scope: Scope, de
   }
   return undefined;
 }
+
+const quoted = (words: string[]): string =>
+  words.length > 0 ? `\`${clip(words.join(' '), 200)}\`` : 'A bare redirection';
 
 function place(word: string, cwd: string, { home }: Scope): string {
   // `cd -` goes back to a folder that the text does not name.

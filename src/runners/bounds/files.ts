@@ -2,6 +2,7 @@
 import { readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { matchesPattern } from '../../core/pattern.ts';
+import { ALL_RUNNERS } from '../descriptions.ts';
 import type { Bounds } from '../runner.ts';
 
 export interface Scope extends Bounds {
@@ -17,8 +18,8 @@ export const SECRET_GLOBS = ['.aweek/channels/**', '.aweek/agents/*/.env', '.awe
 
 // Letter case is ignored because macOS ignores it.
 const SECRET = /^(backup-|channels(\/|$)|agents\/[^/]+\/\.env$)/i;
-const PROTECTED = /(^|\/)(\.aweek|\.opencode|\.claude|\.git|\.mcp\.json|opencode\.json[^/]*)(\/|$)/i;
-const PROTECTED_NAMES = ['.aweek', '.opencode', '.claude', '.git', '.mcp.json', 'opencode.json', 'opencode.jsonc'];
+const PROTECTED_NAMES = ['.aweek', '.git', ...ALL_RUNNERS.flatMap(({ protectedPaths }) => protectedPaths)];
+const PROTECTED = new RegExp(`(^|/)(${PROTECTED_NAMES.join('|').replaceAll('.', '\\.')})(/|$)`, 'i');
 
 /** Where a path leads once every link is followed, also if its end does not exist yet. */
 export function physical(path: string, links = 0): string {
@@ -54,7 +55,7 @@ export function locate(path: string, cwd: string, home: string): string {
 }
 
 /** The names that lead to a secret or a protected folder, by their depth below the project. */
-const GUARDED_NAMES = [['.aweek', '.opencode', '.claude', '.git'], ['channels', 'agents', 'backup-0.2'], [], ['.env']];
+const GUARDED_NAMES = [PROTECTED_NAMES, ['channels', 'agents', 'backup-0.2'], [], ['.env']];
 
 /** A command's path as it is written, and each guarded path that the shell could expand its wildcards to. */
 export function expansions(path: string, { projectDir }: Scope): string[] {

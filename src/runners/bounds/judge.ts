@@ -1,7 +1,7 @@
 // The one meaning of an access level. Both CLIs ask before every tool call, and this gives the answer.
 
 import { resolve } from 'node:path';
-import { EXACTLY } from '../../core/pattern.ts';
+import { EXACTLY, exactLine } from '../../core/pattern.ts';
 import { homeOf } from '../../store/home.ts';
 import type { RunEvent, RunRequest } from '../runner.ts';
 import { matchesAny, refuseCommand } from './commands.ts';
@@ -36,7 +36,8 @@ export function createJudge(request: Pick<RunRequest, 'bounds' | 'folder' | 'env
       const reason = CHECKS[action](subject, scope, start);
       if (!reason) continue;
       const final = CHECKS[action](subject, { ...scope, access: 'shell', allow: [EXACTLY + subject] }, start);
-      return refusal(tool, { action, target: isFile ? resolve(subject) : subject }, reason, final !== undefined);
+      const named = isFile ? `It may not ${action} ${resolve(subject)}. ${reason}` : reason;
+      return refusal(tool, { action, target: isFile ? resolve(subject) : subject }, named, final !== undefined);
     }
     return undefined;
   };
@@ -46,8 +47,22 @@ export function createJudge(request: Pick<RunRequest, 'bounds' | 'folder' | 'env
 export function refusal(tool: string, { action, target }: Attempt, reason: string, final = true): Refusal {
   return {
     denial: { type: 'denial', action, tool, target, ...(final && { final }) },
-    message: `aweek refused this call. ${reason} Nobody is here to approve it: carry on another way, or say that you are blocked.`,
+    message: `aweek refused this call. ${reason} Nobody is here to approve it: carry on another way, or report that you are blocked.`,
   };
+}
+
+/** The `wrote` of a tool's result, from what its call attempted. */
+export function writesOf(attempts: readonly Attempt[]): { wrote?: string[] } {
+  const wrote = attempts.filter(({ action }) => action === 'write').map(({ target }) => target);
+  return wrote.length > 0 ? { wrote } : {};
+}
+
+/** The patterns that can name a tool of the owner's MCP servers, as `server_tool`. Other tools need not be offered. */
+export function toolGrants(bounds: RunRequest['bounds']): { allow: string[]; deny: string[] } {
+  if (bounds === 'bypass') return { allow: ['*'], deny: [] };
+  const ofTools = (patterns: readonly string[]): string[] =>
+    patterns.map((pattern) => exactLine(pattern) ?? pattern.trim()).filter((text) => /^[\w*-]*[_*][\w*-]*$/.test(text));
+  return { allow: bounds.access === 'shell' ? ['*'] : ofTools(bounds.allow), deny: ofTools(bounds.deny) };
 }
 
 /** The folder that a search starts in. A glob may climb out of `path`, or be absolute. */

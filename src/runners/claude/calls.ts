@@ -1,5 +1,5 @@
 // The tool calls of a Claude Code run: announcing each once, judging it, and reporting its refusal once.
-import { type Attempt, createJudge, type Refusal, refusal } from '../bounds/judge.ts';
+import { type Attempt, createJudge, type Refusal, refusal, writesOf } from '../bounds/judge.ts';
 import type { RunEvent, RunRequest } from '../runner.ts';
 import { skillFolders } from './launch.ts';
 import type { ToolHook, ToolInput } from './protocol.ts';
@@ -15,6 +15,7 @@ export interface Call {
 export class Calls {
   readonly #request: RunRequest;
   readonly #announced = new Set<string>();
+  readonly #writes = new Map<string, { wrote?: string[] }>();
   readonly #refused = new Set<string>();
   readonly #unjudged = new Map<string, Call>();
   #cwd?: string;
@@ -30,6 +31,7 @@ export class Calls {
     if (this.#announced.has(call.id)) return;
     this.#announced.add(call.id);
     this.#unjudged.set(call.id, call);
+    if (call.tool !== 'Agent') this.#writes.set(call.id, writesOf(attemptsOf(call.tool, call.input)));
     yield { type: 'tool-call', ...call };
   }
 
@@ -44,10 +46,13 @@ export class Calls {
   }
 
   /** The CLI turns some calls down before its hook, such as a read of a secret. They are refusals all the same. */
-  *ended(id: string, failed: boolean): Generator<RunEvent> {
+  *ended(id: string, failed: boolean): Generator<RunEvent, { wrote?: string[] }> {
     const call = this.#unjudged.get(id);
     this.#unjudged.delete(id);
     if (call && failed) yield* this.#report(call, this.#judge(call));
+    const writes = this.#writes.get(id);
+    this.#writes.delete(id);
+    return (!failed && writes) || {};
   }
 
   *refuseForOwner(call: Call): Generator<RunEvent, string | undefined> {

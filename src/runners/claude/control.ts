@@ -1,14 +1,17 @@
 // aweek's side of Claude Code's control channel. The CLI asks before each tool call and after each batch of them,
 // and waits for the answer. That is where bounds are enforced, and where a run can be stopped between two steps.
 import type { Writable } from 'node:stream';
+import { createJudge, toolGrants } from '../bounds/judge.ts';
 import type { RunEvent, RunRequest } from '../runner.ts';
 import type { Calls } from './calls.ts';
-import { initializeRequest, promptMessage } from './launch.ts';
+import { initializeRequest, promptMessage, SECRET_RULES } from './launch.ts';
 import type { ClaudeMeter } from './meter.ts';
-import type { BatchHook, ControlRequestLine, ControlResponseLine, PermissionQuestion } from './protocol.ts';
+import type { BatchHook, ControlRequestLine, ControlResponseLine, McpServer, PermissionQuestion } from './protocol.ts';
+import { attemptsOf } from './tools.ts';
 
 /** On a subscription the CLI asks its service for the plan's limits along with its totals, and that may hang. */
 const TOTALS_WAIT_MS = 15_000;
+const SERVERS_POLL_MS = 50;
 /** Tools that call a model out of the stream's sight. */
 const SPENDS_UNSEEN = /^(Agent|Skill|WebFetch|WebSearch)$/;
 
@@ -29,8 +32,30 @@ export class Control {
     this.#ask('initialize', initializeRequest(request));
   }
 
-  /** The CLI is ready. A resumed conversation's earlier totals are read before the prompt can add to them. */
+  /** The CLI is ready. Where only some of the owner's MCP tools may be used, the rest are switched off first. */
   begin(): void {
+    const { allow, deny } = toolGrants(this.#request.bounds);
+    const some = allow.length > 0 && (!allow.includes('*') || deny.length > 0);
+    if (some) this.#ask('servers', { subtype: 'mcp_status' });
+    else this.#prompt();
+  }
+
+  #withholdTools(servers: McpServer[] = []): void {
+    if (servers.some(({ status }) => status === 'pending')) {
+      setTimeout(() => this.begin(), SERVERS_POLL_MS).unref();
+      return;
+    }
+    const judge = createJudge(this.#request, []);
+    const withheld = servers
+      .flatMap(({ name, tools = [] }) => tools.map((tool) => `mcp__${name}__${tool.name}`.replace(/[^\w-]/g, '_')))
+      .filter((tool) => judge(tool, attemptsOf(tool, {})));
+    const settings = { permissions: { deny: [...SECRET_RULES, ...withheld] } };
+    if (withheld.length > 0) this.#ask('withhold', { subtype: 'apply_flag_settings', settings });
+    else this.#prompt();
+  }
+
+  /** A resumed conversation's earlier totals are read before the prompt can add to them. */
+  #prompt(): void {
     if (this.#request.conversationId) this.#askTotals('earlier');
     else this.#send(promptMessage(this.#request));
   }
@@ -45,6 +70,10 @@ export class Control {
       });
     } else if (request.input.hook_event_name === 'PreToolUse') {
       this.#decide(id, yield* this.#calls.decide(request.input));
+    } else if (request.input.hook_event_name === 'SessionStart') {
+      this.#answer(id, {
+        hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext: this.#request.brief },
+      });
     } else if (this.#totalsAreCheap || spendsUnseen(request.input)) {
       // The question goes out under the hook's id, and the hook stays open until `release`.
       this.#held.add(id);
@@ -56,7 +85,9 @@ export class Control {
   answered({ request_id: id, response }: ControlResponseLine['response']): void {
     const totals = response?.session?.model_usage ?? {};
     if (response?.rate_limits_available) this.#totalsAreCheap = false;
-    if (id === 'earlier') {
+    if (id === 'servers') this.#withholdTools(response?.mcpServers);
+    else if (id === 'withhold') this.#prompt();
+    else if (id === 'earlier') {
       this.#meter.startFrom(totals);
       this.#send(promptMessage(this.#request));
     } else this.#meter.report(totals);

@@ -4,6 +4,7 @@ import { MAX_STDERR_BYTES, onAbort, runCli, STOP_GRACE_MS, unexplainedExit } fro
 import { spawnGuarded } from '../guarded.ts';
 import { capture, lines } from '../output.ts';
 import type { Ending, RunEvent, Runner, RunRequest } from '../runner.ts';
+import { whatToInstall } from '../version.ts';
 import { argumentsFor, environmentFor } from './launch.ts';
 import { checkLogin } from './login.ts';
 import { Turn } from './turn.ts';
@@ -14,7 +15,6 @@ const EXIT_GRACE_MS = 10_000;
 export const claudeRunner: Runner = {
   run: (request) => runCli('claude', drive, request),
   checkLogin,
-  openCommand: (conversationId) => ['claude', '--resume', conversationId],
 };
 
 async function* drive(program: string, request: RunRequest): AsyncGenerator<RunEvent, Ending> {
@@ -49,6 +49,10 @@ async function* drive(program: string, request: RunRequest): AsyncGenerator<RunE
     const { text } = stderr();
     if (request.bounds === 'bypass' && text.includes('--dangerously-skip-permissions')) {
       return { kind: 'bypass-refused', message: text.trim() };
+    }
+    if (/unknown option|invalid\. Allowed choices/i.test(text)) {
+      const message = `It does not take aweek's options (${text.trim()}). ${whatToInstall('claude')}`;
+      return { kind: 'outage', cause: 'unsupported', message };
     }
     return unexplainedExit('claude', exit, text);
   } finally {

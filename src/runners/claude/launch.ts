@@ -1,15 +1,18 @@
 // How Claude Code is started for a run.
 import { join } from 'node:path';
-import { claudeHome } from '../../store/home.ts';
 import { SECRET_GLOBS } from '../bounds/files.ts';
+import { toolGrants } from '../bounds/judge.ts';
 import type { Environment, RunRequest } from '../runner.ts';
+import { claudeHome } from './description.ts';
 import { OFFERED_TOOLS } from './tools.ts';
+
+/** These keep secrets out of the results of a search that is itself allowed. Older versions heed only the second form. */
+export const SECRET_RULES = SECRET_GLOBS.flatMap((glob) => [`Read(//**/${glob})`, `Read(**/${glob})`]);
 
 const SETTINGS_WITHIN_BOUNDS = {
   // A skill's inline commands would run without a tool call to judge.
   disableSkillShellExecution: true,
-  // These keep secrets out of the results of a search that is itself allowed.
-  permissions: { deny: SECRET_GLOBS.map((glob) => `Read(//**/${glob})`) },
+  permissions: { deny: SECRET_RULES },
 };
 
 /** aweek's own plugin serves the owner, and listing its skills to an agent would only cost tokens. */
@@ -20,7 +23,8 @@ const HOOK_TIMEOUT = 14 * 24 * 60 * 60;
 
 export function argumentsFor({ bounds, identity, model, conversationId, tools }: RunRequest): string[] {
   const [command, ...args] = tools?.command ?? [];
-  const mcpServers = { aweek: { command, args, env: tools?.env } };
+  // aweek's tools are needed at once. The owner's can wait behind ToolSearch.
+  const mcpServers = { aweek: { command, args, env: tools?.env, alwaysLoad: true } };
   const settings = { ...SETTINGS_WITHIN_BOUNDS, ...(identity && NO_OWNER_SKILLS) };
   // `--flag=value` keeps a value that starts with a dash from being read as a flag.
   return [
@@ -30,12 +34,14 @@ export function argumentsFor({ bounds, identity, model, conversationId, tools }:
     '--verbose',
     '--include-partial-messages',
     '--forward-subagent-text',
+    '--include-hook-events',
     '--permission-prompt-tool=stdio',
     `--tools=${OFFERED_TOOLS.join(',')}`,
     ...(bounds === 'bypass'
       ? ['--permission-mode=bypassPermissions']
       : ['--permission-mode=default', `--settings=${JSON.stringify(settings)}`]),
     ...(tools ? [`--mcp-config=${JSON.stringify({ mcpServers })}`] : []),
+    ...(toolGrants(bounds).allow.length === 0 ? ['--strict-mcp-config'] : []),
     ...(model ? [`--model=${model}`] : []),
     ...(conversationId ? [`--resume=${conversationId}`] : []),
   ];
@@ -64,7 +70,7 @@ export function initializeRequest({ identity, banner }: RunRequest): object {
     subtype: 'initialize',
     systemPrompt: identity && [identity.systemPrompt],
     appendSystemPrompt: banner,
-    hooks: { PreToolUse: callback, PostToolBatch: callback },
+    hooks: { PreToolUse: callback, PostToolBatch: callback, SessionStart: [{ ...callback[0], matcher: 'compact' }] },
   };
 }
 

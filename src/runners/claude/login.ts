@@ -1,7 +1,7 @@
-import { askCli, versionOf } from '../cli.ts';
+import { askCli } from '../cli.ts';
 import { parseObject } from '../output.ts';
-import { findOnPath } from '../path.ts';
 import type { Environment, Login } from '../runner.ts';
+import { inspectCli } from '../version.ts';
 
 /** What `claude auth status` prints. */
 interface Status {
@@ -14,15 +14,11 @@ interface Status {
 }
 
 export async function checkLogin(env: Environment, folder: string): Promise<Login> {
-  const path = findOnPath('claude', env);
-  const nobody = { loggedIn: false, billed: 'nobody', reportsQuota: false };
-  if (!path) return nobody;
-  const [version, { stdout }] = await Promise.all([
-    versionOf(path, env, folder),
-    askCli([path, 'auth', 'status'], env, folder),
-  ]);
-  const status = parseObject<Status>(stdout.trim());
-  return { path, version, ...(status?.loggedIn ? { loggedIn: true, ...billing(status) } : nobody) };
+  const found = await inspectCli('claude', env, folder);
+  const nobody = { ...found, loggedIn: false, billed: 'nobody', reportsQuota: false };
+  if (!found || found.unfit) return nobody;
+  const status = parseObject<Status>((await askCli([found.path, 'auth', 'status'], env, folder)).stdout.trim());
+  return status?.loggedIn ? { ...found, loggedIn: true, ...billing(status) } : nobody;
 }
 
 /** Without a terminal, Claude Code uses an API key whenever there is one, even beside a subscription. */

@@ -67,6 +67,8 @@ export interface ResultLine {
   errors?: string[];
   stop_reason?: string | null;
   terminal_reason?: string;
+  /** How many times the model was called. */
+  num_turns?: number;
   api_error_status?: number | null;
   modelUsage?: ModelUsage;
   permission_denials?: { tool_name: string; tool_use_id: string; tool_input: ToolInput }[];
@@ -83,6 +85,8 @@ export interface RateLimitLine {
   type: 'rate_limit_event';
   rate_limit_info: {
     status: string;
+    /** Such as `five_hour`, or `seven_day_opus` for a limit on one model. */
+    rateLimitType?: string;
     /** In epoch seconds, here and below. */
     resetsAt?: number;
     unifiedWindows?: Record<string, { utilization?: number; resetsAt?: number }>;
@@ -113,10 +117,18 @@ export interface PermissionQuestion {
   decision_reason_type?: string;
 }
 
+export interface McpServer {
+  name: string;
+  status: string;
+  tools?: { name: string }[];
+}
+
 export interface ControlRequestLine {
   type: 'control_request';
   request_id: string;
-  request: { subtype: 'hook_callback'; input: ToolHook | BatchHook } | PermissionQuestion;
+  request:
+    | { subtype: 'hook_callback'; input: ToolHook | BatchHook | { hook_event_name: 'SessionStart' } }
+    | PermissionQuestion;
 }
 
 export interface ControlResponseLine {
@@ -125,7 +137,12 @@ export interface ControlResponseLine {
     subtype: 'success' | 'error';
     request_id: string;
     error?: string;
-    response?: { hooks_applied?: boolean; rate_limits_available?: boolean; session?: { model_usage?: ModelUsage } };
+    response?: {
+      mcpServers?: McpServer[];
+      hooks_applied?: boolean;
+      rate_limits_available?: boolean;
+      session?: { model_usage?: ModelUsage };
+    };
   };
 }
 
@@ -137,7 +154,10 @@ export type Line =
   | RateLimitLine
   | ControlRequestLine
   | ControlResponseLine
-  | { type: 'system'; subtype: 'init' }
+  | { type: 'system'; subtype: 'init'; claude_code_version?: string }
+  /** `stdout` is what one of the owner's hooks printed. */
+  | { type: 'system'; subtype: 'hook_response'; stdout?: string }
+  | { type: 'tool_progress' }
   | { type: 'user'; message: { content: string | Block[] }; parent_tool_use_id: string | null };
 
 export function textOf(content: string | Block[] = []): string {

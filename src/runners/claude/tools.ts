@@ -19,6 +19,8 @@ const TOOLS: Record<string, Describe> = {
   // An isolated subagent gets a git worktree under .claude/.
   Agent: ({ isolation }) => (isolation ? [{ action: 'write', target: '.claude/worktrees' }] : []),
   Skill: harmless,
+  // Without it, every tool of every MCP server is sent with every request.
+  ToolSearch: harmless,
   TodoWrite: harmless,
   WebFetch: harmless,
   WebSearch: harmless,

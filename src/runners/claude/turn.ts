@@ -1,9 +1,9 @@
 // One turn of Claude Code: its lines in, a run's events out.
 import type { Writable } from 'node:stream';
-import { SECOND, toIso } from '../../core/instant.ts';
 import { parseObject } from '../output.ts';
 import type { Ending, RunEvent, RunRequest } from '../runner.ts';
 import { usageChanges } from '../tally.ts';
+import { flawOfVersion } from '../version.ts';
 import { Calls } from './calls.ts';
 import { Control } from './control.ts';
 import { endingOf, endingOfRetry, quotaWindows } from './ending.ts';
@@ -12,6 +12,7 @@ import {
   type AssistantLine,
   type ControlResponseLine,
   type Line,
+  type RateLimitLine,
   type ResultLine,
   type StreamLine,
   textOf,
@@ -32,7 +33,8 @@ export class Turn {
   #started = false;
   #announced = false;
   #failure?: AssistantLine;
-  #resetsAt?: string;
+  #limit?: RateLimitLine['rate_limit_info'];
+  #stopReason?: string;
 
   constructor(input: Writable, request: RunRequest) {
     this.#request = request;
@@ -51,8 +53,8 @@ export class Turn {
         for (const block of typeof line.message.content === 'string' ? [] : line.message.content) {
           if (block.type !== 'tool_result') continue;
           const result = { id: block.tool_use_id, output: textOf(block.content), isError: block.is_error === true };
-          yield* this.#calls.ended(result.id, result.isError);
-          yield { type: 'tool-result', ...result, ...origin(line) };
+          const writes = yield* this.#calls.ended(result.id, result.isError);
+          yield { type: 'tool-result', ...result, ...writes, ...origin(line) };
         }
         return;
       case 'control_request':
@@ -60,15 +62,19 @@ export class Turn {
       case 'control_response':
         return yield* this.#answered(line.response);
       case 'rate_limit_event': {
-        const { status, resetsAt } = line.rate_limit_info;
-        this.#resetsAt = status === 'rejected' && resetsAt ? toIso(resetsAt * SECOND) : undefined;
+        this.#limit = line.rate_limit_info;
         const windows = quotaWindows(line.rate_limit_info);
         if (windows.length > 0) yield { type: 'quota', windows };
         return;
       }
       case 'system':
         if (line.subtype === 'api_retry') this.givenUp ??= endingOfRetry(line);
-        if (line.subtype === 'init') this.#started = true;
+        if (line.subtype === 'init') this.#began(line.claude_code_version);
+        if (line.subtype === 'hook_response')
+          this.#stopReason =
+            parseObject<{ stopReason?: string }>(line.stdout?.trim() ?? '')?.stopReason ?? this.#stopReason;
+        return yield { type: 'activity' };
+      case 'tool_progress':
         return yield { type: 'activity' };
       case 'result':
         return yield* this.#ended(line);
@@ -85,6 +91,12 @@ export class Turn {
     return this.#usage();
   }
 
+  #began(version: string | undefined): void {
+    this.#started = true;
+    const unfit = version && flawOfVersion('claude', version);
+    if (unfit) this.givenUp ??= { kind: 'outage', cause: 'unsupported', message: unfit };
+  }
+
   *#answered(answer: ControlResponseLine['response']): Generator<RunEvent> {
     if (answer.request_id !== 'initialize') {
       this.#control.answered(answer);
@@ -93,7 +105,7 @@ export class Turn {
       this.#control.release(answer.request_id);
     } else if (answer.subtype === 'error' || answer.response?.hooks_applied === false) {
       const message = `Claude Code will not let aweek check its tool calls. ${answer.error ?? ''}`.trim();
-      this.givenUp = { kind: 'fault', message, passing: false };
+      this.givenUp = { kind: 'outage', cause: 'unsupported', message };
     } else this.#control.begin();
   }
 
@@ -135,7 +147,7 @@ export class Turn {
     const lost = this.#request.conversationId && !this.#started && result.subtype === 'error_during_execution';
     this.verdict = lost
       ? { kind: 'conversation-lost' }
-      : endingOf({ result, failure: this.#failure, resetsAt: this.#resetsAt });
+      : endingOf({ result, failure: this.#failure, limit: this.#limit, stopReason: this.#stopReason });
     this.#meter.settle(result);
     yield* this.#usage();
   }

@@ -1,153 +1,31 @@
-// OpenCode, driven through a private server for each run. docs/runners.md says why.
-import { type AwakeTimer, awakeTimer } from '../awake-timer.ts';
-import { physical } from '../bounds/files.ts';
-import { onAbort, runCli, STOP_GRACE_MS } from '../cli.ts';
-import type { Ending, RunEvent, Runner, RunRequest } from '../runner.ts';
-import { endingOfError } from './ending.ts';
-import { agentName, environmentFor, SESSION_RULES, unboundSubagents } from './launch.ts';
-import { checkLogin } from './login.ts';
-import { Permissions } from './permissions.ts';
-import type { Agent, Session } from './protocol.ts';
-import { Server, ServerRefusal } from './server.ts';
-import { Shims } from './shims.ts';
-import { StepGate } from './step-gate.ts';
-import { Turn } from './turn.ts';
+// OpenCode, driven through a private server for each run. Its two major versions share little else.
+import { runCli } from '../cli.ts';
+import type { Ending, Environment, Login, RunEvent, Runner, RunRequest } from '../runner.ts';
+import { flawOfVersion, inspectCli, majorOf } from '../version.ts';
+import { opencode } from './description.ts';
+import { rememberedVersion } from './version.ts';
 
-/** A start can lose a race, for its port or to create OpenCode's database. No model has been called by then. */
-const MAX_STARTS = 4;
+export const openCodeRunner: Runner = { run: (request) => runCli('opencode', drive, request), checkLogin };
 
-export const openCodeRunner: Runner = {
-  run: (request) => runCli('opencode', drive, request),
-  checkLogin,
-  openCommand: (conversationId) => ['opencode', '--session', conversationId],
-};
+const isVersion2 = (version = ''): boolean => majorOf(version) >= 2;
 
 async function* drive(program: string, request: RunRequest): AsyncGenerator<RunEvent, Ending> {
-  if (request.model && !request.model.includes('/')) {
-    const message = `OpenCode names a model as "provider/model", not "${request.model}". \`opencode models\` lists them.`;
-    return { kind: 'fault', message, passing: false };
-  }
-  const shims = new Shims(request);
-  const gate = new StepGate();
-  try {
-    const gateUrl = await gate.listen();
-    const unbound: string[] = [];
-    for (let start = 1; ; start += 1) {
-      const env = environmentFor(request, shims, gateUrl, unbound);
-      const server = await Server.spawn(program, { ...request, env });
-      let ending: Ending;
-      try {
-        if (server.process.identity) yield { type: 'process', process: server.process.identity };
-        const ready = await prepare(server, request);
-        if ('session' in ready) return yield* converse(server, request, { ...ready, shims, gate });
-        unbound.push(...(ready.unbound ?? []));
-        ending = ready.ending;
-        if (ending.kind !== 'crashed' && !ready.unbound) return ending;
-      } finally {
-        await server.process.end();
-      }
-      if (start === MAX_STARTS) return ending;
-    }
-  } finally {
-    gate.close();
-    shims.remove();
-  }
+  const badModel = request.model && opencode.flawOfModel(request.model);
+  if (badModel) return { kind: 'fault', message: badModel, passing: false };
+  const version = await rememberedVersion(program, request);
+  // A program that gives no version is started all the same, since how it fails says more.
+  const unfit = version && flawOfVersion('opencode', version);
+  if (unfit) return { kind: 'outage', cause: 'unsupported', message: unfit };
+  const driver = await (isVersion2(version) ? import('./v2/drive.ts') : import('./v1/drive.ts'));
+  return yield* driver.drive(program, request);
 }
 
-interface Ready {
-  session: string;
-  agents: Agent[];
-}
-
-/** Everything up to the prompt. Subagents are known only now, so binding those that need it takes another start. */
-async function prepare(server: Server, request: RunRequest): Promise<Ready | { ending: Ending; unbound?: string[] }> {
-  const stopListening = onAbort(request.signal, () => void server.process.end());
-  try {
-    if (!(await server.listening())) throw new Error('The server exited.');
-    const agents = await server.call<Agent[]>('GET', '/agent');
-    const unbound = request.bounds === 'bypass' ? [] : unboundSubagents(agents);
-    if (unbound.length > 0) {
-      const message = `OpenCode lets ${unbound.join(', ')} use tools unasked, and aweek cannot override that.`;
-      return { ending: { kind: 'fault', message, passing: false }, unbound };
-    }
-    // Without a title, OpenCode would spend a model call on making one, and not report it.
-    const title = `aweek: ${request.identity?.slug ?? 'chat'}`;
-    const { id, directory } = request.conversationId
-      ? await server.call<Session>('GET', `/session/${encodeURIComponent(request.conversationId)}`)
-      : await server.call<Session>('POST', '/session', { title, permission: SESSION_RULES });
-    // Resumed from another folder, as after the project was moved, a session spends tokens and sends no event.
-    if (physical(directory) !== physical(request.folder)) return { ending: { kind: 'conversation-lost' } };
-    return { session: id, agents };
-  } catch (error) {
-    if (request.signal.aborted) return { ending: { kind: 'stopped' } };
-    if (!(error instanceof ServerRefusal)) return { ending: await server.death() };
-    if (error.status === 404 && request.conversationId) return { ending: { kind: 'conversation-lost' } };
-    return {
-      ending: error.error.data?.path ? endingOfError(error.error) : { kind: 'crashed', message: error.message },
-    };
-  } finally {
-    stopListening();
-  }
-}
-
-async function* converse(
-  server: Server,
-  request: RunRequest,
-  { session, agents, shims, gate }: Ready & { shims: Shims; gate: StepGate },
-): AsyncGenerator<RunEvent, Ending> {
-  let deadline: AwakeTimer | undefined;
-  /** A request fails when its question was already closed, or the server has died, which its events will show. */
-  const post = (path: string, body?: object): void => void server.call('POST', path, body).catch(() => {});
-  const permissions = new Permissions(request, shims, agents, (id, reply) => {
-    // A stopped run gets no answers, so it starts no further tool.
-    if (!deadline) post(`/permission/${id}/reply`, reply);
-  });
-  const letStepBegin = (ticket: string): void => {
-    if (!deadline) gate.release(ticket);
-  };
-  // The ticket is sent round through the event stream, so it comes back after the usage of every earlier step.
-  gate.onArrival = (ticket) =>
-    void server.call('POST', '/tui/show-toast', { message: ticket, variant: 'info' }).catch(() => letStepBegin(ticket));
-  const turn = new Turn(session, request, permissions);
-  const interrupt = (): void => {
-    if (deadline) return;
-    post(`/session/${session}/abort`);
-    server.process.noteDescendants();
-    deadline = awakeTimer(STOP_GRACE_MS, () => void server.process.end());
-  };
-  const stopListening = onAbort(request.signal, interrupt);
-  try {
-    for await (const event of server.events()) {
-      if (event.type === 'server.connected') {
-        if (request.signal.aborted) break;
-        await server.call('POST', `/session/${session}/prompt_async`, promptFor(request));
-      }
-      if (event.type === 'tui.toast.show') letStepBegin(event.properties.message);
-      yield* turn.read(event);
-      if (turn.verdict) break;
-      if (turn.givenUp) interrupt();
-    }
-  } catch (error) {
-    if (error instanceof ServerRefusal) turn.verdict = endingOfError(error.error);
-    else if (!(error instanceof Error && 'syscall' in error) && !request.signal.aborted) throw error;
-  } finally {
-    stopListening();
-    deadline?.cancel();
-  }
-  const stopped = request.signal.aborted;
-  yield* turn.lastUsage();
-  if (turn.givenUp) return turn.givenUp;
-  if (stopped && turn.verdict?.kind !== 'finished') return { kind: 'stopped' };
-  return turn.verdict ?? (await server.death());
-}
-
-/** A `text` part reaches the model as it is. OpenCode remembers neither the agent nor the banner between turns. */
-function promptFor(request: RunRequest): object {
-  const [providerID, ...model] = request.model?.split('/') ?? [];
-  return {
-    agent: agentName(request),
-    model: providerID && { providerID, modelID: model.join('/') },
-    system: request.banner || undefined,
-    parts: [{ type: 'text', text: request.prompt }],
-  };
+async function checkLogin(env: Environment, folder: string): Promise<Login> {
+  const found = await inspectCli('opencode', env, folder);
+  const nobody = { ...found, loggedIn: false, billed: 'nobody', reportsQuota: false };
+  if (!found || found.unfit) return nobody;
+  const { listCredentials } = await (isVersion2(found.version) ? import('./v2/login.ts') : import('./v1/login.ts'));
+  const { paid, free } = await listCredentials(found.path, env, folder);
+  if (paid.length > 0) return { ...nobody, loggedIn: true, billed: paid.join(', or ') };
+  return free ? { ...nobody, loggedIn: true, billed: 'nobody, for free public models', onlyFree: true } : nobody;
 }

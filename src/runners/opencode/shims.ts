@@ -1,59 +1,54 @@
-// A private folder for one run, with two small scripts that close gaps in OpenCode's permission checks.
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+// A private folder for one run, which holds what OpenCode is given as files, and a ripgrep that keeps secrets out.
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, delimiter, join } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 import { shellQuote } from '../../core/text.ts';
-import { homeOf } from '../../store/home.ts';
-import { SECRET_GLOBS } from '../bounds/files.ts';
+import { cacheHome } from '../../store/home.ts';
+import { isWithin, physical, SECRET_GLOBS } from '../bounds/files.ts';
+import { type Attempt, type Refusal, refusal } from '../bounds/judge.ts';
 import { findOnPath } from '../path.ts';
 import type { RunRequest } from '../runner.ts';
-
-/** What the shell says when it is given a command that aweek was never asked about. */
-export const NOT_GRANTED = 'aweek refused this call. Only commands that the owner has allowed can run.';
 
 export class Shims {
   readonly folder = mkdtempSync(join(tmpdir(), 'aweek-run-'));
   /** The PATH to give OpenCode. */
   readonly path: string | undefined;
-  /** The shell to give OpenCode, at the levels where commands need a grant. */
-  readonly shell?: string;
+  readonly #request: RunRequest;
   /** False until OpenCode has a ripgrep, which it fetches at its first search. */
-  readonly searchesAreFiltered: boolean = true;
+  readonly #searchesAreFiltered: boolean = false;
 
   constructor(request: RunRequest) {
     const { bounds, env } = request;
+    this.#request = request;
     this.path = env.PATH;
-    if (bounds === 'bypass') return;
-    const fetched = join(env.XDG_CACHE_HOME || join(homeOf(env), '.cache'), 'opencode/bin');
-    const ripgrep = findOnPath('rg', env) ?? findOnPath('rg', { PATH: fetched });
-    this.searchesAreFiltered = ripgrep !== undefined;
-    if (ripgrep) {
-      this.#write('path/rg', filteredRipgrep(ripgrep));
-      this.path = [join(this.folder, 'path'), env.PATH].join(delimiter);
-    }
-    if (bounds.access === 'shell') return;
-    const shell = findOnPath('bash', env) ?? '/bin/sh';
-    this.shell = this.#write(`shell/${basename(shell)}`, grantedShell(shell, join(this.folder, 'granted')));
+    const ripgrep = findOnPath('rg', env) ?? findOnPath('rg', { PATH: join(cacheHome(env), 'opencode/bin') });
+    if (bounds === 'bypass' || !ripgrep) return;
+    this.#searchesAreFiltered = true;
+    this.keep('path/rg', filteredRipgrep(ripgrep));
+    this.path = [join(this.folder, 'path'), env.PATH].join(delimiter);
   }
 
   /** Keeps text out of the environment, whose size is limited, and gives the file's path. */
   keep(name: string, text: string): string {
-    return this.#write(name, text);
-  }
-
-  grant(questionId: string, command: string): void {
-    if (this.shell) this.#write(`granted/${basename(questionId)}`, `${command}.`);
-  }
-
-  remove(): void {
-    rmSync(this.folder, { recursive: true, force: true });
-  }
-
-  #write(name: string, text: string): string {
     const path = join(this.folder, name);
     mkdirSync(join(path, '..'), { recursive: true });
     writeFileSync(path, text, { mode: 0o700 });
     return path;
+  }
+
+  refuseUnfilteredSearch(tool: string, search: Attempt): Refusal | undefined {
+    const { bounds, folder } = this.#request;
+    if (this.#searchesAreFiltered || tool !== 'grep' || bounds === 'bypass') return undefined;
+    const data = physical(join(bounds.projectDir, '.aweek'));
+    const target = resolve(folder, search.target);
+    // Given a file, OpenCode searches the folder that holds it.
+    const root = physical(existsSync(`${target}/.`) ? target : join(target, '..'));
+    if (!isWithin(root, data) && !isWithin(data, root)) return undefined;
+    return refusal(tool, search, 'Until ripgrep is installed, search a folder that does not hold .aweek/.');
+  }
+
+  remove(): void {
+    rmSync(this.folder, { recursive: true, force: true });
   }
 }
 
@@ -70,17 +65,5 @@ for word; do
   set -- "$@" "$word"
 done
 exec ${shellQuote(ripgrep)} "$@" $globs
-`;
-}
-
-/** OpenCode does not ask about a line in which it finds no program to run, such as `> file`. */
-function grantedShell(shell: string, grants: string): string {
-  return `#!/bin/sh
-for command; do :; done
-for grant in ${shellQuote(grants)}/*; do
-  [ -f "$grant" ] && [ "$(cat "$grant")" = "$command." ] && exec ${shellQuote(shell)} "$@"
-done
-echo ${shellQuote(NOT_GRANTED)}
-exit 126
 `;
 }

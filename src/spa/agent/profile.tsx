@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react';
-import { RUNNER_TITLES } from '../../core/outage.ts';
 import { formatTokens, formatUsd } from '../../core/usage.ts';
 import type { AgentDetails } from '../api-types.ts';
 import { useAgent } from '../data/queries.ts';
@@ -58,7 +57,7 @@ function patterns(list: string[] = []): ReactNode {
 }
 
 function Settings({
-  agent: { description, runner, model, access, budget, settings },
+  agent: { description, runnerTitle, model, access, budget, settings },
 }: {
   agent: AgentDetails;
 }): ReactNode {
@@ -67,8 +66,8 @@ function Settings({
       className="card p-4"
       rows={{
         Description: description,
-        Runner: RUNNER_TITLES[runner],
-        Model: model ?? `${RUNNER_TITLES[runner]} chooses`,
+        Runner: runnerTitle,
+        Model: model ?? `${runnerTitle} chooses`,
         Access: ACCESS[access],
         Allowed: patterns(settings.allow),
         Denied: patterns(settings.deny),

@@ -45,12 +45,12 @@ function Review({
   objectives,
   feedback,
 }: AgentReview): ReactNode {
-  const { planned, completed, verified, failed, skipped, blocked, open, runs, tokens, costUsd } = figures;
+  const { planned, completed, verified, unconfirmed, failed, skipped, blocked, open, runs, tokens, costUsd } = figures;
   return (
     <Body>
       <Figures>
         <Figure label="Done" value={`${completed} of ${planned}`}>
-          {verified} verified by a check
+          {verified} verified by a check{unconfirmed > 0 && `, ${unconfirmed} unconfirmed`}
         </Figure>
         <Figure label="Not done" value={failed + skipped + blocked + open}>
           {listCounts({ failed, skipped, blocked, open }) || 'Nothing is left over'}
@@ -75,7 +75,7 @@ function Review({
                 key={task.taskId}
                 agent={agent}
                 look={taskLook({ ...task, status: 'completed' })}
-                words={task.summary}
+                words={[task.summary, task.refused].filter(Boolean).join(' ')}
                 {...task}
               />
             ))}

@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react';
-import { RUNNER_TITLES } from '../../core/outage.ts';
 import { formatTokens, sumUsage } from '../../core/usage.ts';
 import type { RunView } from '../api-types.ts';
 import { FileLink, TaskLink } from '../shell/sheet-links.tsx';
@@ -29,7 +28,7 @@ export function RunFacts({ run }: { run: RunView }): ReactNode {
               <When at={run.startedAt} /> · <Elapsed {...run} />
             </>
           ),
-          Runner: `${RUNNER_TITLES[run.runner]}, ${run.access} access`,
+          Runner: `${run.runnerTitle}, ${run.access} access`,
           Model: [...new Set(run.spend.map(({ model }) => model))].join(', '),
           Cost: (
             <>

@@ -14,6 +14,8 @@ export const KINDS: Record<InboxItem['kind'], Look & { noun: string }> = {
   stopped: { label: 'has stopped', noun: 'stopped agent', icon: CirclePause, tone: 'warn' },
   draft: { ...LOOKS.draft, label: 'has a draft', noun: 'draft', tone: 'accent' },
   failed: { ...LOOKS.failed, label: 'failed', noun: 'failure' },
+  unconfirmed: { ...LOOKS.unconfirmed, label: 'ended unconfirmed', noun: 'unconfirmed result' },
+  refused: { label: 'finished despite a refusal', noun: 'result with a refusal', icon: Lock, tone: 'plain' },
 };
 
 export function NeedsYou({ items }: { items: InboxItem[] }): ReactNode {

@@ -6,6 +6,7 @@ import {
   Circle,
   CircleDashed,
   CirclePause,
+  CircleQuestionMark,
   CircleX,
   CloudOff,
   CornerDownRight,
@@ -40,6 +41,7 @@ export interface Look {
 
 export const LOOKS = {
   verified: { label: 'Verified', icon: ShieldCheck, tone: 'good' },
+  unconfirmed: { label: 'Unconfirmed', icon: CircleQuestionMark, tone: 'warn' },
   completed: { label: 'Finished', icon: Check, tone: 'plain' },
   'in-progress': { label: 'Running', icon: LoaderCircle, tone: 'accent' },
   pending: { label: 'Planned', icon: Circle, tone: 'plain' },
@@ -65,12 +67,14 @@ export const AGENT_LOOKS: Record<AgentSummary['state'], Look> = {
   held: { label: 'Held', icon: TriangleAlert, tone: 'bad' },
 };
 
-export function taskLook(task: Pick<Task, 'status' | 'verified'> & { draft?: boolean }): Look {
+export function taskLook(task: Pick<Task, 'status' | 'verified' | 'unconfirmed'> & { draft?: boolean }): Look {
   if (task.draft) return LOOKS.draft;
+  if (task.unconfirmed) return LOOKS.unconfirmed;
   return LOOKS[task.status === 'completed' && task.verified ? 'verified' : task.status];
 }
 
-export function runLook({ outcome, check }: Pick<Run, 'outcome' | 'check'>): Look {
+export function runLook({ outcome, check, unconfirmed }: Pick<Run, 'outcome' | 'check' | 'unconfirmed'>): Look {
+  if (unconfirmed) return LOOKS.unconfirmed;
   // A run is history: its question may have been answered since.
   if (outcome === 'blocked') return { ...LOOKS.blocked, label: 'Blocked' };
   return LOOKS[outcome === 'completed' && check?.passed ? 'verified' : (outcome ?? 'in-progress')];

@@ -1,4 +1,5 @@
 // The parts of OpenCode's server API that aweek reads. Events of other types are ignored.
+import type { Spent } from '../amounts.ts';
 
 export interface Rule {
   permission: string;
@@ -16,6 +17,22 @@ export interface Agent {
 export interface Session {
   id: string;
   directory: string;
+}
+
+export interface Config {
+  model?: string;
+  instructions?: string[];
+}
+
+/** A provider that OpenCode can use. `env` lists the variables that may hold its key. */
+export interface Provider {
+  id: string;
+  name: string;
+  source: 'env' | 'config' | 'api' | 'custom';
+  env: string[];
+  key?: string;
+  /** The key is "public" for free models. */
+  options: { apiKey?: string };
 }
 
 export interface ServerError {
@@ -57,20 +74,27 @@ export interface ToolInput {
   path?: string;
   pattern?: string;
   prompt?: string;
+  patchText?: string;
+  /** In a call to `invalid`: the tool that the model asked for. */
+  tool?: string;
 }
 
 export interface ToolPart extends PartOf {
   type: 'tool';
   tool: string;
   callID: string;
-  state: { status: 'pending' | 'running' | 'completed' | 'error'; input: ToolInput; output?: string; error?: string };
+  state: {
+    status: 'pending' | 'running' | 'completed' | 'error';
+    input: ToolInput;
+    output?: string;
+    error?: string;
+    metadata?: { exit?: number | null };
+  };
 }
 
-export interface StepFinishPart extends PartOf {
+export interface StepFinishPart extends PartOf, Spent {
   type: 'step-finish';
   reason: string;
-  cost?: number;
-  tokens?: { input?: number; output?: number; reasoning?: number; cache?: { read?: number; write?: number } };
 }
 
 export type Part =

@@ -1,7 +1,10 @@
 // One turn of OpenCode: its server's events in, a run's events out. Every other session there is a subagent's.
-import type { Ending, RunEvent, RunRequest } from '../runner.ts';
-import { usageChanges } from '../tally.ts';
-import { endingOfError, endingOfRetry, endingOfStep } from './ending.ts';
+import type { Ending, RunEvent, RunRequest } from '../../runner.ts';
+import { usageChanges } from '../../tally.ts';
+import { charactersSent } from '../amounts.ts';
+import { endingOfStep, ONLY_FREE_MODELS } from '../endings.ts';
+import { commandResult, patchedPaths } from '../tool-results.ts';
+import { endingOfError, endingOfRetry } from './ending.ts';
 import { OpenCodeMeter } from './meter.ts';
 import type { Permissions } from './permissions.ts';
 import type { Message, Part, ServerError, ServerEvent, ToolPart } from './protocol.ts';
@@ -11,6 +14,10 @@ export class Turn {
   verdict?: Ending;
   /** Set when aweek has seen enough to stop the session. It stands, whatever the server says next. */
   givenUp?: Ending;
+  /** Whether OpenCode has replaced the start of the main conversation with a summary. */
+  compacted = false;
+  /** The providers of free public models that nobody has chosen. */
+  readonly #unchosen: readonly string[];
   readonly #session: string;
   readonly #permissions: Permissions;
   readonly #meter: OpenCodeMeter;
@@ -25,17 +32,23 @@ export class Turn {
   #lastReason?: string;
   #error?: ServerError;
 
-  constructor(session: string, { prompt, banner, identity }: RunRequest, permissions: Permissions) {
+  constructor(session: string, request: RunRequest, permissions: Permissions, unchosen: readonly string[]) {
+    this.#unchosen = unchosen;
     this.#session = session;
     this.#permissions = permissions;
-    this.#meter = new OpenCodeMeter(prompt.length + banner.length + (identity?.systemPrompt.length ?? 0));
+    this.#meter = new OpenCodeMeter(charactersSent(request));
   }
 
   *read(event: ServerEvent): Generator<RunEvent> {
     switch (event.type) {
       case 'message.updated': {
         const { info } = event.properties;
-        if (info.role === 'assistant') this.#answers.set(info.sessionID, info);
+        if (info.role !== 'assistant') return;
+        this.#answers.set(info.sessionID, info);
+        if (info.sessionID !== this.#session) return;
+        this.compacted ||= info.summary === true;
+        // An answer is announced before its request reaches the step gate, so nothing has been sent yet.
+        if (this.#unchosen.includes(info.providerID)) this.givenUp ??= ONLY_FREE_MODELS;
         return;
       }
       case 'message.part.updated':
@@ -115,11 +128,19 @@ export class Turn {
     this.#calls.add(id);
     if (state.status === 'running') return;
     this.#calls.delete(id);
-    const output = state.output ?? state.error ?? '';
-    yield { type: 'tool-result', id, output, isError: state.status === 'error', ...this.#origin(part) };
+    yield { type: 'tool-result', id, ...resultOf(part), ...this.#origin(part) };
   }
 
   #origin({ sessionID }: Part): { subagent?: true } {
     return sessionID === this.#session ? {} : { subagent: true };
   }
+}
+
+function resultOf({ tool, state }: ToolPart): { output: string; isError: boolean; wrote?: string[] } {
+  const { status, input, output = '', error = '', metadata } = state;
+  if (status === 'error' || tool === 'invalid') return { output: error || output, isError: true };
+  if (tool === 'apply_patch') return { output, isError: false, wrote: patchedPaths(input.patchText ?? '') };
+  if (/^(write|edit|multiedit)$/.test(tool) && input.filePath)
+    return { output, isError: false, wrote: [input.filePath] };
+  return commandResult(output, tool === 'bash' ? metadata?.exit : undefined);
 }

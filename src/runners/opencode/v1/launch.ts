@@ -1,17 +1,16 @@
 // How OpenCode is configured for a run. Nothing is written to the owner's configuration.
-import { join } from 'node:path';
-import { configHome, homeOf } from '../../store/home.ts';
-import { parseObject } from '../output.ts';
-import type { Environment, RunRequest } from '../runner.ts';
+import { toolGrants } from '../../bounds/judge.ts';
+import type { Environment, RunRequest } from '../../runner.ts';
+import type { Shims } from '../shims.ts';
+import { aroundProxy, inheritedConfig } from '../surroundings.ts';
+import { grantedShell } from './granted-shell.ts';
 import type { Agent, Rule } from './protocol.ts';
-import type { Shims } from './shims.ts';
 
 /**
  * Matches every permission, as `*` does. Configurations merge key by key and the last matching rule decides,
  * so a key that nobody else uses is what puts aweek's rule after theirs.
  */
 export const EVERYTHING = '***';
-const ASK = { [EVERYTHING]: 'ask' };
 /** aweek's own skills are the owner's, and listing them to an agent would only cost tokens. */
 const NO_OWNER_SKILLS = { 'skill***': { 'aweek-*': 'deny' } };
 
@@ -35,12 +34,32 @@ export function unboundSubagents(agents: Agent[]): string[] {
   return agents.filter(allowsItself).map(({ name }) => name);
 }
 
+/**
+ * Has OpenCode ask about every call. A tool that is denied outright is not sent to the model, and the name of every
+ * MCP tool has an underscore, so the owner's tools are denied but for those that a grant could cover.
+ */
+function askingRules({ bounds }: RunRequest): Record<string, string> {
+  const { allow, deny } = toolGrants(bounds);
+  const rules = (action: string, patterns: readonly string[]): [string, string][] =>
+    patterns.map((pattern) => [pattern.replace(/\*+$/, EVERYTHING), action]);
+  const granted = allow.includes('*') ? [] : [...rules('deny', ['*_*']), ...rules('ask', allow)];
+  const withheld = rules(
+    'deny',
+    deny.filter((pattern) => pattern.includes('_')),
+  );
+  const own = rules('ask', ['aweek_*', 'external_directory*', 'doom_loop*']);
+  return Object.fromEntries([[EVERYTHING, 'ask'], ...granted, ...withheld, ...own]);
+}
+
 export function environmentFor(request: RunRequest, shims: Shims, gateUrl: string, unbound: string[]): Environment {
   const { env, identity, tools } = request;
-  const inherited = parseObject<Record<string, object>>(env.OPENCODE_CONFIG_CONTENT?.trim() ?? '') ?? {};
-  const agents: Record<string, object> = Object.fromEntries(unbound.map((name) => [name, { permission: ASK }]));
+  const inherited = inheritedConfig(env);
+  const ask = askingRules(request);
+  const shell = grantedShell(request, shims);
+  const agents: Record<string, object> = Object.fromEntries(unbound.map((name) => [name, { permission: ask }]));
   if (identity) {
-    const prompt = `{file:${shims.keep('identity.md', identity.systemPrompt)}}`;
+    // A banner that comes with the prompt is lost when the conversation is shortened.
+    const prompt = `{file:${shims.keep('identity.md', `${identity.systemPrompt}\n\n${request.banner}`)}}`;
     agents[`aweek:${identity.slug}`] = { mode: 'primary', prompt };
   }
   const theirs: object | string | undefined = inherited.permission;
@@ -50,13 +69,13 @@ export function environmentFor(request: RunRequest, shims: Shims, gateUrl: strin
     agent: { ...inherited.agent, ...agents },
     permission: {
       ...(typeof theirs === 'string' ? { '*': theirs } : theirs),
-      ...ASK,
+      ...ask,
       ...(identity && NO_OWNER_SKILLS),
     },
     instructions: [inherited.instructions ?? [], gateUrl].flat(),
     mcp: { ...inherited.mcp, aweek: server },
     experimental: { ...inherited.experimental, continue_loop_on_deny: true },
-    ...(shims.shell && { shell: shims.shell }),
+    ...(shell && { shell }),
     share: 'disabled',
     // A snapshot runs git over the whole project at every step, for an undo that nobody is there to use.
     snapshot: false,
@@ -66,22 +85,9 @@ export function environmentFor(request: RunRequest, shims: Shims, gateUrl: strin
     ...aroundProxy(env),
     PATH: shims.path,
     OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
+    ...(request.webSearch && { OPENCODE_ENABLE_EXA: '1' }),
     OPENCODE_DISABLE_AUTOUPDATE: '1',
     OPENCODE_EXPERIMENTAL_BACKGROUND_SUBAGENTS: 'false',
     OPENCODE_EXPERIMENTAL_DISABLE_FILEWATCHER: 'true',
   };
-}
-
-/** A proxy could not reach the step gate, which listens on this machine's loopback. */
-function aroundProxy({ http_proxy, HTTP_PROXY, no_proxy, NO_PROXY }: Environment): Environment {
-  const hosts = [no_proxy || NO_PROXY, '127.0.0.1'].filter(Boolean).join(',');
-  return http_proxy || HTTP_PROXY ? { no_proxy: hosts, NO_PROXY: hosts } : {};
-}
-
-/** The folders outside the project that OpenCode sends the model to. See `Scope.cliFolders`. */
-export function cliFolders(request: RunRequest): string[] {
-  const home = homeOf(request.env);
-  const data = request.env.XDG_DATA_HOME || join(home, '.local/share');
-  const skills = [join(configHome(request.env), 'opencode'), join(home, '.claude'), join(home, '.agents')];
-  return [join(data, 'opencode/tool-output'), ...skills.map((folder) => join(folder, 'skills'))];
 }

@@ -1,9 +1,8 @@
 // What an OpenCode run has spent. Each step of each session reports its own counts, once its tools have ended.
-import { type Amounts, countedTokens, type Usage } from '../../core/usage.ts';
-import { amounts, byModel, countOf, type Meter } from '../tally.ts';
+import { type Amounts, countedTokens, type Usage } from '../../../core/usage.ts';
+import { byModel, type Meter } from '../../tally.ts';
+import { amountsOf, firstStepEstimate } from '../amounts.ts';
 import type { StepFinishPart } from './protocol.ts';
-
-const CHARACTERS_PER_TOKEN = 4;
 
 export class OpenCodeMeter implements Meter {
   #total: Usage[] = [];
@@ -12,9 +11,8 @@ export class OpenCodeMeter implements Meter {
   readonly #previous = new Map<string, Amounts>();
   #latest: Amounts;
 
-  /** A first step has no step before it, so its estimate comes from the length of what was sent. */
   constructor(charactersSent: number) {
-    this.#latest = { ...amounts(() => 0), input: Math.ceil(charactersSent / CHARACTERS_PER_TOKEN) };
+    this.#latest = firstStepEstimate(charactersSent);
   }
 
   open(session: string, model: string): void {
@@ -22,16 +20,10 @@ export class OpenCodeMeter implements Meter {
     this.#open.set(session, model);
   }
 
-  close({ sessionID: session, tokens = {}, cost = 0 }: StepFinishPart): void {
+  close(part: StepFinishPart): void {
+    const session = part.sessionID;
     const model = this.#open.get(session);
-    const step: Amounts = {
-      input: countOf(tokens.input),
-      output: countOf(tokens.output),
-      reasoning: countOf(tokens.reasoning),
-      cacheWrite: countOf(tokens.cache?.write),
-      cacheRead: countOf(tokens.cache?.read),
-      costUsd: Math.max(0, cost),
-    };
+    const step = amountsOf(part);
     if (model === undefined || countedTokens(step) === 0) {
       this.#estimate(session);
       return;

@@ -9,10 +9,13 @@ import type { AddressInfo } from 'node:net';
 export class StepGate {
   /** Called for each step that arrives. It waits until `release` is given the ticket. */
   onArrival: (ticket: string) => void = (ticket) => this.release(ticket);
+  /** Whether any step has come here. */
+  wasAsked = false;
   readonly #waiting = new Map<string, ServerResponse>();
   readonly #listener = createServer((_request, response) => {
     // OpenCode waits only five seconds for the headers, but as long as it takes for the body.
     response.flushHeaders();
+    this.wasAsked = true;
     const ticket = randomUUID();
     this.#waiting.set(ticket, response);
     this.onArrival(ticket);
@@ -24,9 +27,9 @@ export class StepGate {
     return `http://127.0.0.1:${(this.#listener.address() as AddressInfo).port}/`;
   }
 
-  /** An empty body adds nothing to the prompt. */
-  release(ticket: string): void {
-    this.#waiting.get(ticket)?.end();
+  /** `text` is added to the step's system prompt. */
+  release(ticket: string, text = ''): void {
+    this.#waiting.get(ticket)?.end(text);
     this.#waiting.delete(ticket);
   }
 

@@ -1,26 +1,18 @@
 // Why an OpenCode run ended, read from what its server reports. The model's own text is never looked at.
-import { SECOND, toIso } from '../../core/instant.ts';
-import type { OutageCause } from '../../core/outage.ts';
-import { CUT_OFF, DECLINED, LONGEST_WAIT_MS } from '../cli.ts';
-import { parseObject } from '../output.ts';
-import type { Ending } from '../runner.ts';
+import { SECOND, toIso } from '../../../core/instant.ts';
+import type { OutageCause } from '../../../core/outage.ts';
+import { CUT_OFF, DECLINED, LONGEST_WAIT_MS } from '../../cli.ts';
+import { endingOfRefusal, UNREACHABLE } from '../../outages.ts';
+import { parseObject } from '../../output.ts';
+import type { Ending } from '../../runner.ts';
+import type { ServerRefusal } from '../server.ts';
 import type { Retry, ServerError } from './protocol.ts';
 
-/** OpenCode's own words for a request that reached no server. A retry carries no status, so they are all there is. */
-const UNREACHABLE = /^Cannot connect to API/;
-/** Anthropic gives an empty balance the status and type of any bad request. Only the error's message tells. */
-const LOW_BALANCE = /^Your credit balance is too low/;
 const CONNECTION_ATTEMPTS = 2;
 
-export function endingOfStep(reason: string | undefined, text: string): Ending {
-  if (reason === 'stop') return { kind: 'finished', text };
-  if (reason === 'content-filter') return DECLINED;
-  if (reason === 'length') return CUT_OFF;
-  return {
-    kind: 'fault',
-    message: `OpenCode stopped before the model had finished (${reason ?? 'no answer'}).`,
-    passing: true,
-  };
+/** The error in the answer to a request that the server turned down. */
+export function errorIn({ body, message }: ServerRefusal): ServerError {
+  return parseObject<ServerError>(body) ?? { name: message };
 }
 
 export function endingOfError({ name, data = {} }: ServerError): Ending {
@@ -33,6 +25,8 @@ export function endingOfError({ name, data = {} }: ServerError): Ending {
   const resetsAt = cause === 'usage-limit' && resetOf(data.responseHeaders);
   if (cause) return { kind: 'outage', cause, message, ...(resetsAt && { resetsAt }) };
   const { statusCode: status, isRetryable = false } = data;
+  if (status && status < 500 && !isRetryable) return endingOfRefusal(status, message);
+  if (name === 'ContextOverflowError') return endingOfRefusal(400, message);
   return { kind: 'fault', message, passing: status ? status >= 500 || isRetryable : name === 'APIError' };
 }
 
@@ -40,8 +34,8 @@ function outageOf(name: string, data: NonNullable<ServerError['data']>): OutageC
   const { statusCode: status, message = '', responseBody = '' } = data;
   const type = parseObject<{ error?: { type?: string } }>(responseBody)?.error?.type;
   const unpaid = type === 'billing_error' || type === 'insufficient_quota' || type === 'CreditsError';
-  if (status === 402 || unpaid || (status === 400 && LOW_BALANCE.test(message))) return 'no-credit';
-  if (name === 'ProviderAuthError' || status === 401 || status === 403) return 'logged-out';
+  if (unpaid) return 'no-credit';
+  if (name === 'ProviderAuthError') return 'logged-out';
   if (status === 429) return 'usage-limit';
   return status === undefined && UNREACHABLE.test(message) ? 'offline' : undefined;
 }

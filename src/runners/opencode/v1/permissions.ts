@@ -1,13 +1,14 @@
 // Answering OpenCode's permission questions. It is set to ask about every tool call, in every session.
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { matchesPattern } from '../../core/pattern.ts';
-import { isWithin, physical } from '../bounds/files.ts';
-import { type Attempt, createJudge, type Judge, type Refusal, refusal, searchRoot } from '../bounds/judge.ts';
-import type { RunEvent, RunRequest } from '../runner.ts';
-import { cliFolders, EVERYTHING } from './launch.ts';
+import { matchesPattern } from '../../../core/pattern.ts';
+import { type Attempt, createJudge, type Judge, refusal, searchRoot } from '../../bounds/judge.ts';
+import type { RunEvent, RunRequest } from '../../runner.ts';
+import type { Shims } from '../shims.ts';
+import { cliFolders } from '../surroundings.ts';
+import { grantCommand, NOT_GRANTED } from './granted-shell.ts';
+import { EVERYTHING } from './launch.ts';
 import type { Agent, Question, ToolPart } from './protocol.ts';
-import { NOT_GRANTED, type Shims } from './shims.ts';
 
 /** `external_directory` and `doom_loop` come on top of a call's own question, which is the one that is judged. */
 const HARMLESS = /^(external_directory|doom_loop|webfetch|websearch|codesearch|todowrite|todoread|skill|aweek_.*)$/;
@@ -55,6 +56,11 @@ export class Permissions {
     if (part.tool === 'bash' && output?.trim() === NOT_GRANTED) {
       yield { type: 'denial', action: 'command', tool: part.tool, target: input.command ?? '' };
     }
+    // A call to a tool that was not offered comes as a call to `invalid`. It may be one that needs a grant.
+    if (part.tool === 'invalid' && status === 'completed' && input.tool?.includes('_') && !HARMLESS.test(input.tool)) {
+      const refused = this.#judge(input.tool, [{ action: 'other', target: input.tool }]);
+      if (refused) yield refused.denial;
+    }
     yield* this.#answer();
   }
 
@@ -79,14 +85,14 @@ export class Permissions {
     const [main = { action: 'other', target: tool }] = attempts;
     const refused =
       this.#judge(tool, attempts) ??
-      this.#refuseUnfilteredSearch(tool, main) ??
+      this.#shims.refuseUnfilteredSearch(tool, main) ??
       (this.#deniedByOwner(question, call) ? refusal(tool, main, "The owner's OpenCode settings deny it.") : undefined);
     if (refused) {
       call.refusal = { questionId: question.id, message: refused.message, sent: false };
       yield refused.denial;
       return;
     }
-    if (question.permission === 'bash') this.#shims.grant(question.id, main.target);
+    if (question.permission === 'bash') grantCommand(this.#request, this.#shims, question.id, main.target);
     this.#reply(question.id, { reply: 'once' });
   }
 
@@ -105,24 +111,13 @@ export class Permissions {
   #deniedByOwner({ permission, patterns }: Question, call?: Call): boolean {
     const rules = this.#agents.find(({ name }) => name === call?.agent)?.permission ?? [];
     const theirs = rules.filter(
-      (rule) => rule.permission !== EVERYTHING && matchesPattern(rule.permission, permission),
+      (rule) => !rule.permission.includes(EVERYTHING) && matchesPattern(rule.permission, permission),
     );
     const exempt = permission === 'external_directory' || permission.startsWith('aweek_');
     return (
       !exempt &&
       patterns.some((text) => theirs.findLast((rule) => matchesPattern(rule.pattern, text))?.action === 'deny')
     );
-  }
-
-  #refuseUnfilteredSearch(tool: string, search: Attempt): Refusal | undefined {
-    const { bounds } = this.#request;
-    if (this.#shims.searchesAreFiltered || tool !== 'grep' || bounds === 'bypass') return undefined;
-    const data = physical(join(bounds.projectDir, '.aweek'));
-    const target = resolve(this.#request.folder, search.target);
-    // Given a file, OpenCode searches the folder that holds it.
-    const root = physical(existsSync(`${target}/.`) ? target : join(target, '..'));
-    if (!isWithin(root, data) && !isWithin(data, root)) return undefined;
-    return refusal(tool, search, 'Until ripgrep is installed, search a folder that does not hold .aweek/.');
   }
 }
 

@@ -1,0 +1,82 @@
+// The parts of a prompt that say where a run works, what it may do, what it may spend and who could help.
+import { spendOf } from '../core/budget.ts';
+import { SECOND } from '../core/instant.ts';
+import { exactLine } from '../core/pattern.ts';
+import { clip, oneLine } from '../core/text.ts';
+import { formatDuration } from '../core/time.ts';
+import { formatTokens, formatUsd } from '../core/usage.ts';
+import type { Bounds } from '../runners/runner.ts';
+import { mapAgents } from '../store/agents.ts';
+import { readBudget, readTeamTokens, runsSinceRetry } from '../store/runs.ts';
+import { readIdentity } from '../subagents/discovery.ts';
+import type { Job } from './job.ts';
+import { identityFileOf } from './state.ts';
+
+const PATTERNS_ROOM = 1500;
+const MAX_TEAMMATES = 8;
+
+const FILE_ACCESS = {
+  read: 'You may read the project and the web, and write only in your deliverables folder.',
+  edit: 'You may read the web, and read and write inside the project.',
+  shell: 'You may read the web, read and write inside the project, and run commands.',
+};
+
+const lines = (...items: (string | false | 0 | undefined)[]): string => items.filter(Boolean).join('\n');
+
+export function placeAndProof({ project, task, folder, deliverablesDir }: Job): string {
+  return lines(
+    `Deliverables folder: ${deliverablesDir}`,
+    'Save what the owner should read there.',
+    folder !== project.dir &&
+      `You are in a git worktree on a branch of your own: ${folder}\nWhat git ignores there is not kept.`,
+    task.verify?.files?.length && `You must produce: ${task.verify.files.join(', ')}`,
+    task.verify?.command && `Afterwards aweek checks your work with: ${task.verify.command}`,
+  );
+}
+
+export function permissions({ access, allow, deny }: Bounds): string {
+  const listed = (patterns: readonly string[]): string =>
+    clip(patterns.map((pattern) => `\`${exactLine(pattern) ?? pattern}\``).join(', '), PATTERNS_ROOM);
+  const commands =
+    allow.length === 0
+      ? 'You may not run commands, not even `ls`: use the file and search tools.'
+      : `You may run only these commands, where * stands for anything: ${listed(allow)}. Each part of a pipe or a chain must be one of them.`;
+  return lines(
+    FILE_ACCESS[access],
+    access === 'shell' ? allow.length > 0 && `The owner has expressly allowed: ${listed(allow)}.` : commands,
+    deny.length > 0 && `Always refused: ${listed(deny)}.`,
+  );
+}
+
+export function limits({ project, config, agent, task }: Job, now: number): string {
+  const budget = readBudget(project, agent, config.timeZone, now);
+  const taskLimit = task.tokenLimit ?? agent.taskTokenLimit;
+  const left = [
+    budget.limit > 0 && budget.limit - budget.used,
+    !!taskLimit && taskLimit - spendOf(runsSinceRetry(project, task)).tokens,
+    config.teamTokenLimit > 0 && config.teamTokenLimit - readTeamTokens(project, config.timeZone, now),
+  ].filter((tokens) => tokens !== false);
+  const amounts = [
+    left.length > 0 && `${formatTokens(Math.max(0, Math.min(...left)))} tokens`,
+    budget.usdLimit > 0 && formatUsd(Math.max(0, budget.usdLimit - budget.usedUsd)),
+  ].filter(Boolean);
+  return lines(
+    `This run is stopped after ${formatDuration((task.timeoutSec ?? config.maxRunSec) * SECOND)}, so save your work as you go.`,
+    amounts.length > 0 && `Your remaining budget is ${amounts.join(' and ')}. It is a ceiling, not a target.`,
+  );
+}
+
+export function teammates({ project, tickEnv, config, task }: Job): string {
+  if (task.plansWeek || config.maxDelegationDepth === 0) return '';
+  const others = mapAgents(project, (agent) => agent).results.filter(
+    ({ slug, pause }) => slug !== task.agent && !pause,
+  );
+  const shown = new Set(others.slice(0, MAX_TEAMMATES).map(({ slug }) => slug));
+  const described = mapAgents(project, (agent) => {
+    if (!shown.has(agent.slug)) return [];
+    const { description } = readIdentity(identityFileOf(project, tickEnv, config, agent));
+    return `- ${agent.slug}: ${clip(oneLine(description), 100)}`;
+  }).results.flat();
+  const more = others.length > MAX_TEAMMATES && `\`roster\` lists ${others.length - MAX_TEAMMATES} more.`;
+  return described.length > 0 ? lines('You can `delegate` work that is better done by:', ...described, more) : '';
+}

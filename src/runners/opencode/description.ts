@@ -1,0 +1,38 @@
+import { join } from 'node:path';
+import { configHome } from '../../store/home.ts';
+import type { RunnerDescription } from '../description.ts';
+import type { Environment } from '../runner.ts';
+
+/** The makers' own service. Without a login it offers free public models, whose terms may allow training. */
+export const MAKERS_PROVIDER = 'opencode';
+
+export const opencode = {
+  name: 'opencode',
+  title: 'OpenCode',
+  versions: { oldest: '1.18.3', newestMajor: 2 },
+  installCommand: 'npm install --global @opencode/cli',
+  loginCommand: 'opencode auth login',
+  variables: {
+    credentials: /^(OPENCODE_|ANTHROPIC_|AWS_|AZURE_|GOOGLE_|(HF|CLOUDFLARE_API)_TOKEN$)|_API_KEY$/,
+    settings: /^OPENCODE_/,
+    session: /^OPENCODE(_(PID|SESSION_ID|TERMINAL|CLIENT|(SERVER_)?PASSWORD))?$/,
+    inside: 'OPENCODE',
+  },
+  identities: {
+    projectFolders: ['.opencode/agent', '.opencode/agents'],
+    userFolders: (env) => ['agent', 'agents'].map((name) => join(configHome(env), 'opencode', name)),
+    // One field that 1.x does not know would break all its agents. It takes the name from the file's.
+    frontMatter: (_, description) => ({ description, mode: 'all' }),
+  },
+  protectedPaths: ['.opencode', 'opencode.json', 'opencode.jsonc'],
+  skillsFolder: (env: Environment) => join(configHome(env), 'opencode/skills'),
+  metersQuota: false,
+  providerOf: (model) => model?.split('/')[0] ?? 'default',
+  flawOfModel: (model) =>
+    /^[^/\s]+\/\S+$/.test(model)
+      ? undefined
+      : `OpenCode names a model as "provider/model", such as "anthropic/claude-sonnet-4-5" or "ollama/qwen3", not "${model}". \`opencode models\` lists them.`,
+  searchesWeb: (model, env) =>
+    /^(1|true)$/i.test(env.OPENCODE_ENABLE_EXA ?? '') || model?.startsWith(`${MAKERS_PROVIDER}/`) === true,
+  openCommand: (conversationId) => ['opencode', '--session', conversationId],
+} satisfies RunnerDescription;

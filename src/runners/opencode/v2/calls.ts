@@ -1,0 +1,98 @@
+// The tool calls of an OpenCode 2 run: announcing each once, judging it, and reporting how it went.
+import { tidyQuestion, tidyReport } from '../../../core/near-misses.ts';
+import { createJudge, type Judge, type Refusal, refusal, writesOf } from '../../bounds/judge.ts';
+import type { RunEvent, RunRequest } from '../../runner.ts';
+import type { Shims } from '../shims.ts';
+import { cliFolders } from '../surroundings.ts';
+import { commandResult } from '../tool-results.ts';
+import type { Reply } from './plugin.ts';
+import type { ServerError, ToolCall, ToolInput, ToolSuccess } from './protocol.ts';
+import { attemptsOf, isWellFormed } from './tools.ts';
+
+/** OpenCode checks a call against the tool's schema itself, so a near miss would never reach aweek's server. */
+const NEAR_MISSES: Record<string, typeof tidyReport> = { aweek_report: tidyReport, aweek_ask_owner: tidyQuestion };
+
+interface Call {
+  tool: string;
+  origin: { subagent?: true };
+  /** Set once the call has been announced. */
+  input?: ToolInput;
+  refused?: boolean;
+}
+
+export class Calls {
+  readonly #request: RunRequest;
+  readonly #shims: Shims;
+  readonly #judge: Judge;
+  readonly #open = new Map<string, Call>();
+  /** The plugin's question can overtake the events before its call, such as the text that leads up to it. */
+  readonly #early = new Map<string, [ToolCall, Reply]>();
+
+  constructor(request: RunRequest, shims: Shims) {
+    this.#request = request;
+    this.#shims = shims;
+    this.#judge = createJudge(request, cliFolders(request));
+  }
+
+  *began(id: string, tool: string, origin: Call['origin']): Generator<RunEvent> {
+    this.#open.set(id, { tool, origin });
+    const early = this.#early.get(id);
+    this.#early.delete(id);
+    if (early) yield* this.asked(...early);
+  }
+
+  *announce(id: string, input: ToolInput): Generator<RunEvent> {
+    const call = this.#open.get(id);
+    if (!call || call.input !== undefined) return;
+    call.input = input ?? {};
+    yield { type: 'tool-call', id, tool: call.tool, input, ...call.origin };
+  }
+
+  /** A tool that `execute` calls comes under the id of the `execute` call. */
+  *asked(asked: ToolCall, reply: Reply): Generator<RunEvent> {
+    const { id, tool, input } = asked;
+    const call = this.#open.get(id);
+    if (!call) return void this.#early.set(id, [asked, reply]);
+    yield* this.announce(id, input);
+    if (!isWellFormed(tool, input))
+      return reply({ refusal: `The input of ${tool} must be an object, with paths and commands as text.` });
+    const refused = this.#refusalOf(tool, input);
+    call.refused ||= refused !== undefined;
+    if (refused) yield refused.denial;
+    reply({ refusal: refused?.message, input: NEAR_MISSES[tool]?.({ ...input }) });
+  }
+
+  *succeeded(id: string, { content = [], metadata = {} }: ToolSuccess): Generator<RunEvent> {
+    const call = this.#take(id);
+    if (!call) return;
+    const text = content.flatMap((part) => part.text ?? []).join('\n');
+    const exit = metadata.signal || metadata.timeout ? null : metadata.exit;
+    const result = commandResult(text, call.tool === 'shell' ? exit : undefined);
+    yield { type: 'tool-result', id, ...result, ...writesOf(attemptsOf(call.tool, call.input ?? {})), ...call.origin };
+  }
+
+  *failed(id: string, error: ServerError): Generator<RunEvent> {
+    yield* this.announce(id, {});
+    const call = this.#take(id);
+    if (!call) return;
+    if (!call.refused && error.type.startsWith('permission')) {
+      const [attempt = { action: 'other', target: call.tool }] = attemptsOf(call.tool, call.input ?? {});
+      yield refusal(call.tool, attempt, "The owner's OpenCode settings deny it.").denial;
+    }
+    yield { type: 'tool-result', id, output: error.message, isError: true, ...call.origin };
+  }
+
+  #take(id: string): Call | undefined {
+    const call = this.#open.get(id);
+    this.#open.delete(id);
+    return call;
+  }
+
+  #refusalOf(tool: string, input: ToolInput): Refusal | undefined {
+    const attempts = attemptsOf(tool, input);
+    const [main = { action: 'other', target: tool }] = attempts;
+    if (tool === 'execute' && this.#request.bounds !== 'bypass' && /\bfetch\b/.test(input?.code ?? ''))
+      return refusal(tool, main, 'Its `fetch` can read any file unchecked. Use webfetch or a command instead.');
+    return this.#judge(tool, attempts) ?? this.#shims.refuseUnfilteredSearch(tool, main);
+  }
+}

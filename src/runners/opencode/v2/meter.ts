@@ -1,0 +1,96 @@
+// What an OpenCode 2 run has spent. Each session has running totals, which leave out its subagents but include earlier
+// turns and the requests that shorten a conversation. They arrive by two routes, in either order, so the highest counts.
+import { type Amounts, countedTokens, type Usage } from '../../../core/usage.ts';
+import { amounts, byModel, type Meter } from '../../tally.ts';
+import { amountsOf, firstStepEstimate, type Spent } from '../amounts.ts';
+
+interface SessionTally {
+  model: string;
+  /** Its totals as far as they have been charged. */
+  charged: Amounts;
+  /** Its totals as far as the events have told them. */
+  told: Amounts;
+  /** Whether the model has begun a step that has no counts yet. */
+  open: boolean;
+  lastStep?: Amounts;
+}
+
+export class SessionsMeter implements Meter {
+  #total: Usage[] = [];
+  readonly #sessions = new Map<string, SessionTally>();
+  #latestStep: Amounts;
+
+  constructor(charactersSent: number) {
+    this.#latestStep = firstStepEstimate(charactersSent);
+  }
+
+  /** A session is about to call the model. What it had spent before its first call belongs to earlier turns. */
+  beforeRequest(id: string, model: string, totals: Spent): void {
+    const known = this.#sessions.get(id);
+    if (known) this.#chargeUpTo(known, amountsOf(totals));
+    const earlier = amountsOf(totals);
+    this.#sessions.set(id, Object.assign(known ?? { charged: earlier, told: earlier, open: false }, { model }));
+  }
+
+  /** Whether the session's requests have come through `beforeRequest`. */
+  knows(id: string): boolean {
+    return this.#sessions.has(id);
+  }
+
+  isAnswering(id: string): boolean {
+    return this.#sessions.get(id)?.open === true;
+  }
+
+  stepBegan(id: string): void {
+    const session = this.#sessions.get(id);
+    if (session) session.open = true;
+  }
+
+  /** A step with no counts was cut short, or its provider sends none. */
+  stepEnded(id: string, spent: Spent): void {
+    const [session, step] = [this.#sessions.get(id), amountsOf(spent)];
+    if (!session) return;
+    if (countedTokens(step) === 0) {
+      this.#estimate(session);
+      return;
+    }
+    [session.open, session.lastStep, this.#latestStep] = [false, step, step];
+    session.told = amounts((amount) => session.told[amount] + step[amount]);
+    this.#chargeUpTo(session, session.told);
+  }
+
+  totalsChanged(id: string, totals: Spent): void {
+    const session = this.#sessions.get(id);
+    if (!session) return;
+    session.told = amountsOf(totals);
+    this.#chargeUpTo(session, session.told);
+  }
+
+  /** Call once the server has gone. */
+  estimateOpenSteps(): void {
+    for (const session of this.#sessions.values()) this.#estimate(session);
+  }
+
+  total(): Usage[] {
+    return this.#total;
+  }
+
+  inProgress(): Usage[] {
+    return [...this.#sessions.values()].filter(({ open }) => open).map((session) => this.#likeBefore(session));
+  }
+
+  #chargeUpTo(session: SessionTally, totals: Amounts): void {
+    const growth = amounts((amount) => Math.max(0, totals[amount] - session.charged[amount]));
+    session.charged = amounts((amount) => session.charged[amount] + growth[amount]);
+    this.#total = byModel([...this.#total, { model: session.model, ...growth }]);
+  }
+
+  #estimate(session: SessionTally): void {
+    if (session.open) this.#total = byModel([...this.#total, this.#likeBefore(session)]);
+    session.open = false;
+  }
+
+  #likeBefore({ model, lastStep }: SessionTally): Usage {
+    return { model, ...(lastStep ?? this.#latestStep), estimated: true };
+  }
+}

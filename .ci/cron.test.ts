@@ -5,8 +5,8 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { packageRoot } from '../src/process/installation.ts';
 import { refreshCopy } from '../src/service/copy.ts';
-import { packageRoot } from '../src/store/installation.ts';
 
 const PATH = '/usr/sbin:/usr/bin:/sbin:/bin';
 const AWKWARD = `50% R&D "it's" $HOME é日本`;

@@ -2,8 +2,8 @@
 // It reads the wall clock and the alarm again and again, so neither laptop sleep nor an earlier alarm makes it late.
 import { setTimeout as pause } from 'node:timers/promises';
 import { launch } from '../src/heartbeat/launch.ts';
-import { readAlarm } from '../src/store/alarm.ts';
 import { tryLock } from '../src/store/locks.ts';
+import { readAlarm } from '../src/store/records/alarm.ts';
 
 const POLL_MS = 500;
 

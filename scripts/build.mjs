@@ -43,7 +43,7 @@ const leanLibraries = {
 /** The source is ES modules, but the bundle is CommonJS, which Node loads in half the time. */
 async function bundle() {
   const lazy = Object.keys(LAZY_CLASSES).map((name) => [name, fileURLToPath(import.meta.resolve(name))]);
-  // Chunks sit two folders below the package, as every source file does: see src/store/installation.ts.
+  // Chunks sit two folders below the package, as every source file does: see src/process/installation.ts.
   await build({
     configFile: false,
     logLevel: 'warn',

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import { ownProgram } from '../src/store/installation.ts';
+import { ownProgram } from '../src/process/installation.ts';
 
 export interface DashboardProcess {
   /** It ends in a slash. */

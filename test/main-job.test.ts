@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { sumUsage } from '../src/core/usage.ts';
+import { sumUsage } from '../src/core/budget/usage.ts';
 import { ALL_CLIS } from './support/hosts.ts';
 import { deliverablesIn, sandbox } from './support/sandbox.ts';
 import { aweekTool, bash, readFile, report, silence, steps, subagent, writeFile } from './support/scripted-model.ts';

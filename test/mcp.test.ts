@@ -1,7 +1,7 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, onTestFinished, test } from 'vitest';
-import { ownProgram } from '../src/store/installation.ts';
+import { ownProgram } from '../src/process/installation.ts';
 import { sandbox } from './support/sandbox.ts';
 
 test("`aweek mcp` serves the owner's operations, with their confirmations, to any MCP client", async () => {

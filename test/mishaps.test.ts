@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { Project } from '../src/store/project.ts';
-import { readRun } from '../src/store/runs.ts';
+import { readRun } from '../src/store/records/runs.ts';
 import { parentOf, signalOwn } from './support/processes.ts';
 import { deliverablesIn, eventually, sandbox } from './support/sandbox.ts';
 import { aweekTool, LOGGED_OUT, silence, steps, writeFile } from './support/scripted-model.ts';

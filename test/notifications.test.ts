@@ -1,9 +1,9 @@
 import { chmodSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { DAY, MINUTE } from '../src/core/instant.ts';
+import { DAY, MINUTE } from '../src/core/time/instant.ts';
 import { deliverOutbox } from '../src/notify/deliver.ts';
-import { notify, readOutbox } from '../src/store/notifications.ts';
 import { Project } from '../src/store/project.ts';
+import { notify, readOutbox } from '../src/store/records/notifications.ts';
 import { sandbox } from './support/sandbox.ts';
 
 const notice = { key: 'one', kind: 'failed', title: '-u "$(touch ran)"', body: 'a <b> & `touch ran`' } as const;

@@ -2,8 +2,8 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, test } from 'vitest';
-import { filledIn } from '../src/core/strategy.ts';
-import { toolServerCommand } from '../src/store/installation.ts';
+import { filledIn } from '../src/core/memory/strategy.ts';
+import { toolServerCommand } from '../src/process/installation.ts';
 import { type Sandbox, sandbox } from './support/sandbox.ts';
 import { bash, steps } from './support/scripted-model.ts';
 

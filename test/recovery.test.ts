@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { Project } from '../src/store/project.ts';
-import { readRun, updateRun } from '../src/store/runs.ts';
+import { readRun, updateRun } from '../src/store/records/runs.ts';
 import { REAL_HOSTS } from './support/hosts.ts';
 import { childrenOf, isAlive, parentOf, signalOwn } from './support/processes.ts';
 import { eventually, type Sandbox, sandbox } from './support/sandbox.ts';

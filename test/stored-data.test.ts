@@ -3,8 +3,8 @@ import { cpSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Project } from '../src/store/project.ts';
-import { readThread } from '../src/store/slack-threads.ts';
-import { readChatSpend } from '../src/store/slack-usage.ts';
+import { readThread } from '../src/store/records/slack-threads.ts';
+import { readChatSpend } from '../src/store/records/slack-usage.ts';
 import { sandbox } from './support/sandbox.ts';
 
 const FIXTURE = join(import.meta.dirname, 'fixtures/format-1');

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { ownProgram } from '../src/store/installation.ts';
+import { ownProgram } from '../src/process/installation.ts';
 import { REAL_HOSTS } from './support/hosts.ts';
 import { deliverablesIn, sandbox } from './support/sandbox.ts';
 import { aweekTool, bash, type Script, steps, writeFile } from './support/scripted-model.ts';

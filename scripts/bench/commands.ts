@@ -1,9 +1,9 @@
 // The rows that time one short command.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { plural } from '../../src/core/text.ts';
+import { plural } from '../../src/core/text/text.ts';
+import { refreshSearchIndex } from '../../src/memory/search-index.ts';
 import { Project } from '../../src/store/project.ts';
-import { refreshSearchIndex } from '../../src/store/search-index.ts';
 import { againstNode, type Figure, inMs, type Row } from './figure.ts';
 import { aweek, bareNode, type Cost, compare, run } from './measure.ts';
 import { A_YEAR, projectIn, type Shape, slugOf } from './project.ts';

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { ownProgram } from '../../src/store/installation.ts';
+import { ownProgram } from '../../src/process/installation.ts';
 
 /** Where a command runs. */
 export interface Place {

@@ -1,18 +1,18 @@
 // Writes made-up work into the demo project, with the transcript and the deliverable that a run would have left.
 import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { DAY, SECOND, toIso, toMs } from '../../src/core/instant.ts';
-import type { Run, TranscriptEntry } from '../../src/core/run.ts';
-import { newTask, type Task } from '../../src/core/task.ts';
-import { localDate, parseLocalWallClock, weekAt } from '../../src/core/time.ts';
+import type { Run, TranscriptEntry } from '../../src/core/outcome/run.ts';
+import { newTask, type Task } from '../../src/core/task/task.ts';
+import { DAY, SECOND, toIso, toMs } from '../../src/core/time/instant.ts';
+import { localDate, parseLocalWallClock, weekAt } from '../../src/core/time/time.ts';
+import { newTaskId } from '../../src/files/ids.ts';
 import { rememberRun } from '../../src/heartbeat/notes.ts';
-import { deliverablesDir } from '../../src/store/agents.ts';
 import { readConfig } from '../../src/store/config.ts';
 import type { Transaction } from '../../src/store/files.ts';
-import { newTaskId } from '../../src/store/ids.ts';
-import { removeRun, runsDuring, saveRun } from '../../src/store/runs.ts';
-import { saveTasks } from '../../src/store/tasks.ts';
-import { appendToTranscript } from '../../src/store/transcripts.ts';
+import { deliverablesDir } from '../../src/store/records/agents.ts';
+import { removeRun, runsDuring, saveRun } from '../../src/store/records/runs.ts';
+import { saveTasks } from '../../src/store/records/tasks.ts';
+import { appendToTranscript } from '../../src/store/records/transcripts.ts';
 import { CAST, type Job, type Member } from './cast.ts';
 import { type Pretence, pretendRun, roughly } from './made-up.ts';
 

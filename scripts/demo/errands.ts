@@ -1,5 +1,5 @@
 // The tasks that the demo really runs, and what the scripted model answers to them.
-import type { Verify } from '../../src/core/task.ts';
+import type { Verify } from '../../src/core/task/task.ts';
 import { aweekTool, readFile, type Script, steps, writeFile } from '../../test/support/scripted-model.ts';
 import { deliverablesIn } from '../../test/support/scripted-model-request.ts';
 

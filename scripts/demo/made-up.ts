@@ -1,9 +1,10 @@
 // Records of runs that never happened, for the demo's past and the benchmarks' history.
-import { MINUTE, toIso } from '../../src/core/instant.ts';
-import { type Run, runId } from '../../src/core/run.ts';
-import type { Task } from '../../src/core/task.ts';
-import { advance, type Verdict } from '../../src/core/task-life.ts';
-import { digest, randomSuffix } from '../../src/store/ids.ts';
+
+import { type Run, runId } from '../../src/core/outcome/run.ts';
+import type { Task } from '../../src/core/task/task.ts';
+import { advance, type Verdict } from '../../src/core/task/task-life.ts';
+import { MINUTE, toIso } from '../../src/core/time/instant.ts';
+import { digest, randomSuffix } from '../../src/files/ids.ts';
 
 export interface Pretence extends Pick<Run, 'runner' | 'access' | 'summary'> {
   id?: string;

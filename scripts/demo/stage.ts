@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { AweekError } from '../../src/core/errors.ts';
 import { RUNNER_NAMES } from '../../src/core/fields.ts';
-import { findOnPath } from '../../src/runners/path.ts';
+import { findOnPath } from '../../src/process/path.ts';
 import { hostEnv } from '../../test/support/hosts.ts';
 import { startModel } from '../../test/support/scripted-model.ts';
 import { script } from './errands.ts';

@@ -1,9 +1,10 @@
 // The made-up episodes that break the routine: a question, a failure and a delegation.
-import { DAY, HOUR, MINUTE, toIso, toMs } from '../../src/core/instant.ts';
-import type { Run } from '../../src/core/run.ts';
-import { mendFor, type Task } from '../../src/core/task.ts';
-import { advance } from '../../src/core/task-life.ts';
-import { notify } from '../../src/store/notifications.ts';
+
+import type { Run } from '../../src/core/outcome/run.ts';
+import { mendFor, type Task } from '../../src/core/task/task.ts';
+import { advance } from '../../src/core/task/task-life.ts';
+import { DAY, HOUR, MINUTE, toIso, toMs } from '../../src/core/time/instant.ts';
+import { notify } from '../../src/store/records/notifications.ts';
 import { type Job, memberNamed } from './cast.ts';
 import type { Chronicle } from './chronicle.ts';
 

@@ -1,17 +1,18 @@
 // The demo project: a team that is hired for real, and a past that is made up.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { DAY, HOUR, toIso } from '../../src/core/instant.ts';
-import { upcomingTasks } from '../../src/core/routine.ts';
-import { addWeeks, localDate, WEEKDAYS, weekAt, weekSpan } from '../../src/core/time.ts';
-import type { Environment } from '../../src/runners/runner.ts';
+import { upcomingTasks } from '../../src/core/recurrence/routine.ts';
+import { DAY, HOUR, toIso } from '../../src/core/time/instant.ts';
+import { addWeeks, localDate, WEEKDAYS, weekAt, weekSpan } from '../../src/core/time/time.ts';
+import type { Environment } from '../../src/files/environment.ts';
+import { addFact } from '../../src/memory/facts.ts';
 import { createAweek } from '../../src/skills/registry.ts';
-import { addRoutine, storeRoutine } from '../../src/skills/routine-changes.ts';
-import { readAgent, writeAgent } from '../../src/store/agents.ts';
-import { addFact } from '../../src/store/memory.ts';
-import { notify, readOutbox, removeOutboxEntry } from '../../src/store/notifications.ts';
+import { addRoutine } from '../../src/skills/routines/changes.ts';
 import { Project } from '../../src/store/project.ts';
-import { readWeek, saveTasks, writeWeek } from '../../src/store/tasks.ts';
+import { readAgent, writeAgent } from '../../src/store/records/agents.ts';
+import { notify, readOutbox, removeOutboxEntry } from '../../src/store/records/notifications.ts';
+import { storeRoutine } from '../../src/store/records/routines.ts';
+import { readWeek, saveTasks, writeWeek } from '../../src/store/records/tasks.ts';
 import { CAST, type Member, onTopic } from './cast.ts';
 import { Chronicle } from './chronicle.ts';
 import { addDelegation, addFailure, addQuestion } from './stories.ts';

@@ -1,7 +1,7 @@
 // What a command reads from a file or from stdin.
 import { createReadStream } from 'node:fs';
 import { FileError, invalidInput, messageOf } from '../core/errors.ts';
-import { decodeLines, MEBIBYTE } from '../store/text-file.ts';
+import { decodeLines, MEBIBYTE } from '../files/text-file.ts';
 
 export const MAX_INPUT_BYTES = 16 * MEBIBYTE;
 export const MAX_JSON_DEPTH = 32;

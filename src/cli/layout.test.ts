@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
-import { literal } from '../core/text.ts';
+import { literal } from '../core/text/text.ts';
 import { table, tableWithIds, wrap } from './layout.ts';
 import { safe } from './terminal.ts';
 

@@ -1,7 +1,7 @@
 // How a command that was refused, or that failed, ends.
 import { type Command, CommanderError } from 'commander';
 import { AweekError, describeError, SchemaError } from '../core/errors.ts';
-import { literal } from '../core/text.ts';
+import { literal } from '../core/text/text.ts';
 import { red, safe } from './terminal.ts';
 
 const USAGE_EXIT = 2;

@@ -1,4 +1,4 @@
-import { CONTROLS, literal } from '../core/text.ts';
+import { CONTROLS, literal } from '../core/text/text.ts';
 
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
 const coloured = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : process.stdout.isTTY && TERM !== 'dumb');

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { AweekError } from '../core/errors.ts';
-import { formatLocal, WEEKDAYS } from '../core/time.ts';
+import { formatLocal, WEEKDAYS } from '../core/time/time.ts';
 import { parseJsonInput } from './input.ts';
 import {
   parseDays,

@@ -1,8 +1,9 @@
 // Times, weeks and amounts as people type them.
 import { Temporal } from 'temporal-polyfill';
 import { type AweekError, invalidInput } from '../core/errors.ts';
-import { SECOND, toIso } from '../core/instant.ts';
-import { clip } from '../core/text.ts';
+import { clip } from '../core/text/text.ts';
+import { DAYS, readClock, tidy } from '../core/text/typed-text.ts';
+import { SECOND, toIso } from '../core/time/instant.ts';
 import {
   addWeeks,
   checkWeek,
@@ -11,8 +12,7 @@ import {
   localDate,
   localWallClockToUtc,
   parseLocalWallClock,
-} from '../core/time.ts';
-import { DAYS, readClock, tidy } from '../core/typed-text.ts';
+} from '../core/time/time.ts';
 
 const SECONDS_IN = { s: 1, m: 60, h: 3600, d: 86_400 };
 const MAX_PORT = 65_535;

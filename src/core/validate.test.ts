@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Agent } from './agent.ts';
 import { ConfigFile } from './config.ts';
-import { newTask, WeekFile } from './task.ts';
+import { newTask, WeekFile } from './task/task.ts';
 import { passesQuickly, validate } from './validate.ts';
 
 const at = '2027-01-04T09:00:00Z';

@@ -3,7 +3,7 @@ import { TypeCompiler } from '@sinclair/typebox/compiler';
 import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
 import { closest, distance } from 'fastest-levenshtein';
 import type { AweekError } from './errors.ts';
-import { clip } from './text.ts';
+import { clip } from './text/text.ts';
 
 // Of the schemas that TypeBox does not know, only `OneOf` is passed without ajv.
 TypeRegistry.Set<{ enum?: unknown[] }>('Unsafe', (schema, value) => schema.enum?.includes(value) ?? false);

@@ -1,5 +1,5 @@
 // One run's talk with its agent: a turn, a new conversation if the old one cannot go on, and at most one reminder.
-import type { Usage } from '../core/usage.ts';
+import type { Usage } from '../core/budget/usage.ts';
 import type { Ending, RunEvent, Runner, RunRequest } from '../runners/runner.ts';
 import { byModel } from '../runners/tally.ts';
 

@@ -1,12 +1,12 @@
 // What a run leaves in its deliverables folder. Nothing here throws: a folder's contents never change a task's outcome.
 import { renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
+import { randomSuffix } from '../files/ids.ts';
+import { decodeText, MEBIBYTE, readBytes } from '../files/text-file.ts';
+import { type Entry, isRealFolder, statsOf, type Tree, walk } from '../files/walk.ts';
 import type { Files } from '../store/files.ts';
-import { randomSuffix } from '../store/ids.ts';
-import { runsOfTask } from '../store/runs.ts';
+import { runsOfTask } from '../store/records/runs.ts';
 import type { Mask } from '../store/secrets.ts';
-import { decodeText, MEBIBYTE, readBytes } from '../store/text-file.ts';
-import { type Entry, isRealFolder, statsOf, type Tree, walk } from '../store/walk.ts';
 import { type Job, transcribe } from './job.ts';
 
 const MAX_FILES_LISTED = 200;

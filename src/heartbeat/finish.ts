@@ -1,23 +1,23 @@
 // Stores a run's outcome, and all that follows from it, in one transaction.
 
 import { messageOf } from '../core/errors.ts';
-import { grantFor } from '../core/grants.ts';
-import { toIso } from '../core/instant.ts';
-import { MAX_SUMMARY, type Run } from '../core/run.ts';
-import { mendFor, type Task } from '../core/task.ts';
-import { advance, type Verdict } from '../core/task-life.ts';
-import { clip } from '../core/text.ts';
+import { MAX_SUMMARY, type Run } from '../core/outcome/run.ts';
+import { grantFor } from '../core/task/grants.ts';
+import { mendFor, type Task } from '../core/task/task.ts';
+import { advance, type Verdict } from '../core/task/task-life.ts';
+import { clip } from '../core/text/text.ts';
+import { toIso } from '../core/time/instant.ts';
+import type { Environment } from '../files/environment.ts';
 import { announceEnd, announceResult } from '../notify/results.ts';
-import type { Environment } from '../runners/runner.ts';
-import { readAgent } from '../store/agents.ts';
 import type { Transaction } from '../store/files.ts';
-import { readHandedOn, writeHandedOn } from '../store/handed-on.ts';
 import { log } from '../store/log.ts';
-import { notify } from '../store/notifications.ts';
 import type { Project } from '../store/project.ts';
-import { readRun, removeRun, saveRun } from '../store/runs.ts';
-import { readTask, saveTasks } from '../store/tasks.ts';
-import { removeTranscript } from '../store/transcripts.ts';
+import { readAgent } from '../store/records/agents.ts';
+import { readHandedOn, writeHandedOn } from '../store/records/delegated.ts';
+import { notify } from '../store/records/notifications.ts';
+import { readRun, removeRun, saveRun } from '../store/records/runs.ts';
+import { readTask, saveTasks } from '../store/records/tasks.ts';
+import { removeTranscript } from '../store/records/transcripts.ts';
 import type { Result } from './execute.ts';
 import type { Claim } from './job.ts';
 import { rememberRun } from './notes.ts';

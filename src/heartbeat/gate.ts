@@ -1,8 +1,9 @@
 // The owner's command that says whether there is anything to do, before any model is called.
-import { SECOND } from '../core/instant.ts';
-import { clip } from '../core/text.ts';
-import { type CommandResult, runCommand } from '../runners/command.ts';
-import { findRoutine } from '../store/routines.ts';
+
+import { clip } from '../core/text/text.ts';
+import { SECOND } from '../core/time/instant.ts';
+import { type CommandResult, runCommand } from '../process/command.ts';
+import { findRoutine } from '../store/records/routines.ts';
 import type { Result } from './execute.ts';
 import { type Job, updateTask } from './job.ts';
 import { type Admission, admit, MAX_WATCHER_OUTPUT } from './routine-gate.ts';

@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import type { Environment } from '../runners/runner.ts';
-import { ownProgram } from '../store/installation.ts';
+import type { Environment } from '../files/environment.ts';
+import { ownProgram } from '../process/installation.ts';
 
 /** Starts one of aweek's programs in a session of its own, so that it outlives its starter. */
 export function launch(name: Parameters<typeof ownProgram>[0], args: string[], env: Environment): ChildProcess {

@@ -1,13 +1,13 @@
-import { chargeTo, describeBudget, shareUsed, spendOf, WARN_AT } from '../core/budget.ts';
-import { explainWait } from '../core/explain.ts';
-import { weekAt } from '../core/time.ts';
-import { formatTokens, type Usage } from '../core/usage.ts';
-import { readAgent } from '../store/agents.ts';
+import { chargeTo, describeBudget, shareUsed, spendOf, WARN_AT } from '../core/budget/budget.ts';
+import { formatTokens, type Usage } from '../core/budget/usage.ts';
+import { explainWait } from '../core/schedule/explain.ts';
+import { weekAt } from '../core/time/time.ts';
 import { readConfig } from '../store/config.ts';
 import type { Transaction } from '../store/files.ts';
-import { notify } from '../store/notifications.ts';
-import { readBudget, readTeamTokens, runsSinceRetry, updateRun } from '../store/runs.ts';
-import { readTask } from '../store/tasks.ts';
+import { readAgent } from '../store/records/agents.ts';
+import { notify } from '../store/records/notifications.ts';
+import { readBudget, readTeamTokens, runsSinceRetry, updateRun } from '../store/records/runs.ts';
+import { readTask } from '../store/records/tasks.ts';
 import type { Job } from './job.ts';
 import type { Stop } from './verdict.ts';
 

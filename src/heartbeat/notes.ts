@@ -1,15 +1,15 @@
 // What a run is reminded of, and what it leaves behind. Every part has a fixed room, whatever the history.
 import { FileError } from '../core/errors.ts';
-import { liveNotes } from '../core/notes.ts';
-import type { Run } from '../core/run.ts';
-import { clip, oneLine, tagged } from '../core/text.ts';
-import { formatLocal, weekAt } from '../core/time.ts';
+import { liveNotes } from '../core/memory/notes.ts';
+import type { Run } from '../core/outcome/run.ts';
+import { clip, oneLine, tagged } from '../core/text/text.ts';
+import { formatLocal, weekAt } from '../core/time/time.ts';
+import { type Fact, readFacts, readFeedback } from '../memory/facts.ts';
+import { addToJournal } from '../memory/journal.ts';
 import { readConfig } from '../store/config.ts';
 import type { Transaction } from '../store/files.ts';
-import { addToJournal } from '../store/journal.ts';
-import { type Fact, readFacts, readFeedback } from '../store/memory.ts';
-import { notify } from '../store/notifications.ts';
-import { runDays, runsOfDay } from '../store/runs.ts';
+import { notify } from '../store/records/notifications.ts';
+import { runDays, runsOfDay } from '../store/records/runs.ts';
 import type { Job } from './job.ts';
 
 /** A part of the notes. Its items come most useful first, and those that do not fit its room are left out. */
@@ -120,7 +120,7 @@ function facts(job: Job, room: number): Part {
       const dateOf = ({ date }: Fact): string => date ?? 'undated';
       const all = liveNotes([...shared, ...own]).sort((a, b) => dateOf(a).localeCompare(dateOf(b)));
       if (all.length === 0) return [];
-      const { bearingOn } = await import('../store/search.ts');
+      const { bearingOn } = await import('../memory/search.ts');
       const relevant = task.plansWeek ? [] : bearingOn(all, `${task.title} ${task.objectiveId ?? ''} ${task.prompt}`);
       const ofTeam = new Set(shared);
       return [...new Set([...relevant, ...all.reverse()])].map(

@@ -1,15 +1,15 @@
 // What a planning run is told of the week behind it and the week ahead.
-import { describePrice } from '../core/forecast.ts';
-import type { AgentReview } from '../core/review.ts';
-import { describeFigures, gathered } from '../core/review-page.ts';
-import { isDraft, type Task } from '../core/task.ts';
-import { clip } from '../core/text.ts';
-import { addWeeks, formatLocal } from '../core/time.ts';
-import { formatTokens } from '../core/usage.ts';
-import { readForecast } from '../store/forecast.ts';
-import { replaceableDrafts } from '../store/proposals.ts';
-import { weekPeriod } from '../store/reviews.ts';
-import { tasksOfWeek } from '../store/week-tasks.ts';
+import { describePrice } from '../core/budget/forecast.ts';
+import { formatTokens } from '../core/budget/usage.ts';
+import type { AgentReview } from '../core/review/review.ts';
+import { describeFigures, gathered } from '../core/review/review-page.ts';
+import { isDraft, type Task } from '../core/task/task.ts';
+import { clip } from '../core/text/text.ts';
+import { addWeeks, formatLocal } from '../core/time/time.ts';
+import { weekPeriod } from '../memory/reviews.ts';
+import { readForecast } from '../store/records/forecast.ts';
+import { replaceableDrafts } from '../store/records/proposals.ts';
+import { tasksOfWeek } from '../store/records/week-tasks.ts';
 import type { Job } from './job.ts';
 import type { Part } from './notes.ts';
 

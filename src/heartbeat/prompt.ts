@@ -1,16 +1,16 @@
 // What a run is told. Whatever came from a command, another agent or an earlier run is tagged as data.
 import { FileError } from '../core/errors.ts';
-import type { Run } from '../core/run.ts';
-import { filledIn } from '../core/strategy.ts';
-import { type Child, hasEnded, type Task } from '../core/task.ts';
-import { clip, tagged, titleFrom } from '../core/text.ts';
-import { formatLocal, weekAt } from '../core/time.ts';
+import { filledIn } from '../core/memory/strategy.ts';
+import type { Run } from '../core/outcome/run.ts';
+import { type Child, hasEnded, type Task } from '../core/task/task.ts';
+import { clip, tagged, titleFrom } from '../core/text/text.ts';
+import { formatLocal, weekAt } from '../core/time/time.ts';
 import type { Bounds } from '../runners/runner.ts';
-import { readStrategy } from '../store/agents.ts';
 import type { Files } from '../store/files.ts';
-import { readHandedOn } from '../store/handed-on.ts';
-import { runsOfTask } from '../store/runs.ts';
-import { findTask, searchTask } from '../store/tasks.ts';
+import { readStrategy } from '../store/records/agents.ts';
+import { readHandedOn } from '../store/records/delegated.ts';
+import { runsOfTask } from '../store/records/runs.ts';
+import { findTask, searchTask } from '../store/records/tasks.ts';
 import type { Job } from './job.ts';
 import { feedbackFor, notesFor } from './notes.ts';
 import { recapOf } from './recap.ts';

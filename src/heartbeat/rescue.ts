@@ -1,15 +1,15 @@
 // A task that is in progress while its agent's lock is free has lost its worker. No timer is needed to tell.
 import { messageOf } from '../core/errors.ts';
-import type { State } from '../core/state.ts';
-import type { Task } from '../core/task.ts';
-import type { Environment } from '../runners/runner.ts';
-import { deliverablesDir } from '../store/agents.ts';
+import type { State } from '../core/schedule/state.ts';
+import type { Task } from '../core/task/task.ts';
+import type { Environment } from '../files/environment.ts';
 import { tryLock } from '../store/locks.ts';
 import { log } from '../store/log.ts';
 import type { Project } from '../store/project.ts';
-import { lastRunOf } from '../store/runs.ts';
+import { deliverablesDir } from '../store/records/agents.ts';
+import { lastRunOf } from '../store/records/runs.ts';
+import { findTask } from '../store/records/tasks.ts';
 import { loadMask } from '../store/secrets.ts';
-import { findTask } from '../store/tasks.ts';
 import { agentLockFile } from './slots.ts';
 
 export function runningTasks(state: State): Task[] {
@@ -27,7 +27,7 @@ export async function rescue(project: Project, env: Environment, running: readon
       if (task?.status !== 'in-progress') continue;
       const run = lastRunOf(project, task);
       const [{ endProcesses }, { finishCrashed }, { maskDeliverables }] = await Promise.all([
-        import('../runners/processes.ts'),
+        import('../process/processes.ts'),
         import('./finish.ts'),
         import('./deliverables.ts'),
       ]);

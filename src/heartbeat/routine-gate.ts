@@ -1,16 +1,16 @@
 // What a routine does with an open gate: it keeps back the keys that it has handled, and counts the day's runs.
-import type { Routine } from '../core/routine.ts';
-import type { Task } from '../core/task.ts';
-import { plural } from '../core/text.ts';
-import { localDate } from '../core/time.ts';
-import { firstBatch, forgetOldest, looksWatched, readItems, type WatchItem } from '../core/watch-items.ts';
-import type { CommandResult } from '../runners/command.ts';
+import type { Routine } from '../core/recurrence/routine.ts';
+import { firstBatch, forgetOldest, looksWatched, readItems, type WatchItem } from '../core/recurrence/watch-items.ts';
+import type { Task } from '../core/task/task.ts';
+import { plural } from '../core/text/text.ts';
+import { localDate } from '../core/time/time.ts';
+import { digest } from '../files/ids.ts';
+import { MEBIBYTE } from '../files/text-file.ts';
+import type { CommandResult } from '../process/command.ts';
 import type { Files, Transaction } from '../store/files.ts';
-import { digest } from '../store/ids.ts';
-import { runsOfTask, updateRun } from '../store/runs.ts';
-import { unfinishedTasks } from '../store/tasks.ts';
-import { MEBIBYTE } from '../store/text-file.ts';
-import { readWatcher, writeWatcher } from '../store/watchers.ts';
+import { runsOfTask, updateRun } from '../store/records/runs.ts';
+import { unfinishedTasks } from '../store/records/tasks.ts';
+import { readWatcher, writeWatcher } from '../store/records/watchers.ts';
 import type { Job } from './job.ts';
 
 export const MAX_WATCHER_OUTPUT = 4 * MEBIBYTE;

@@ -1,11 +1,12 @@
 // What the end of an occurrence means for its routine.
-import type { Routine } from '../core/routine.ts';
-import type { Run } from '../core/run.ts';
-import type { Cause, Task } from '../core/task.ts';
+
+import type { Run } from '../core/outcome/run.ts';
+import type { Routine } from '../core/recurrence/routine.ts';
+import type { Cause, Task } from '../core/task/task.ts';
 import type { Transaction } from '../store/files.ts';
-import { notify } from '../store/notifications.ts';
-import { findRoutine, saveRoutine } from '../store/routines.ts';
-import { readWatcher, writeWatcher } from '../store/watchers.ts';
+import { notify } from '../store/records/notifications.ts';
+import { findRoutine, saveRoutine } from '../store/records/routines.ts';
+import { readWatcher, writeWatcher } from '../store/records/watchers.ts';
 import { keysOf } from './routine-gate.ts';
 
 const FAILURES_BEFORE_PAUSE = 3;

@@ -1,13 +1,13 @@
 // The parts of a prompt that say where a run works, what it may do, what it may spend and who could help.
-import { spendOf } from '../core/budget.ts';
-import { SECOND } from '../core/instant.ts';
-import { exactLine } from '../core/pattern.ts';
-import { clip, oneLine } from '../core/text.ts';
-import { formatDuration } from '../core/time.ts';
-import { formatTokens, formatUsd } from '../core/usage.ts';
+import { spendOf } from '../core/budget/budget.ts';
+import { formatTokens, formatUsd } from '../core/budget/usage.ts';
+import { exactLine } from '../core/text/pattern.ts';
+import { clip, oneLine } from '../core/text/text.ts';
+import { SECOND } from '../core/time/instant.ts';
+import { formatDuration } from '../core/time/time.ts';
 import type { Bounds } from '../runners/runner.ts';
-import { mapAgents } from '../store/agents.ts';
-import { readBudget, readTeamTokens, runsSinceRetry } from '../store/runs.ts';
+import { mapAgents } from '../store/records/agents.ts';
+import { readBudget, readTeamTokens, runsSinceRetry } from '../store/records/runs.ts';
 import { readIdentity } from '../subagents/discovery.ts';
 import type { Job } from './job.ts';
 import { identityFileOf } from './state.ts';

@@ -1,25 +1,25 @@
 // Reads what `decide` needs.
 import { type Agent, runnerAndModel } from '../core/agent.ts';
-import { budgetOf } from '../core/budget.ts';
+import { budgetOf } from '../core/budget/budget.ts';
 import type { Config } from '../core/config.ts';
 import { AweekError, FileError } from '../core/errors.ts';
-import { toMs } from '../core/instant.ts';
-import { modelKey } from '../core/outage.ts';
-import { catchUp, type Routine } from '../core/routine.ts';
-import type { AgentState, Readiness, State } from '../core/state.ts';
-import { weekAt } from '../core/time.ts';
+import { catchUp, type Routine } from '../core/recurrence/routine.ts';
+import { modelKey } from '../core/schedule/outage.ts';
+import type { AgentState, Readiness, State } from '../core/schedule/state.ts';
+import { toMs } from '../core/time/instant.ts';
+import { weekAt } from '../core/time/time.ts';
+import type { Environment } from '../files/environment.ts';
+import { digest } from '../files/ids.ts';
 import { RUNNERS } from '../runners/descriptions.ts';
-import type { Environment } from '../runners/runner.ts';
-import { readAccounts } from '../store/accounts.ts';
-import { type Issue, mapAgents, readStrategy } from '../store/agents.ts';
 import { readConfig } from '../store/config.ts';
 import type { Files } from '../store/files.ts';
-import { readHandedOn } from '../store/handed-on.ts';
-import { digest } from '../store/ids.ts';
-import { readRoutines } from '../store/routines.ts';
-import { readTeamTokens, runsDuring } from '../store/runs.ts';
+import { readAccounts } from '../store/records/accounts.ts';
+import { type Issue, mapAgents, readStrategy } from '../store/records/agents.ts';
+import { readHandedOn } from '../store/records/delegated.ts';
+import { readRoutines } from '../store/records/routines.ts';
+import { readTeamTokens, runsDuring } from '../store/records/runs.ts';
+import { readWeek, searchTask, tasksOfOpenWeeks } from '../store/records/tasks.ts';
 import { readAgentEnv } from '../store/secrets.ts';
-import { readWeek, searchTask, tasksOfOpenWeeks } from '../store/tasks.ts';
 import { findIdentityFile, type IdentityFile, newIdentityPath, readIdentity } from '../subagents/discovery.ts';
 
 /** With one of these in its `.env`, an agent may find another CLI, another login or another way to its provider. */

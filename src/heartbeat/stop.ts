@@ -1,13 +1,13 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { AweekError } from '../core/errors.ts';
-import type { Run } from '../core/run.ts';
-import type { Task } from '../core/task.ts';
-import type { Environment } from '../runners/runner.ts';
-import { mapAgents } from '../store/agents.ts';
-import { setAlarm } from '../store/alarm.ts';
+import type { Run } from '../core/outcome/run.ts';
+import type { Task } from '../core/task/task.ts';
+import type { Environment } from '../files/environment.ts';
 import type { Project } from '../store/project.ts';
-import { lastRunOf, saveRun } from '../store/runs.ts';
-import { tasksOfOpenWeeks } from '../store/tasks.ts';
+import { mapAgents } from '../store/records/agents.ts';
+import { setAlarm } from '../store/records/alarm.ts';
+import { lastRunOf, saveRun } from '../store/records/runs.ts';
+import { tasksOfOpenWeeks } from '../store/records/tasks.ts';
 import { rescue } from './rescue.ts';
 import { liveWorkers } from './slots.ts';
 

@@ -1,12 +1,13 @@
 // Follows a run's events: keeps its transcript and record, and stops it when it passes a limit.
-import { toIso } from '../core/instant.ts';
-import type { Denial, TranscriptEntry } from '../core/run.ts';
-import { clip } from '../core/text.ts';
-import { timeLimited } from '../runners/time-limits.ts';
-import { findAccount, saveAccount } from '../store/accounts.ts';
-import { updateRun } from '../store/runs.ts';
-import { MEBIBYTE } from '../store/text-file.ts';
-import { appendToTranscript, MAX_ENTRY_TEXT } from '../store/transcripts.ts';
+
+import type { Denial, TranscriptEntry } from '../core/outcome/run.ts';
+import { clip } from '../core/text/text.ts';
+import { toIso } from '../core/time/instant.ts';
+import { MEBIBYTE } from '../files/text-file.ts';
+import { timeLimited } from '../process/time-limits.ts';
+import { findAccount, saveAccount } from '../store/records/accounts.ts';
+import { updateRun } from '../store/records/runs.ts';
+import { appendToTranscript, MAX_ENTRY_TEXT } from '../store/records/transcripts.ts';
 import type { ConversationEvent } from './conversation.ts';
 import { type Job, stopJob, transcribe, updateTask } from './job.ts';
 import { meter } from './meter.ts';

@@ -2,18 +2,18 @@
 import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as pause } from 'node:timers/promises';
-import type { Decision } from '../core/decide.ts';
 import { AweekError, messageOf } from '../core/errors.ts';
-import { DAY, toIso } from '../core/instant.ts';
+import type { Decision } from '../core/schedule/decide.ts';
+import { DAY, toIso } from '../core/time/instant.ts';
+import type { Environment } from '../files/environment.ts';
 import { deliverOutbox } from '../notify/deliver.ts';
-import type { Environment } from '../runners/runner.ts';
-import { setAlarm } from '../store/alarm.ts';
 import { readConfig } from '../store/config.ts';
-import { readLastTick, writeLastTick } from '../store/heartbeat.ts';
 import { tryLock, waitForLock } from '../store/locks.ts';
 import { LOG, log } from '../store/log.ts';
 import type { Project } from '../store/project.ts';
-import { doChores } from './chores.ts';
+import { setAlarm } from '../store/records/alarm.ts';
+import { readLastTick, writeLastTick } from '../store/records/heartbeat.ts';
+import { doChores } from './chores/chores.ts';
 import { launch } from './launch.ts';
 import { rescue, runningTasks } from './rescue.ts';
 import { advanceSchedule, tickAgainAt } from './schedule.ts';
@@ -113,7 +113,7 @@ async function pruneDaily(project: Project, env: Environment, retentionDays: num
   const today = toIso(now).slice(0, 10);
   if (readLastTick(project)?.prunedOn === today) return;
   project.transact((tx) => writeLastTick(tx, { at: toIso(now), prunedOn: today }));
-  await (await import('./housekeeping.ts')).keepHouse(project, env, toIso(now - retentionDays * DAY));
+  await (await import('./chores/housekeeping.ts')).keepHouse(project, env, toIso(now - retentionDays * DAY));
 }
 
 async function ping(url: string): Promise<void> {

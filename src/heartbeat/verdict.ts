@@ -1,14 +1,15 @@
 // What a run means for its task. An exit code never decides it.
+
+import { formatTokens } from '../core/budget/usage.ts';
 import type { RunnerName } from '../core/fields.ts';
-import { describeDenial } from '../core/grants.ts';
-import { SECOND } from '../core/instant.ts';
-import type { OutageCause } from '../core/outage.ts';
-import type { Denial, Report, Run } from '../core/run.ts';
-import { awaitedIds, type Cause, hasCheck, openQuestion, type Task } from '../core/task.ts';
-import type { Verdict } from '../core/task-life.ts';
-import { formatDuration } from '../core/time.ts';
-import { formatTokens } from '../core/usage.ts';
-import type { CommandResult } from '../runners/command.ts';
+import type { Denial, Report, Run } from '../core/outcome/run.ts';
+import type { OutageCause } from '../core/schedule/outage.ts';
+import { describeDenial } from '../core/task/grants.ts';
+import { awaitedIds, type Cause, hasCheck, openQuestion, type Task } from '../core/task/task.ts';
+import type { Verdict } from '../core/task/task-life.ts';
+import { SECOND } from '../core/time/instant.ts';
+import { formatDuration } from '../core/time/time.ts';
+import type { CommandResult } from '../process/command.ts';
 import { describeOutage } from '../runners/outages.ts';
 import type { Ending } from '../runners/runner.ts';
 

@@ -1,10 +1,10 @@
 import { messageOf } from '../core/errors.ts';
-import type { Environment } from '../runners/runner.ts';
+import type { Environment } from '../files/environment.ts';
 import { kickHeartbeat } from '../service/kick.ts';
-import { setAlarm } from '../store/alarm.ts';
 import { isLocked } from '../store/locks.ts';
 import { log } from '../store/log.ts';
 import type { Project } from '../store/project.ts';
+import { setAlarm } from '../store/records/alarm.ts';
 
 export function isWatched(project: Project): boolean {
   return isLocked(project.lockFile('watch'));

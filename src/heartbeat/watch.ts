@@ -1,12 +1,12 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import type { Decision } from '../core/decide.ts';
 import { AweekError } from '../core/errors.ts';
-import { SECOND } from '../core/instant.ts';
-import type { Environment } from '../runners/runner.ts';
-import { readAlarm } from '../store/alarm.ts';
+import type { Decision } from '../core/schedule/decide.ts';
+import { SECOND } from '../core/time/instant.ts';
+import type { Environment } from '../files/environment.ts';
 import { readConfig } from '../store/config.ts';
 import { tryLock } from '../store/locks.ts';
 import type { Project } from '../store/project.ts';
+import { readAlarm } from '../store/records/alarm.ts';
 import { tick } from './tick.ts';
 
 const ALARM_POLL_MS = 200;

@@ -1,22 +1,22 @@
 // A worker claims a task, runs it, stores the outcome, and goes on until nothing is ready. It drains one agent's
 // queue, but after each task gives way to an agent that has waited longer.
 import { lowerAccess, runnerAndModel } from '../core/agent.ts';
-import { accessLimitOf } from '../core/delegation.ts';
 import { messageOf } from '../core/errors.ts';
-import { toIso } from '../core/instant.ts';
-import { type Run, runId } from '../core/run.ts';
-import { advance } from '../core/task-life.ts';
+import { type Run, runId } from '../core/outcome/run.ts';
+import { accessLimitOf } from '../core/task/delegation.ts';
+import { advance } from '../core/task/task-life.ts';
+import { toIso } from '../core/time/instant.ts';
+import type { Environment } from '../files/environment.ts';
+import { randomSuffix } from '../files/ids.ts';
 import { deliverOutbox } from '../notify/deliver.ts';
-import type { Environment } from '../runners/runner.ts';
-import { readAgent } from '../store/agents.ts';
 import { readConfig } from '../store/config.ts';
 import type { Transaction } from '../store/files.ts';
-import { randomSuffix } from '../store/ids.ts';
 import { type Lock, lockSync } from '../store/locks.ts';
 import { log } from '../store/log.ts';
 import type { Project } from '../store/project.ts';
-import { saveRun } from '../store/runs.ts';
-import { saveTasks } from '../store/tasks.ts';
+import { readAgent } from '../store/records/agents.ts';
+import { saveRun } from '../store/records/runs.ts';
+import { saveTasks } from '../store/records/tasks.ts';
 import { execute } from './execute.ts';
 import { finish } from './finish.ts';
 import type { Claim } from './job.ts';
@@ -64,7 +64,7 @@ export async function work(project: Project, env: Environment, only?: string): P
 }
 
 async function indexMemory(project: Project, slug: string): Promise<void> {
-  (await import('../store/search-index.ts')).refreshSearchIndex(project, slug);
+  (await import('../memory/search-index.ts')).refreshSearchIndex(project, slug);
 }
 
 function claim(tx: Transaction, project: Project, env: Environment, due: Claim['task'], now: number): Claim {

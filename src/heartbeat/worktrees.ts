@@ -5,14 +5,14 @@ import { existsSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { AweekError, messageOf } from '../core/errors.ts';
-import type { Run } from '../core/run.ts';
-import { hasEnded, type Task } from '../core/task.ts';
-import type { Environment } from '../runners/runner.ts';
-import { homeOf } from '../store/home.ts';
-import { digest } from '../store/ids.ts';
+import type { Run } from '../core/outcome/run.ts';
+import { hasEnded, type Task } from '../core/task/task.ts';
+import type { Environment } from '../files/environment.ts';
+import { homeOf } from '../files/home.ts';
+import { digest } from '../files/ids.ts';
 import type { Project } from '../store/project.ts';
-import { runsOfTask } from '../store/runs.ts';
-import { searchTask } from '../store/tasks.ts';
+import { runsOfTask } from '../store/records/runs.ts';
+import { searchTask } from '../store/records/tasks.ts';
 
 export interface Worktree {
   agent: string;

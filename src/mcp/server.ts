@@ -5,7 +5,7 @@ import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprot
 import manifest from '../../package.json' with { type: 'json' };
 import { AweekError, describeError } from '../core/errors.ts';
 import { type CallOptions, call, listOperations, openProject } from '../skills/registry.ts';
-import { findRun } from '../store/runs.ts';
+import { findRun } from '../store/records/runs.ts';
 import { plainSchema } from './plain-schema.ts';
 
 export async function serveMcp(options: CallOptions): Promise<void> {

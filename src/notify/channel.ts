@@ -1,6 +1,6 @@
 import type { Config } from '../core/config.ts';
 import type { Notification } from '../core/notification.ts';
-import type { Environment } from '../runners/runner.ts';
+import type { Environment } from '../files/environment.ts';
 import type { Project } from '../store/project.ts';
 
 export interface Delivery {

@@ -1,5 +1,5 @@
-import { runCommand } from '../runners/command.ts';
-import { randomSuffix } from '../store/ids.ts';
+import { randomSuffix } from '../files/ids.ts';
+import { runCommand } from '../process/command.ts';
 import type { Channel } from './channel.ts';
 
 /** The owner's `notifyCommand`. The event goes to its stdin, never into its command line. */

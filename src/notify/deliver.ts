@@ -1,20 +1,20 @@
 import { messageOf } from '../core/errors.ts';
-import { DAY, HOUR, MINUTE, toIso, toMs } from '../core/instant.ts';
 import type { Notification } from '../core/notification.ts';
-import { clip } from '../core/text.ts';
-import type { Environment } from '../runners/runner.ts';
+import { clip } from '../core/text/text.ts';
+import { DAY, HOUR, MINUTE, toIso, toMs } from '../core/time/instant.ts';
+import type { Environment } from '../files/environment.ts';
 import { readConfig } from '../store/config.ts';
 import { waitForLock } from '../store/locks.ts';
 import { log } from '../store/log.ts';
-import { type OutboxEntry, readOutbox, removeOutboxEntry, saveOutboxEntry } from '../store/notifications.ts';
 import type { Project } from '../store/project.ts';
+import { type OutboxEntry, readOutbox, removeOutboxEntry, saveOutboxEntry } from '../store/records/notifications.ts';
 import { loadMask } from '../store/secrets.ts';
 import { type Channel, ChannelDown, type Delivery } from './channel.ts';
 
 const CHANNELS = {
   desktop: async () => (await import('./desktop.ts')).desktop,
   command: async () => (await import('./command.ts')).command,
-  slack: async () => (await import('./slack.ts')).slack,
+  slack: async () => (await import('./slack/channel.ts')).slack,
 } satisfies Record<string, () => Promise<Channel>>;
 type ChannelName = keyof typeof CHANNELS;
 const ALL = Object.keys(CHANNELS) as ChannelName[];

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
-import { clip } from '../core/text.ts';
-import { findOnPath } from '../runners/path.ts';
-import type { Environment } from '../runners/runner.ts';
+import { clip } from '../core/text/text.ts';
+import type { Environment } from '../files/environment.ts';
+import { findOnPath } from '../process/path.ts';
 import type { Channel } from './channel.ts';
 
 // The text travels as arguments, so it can never become AppleScript.

@@ -1,10 +1,10 @@
 // A draft as the owner must see it before approving from afar: its tasks, its commands in full, and its price.
 import type { Notification } from '../core/notification.ts';
-import { commandsOf, type Task } from '../core/task.ts';
-import { clip, literal, oneLine } from '../core/text.ts';
-import { formatLocal } from '../core/time.ts';
-import { draftsOf, revisionOf } from '../store/drafts.ts';
-import { readForecast } from '../store/forecast.ts';
+import { commandsOf, type Task } from '../core/task/task.ts';
+import { clip, literal, oneLine } from '../core/text/text.ts';
+import { formatLocal } from '../core/time/time.ts';
+import { draftsOf, revisionOf } from '../store/records/drafts.ts';
+import { readForecast } from '../store/records/forecast.ts';
 import type { Delivery } from './channel.ts';
 
 const PROMPT_SHOWN = 300;

@@ -1,13 +1,13 @@
-import { spendOf } from '../core/budget.ts';
+import { spendOf } from '../core/budget/budget.ts';
+import { formatTokens } from '../core/budget/usage.ts';
 import type { Notice } from '../core/notification.ts';
-import type { Run } from '../core/run.ts';
-import { describeProof, type Task } from '../core/task.ts';
-import { formatTokens } from '../core/usage.ts';
-import type { Environment } from '../runners/runner.ts';
+import type { Run } from '../core/outcome/run.ts';
+import { describeProof, type Task } from '../core/task/task.ts';
+import type { Environment } from '../files/environment.ts';
 import type { Transaction } from '../store/files.ts';
-import { saveOutboxEntry, toNotification } from '../store/notifications.ts';
-import { readSlackSettings } from '../store/slack-settings.ts';
-import { bridgeIsRunning } from './slack.ts';
+import { saveOutboxEntry, toNotification } from '../store/records/notifications.ts';
+import { readSlackSettings } from '../store/records/slack-settings.ts';
+import { bridgeIsRunning } from './slack/channel.ts';
 
 const FILES_NAMED = 10;
 

@@ -4,12 +4,13 @@ import { existsSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import { messageOf } from '../core/errors.ts';
 import type { RunnerName } from '../core/fields.ts';
-import { shellQuote } from '../core/text.ts';
-import { type CommandResult, runCommand } from './command.ts';
+import { shellQuote } from '../core/text/text.ts';
+import type { Environment } from '../files/environment.ts';
+import { type CommandResult, runCommand } from '../process/command.ts';
+import type { Exit } from '../process/guarded.ts';
+import { findOnPath } from '../process/path.ts';
 import { RUNNERS } from './descriptions.ts';
-import type { Exit } from './guarded.ts';
-import { findOnPath } from './path.ts';
-import type { Ending, Environment, RunEvent, RunRequest } from './runner.ts';
+import type { Ending, RunEvent, RunRequest } from './runner.ts';
 
 /** A wait that a provider asks for is sat out up to this long. A longer one is an outage. */
 export const LONGEST_WAIT_MS = 20_000;

@@ -1,6 +1,6 @@
 // What the rest of aweek may know about an agent CLI. Every tick reads descriptions, so they import next to nothing.
 import type { RunnerName } from '../core/fields.ts';
-import type { Environment } from './runner.ts';
+import type { Environment } from '../files/environment.ts';
 
 export interface RunnerDescription {
   /** Also the name of its program. */

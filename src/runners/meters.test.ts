@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { sumUsage } from '../core/usage.ts';
+import { sumUsage } from '../core/budget/usage.ts';
 import { ClaudeMeter } from './claude/meter.ts';
 import { OpenCodeMeter } from './opencode/v1/meter.ts';
 

@@ -1,7 +1,8 @@
 // Outages: telling one from a provider's answer, and putting one into words.
-import type { Explanation } from '../core/explain.ts';
+
 import type { RunnerName } from '../core/fields.ts';
-import type { OutageCause } from '../core/outage.ts';
+import type { Explanation } from '../core/schedule/explain.ts';
+import type { OutageCause } from '../core/schedule/outage.ts';
 import { RUNNERS } from './descriptions.ts';
 import type { Ending } from './runner.ts';
 

@@ -1,9 +1,10 @@
 // The one interface behind which OpenCode and Claude Code sit. Scheduled runs and Slack turns both use it.
-import type { Access } from '../core/fields.ts';
-import type { OutageCause, QuotaWindow } from '../core/outage.ts';
-import type { Usage } from '../core/usage.ts';
 
-export type Environment = Record<string, string | undefined>;
+import type { Usage } from '../core/budget/usage.ts';
+import type { Access } from '../core/fields.ts';
+import type { OutageCause, QuotaWindow } from '../core/schedule/outage.ts';
+import type { Environment } from '../files/environment.ts';
+import type { ProcessIdentity } from '../process/process-table.ts';
 
 export interface Bounds {
   access: Access;
@@ -47,12 +48,6 @@ export interface RunRequest {
   tools?: ToolServer;
   /** Stops the run. Its last usage and an `end` still follow. */
   signal: AbortSignal;
-}
-
-/** A pid with its start time, so that a reused pid is never mistaken for it. */
-export interface ProcessIdentity {
-  pid: number;
-  started: string;
 }
 
 export type Ending =

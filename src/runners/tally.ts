@@ -1,4 +1,4 @@
-import { type Amounts, sumUsage, USAGE_AMOUNTS, type Usage } from '../core/usage.ts';
+import { type Amounts, sumUsage, USAGE_AMOUNTS, type Usage } from '../core/budget/usage.ts';
 import type { RunEvent } from './runner.ts';
 
 /** One entry per model, leaving out a model that spent nothing. */

@@ -1,9 +1,9 @@
 // Which version of a CLI is installed, and whether aweek supports it.
 import type { RunnerName } from '../core/fields.ts';
+import type { Environment } from '../files/environment.ts';
+import { findOnPath } from '../process/path.ts';
 import { askCli } from './cli.ts';
 import { RUNNERS } from './descriptions.ts';
-import { findOnPath } from './path.ts';
-import type { Environment } from './runner.ts';
 
 export interface Installation {
   path: string;

@@ -4,7 +4,7 @@ import { isIP } from 'node:net';
 import type { MiddlewareHandler } from 'hono';
 import { getCookie, setCookie } from 'hono/cookie';
 import { AweekError, invalidInput } from '../core/errors.ts';
-import type { Environment } from '../runners/runner.ts';
+import type { Environment } from '../files/environment.ts';
 
 export interface Admission {
   /** The address that the server is bound to. */

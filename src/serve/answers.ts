@@ -3,12 +3,12 @@
 import type { Config } from '../core/config.ts';
 import { AweekError } from '../core/errors.ts';
 import { RUNNER_NAMES } from '../core/fields.ts';
-import type { Environment } from '../runners/runner.ts';
+import type { Environment } from '../files/environment.ts';
 import type { Operation } from '../skills/operation.ts';
 import { call, loadOperation } from '../skills/registry.ts';
-import { agentSlugs } from '../store/agents.ts';
 import { readConfig } from '../store/config.ts';
 import type { Project } from '../store/project.ts';
+import { agentSlugs } from '../store/records/agents.ts';
 import { loadMask } from '../store/secrets.ts';
 
 const MAX_REMEMBERED = 200;

@@ -1,7 +1,7 @@
 // Notices changes to the project. Each folder gets one plain watcher, since a recursive one on Linux watches every file.
 import { type FSWatcher, lstatSync, readdirSync, watch } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { SECOND } from '../core/instant.ts';
+import { SECOND } from '../core/time/instant.ts';
 
 /** `transcript` means that a run said something and nothing else changed. */
 export type Change = 'change' | 'transcript';

@@ -5,7 +5,7 @@ import { dirname } from 'node:path';
 import { getRequestListener } from '@hono/node-server';
 import { AweekError, codeOf, messageOf } from '../core/errors.ts';
 import { RUNNER_NAMES } from '../core/fields.ts';
-import type { Environment } from '../runners/runner.ts';
+import type { Environment } from '../files/environment.ts';
 import { type BridgeState, startBridge } from '../slack/bridge.ts';
 import type { Project } from '../store/project.ts';
 import { discoverIdentityFiles } from '../subagents/discovery.ts';

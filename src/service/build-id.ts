@@ -1,6 +1,6 @@
 import { readFileSync, readlinkSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { Environment } from '../runners/runner.ts';
+import type { Environment } from '../files/environment.ts';
 import { currentCopy } from './places.ts';
 
 /** The version, then when it was built or unpacked: an install from git brings new code under the same version. */

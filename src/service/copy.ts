@@ -4,7 +4,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, realpathSync, renameSync
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { AweekError } from '../core/errors.ts';
-import type { Environment } from '../runners/runner.ts';
+import type { Environment } from '../files/environment.ts';
 import { waitForLock } from '../store/locks.ts';
 import { buildIdOf, currentBuildId } from './build-id.ts';
 import { currentCopy, userFolder } from './places.ts';

@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { findOnPath } from '../runners/path.ts';
-import { endProcesses, identify } from '../runners/processes.ts';
-import type { Environment } from '../runners/runner.ts';
+import type { Environment } from '../files/environment.ts';
+import { findOnPath } from '../process/path.ts';
+import { endProcesses, identify } from '../process/processes.ts';
 import { waitForLock } from '../store/locks.ts';
 import { cronLine, entryIn, withEntry } from './crontab.ts';
 import type { Job, Scheduler } from './job.ts';

@@ -1,5 +1,5 @@
 // The text of a crontab. Lines that are not aweek's keep their bytes, so the table is handled as Latin-1.
-import { shellQuote } from '../core/text.ts';
+import { shellQuote } from '../core/text/text.ts';
 import type { Cadence } from './cadence.ts';
 import type { Job } from './job.ts';
 

@@ -1,8 +1,8 @@
 // Installing and removing a project's two jobs: the heartbeat, and `aweek serve` as a login service.
 import { existsSync, realpathSync, rmSync } from 'node:fs';
 import { AweekError, invalidInput } from '../core/errors.ts';
-import type { Environment } from '../runners/runner.ts';
-import { homeOf } from '../store/home.ts';
+import type { Environment } from '../files/environment.ts';
+import { homeOf } from '../files/home.ts';
 import { type Cadence, cadenceFor, longestGapSec, secondsOf } from './cadence.ts';
 import { refreshCopy } from './copy.ts';
 import { hasCron } from './cron.ts';

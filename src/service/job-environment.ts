@@ -1,9 +1,9 @@
 // What a job keeps of the shell that installed it. Settings are carried. Secrets are never written down, only named.
 import { userInfo } from 'node:os';
 import { isAbsolute } from 'node:path';
+import type { Environment } from '../files/environment.ts';
+import { homeOf } from '../files/home.ts';
 import { isRunnerVariable } from '../runners/descriptions.ts';
-import type { Environment } from '../runners/runner.ts';
-import { homeOf } from '../store/home.ts';
 import type { Warning } from './job.ts';
 
 const SETTINGS = [

@@ -1,7 +1,7 @@
 // The one interface behind which launchd, systemd and cron sit.
 import { join } from 'node:path';
-import type { Environment } from '../runners/runner.ts';
-import { digest } from '../store/ids.ts';
+import type { Environment } from '../files/environment.ts';
+import { digest } from '../files/ids.ts';
 import type { Cadence } from './cadence.ts';
 import type { JobKind } from './installed.ts';
 import { userFolder } from './places.ts';

@@ -1,4 +1,4 @@
-import type { Environment } from '../runners/runner.ts';
+import type { Environment } from '../files/environment.ts';
 import { installedHeartbeat } from './installed.ts';
 
 /**

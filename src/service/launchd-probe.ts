@@ -1,8 +1,8 @@
 // Asking a question from inside launchd, where the Keychain may answer differently than it does in a terminal.
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { setTimeout as pause } from 'node:timers/promises';
-import { shellQuote } from '../core/text.ts';
-import type { Environment } from '../runners/runner.ts';
+import { shellQuote } from '../core/text/text.ts';
+import type { Environment } from '../files/environment.ts';
 import type { InstalledJob } from './installed.ts';
 import { jobFor } from './job.ts';
 import { load, unload } from './launchd.ts';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
-import type { Environment } from '../runners/runner.ts';
-import { homeOf } from '../store/home.ts';
+import type { Environment } from '../files/environment.ts';
+import { homeOf } from '../files/home.ts';
 import type { Scheduler } from './job.ts';
 import { plistFor } from './plist.ts';
 import { changed, dropPath, putFile, type Step } from './steps.ts';

@@ -1,8 +1,8 @@
 // The shell script that every scheduler starts. It gives the job the same environment whoever starts it,
 // finds a Node that works, and complains when it cannot go on.
 import { dirname } from 'node:path';
-import { shellQuote } from '../core/text.ts';
-import { homeOf } from '../store/home.ts';
+import { shellQuote } from '../core/text/text.ts';
+import { homeOf } from '../files/home.ts';
 import type { Job } from './job.ts';
 import { currentCopy } from './places.ts';
 import { runTool } from './tool.ts';

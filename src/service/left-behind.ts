@@ -1,7 +1,7 @@
 // The keys that the owner's shell had when a job was installed, and that a run under that job therefore lacks.
 import type { RunnerName } from '../core/fields.ts';
+import type { Environment } from '../files/environment.ts';
 import { RUNNERS } from '../runners/descriptions.ts';
-import type { Environment } from '../runners/runner.ts';
 import { installedJob, type JobKind } from './installed.ts';
 
 export interface LeftBehind {

@@ -1,8 +1,8 @@
 // OpenCode does not read a Claude Code plugin, so the same skills are copied into its own folder.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import type { Environment } from '../files/environment.ts';
 import { opencode } from '../runners/opencode/description.ts';
-import type { Environment } from '../runners/runner.ts';
 import { buildIdOf } from './build-id.ts';
 import { userFolder } from './places.ts';
 import { changed, dropPath, putFile, type Step } from './steps.ts';

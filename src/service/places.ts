@@ -1,7 +1,7 @@
 // Where aweek keeps things outside a project.
 import { join } from 'node:path';
-import type { Environment } from '../runners/runner.ts';
-import { homeOf } from '../store/home.ts';
+import type { Environment } from '../files/environment.ts';
+import { homeOf } from '../files/home.ts';
 
 /** It ignores XDG_DATA_HOME: a terminal, a plugin's hook and a scheduler must all arrive at the same folder. */
 export function userFolder(env: Environment): string {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { Environment } from '../runners/runner.ts';
-import { homeOf } from '../store/home.ts';
+import type { Environment } from '../files/environment.ts';
+import { homeOf } from '../files/home.ts';
 import type { Warning } from './job.ts';
 
 const GUARDED_IN_HOME = ['Desktop', 'Documents', 'Downloads', 'Library/Mobile Documents', 'Library/CloudStorage'];

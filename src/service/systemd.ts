@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { Environment } from '../runners/runner.ts';
-import { configHome } from '../store/home.ts';
+import type { Environment } from '../files/environment.ts';
+import { configHome } from '../files/home.ts';
 import type { Job, Scheduler } from './job.ts';
 import { changed, dropPath, putFile } from './steps.ts';
 import { type Reply, refusal, runTool } from './tool.ts';

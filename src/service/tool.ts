@@ -1,7 +1,7 @@
 // Running the system's own commands.
 import { execFile } from 'node:child_process';
 import { AweekError } from '../core/errors.ts';
-import type { Environment } from '../runners/runner.ts';
+import type { Environment } from '../files/environment.ts';
 
 export interface Reply {
   ok: boolean;

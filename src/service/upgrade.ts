@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Environment } from '../runners/runner.ts';
-import { packageRoot } from '../store/installation.ts';
+import type { Environment } from '../files/environment.ts';
+import { packageRoot } from '../process/installation.ts';
 import { buildIdOf, currentBuildId, isNewer } from './build-id.ts';
 import { installedSkills, installSkills } from './opencode-skills.ts';
 

@@ -1,5 +1,5 @@
 import { type Static, type TOptional, type TProperties, type TUnsafe, Type } from '@sinclair/typebox';
-import { titleFrom } from '../core/text.ts';
+import { titleFrom } from '../core/text/text.ts';
 
 type Changes<Fields extends TProperties> = { [Name in keyof Fields]: TOptional<TUnsafe<Static<Fields[Name]> | null>> };
 

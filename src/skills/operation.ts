@@ -2,8 +2,8 @@ import { type Static, type TObject, type TProperties, Type } from '@sinclair/typ
 import type { Config } from '../core/config.ts';
 import { AweekError } from '../core/errors.ts';
 import { Exactly } from '../core/fields.ts';
-import type { Run } from '../core/run.ts';
-import type { Environment } from '../runners/runner.ts';
+import type { Run } from '../core/outcome/run.ts';
+import type { Environment } from '../files/environment.ts';
 import type { Project } from '../store/project.ts';
 
 export interface Context {

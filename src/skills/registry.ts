@@ -1,38 +1,38 @@
 // Every door (`aweek exec`, the plain commands, MCP, the JSON API, Slack, the library) calls operations through here.
 import { AweekError, SchemaError } from '../core/errors.ts';
-import type { Run } from '../core/run.ts';
+import type { Run } from '../core/outcome/run.ts';
 import { didYouMean, validate } from '../core/validate.ts';
-import type { Environment } from '../runners/runner.ts';
+import type { Environment } from '../files/environment.ts';
 import { readConfig } from '../store/config.ts';
 import { findProjectDir, Project } from '../store/project.ts';
 import { type Context, type Operation, requireConfirmation } from './operation.ts';
 
 /** A module is loaded when it is first used, which keeps every command quick to start. */
 const MODULES = {
-  setup: () => import('./setup.ts'),
-  doctor: () => import('./doctor.ts'),
-  config: () => import('./config.ts'),
-  hire: () => import('./hire.ts'),
-  templates: () => import('./templates.ts'),
-  manage: () => import('./manage.ts'),
-  plan: () => import('./plan.ts'),
-  planning: () => import('./planning.ts'),
-  calendar: () => import('./calendar.ts'),
-  routines: () => import('./routines.ts'),
-  'delegate-task': () => import('./delegate-task.ts'),
-  tasks: () => import('./tasks.ts'),
-  runs: () => import('./runs.ts'),
-  deliverables: () => import('./deliverables.ts'),
-  inbox: () => import('./inbox.ts'),
-  summary: () => import('./summary.ts'),
-  query: () => import('./query.ts'),
-  usage: () => import('./usage.ts'),
-  memory: () => import('./memory.ts'),
-  reviews: () => import('./reviews.ts'),
-  notifications: () => import('./notifications.ts'),
-  heartbeat: () => import('./heartbeat.ts'),
-  'slack-init': () => import('./slack-init.ts'),
-  agent: () => import('./agent.ts'),
+  setup: () => import('./setup/operations.ts'),
+  doctor: () => import('./doctor/operations.ts'),
+  config: () => import('./config/operations.ts'),
+  hire: () => import('./hire/operations.ts'),
+  templates: () => import('./templates/operations.ts'),
+  manage: () => import('./manage/operations.ts'),
+  plan: () => import('./plan/operations.ts'),
+  planning: () => import('./planning/operations.ts'),
+  calendar: () => import('./calendar/operations.ts'),
+  routines: () => import('./routines/operations.ts'),
+  'delegate-task': () => import('./delegate-task/operations.ts'),
+  tasks: () => import('./tasks/operations.ts'),
+  runs: () => import('./runs/operations.ts'),
+  deliverables: () => import('./deliverables/operations.ts'),
+  inbox: () => import('./inbox/operations.ts'),
+  summary: () => import('./summary/operations.ts'),
+  query: () => import('./query/operations.ts'),
+  usage: () => import('./usage/operations.ts'),
+  memory: () => import('./memory/operations.ts'),
+  reviews: () => import('./reviews/operations.ts'),
+  notifications: () => import('./notifications/operations.ts'),
+  heartbeat: () => import('./heartbeat/operations.ts'),
+  'slack-init': () => import('./slack-init/operations.ts'),
+  agent: () => import('./agent/operations.ts'),
 };
 
 export type ModuleName = keyof typeof MODULES;
@@ -134,7 +134,7 @@ export async function call(
   if (!declared.beforeSetup) readConfig(project);
   if (declared.effect === 'destructive') requireConfirmation(input, `${declared.summary}.`);
   let run: Run | undefined;
-  if (declared.tool) ({ run, input } = (await import('./caller.ts')).admitAgent(project, env, input));
+  if (declared.tool) ({ run, input } = (await import('./agent/caller.ts')).admitAgent(project, env, input));
 
   const context: Context = {
     project,

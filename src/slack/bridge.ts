@@ -3,13 +3,13 @@ import { existsSync } from 'node:fs';
 import { setTimeout as pause } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { describeError } from '../core/errors.ts';
-import { SECOND } from '../core/instant.ts';
-import { undeliveredWarnings } from '../notify/slack.ts';
-import type { Environment } from '../runners/runner.ts';
+import { SECOND } from '../core/time/instant.ts';
+import type { Environment } from '../files/environment.ts';
+import { undeliveredWarnings } from '../notify/slack/channel.ts';
 import { type Lock, tryLock } from '../store/locks.ts';
 import { Project } from '../store/project.ts';
+import { readSlackSettings, type SlackSettings } from '../store/records/slack-settings.ts';
 import { loadMask } from '../store/secrets.ts';
-import { readSlackSettings, type SlackSettings } from '../store/slack-settings.ts';
 import type { Connection } from './connection.ts';
 import type { BridgeState } from './state.ts';
 

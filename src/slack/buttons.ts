@@ -1,10 +1,10 @@
 import { AweekError, codeOf, messageOf } from '../core/errors.ts';
-import { toIso } from '../core/instant.ts';
-import { plural } from '../core/text.ts';
-import { weekAt } from '../core/time.ts';
-import { type Action, actionsOf } from '../notify/slack-buttons.ts';
+import { plural } from '../core/text/text.ts';
+import { toIso } from '../core/time/instant.ts';
+import { weekAt } from '../core/time/time.ts';
+import { type Action, actionsOf } from '../notify/slack/buttons.ts';
 import { readConfig } from '../store/config.ts';
-import { type Post, readPosts, savePost } from '../store/slack-threads.ts';
+import { type Post, readPosts, savePost } from '../store/records/slack-threads.ts';
 import type { Press } from './channel.ts';
 import { type Chat, postDrafts, say } from './chat.ts';
 

@@ -1,9 +1,9 @@
 import type { Notice } from '../core/notification.ts';
+import type { Environment } from '../files/environment.ts';
+import { randomSuffix } from '../files/ids.ts';
 import { deliverOutbox } from '../notify/deliver.ts';
 import { queueForSlack } from '../notify/results.ts';
-import type { Environment } from '../runners/runner.ts';
 import type { Operations } from '../skills/registry.ts';
-import { randomSuffix } from '../store/ids.ts';
 import type { Project } from '../store/project.ts';
 import { loadMask } from '../store/secrets.ts';
 import type { ChatChannel } from './channel.ts';

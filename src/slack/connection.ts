@@ -1,10 +1,10 @@
 // Keeps one socket open for one pair of tokens, and the outbox moving, until it is stopped.
 import { setTimeout as pause } from 'node:timers/promises';
 import { messageOf } from '../core/errors.ts';
-import { MINUTE, SECOND } from '../core/instant.ts';
+import { MINUTE, SECOND } from '../core/time/instant.ts';
+import type { Environment } from '../files/environment.ts';
 import { deliverOutbox } from '../notify/deliver.ts';
-import { describeFailure, isDeadToken, refusalOf, retryAfterMs, slackClient } from '../notify/slack-api.ts';
-import type { Environment } from '../runners/runner.ts';
+import { describeFailure, isDeadToken, refusalOf, retryAfterMs, slackClient } from '../notify/slack/api.ts';
 import { createAweek } from '../skills/registry.ts';
 import { log } from '../store/log.ts';
 import type { Project } from '../store/project.ts';

@@ -1,7 +1,7 @@
 // Slack's payloads, reduced to the messages and button presses of people.
 import { Type } from '@sinclair/typebox';
 import { TypeCompiler } from '@sinclair/typebox/compiler';
-import { readMessageText, threadKeyOf } from '../core/slack-text.ts';
+import { readMessageText, threadKeyOf } from '../notify/slack/text.ts';
 import type { Message, Press } from './channel.ts';
 
 const ChannelId = Type.String({ pattern: '^[A-Z0-9]{1,40}$' });

@@ -1,6 +1,6 @@
 // A turn's events as the reader sees them: its text, with secrets masked, and a row for each tool call.
-import { clip, oneLine } from '../core/text.ts';
-import { gistOf } from '../core/tool-call.ts';
+import { clip, oneLine } from '../core/text/text.ts';
+import { gistOf } from '../core/text/tool-call.ts';
 import type { RunEvent } from '../runners/runner.ts';
 import type { Reply } from './channel.ts';
 import type { StreamMask } from './stream-mask.ts';

@@ -1,7 +1,7 @@
-import { clip, tagged } from '../core/text.ts';
+import { clip, tagged } from '../core/text/text.ts';
 import type { Files } from '../store/files.ts';
-import type { Post, Thread } from '../store/slack-threads.ts';
-import { findTask } from '../store/tasks.ts';
+import type { Post, Thread } from '../store/records/slack-threads.ts';
+import { findTask } from '../store/records/tasks.ts';
 
 const MAX_POST_TEXT = 12_000;
 const POSTED =

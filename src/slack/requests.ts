@@ -1,10 +1,10 @@
 // The messages that aweek answers by itself, with no model: an answer to an agent, work for an agent, `stop` and `drafts`.
 
-import { openQuestion, type Task } from '../core/task.ts';
+import { openQuestion, type Task } from '../core/task/task.ts';
 import { deliverOutbox } from '../notify/deliver.ts';
-import { agentSlugs, mapAgents } from '../store/agents.ts';
-import { readPosts } from '../store/slack-threads.ts';
-import { findTask, unfinishedTasks } from '../store/tasks.ts';
+import { agentSlugs, mapAgents } from '../store/records/agents.ts';
+import { readPosts } from '../store/records/slack-threads.ts';
+import { findTask, unfinishedTasks } from '../store/records/tasks.ts';
 import type { Message } from './channel.ts';
 import { type Chat, postDrafts, say } from './chat.ts';
 

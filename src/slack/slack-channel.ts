@@ -1,9 +1,9 @@
 // The chat channel, on Slack's Web API.
 import type { KnownBlock, WebClient } from '@slack/web-api';
-import { MINUTE } from '../core/instant.ts';
-import { addressOf, escapeText, intoMessages } from '../core/slack-text.ts';
-import { NO_PREVIEWS, patiently } from '../notify/slack-api.ts';
-import { plainText } from '../notify/slack-buttons.ts';
+import { MINUTE } from '../core/time/instant.ts';
+import { NO_PREVIEWS, patiently } from '../notify/slack/api.ts';
+import { plainText } from '../notify/slack/buttons.ts';
+import { addressOf, escapeText, intoMessages } from '../notify/slack/text.ts';
 import type { ChatChannel, Message, Press, Reply } from './channel.ts';
 import { StreamedReply } from './streamed-reply.ts';
 

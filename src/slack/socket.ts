@@ -1,9 +1,9 @@
 // One Socket Mode connection, from its first call to its end. The SDK's own reconnecting is off: it hangs on a revoked
 // token, and crashes the process on an invalid one.
 import { SocketModeClient } from '@slack/socket-mode';
-import { SECOND } from '../core/instant.ts';
-import { clientOptions, SILENT } from '../notify/slack-api.ts';
-import { parseObject } from '../runners/output.ts';
+import { SECOND } from '../core/time/instant.ts';
+import { clientOptions, SILENT } from '../notify/slack/api.ts';
+import { parseObject } from '../process/output.ts';
 
 const HELLO_WITHIN_MS = 20 * SECOND;
 /** The SDK's 5 s drops a sound socket when the machine is busy. */

@@ -1,11 +1,15 @@
 // A reply as Slack streams, sent by one loop. When a stream fails, what it had not taken follows in plain messages.
 import { setTimeout as pause } from 'node:timers/promises';
-import type { AnyChunk } from '@slack/web-api';
-import { MINUTE, SECOND } from '../core/instant.ts';
-import { addressOf, escapeMarkdown, startThatFits } from '../core/slack-text.ts';
-import { refusalOf } from '../notify/slack-api.ts';
-import type { Activity, Message, Reply } from './channel.ts';
-import type { SlackChannel } from './slack-channel.ts';
+import type { AnyChunk, WebClient } from '@slack/web-api';
+import { MINUTE, SECOND } from '../core/time/instant.ts';
+import { refusalOf } from '../notify/slack/api.ts';
+import { addressOf, escapeMarkdown, startThatFits } from '../notify/slack/text.ts';
+import type { Activity, ChatChannel, Message, Reply } from './channel.ts';
+
+/** What a reply needs of its channel. */
+interface Sender extends Pick<ChatChannel, 'say'> {
+  call<Result>(request: (client: WebClient) => Promise<Result>, patienceMs?: number): Promise<Result>;
+}
 
 // Slack ends a stream after about five minutes, and refuses one of more than about 11,000 bytes.
 const MAX_AGE_MS = 4 * MINUTE;
@@ -29,7 +33,7 @@ function chunkOf(part: Part): AnyChunk {
 }
 
 export class StreamedReply implements Reply {
-  readonly #slack: SlackChannel;
+  readonly #slack: Sender;
   readonly #to: Message;
   readonly #onStop: () => void;
   readonly #ending = new AbortController();
@@ -39,7 +43,7 @@ export class StreamedReply implements Reply {
   #streams = true;
   #undelivered = '';
 
-  constructor(slack: SlackChannel, to: Message, onStop: () => void) {
+  constructor(slack: Sender, to: Message, onStop: () => void) {
     this.#slack = slack;
     this.#to = to;
     this.#onStop = onStop;

@@ -1,26 +1,27 @@
 // One chat turn, from top to bottom. It takes no agent's lock, and writes nothing outside .aweek/channels/slack.
+
+import { formatTokens } from '../core/budget/usage.ts';
 import type { Config } from '../core/config.ts';
 import { describeError } from '../core/errors.ts';
-import { DAY, SECOND, toIso, toMs } from '../core/instant.ts';
-import { clip } from '../core/text.ts';
-import { formatDuration } from '../core/time.ts';
-import { formatTokens } from '../core/usage.ts';
+import { clip } from '../core/text/text.ts';
+import { DAY, SECOND, toIso, toMs } from '../core/time/instant.ts';
+import { formatDuration } from '../core/time/time.ts';
+import { randomSuffix } from '../files/ids.ts';
 import { converse } from '../heartbeat/conversation.ts';
 import { inheritedEnv } from '../heartbeat/job.ts';
+import { toolServerCommand } from '../process/installation.ts';
+import { keepAwake } from '../process/keep-awake.ts';
+import { timeLimited } from '../process/time-limits.ts';
 import { RUNNERS } from '../runners/descriptions.ts';
 import { loadRunner } from '../runners/index.ts';
-import { keepAwake } from '../runners/keep-awake.ts';
 import { describeOutage } from '../runners/outages.ts';
 import type { Ending, RunEvent, RunRequest } from '../runners/runner.ts';
-import { timeLimited } from '../runners/time-limits.ts';
 import { leftBehind } from '../service/left-behind.ts';
 import { readConfig } from '../store/config.ts';
 import type { Files } from '../store/files.ts';
-import { randomSuffix } from '../store/ids.ts';
-import { toolServerCommand } from '../store/installation.ts';
+import { type Post, readPosts, readThread, saveThread, type Thread } from '../store/records/slack-threads.ts';
+import { chargeTurn, readChatSpend } from '../store/records/slack-usage.ts';
 import { loadMask, secretForms } from '../store/secrets.ts';
-import { type Post, readPosts, readThread, saveThread, type Thread } from '../store/slack-threads.ts';
-import { chargeTurn, readChatSpend } from '../store/slack-usage.ts';
 import type { Message } from './channel.ts';
 import { type Chat, say, sayLater } from './chat.ts';
 import { Narrator } from './narrator.ts';

@@ -2,11 +2,11 @@
 import type { ResultOf } from '../skills/registry.ts';
 
 export type { Api, ApiError } from '../serve/api.ts';
-export type { Deliverable } from '../skills/deliverables.ts';
-export type { InboxItem } from '../skills/inbox.ts';
-export type { AgentSummary } from '../skills/roster.ts';
-export type { RunView } from '../skills/run-view.ts';
-export type { TaskView } from '../skills/task-view.ts';
+export type { Deliverable } from '../skills/deliverables/operations.ts';
+export type { InboxItem } from '../skills/inbox/operations.ts';
+export type { RunView } from '../skills/runs/view.ts';
+export type { AgentSummary } from '../skills/summary/roster.ts';
+export type { TaskView } from '../skills/tasks/view.ts';
 
 export type Team = ResultOf<'summary', 'team'>;
 export type AgentDetails = ResultOf<'summary', 'agent'>;

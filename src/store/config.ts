@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { Type } from '@sinclair/typebox';
 import { type Config, ConfigFile, DEFAULT_SETTINGS, FORMAT_VERSION } from '../core/config.ts';
 import { AweekError, describeError, FileError } from '../core/errors.ts';
-import { checkTimeZone } from '../core/time.ts';
+import { checkTimeZone } from '../core/time/time.ts';
 import { validate } from '../core/validate.ts';
 import type { Files, Transaction } from './files.ts';
 import { notSetUp } from './project.ts';

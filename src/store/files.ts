@@ -3,9 +3,9 @@ import { basename, dirname, join } from 'node:path';
 import type { Static, TSchema } from '@sinclair/typebox';
 import { codeOf, FileError, invalidInput, messageOf } from '../core/errors.ts';
 import { validate } from '../core/validate.ts';
+import { decodeText, MEBIBYTE, parseJson, readTextFile } from '../files/text-file.ts';
 import type { Journal } from './commit.ts';
 import { readRemembered } from './remembered.ts';
-import { decodeText, MEBIBYTE, parseJson, readTextFile } from './text-file.ts';
 
 const MAX_DATA_FILE = 64 * MEBIBYTE;
 

@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, renameSync, statSync } from 'node:fs';
+import { MEBIBYTE } from '../files/text-file.ts';
 import type { Files } from './files.ts';
 import { loadMask } from './secrets.ts';
-import { MEBIBYTE } from './text-file.ts';
 
 export const LOG = 'heartbeat/faults.log';
 

@@ -1,6 +1,6 @@
 // Parsing and validating a file cost far more than looking at it, so an unchanged file gives the same value again.
 import type { Stats } from 'node:fs';
-import { MEBIBYTE, readBytes, statFile } from './text-file.ts';
+import { MEBIBYTE, readBytes, statFile } from '../files/text-file.ts';
 
 const MAX_REMEMBERED = 32 * MEBIBYTE;
 /** Two writes within a file system's tick can leave the same times, so until then only the bytes tell them apart. */

@@ -1,8 +1,8 @@
-import { parseEnvFile, type Variable } from '../core/env-file.ts';
 import { FileError } from '../core/errors.ts';
-import { agentFolder, mapAgents } from './agents.ts';
+import { parseEnvFile, type Variable } from '../core/text/env-file.ts';
 import type { Files } from './files.ts';
-import { SLACK_CONFIG } from './slack-settings.ts';
+import { agentFolder, mapAgents } from './records/agents.ts';
+import { SLACK_CONFIG } from './records/slack-settings.ts';
 
 /** A shorter value, such as `1` or `true`, is a setting. Masking it would garble everything. */
 const SHORTEST_SECRET = 6;

@@ -3,10 +3,10 @@ import { basename, dirname, join } from 'node:path';
 import { slugFrom } from '../core/agent.ts';
 import { FileError } from '../core/errors.ts';
 import type { RunnerName } from '../core/fields.ts';
+import { decodeLines, MEBIBYTE } from '../files/text-file.ts';
+import { walk } from '../files/walk.ts';
 import { ALL_RUNNERS, RUNNERS } from '../runners/descriptions.ts';
 import { readRemembered } from '../store/remembered.ts';
-import { decodeLines, MEBIBYTE } from '../store/text-file.ts';
-import { walk } from '../store/walk.ts';
 import { formatIdentity, type Identity, parseIdentity } from './identity.ts';
 
 export interface IdentityFile {

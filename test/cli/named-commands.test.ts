@@ -5,7 +5,7 @@ import type { Command } from 'commander';
 import { expect, test } from 'vitest';
 import { buildProgram } from '../../src/cli/program.ts';
 import { parseSeconds, parseTime, parseTokens, parseWeek } from '../../src/cli/typed.ts';
-import { settingNamed } from '../../src/skills/config.ts';
+import { settingNamed } from '../../src/skills/config/operations.ts';
 import { loadModule, loadOperation } from '../../src/skills/registry.ts';
 import { wordsOf } from './typing.ts';
 

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { shellQuote } from '../../src/core/text.ts';
-import { ownProgram } from '../../src/store/installation.ts';
+import { shellQuote } from '../../src/core/text/text.ts';
+import { ownProgram } from '../../src/process/installation.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { atTerminal, CTRL_C, DOWN, ENTER, refused, type } from './typing.ts';
 

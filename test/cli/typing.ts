@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { stripVTControlCharacters } from 'node:util';
 import stringWidth from 'string-width';
 import { expect, onTestFinished, vi } from 'vitest';
-import { ownProgram } from '../../src/store/installation.ts';
+import { ownProgram } from '../../src/process/installation.ts';
 import type { Sandbox } from '../support/sandbox.ts';
 
 /** A command line's words, with quotes as a shell reads them. */

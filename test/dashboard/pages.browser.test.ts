@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { buildDemoTeam } from '../../scripts/demo/team.ts';
-import { addWeeks, weekAt } from '../../src/core/time.ts';
+import { addWeeks, weekAt } from '../../src/core/time/time.ts';
 import { serve } from '../serve/served.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { DESKTOP, moveTo, PHONE, seriousFindings, withBrowser } from './browser.ts';

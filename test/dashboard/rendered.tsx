@@ -4,7 +4,7 @@ import { QueryClientProvider } from '@tanstack/react-query';
 import { act, cleanup, configure, render, screen, within } from '@testing-library/react';
 import { MemoryRouter, useLocation } from 'react-router';
 import { onTestFinished, vi } from 'vitest';
-import { newTask } from '../../src/core/task.ts';
+import { newTask } from '../../src/core/task/task.ts';
 import { createCache } from '../../src/spa/data/client.ts';
 import { App } from '../../src/spa/shell/app.tsx';
 

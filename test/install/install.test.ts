@@ -2,7 +2,7 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { packageRoot } from '../../src/store/installation.ts';
+import { packageRoot } from '../../src/process/installation.ts';
 import { newcomer, runHook } from './newcomer.ts';
 
 test('from `npm pack`, it is under 25 MiB, runs an approved task, and an upgrade refreshes the OpenCode skills', async () => {

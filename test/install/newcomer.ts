@@ -4,7 +4,7 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { shellQuote } from '../../src/core/text.ts';
+import { shellQuote } from '../../src/core/text/text.ts';
 import { standInSchedulers } from '../service/schedulers.ts';
 import { type Cli, hostEnv, runnerOf, skipPluginInstall } from '../support/hosts.ts';
 import { aweekTool, startModel, steps, writeFile } from '../support/scripted-model.ts';

@@ -6,7 +6,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { packageRoot } from '../../src/store/installation.ts';
+import { packageRoot } from '../../src/process/installation.ts';
 
 export async function run(command: string, args: string[], cwd: string, env: NodeJS.ProcessEnv): Promise<string> {
   const running = promisify(execFile)(command, args, { cwd, env, maxBuffer: 2 ** 26 });

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { packageRoot } from '../../src/store/installation.ts';
+import { packageRoot } from '../../src/process/installation.ts';
 import { ALL_CLIS } from '../support/hosts.ts';
 import { newcomer } from './newcomer.ts';
 

@@ -1,17 +1,17 @@
 // A sandbox whose clock this process sets, with a past that is written straight into the store.
 import { onTestFinished, vi } from 'vitest';
-import { toIso } from '../../src/core/instant.ts';
-import { type Run, runId } from '../../src/core/run.ts';
-import { newTask, type Task } from '../../src/core/task.ts';
-import { currentWeekKey } from '../../src/core/time.ts';
-import { doChores } from '../../src/heartbeat/chores.ts';
+import { type Run, runId } from '../../src/core/outcome/run.ts';
+import { newTask, type Task } from '../../src/core/task/task.ts';
+import { toIso } from '../../src/core/time/instant.ts';
+import { currentWeekKey } from '../../src/core/time/time.ts';
+import { newTaskId, randomSuffix } from '../../src/files/ids.ts';
+import { doChores } from '../../src/heartbeat/chores/chores.ts';
 import { rememberRun } from '../../src/heartbeat/notes.ts';
 import { createAweek } from '../../src/skills/registry.ts';
 import type { Transaction } from '../../src/store/files.ts';
-import { newTaskId, randomSuffix } from '../../src/store/ids.ts';
 import { Project } from '../../src/store/project.ts';
-import { saveRun } from '../../src/store/runs.ts';
-import { saveTasks } from '../../src/store/tasks.ts';
+import { saveRun } from '../../src/store/records/runs.ts';
+import { saveTasks } from '../../src/store/records/tasks.ts';
 import { type SandboxOptions, sandbox } from '../support/sandbox.ts';
 
 export const ZONE = 'Europe/Berlin';

@@ -1,14 +1,14 @@
 import { existsSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { HOUR, toIso } from '../../src/core/instant.ts';
-import type { Task } from '../../src/core/task.ts';
+import type { Task } from '../../src/core/task/task.ts';
+import { HOUR, toIso } from '../../src/core/time/instant.ts';
+import { queuePlanning } from '../../src/heartbeat/chores/planning.ts';
 import { prepareJob } from '../../src/heartbeat/job.ts';
-import { queuePlanning } from '../../src/heartbeat/planning.ts';
 import { buildPrompts } from '../../src/heartbeat/prompt.ts';
 import { BANNER } from '../../src/heartbeat/standing-orders.ts';
-import { readAgent } from '../../src/store/agents.ts';
+import { refreshSearchIndex } from '../../src/memory/search-index.ts';
 import { readConfig } from '../../src/store/config.ts';
-import { refreshSearchIndex } from '../../src/store/search-index.ts';
+import { readAgent } from '../../src/store/records/agents.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { history, record } from './history.ts';
 

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { readWeek, storedWeeks } from '../../src/store/tasks.ts';
+import { readWeek, storedWeeks } from '../../src/store/records/tasks.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { aweekTool, steps, writeFile } from '../support/scripted-model.ts';
 import { history } from './history.ts';

@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
-import { closeUsage } from '../../src/store/usage.ts';
+import { closeUsage } from '../../src/store/records/usage.ts';
 import { history, ZONE } from './history.ts';
 
 type Box = Awaited<ReturnType<typeof history>>;

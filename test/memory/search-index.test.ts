@@ -1,8 +1,8 @@
 import { existsSync, rmSync, statSync, truncateSync, utimesSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { searchMemory } from '../../src/store/search.ts';
-import { refreshSearchIndex } from '../../src/store/search-index.ts';
+import { searchMemory } from '../../src/memory/search.ts';
+import { refreshSearchIndex } from '../../src/memory/search-index.ts';
 import { history } from './history.ts';
 
 const FOLDER = '.aweek/agents/writer/artifacts/task-1';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { QUIET_KEPT } from '../../src/core/routine.ts';
+import { QUIET_KEPT } from '../../src/core/recurrence/routine.ts';
 import { aweekTool, steps } from '../support/scripted-model.ts';
 import { clockedSandbox } from './clocked.ts';
 

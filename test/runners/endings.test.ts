@@ -1,6 +1,6 @@
 // Conformance: every way that a run can fail gets its own ending.
 import { describe, expect, test } from 'vitest';
-import { HOUR, MINUTE, toMs } from '../../src/core/instant.ts';
+import { HOUR, MINUTE, toMs } from '../../src/core/time/instant.ts';
 import type { Ending } from '../../src/runners/runner.ts';
 import { HOSTS, REAL_HOSTS, runnerOf } from '../support/hosts.ts';
 import {

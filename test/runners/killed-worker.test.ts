@@ -1,11 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
-import { identify } from '../../src/runners/processes.ts';
-import { ownProgram } from '../../src/store/installation.ts';
+import { ownProgram } from '../../src/process/installation.ts';
+import { identify } from '../../src/process/processes.ts';
 import { Project } from '../../src/store/project.ts';
-import { lastRunOf } from '../../src/store/runs.ts';
-import { readTask } from '../../src/store/tasks.ts';
+import { lastRunOf } from '../../src/store/records/runs.ts';
+import { readTask } from '../../src/store/records/tasks.ts';
 import { eventually, sandbox } from '../support/sandbox.ts';
 import { steps, writeFile } from '../support/scripted-model.ts';
 

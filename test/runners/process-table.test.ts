@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { procTable, psTable } from '../../src/runners/process-table.ts';
+import { procTable, psTable } from '../../src/process/process-table.ts';
 
 const tables = Object.entries(process.platform === 'linux' ? { procTable, psTable } : { psTable });
 const name = fc.string({ unit: fc.constantFrom(') Z 1', '(', ')', ' ', '\n', '7', '字'), minLength: 1, maxLength: 4 });

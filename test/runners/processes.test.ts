@@ -5,10 +5,10 @@ import { once } from 'node:events';
 import { tmpdir } from 'node:os';
 import { createInterface } from 'node:readline';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { shellQuote } from '../../src/core/text.ts';
-import { runCommand } from '../../src/runners/command.ts';
-import { procTable, psTable } from '../../src/runners/process-table.ts';
-import { endProcesses, identify, MARK_VARIABLE, ProcessFamily } from '../../src/runners/processes.ts';
+import { shellQuote } from '../../src/core/text/text.ts';
+import { runCommand } from '../../src/process/command.ts';
+import { procTable, psTable } from '../../src/process/process-table.ts';
+import { endProcesses, identify, MARK_VARIABLE, ProcessFamily } from '../../src/process/processes.ts';
 import { parentOf } from '../support/processes.ts';
 
 const PATH = '/usr/bin:/bin';
@@ -73,7 +73,7 @@ test('the caller survives although it is the root', async () => {
 });
 
 test("after kill -9 of the starter's whole group, the guard ends the run", async () => {
-  const guarded = new URL('../../src/runners/guarded.ts', import.meta.url).href;
+  const guarded = new URL('../../src/process/guarded.ts', import.meta.url).href;
   const options = JSON.stringify({ folder: tmpdir(), env: {}, mark: randomUUID() });
   const starter = await start(`import(${JSON.stringify(guarded)})
     .then(({ spawnGuarded }) => spawnGuarded([process.execPath, '-e', ${JSON.stringify(STUBBORN)}], ${options}))

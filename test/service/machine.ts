@@ -3,8 +3,8 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
+import { packageRoot } from '../../src/process/installation.ts';
 import type { Host } from '../../src/service/install.ts';
-import { packageRoot } from '../../src/store/installation.ts';
 import { standInSchedulers } from './schedulers.ts';
 
 export const AWKWARD = `50% R&D "it's" $HOME \`id\` <a> %h é日本`;

@@ -1,7 +1,7 @@
 import { existsSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { identify } from '../../src/runners/processes.ts';
+import { identify } from '../../src/process/processes.ts';
 import { installedHeartbeat } from '../../src/service/installed.ts';
 import { eventually } from '../support/sandbox.ts';
 import { bash, steps } from '../support/scripted-model.ts';

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { packageRoot } from '../../src/store/installation.ts';
+import { packageRoot } from '../../src/process/installation.ts';
 import { bash, type Script } from '../support/scripted-model.ts';
 
 export const SKILLS = readdirSync(join(packageRoot, 'skills')).map((name) => ({

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { DAY, HOUR, MINUTE } from '../../src/core/instant.ts';
+import { DAY, HOUR, MINUTE } from '../../src/core/time/instant.ts';
 import { eventually } from '../support/sandbox.ts';
 import { aweekTool, bash, LOGGED_OUT, readFile, silence, steps } from '../support/scripted-model.ts';
 import { BOT, BOT_TOKEN, OWNER, STRANGER } from './fake-slack.ts';

@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import type { Access } from '../../src/core/fields.ts';
+import { ownProgram } from '../../src/process/installation.ts';
 import { createAweek } from '../../src/skills/registry.ts';
-import { ownProgram } from '../../src/store/installation.ts';
 import { type Cli, hostEnv, runnerOf, skipPluginInstall } from './hosts.ts';
 import { report, startModel, steps } from './scripted-model.ts';
 

@@ -2,7 +2,7 @@
 import { copyFileSync, existsSync, mkdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { shellQuote } from '../../src/core/text.ts';
+import { shellQuote } from '../../src/core/text/text.ts';
 
 /** `opencode` is 1.x. */
 export const ALL_CLIS = ['opencode', 'opencode2', 'claude'] as const;

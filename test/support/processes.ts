@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { systemTable } from '../../src/runners/process-table.ts';
+import { systemTable } from '../../src/process/process-table.ts';
 
 const ps = (...args: string[]) => {
   try {

@@ -1,5 +1,5 @@
 import { invalidInput } from '../../core/errors.ts';
-import { clip } from '../../core/text.ts';
+import { clip } from '../../core/text/text.ts';
 import type { Session } from '../session.ts';
 import { dim, print, toJson } from '../terminal.ts';
 import { parseDays, parseHours } from '../typed.ts';

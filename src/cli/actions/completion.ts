@@ -2,7 +2,7 @@
 import type { Command, Option } from 'commander';
 import { Settings } from '../../core/config.ts';
 import { loadModule, MODULE_NAMES } from '../../skills/registry.ts';
-import { agentSlugs } from '../../store/agents.ts';
+import { agentSlugs } from '../../store/records/agents.ts';
 import { Session } from '../session.ts';
 import { print } from '../terminal.ts';
 

@@ -1,7 +1,7 @@
-import { SECOND } from '../../core/instant.ts';
-import { checkTimeZone, formatDuration } from '../../core/time.ts';
-import { formatTokens } from '../../core/usage.ts';
-import { settingNamed } from '../../skills/config.ts';
+import { formatTokens } from '../../core/budget/usage.ts';
+import { SECOND } from '../../core/time/instant.ts';
+import { checkTimeZone, formatDuration } from '../../core/time/time.ts';
+import { settingNamed } from '../../skills/config/operations.ts';
 import type { ResultOf } from '../../skills/registry.ts';
 import { table } from '../layout.ts';
 import type { Session } from '../session.ts';

@@ -1,5 +1,5 @@
-import { plural } from '../../core/text.ts';
-import type { Check } from '../../skills/doctor-check.ts';
+import { plural } from '../../core/text/text.ts';
+import type { Check } from '../../skills/doctor/check.ts';
 import { pad, wrap } from '../layout.ts';
 import type { Session } from '../session.ts';
 import { cyan, green, type Lines, red, yellow } from '../terminal.ts';

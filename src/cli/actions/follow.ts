@@ -1,11 +1,11 @@
 // Shows runs as they go. A run belongs to a detached worker, so this only ever reads what the worker has written.
 
 import { setTimeout as pause } from 'node:timers/promises';
-import { SECOND, toIso } from '../../core/instant.ts';
-import { literal } from '../../core/text.ts';
+import { literal } from '../../core/text/text.ts';
+import { SECOND, toIso } from '../../core/time/instant.ts';
 import { agentLockFile } from '../../heartbeat/slots.ts';
 import type { ResultOf } from '../../skills/registry.ts';
-import type { RunView } from '../../skills/run-view.ts';
+import type { RunView } from '../../skills/runs/view.ts';
 import { isLocked } from '../../store/locks.ts';
 import type { Session } from '../session.ts';
 import { dim, type Lines, print, safeCopy } from '../terminal.ts';

@@ -1,10 +1,10 @@
-import type { Decision } from '../../core/decide.ts';
 import { describeError } from '../../core/errors.ts';
-import { SECOND, toIso } from '../../core/instant.ts';
-import { plural } from '../../core/text.ts';
-import { formatDuration, formatLocal } from '../../core/time.ts';
-import { type DecisionView, viewDecision } from '../../skills/decisions.ts';
-import type { RunView } from '../../skills/run-view.ts';
+import type { Decision } from '../../core/schedule/decide.ts';
+import { plural } from '../../core/text/text.ts';
+import { SECOND, toIso } from '../../core/time/instant.ts';
+import { formatDuration, formatLocal } from '../../core/time/time.ts';
+import { type DecisionView, viewDecision } from '../../skills/heartbeat/decisions.ts';
+import type { RunView } from '../../skills/runs/view.ts';
 import { table, tableWithIds } from '../layout.ts';
 import type { Session } from '../session.ts';
 import { cyan, dim, type Lines, print, safeCopy, warn, yellow } from '../terminal.ts';

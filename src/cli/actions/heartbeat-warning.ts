@@ -1,4 +1,4 @@
-import { heartbeatHealth } from '../../skills/heartbeat-health.ts';
+import { heartbeatHealth } from '../../skills/heartbeat/health.ts';
 import type { Session } from '../session.ts';
 import { type Lines, yellow } from '../terminal.ts';
 import { explanation } from '../views/prose.ts';

@@ -1,5 +1,5 @@
 // The scheduler runs this all day, so a tick with nothing to say loads nothing that prints.
-import type { Decision } from '../../core/decide.ts';
+import type { Decision } from '../../core/schedule/decide.ts';
 import { refuseInsideRun } from '../../skills/registry.ts';
 import type { Session } from '../session.ts';
 

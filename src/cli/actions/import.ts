@@ -1,6 +1,6 @@
-import { plural } from '../../core/text.ts';
-import { formatTokens } from '../../core/usage.ts';
-import { requireLegacyData } from '../../skills/import.ts';
+import { formatTokens } from '../../core/budget/usage.ts';
+import { plural } from '../../core/text/text.ts';
+import { requireLegacyData } from '../../import/project.ts';
 import { table } from '../layout.ts';
 import type { Session } from '../session.ts';
 import { explanation, paragraph, section } from '../views/prose.ts';

@@ -1,5 +1,5 @@
-import { plural } from '../../core/text.ts';
-import type { InboxItem } from '../../skills/inbox.ts';
+import { plural } from '../../core/text/text.ts';
+import type { InboxItem } from '../../skills/inbox/operations.ts';
 import type { Session } from '../session.ts';
 import { dim, type Lines } from '../terminal.ts';
 import { explanation, heading, issueLines, nearTime, nextStep, paragraph } from '../views/prose.ts';

@@ -1,6 +1,6 @@
-import type { TranscriptEntry } from '../../core/run.ts';
-import { isOpen } from '../../core/task.ts';
-import type { RunView } from '../../skills/run-view.ts';
+import type { TranscriptEntry } from '../../core/outcome/run.ts';
+import { isOpen } from '../../core/task/task.ts';
+import type { RunView } from '../../skills/runs/view.ts';
 import type { Session } from '../session.ts';
 import { dim, print, safeCopy, warn, yellow } from '../terminal.ts';
 import { parseRuns } from '../typed.ts';

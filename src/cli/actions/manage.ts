@@ -1,7 +1,7 @@
-import { describeBudget } from '../../core/budget.ts';
-import { plural } from '../../core/text.ts';
-import { formatTokens } from '../../core/usage.ts';
-import { agentSlugs, readAgent } from '../../store/agents.ts';
+import { describeBudget } from '../../core/budget/budget.ts';
+import { formatTokens } from '../../core/budget/usage.ts';
+import { plural } from '../../core/text/text.ts';
+import { agentSlugs, readAgent } from '../../store/records/agents.ts';
 import type { Session } from '../session.ts';
 import { dim, yellow } from '../terminal.ts';
 import { parseTokens } from '../typed.ts';

@@ -1,8 +1,8 @@
 import { invalidInput } from '../../core/errors.ts';
-import { journalEntries } from '../../core/journal.ts';
-import { plural } from '../../core/text.ts';
-import { occurrenceMeant } from '../../skills/occurrences.ts';
+import { journalEntries } from '../../core/memory/journal.ts';
+import { plural } from '../../core/text/text.ts';
 import type { ResultOf } from '../../skills/registry.ts';
+import { occurrenceMeant } from '../../skills/routines/occurrences.ts';
 import { readInput } from '../input.ts';
 import type { Session } from '../session.ts';
 import { bold, dim, type Lines, yellow } from '../terminal.ts';

@@ -1,9 +1,9 @@
 import { invalidInput } from '../../core/errors.ts';
-import { MINUTE, toMs } from '../../core/instant.ts';
-import { plural, titleFrom } from '../../core/text.ts';
-import { currentWeekKey, formatDuration } from '../../core/time.ts';
-import type { Change } from '../../skills/plan-changes.ts';
-import type { TaskView } from '../../skills/task-view.ts';
+import { plural, titleFrom } from '../../core/text/text.ts';
+import { MINUTE, toMs } from '../../core/time/instant.ts';
+import { currentWeekKey, formatDuration } from '../../core/time/time.ts';
+import type { Change } from '../../skills/plan/changes.ts';
+import type { TaskView } from '../../skills/tasks/view.ts';
 import { taskId } from '../define.ts';
 import type { Session } from '../session.ts';
 import { type Lines, yellow } from '../terminal.ts';

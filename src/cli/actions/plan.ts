@@ -1,4 +1,4 @@
-import { plural } from '../../core/text.ts';
+import { plural } from '../../core/text/text.ts';
 import type { ResultOf } from '../../skills/registry.ts';
 import { declined, type Session } from '../session.ts';
 import { type Lines, print, safeCopy, warn, yellow } from '../terminal.ts';

@@ -1,5 +1,5 @@
-import { reviewPage } from '../../core/review-page.ts';
-import { daySpan, localDate, localParts } from '../../core/time.ts';
+import { reviewPage } from '../../core/review/review-page.ts';
+import { daySpan, localDate, localParts } from '../../core/time/time.ts';
 import type { ResultOf } from '../../skills/registry.ts';
 import { wrap } from '../layout.ts';
 import type { Session } from '../session.ts';

@@ -1,10 +1,10 @@
 import { AweekError, invalidInput } from '../../core/errors.ts';
-import { parseOccurrenceId } from '../../core/routine.ts';
-import { plural, titleFrom } from '../../core/text.ts';
-import { localDate } from '../../core/time.ts';
+import { parseOccurrenceId } from '../../core/recurrence/routine.ts';
+import { plural, titleFrom } from '../../core/text/text.ts';
+import { localDate } from '../../core/time/time.ts';
 import { didYouMean } from '../../core/validate.ts';
 import type { ResultOf } from '../../skills/registry.ts';
-import type { RoutineView } from '../../skills/routine-view.ts';
+import type { RoutineView } from '../../skills/routines/view.ts';
 import type { Session } from '../session.ts';
 import type { Lines } from '../terminal.ts';
 import { parseRuns, parseTime } from '../typed.ts';

@@ -1,6 +1,6 @@
 import type { ChildProcess } from 'node:child_process';
 import { AweekError } from '../../core/errors.ts';
-import { hasEnded } from '../../core/task.ts';
+import { hasEnded } from '../../core/task/task.ts';
 import { launch } from '../../heartbeat/launch.ts';
 import { LOG } from '../../store/log.ts';
 import type { Session } from '../session.ts';

@@ -1,7 +1,7 @@
 import { invalidInput } from '../../core/errors.ts';
 import type { JobKind, SchedulerName } from '../../service/installed.ts';
 import { changed, type Step } from '../../service/steps.ts';
-import type { Removal } from '../../skills/teardown.ts';
+import type { Removal } from '../../skills/setup/teardown.ts';
 import type { Session } from '../session.ts';
 import type { Lines } from '../terminal.ts';
 import { parsePort } from '../typed.ts';

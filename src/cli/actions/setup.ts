@@ -1,9 +1,9 @@
 import { AweekError } from '../../core/errors.ts';
 import type { RunnerName } from '../../core/fields.ts';
-import { SECOND } from '../../core/instant.ts';
-import { formatDuration } from '../../core/time.ts';
+import { SECOND } from '../../core/time/instant.ts';
+import { formatDuration } from '../../core/time/time.ts';
+import { findOnPath } from '../../process/path.ts';
 import { ALL_RUNNERS, RUNNERS } from '../../runners/descriptions.ts';
-import { findOnPath } from '../../runners/path.ts';
 import type { InstallReport } from '../../service/install.ts';
 import type { Session } from '../session.ts';
 import { type Lines, print } from '../terminal.ts';

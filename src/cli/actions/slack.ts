@@ -1,7 +1,7 @@
 import { AweekError } from '../../core/errors.ts';
 import { installedJob } from '../../service/installed.ts';
 import type { ResultOf } from '../../skills/registry.ts';
-import { GET_MEMBER_ID, GET_REFRESH_TOKEN, stepFor, TOKENS, type TokenName } from '../../skills/slack-manifest.ts';
+import { GET_MEMBER_ID, GET_REFRESH_TOKEN, stepFor, TOKENS, type TokenName } from '../../skills/slack-init/manifest.ts';
 import { Session } from '../session.ts';
 import { type Lines, print, safe, toJson, yellow } from '../terminal.ts';
 import { fields, paragraph } from '../views/prose.ts';

@@ -1,6 +1,6 @@
-import { dayOfRun } from '../../core/run.ts';
-import { occurrenceMeant } from '../../skills/occurrences.ts';
-import { agentSlugs } from '../../store/agents.ts';
+import { dayOfRun } from '../../core/outcome/run.ts';
+import { occurrenceMeant } from '../../skills/routines/occurrences.ts';
+import { agentSlugs } from '../../store/records/agents.ts';
 import { agentName, taskId } from '../define.ts';
 import type { Session } from '../session.ts';
 

@@ -1,6 +1,6 @@
-import type { Explanation } from '../../core/explain.ts';
-import { heartbeatHealth } from '../../skills/heartbeat-health.ts';
-import { readInbox } from '../../skills/inbox.ts';
+import type { Explanation } from '../../core/schedule/explain.ts';
+import { heartbeatHealth } from '../../skills/heartbeat/health.ts';
+import { readInbox } from '../../skills/inbox/operations.ts';
 import type { Session } from '../session.ts';
 import { safeCopy, yellow } from '../terminal.ts';
 import { explanation, nextStep, paragraph, section } from '../views/prose.ts';

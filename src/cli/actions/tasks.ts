@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { AweekError, invalidInput } from '../../core/errors.ts';
 import type { Priority } from '../../core/fields.ts';
-import { hasEnded, openQuestion } from '../../core/task.ts';
-import { shellQuote } from '../../core/text.ts';
-import type { TaskView } from '../../skills/task-view.ts';
+import { hasEnded, openQuestion } from '../../core/task/task.ts';
+import { shellQuote } from '../../core/text/text.ts';
+import type { TaskView } from '../../skills/tasks/view.ts';
 import type { Session } from '../session.ts';
 import { type Lines, print, safe, safeCopy } from '../terminal.ts';
 import { explanation, nextStep, paragraph, section } from '../views/prose.ts';

@@ -1,5 +1,5 @@
-import { plural } from '../../core/text.ts';
-import { slugForName } from '../../skills/hiring.ts';
+import { plural } from '../../core/text/text.ts';
+import { slugForName } from '../../skills/hire/hiring.ts';
 import type { ResultOf } from '../../skills/registry.ts';
 import { agentName } from '../define.ts';
 import type { Session } from '../session.ts';

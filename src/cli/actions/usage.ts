@@ -1,5 +1,5 @@
-import { breakdownOf, DIMENSIONS, type Dimension, type Row } from '../../core/breakdown.ts';
-import { formatTokens, formatUsd } from '../../core/usage.ts';
+import { breakdownOf, DIMENSIONS, type Dimension, type Row } from '../../core/budget/breakdown.ts';
+import { formatTokens, formatUsd } from '../../core/budget/usage.ts';
 import { table } from '../layout.ts';
 import type { Session } from '../session.ts';
 import { bold, dim, type Lines, warn } from '../terminal.ts';

@@ -1,7 +1,7 @@
 // Reads the options that commands/work.ts declares.
 import { invalidInput } from '../../core/errors.ts';
 import type { Priority } from '../../core/fields.ts';
-import type { Verify, Work } from '../../core/task.ts';
+import type { Verify, Work } from '../../core/task/task.ts';
 import { readInput } from '../input.ts';
 import type { Session } from '../session.ts';
 import { parseSeconds, parseTokens, parseWeek } from '../typed.ts';

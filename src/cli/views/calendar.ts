@@ -1,8 +1,8 @@
 // The week as a grid of hours and days, and under it the list that says what each number is.
 
-import { DAY, HOUR } from '../../core/instant.ts';
-import { localParts, mondayOfWeek, WEEKDAYS } from '../../core/time.ts';
-import type { TaskView } from '../../skills/task-view.ts';
+import { DAY, HOUR } from '../../core/time/instant.ts';
+import { localParts, mondayOfWeek, WEEKDAYS } from '../../core/time/time.ts';
+import type { TaskView } from '../../skills/tasks/view.ts';
 import { fit, pad, tableWithIds } from '../layout.ts';
 import { bold, columns, dim, type Lines } from '../terminal.ts';
 import { lookOf, statusOf } from './status.ts';

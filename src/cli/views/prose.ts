@@ -1,8 +1,8 @@
 // The pieces that most commands' output is made of. They take text that `Session.show` has made safe.
-import { type Budget, describeBudget, shareUsed, WARN_AT } from '../../core/budget.ts';
-import type { Explanation } from '../../core/explain.ts';
-import { DAY, toMs } from '../../core/instant.ts';
-import { formatLocal } from '../../core/time.ts';
+import { type Budget, describeBudget, shareUsed, WARN_AT } from '../../core/budget/budget.ts';
+import type { Explanation } from '../../core/schedule/explain.ts';
+import { DAY, toMs } from '../../core/time/instant.ts';
+import { formatLocal } from '../../core/time/time.ts';
 import { fit, pad, widthOf, wrap } from '../layout.ts';
 import { bold, columns, cyan, dim, green, type Lines, type Paint, red, yellow } from '../terminal.ts';
 

@@ -1,6 +1,6 @@
-import { formatLocal } from '../../core/time.ts';
-import { formatTokens } from '../../core/usage.ts';
-import type { RoutineView } from '../../skills/routine-view.ts';
+import { formatTokens } from '../../core/budget/usage.ts';
+import { formatLocal } from '../../core/time/time.ts';
+import type { RoutineView } from '../../skills/routines/view.ts';
 import { tableWithIds } from '../layout.ts';
 import { dim, type Lines, yellow } from '../terminal.ts';
 import { explanation, fields, heading, nearTime } from './prose.ts';

@@ -1,10 +1,10 @@
-import { describeDenial } from '../../core/grants.ts';
-import { toMs } from '../../core/instant.ts';
-import type { TranscriptEntry } from '../../core/run.ts';
-import { formatDuration } from '../../core/time.ts';
-import { gistOf } from '../../core/tool-call.ts';
-import { formatTokens, formatUsd } from '../../core/usage.ts';
-import type { RunView } from '../../skills/run-view.ts';
+import { formatTokens, formatUsd } from '../../core/budget/usage.ts';
+import type { TranscriptEntry } from '../../core/outcome/run.ts';
+import { describeDenial } from '../../core/task/grants.ts';
+import { gistOf } from '../../core/text/tool-call.ts';
+import { toMs } from '../../core/time/instant.ts';
+import { formatDuration } from '../../core/time/time.ts';
+import type { RunView } from '../../skills/runs/view.ts';
 import { fit, tableWithIds } from '../layout.ts';
 import { columns, cyan, dim, type Lines, red, safe, yellow } from '../terminal.ts';
 import { fields, nearTime, paragraph } from './prose.ts';

@@ -1,4 +1,4 @@
-import type { TaskView } from '../../skills/task-view.ts';
+import type { TaskView } from '../../skills/tasks/view.ts';
 import { cyan, dim, green, type Paint, red, yellow } from '../terminal.ts';
 import { plain } from './prose.ts';
 

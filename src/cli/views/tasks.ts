@@ -1,7 +1,7 @@
-import { literal, plural } from '../../core/text.ts';
-import { formatTokens } from '../../core/usage.ts';
+import { formatTokens } from '../../core/budget/usage.ts';
+import { literal, plural } from '../../core/text/text.ts';
 import type { ResultOf } from '../../skills/registry.ts';
-import type { TaskView } from '../../skills/task-view.ts';
+import type { TaskView } from '../../skills/tasks/view.ts';
 import { tableWithIds } from '../layout.ts';
 import { dim, type Lines, yellow } from '../terminal.ts';
 import { resolved } from '../typed.ts';

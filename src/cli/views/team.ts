@@ -1,8 +1,8 @@
-import { describeBudget } from '../../core/budget.ts';
-import { plural } from '../../core/text.ts';
-import { formatTokens, formatUsd } from '../../core/usage.ts';
+import { describeBudget } from '../../core/budget/budget.ts';
+import { formatTokens, formatUsd } from '../../core/budget/usage.ts';
+import { plural } from '../../core/text/text.ts';
 import type { ResultOf } from '../../skills/registry.ts';
-import type { AgentSummary } from '../../skills/roster.ts';
+import type { AgentSummary } from '../../skills/summary/roster.ts';
 import { table } from '../layout.ts';
 import { cyan, dim, type Lines, red, yellow } from '../terminal.ts';
 import { resolved } from '../typed.ts';

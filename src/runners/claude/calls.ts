@@ -1,5 +1,5 @@
 // The tool calls of a Claude Code run: announcing each once, judging it, and reporting its refusal once.
-import { type Attempt, createJudge, type Refusal, refusal, writesOf } from '../bounds/judge.ts';
+import { type Attempt, createJudge, type Refusal, refusal, writesOf } from '../policy/judge.ts';
 import type { RunEvent, RunRequest } from '../runner.ts';
 import { skillFolders } from './launch.ts';
 import type { ToolHook, ToolInput } from './protocol.ts';

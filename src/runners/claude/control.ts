@@ -1,7 +1,7 @@
 // aweek's side of Claude Code's control channel. The CLI asks before each tool call and after each batch of them,
 // and waits for the answer. That is where bounds are enforced, and where a run can be stopped between two steps.
 import type { Writable } from 'node:stream';
-import { createJudge, toolGrants } from '../bounds/judge.ts';
+import { createJudge, toolGrants } from '../policy/judge.ts';
 import type { RunEvent, RunRequest } from '../runner.ts';
 import type { Calls } from './calls.ts';
 import { initializeRequest, promptMessage, SECRET_RULES } from './launch.ts';

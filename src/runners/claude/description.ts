@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { homeOf } from '../../store/home.ts';
+import type { Environment } from '../../files/environment.ts';
+import { homeOf } from '../../files/home.ts';
 import type { RunnerDescription } from '../description.ts';
-import type { Environment } from '../runner.ts';
 
 /** Where Claude Code keeps the user's own settings and subagents. */
 export function claudeHome(env: Environment): string {

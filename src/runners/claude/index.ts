@@ -1,8 +1,8 @@
 // Claude Code, driven through `claude -p` with stream-json both ways. docs/runners.md says why.
-import { type AwakeTimer, awakeTimer } from '../awake-timer.ts';
+import { type AwakeTimer, awakeTimer } from '../../process/awake-timer.ts';
+import { spawnGuarded } from '../../process/guarded.ts';
+import { capture, lines } from '../../process/output.ts';
 import { MAX_STDERR_BYTES, onAbort, runCli, STOP_GRACE_MS, unexplainedExit } from '../cli.ts';
-import { spawnGuarded } from '../guarded.ts';
-import { capture, lines } from '../output.ts';
 import type { Ending, RunEvent, Runner, RunRequest } from '../runner.ts';
 import { whatToInstall } from '../version.ts';
 import { argumentsFor, environmentFor } from './launch.ts';

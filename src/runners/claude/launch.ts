@@ -1,8 +1,9 @@
 // How Claude Code is started for a run.
 import { join } from 'node:path';
-import { SECRET_GLOBS } from '../bounds/files.ts';
-import { toolGrants } from '../bounds/judge.ts';
-import type { Environment, RunRequest } from '../runner.ts';
+import type { Environment } from '../../files/environment.ts';
+import { SECRET_GLOBS } from '../policy/files.ts';
+import { toolGrants } from '../policy/judge.ts';
+import type { RunRequest } from '../runner.ts';
 import { claudeHome } from './description.ts';
 import { OFFERED_TOOLS } from './tools.ts';
 

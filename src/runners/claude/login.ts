@@ -1,6 +1,7 @@
+import type { Environment } from '../../files/environment.ts';
+import { parseObject } from '../../process/output.ts';
 import { askCli } from '../cli.ts';
-import { parseObject } from '../output.ts';
-import type { Environment, Login } from '../runner.ts';
+import type { Login } from '../runner.ts';
 import { inspectCli } from '../version.ts';
 
 /** What `claude auth status` prints. */

@@ -1,6 +1,6 @@
 // What a Claude Code run has spent: the CLI's own totals, which hold every step that is over,
 // plus the main agent's steps that the stream has shown since. The stream alone would miss a subagent's output.
-import { countedTokens, sumUsage, type Usage } from '../../core/usage.ts';
+import { countedTokens, sumUsage, type Usage } from '../../core/budget/usage.ts';
 import { amounts, byModel, countOf, type Meter } from '../tally.ts';
 import type { ApiMessage, ApiUsage, ModelUsage, ResultLine } from './protocol.ts';
 

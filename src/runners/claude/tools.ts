@@ -1,5 +1,5 @@
 // Claude Code's tools, and what a call to each would do.
-import { type Attempt, searchRoot } from '../bounds/judge.ts';
+import { type Attempt, searchRoot } from '../policy/judge.ts';
 import type { ToolInput } from './protocol.ts';
 
 type Describe = (input: ToolInput) => Attempt[];

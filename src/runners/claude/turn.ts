@@ -1,6 +1,6 @@
 // One turn of Claude Code: its lines in, a run's events out.
 import type { Writable } from 'node:stream';
-import { parseObject } from '../output.ts';
+import { parseObject } from '../../process/output.ts';
 import type { Ending, RunEvent, RunRequest } from '../runner.ts';
 import { usageChanges } from '../tally.ts';
 import { flawOfVersion } from '../version.ts';

@@ -1,5 +1,5 @@
 // Token counts, which both versions of OpenCode give in one shape.
-import type { Amounts } from '../../core/usage.ts';
+import type { Amounts } from '../../core/budget/usage.ts';
 import type { RunRequest } from '../runner.ts';
 import { amounts, countOf } from '../tally.ts';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { configHome } from '../../store/home.ts';
+import type { Environment } from '../../files/environment.ts';
+import { configHome } from '../../files/home.ts';
 import type { RunnerDescription } from '../description.ts';
-import type { Environment } from '../runner.ts';
 
 /** The makers' own service. Without a login it offers free public models, whose terms may allow training. */
 export const MAKERS_PROVIDER = 'opencode';

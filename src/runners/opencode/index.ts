@@ -1,6 +1,8 @@
 // OpenCode, driven through a private server for each run. Its two major versions share little else.
+
+import type { Environment } from '../../files/environment.ts';
 import { runCli } from '../cli.ts';
-import type { Ending, Environment, Login, RunEvent, Runner, RunRequest } from '../runner.ts';
+import type { Ending, Login, RunEvent, Runner, RunRequest } from '../runner.ts';
 import { flawOfVersion, inspectCli, majorOf } from '../version.ts';
 import { opencode } from './description.ts';
 import { rememberedVersion } from './version.ts';

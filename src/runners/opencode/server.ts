@@ -5,11 +5,11 @@ import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { type AddressInfo, createServer } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { codeOf } from '../../core/errors.ts';
-import { clip } from '../../core/text.ts';
-import { awakeTimer } from '../awake-timer.ts';
+import { clip } from '../../core/text/text.ts';
+import { awakeTimer } from '../../process/awake-timer.ts';
+import { type Guarded, spawnGuarded } from '../../process/guarded.ts';
+import { type Captured, capture, lines, parseObject } from '../../process/output.ts';
 import { MAX_STDERR_BYTES, unexplainedExit } from '../cli.ts';
-import { type Guarded, spawnGuarded } from '../guarded.ts';
-import { type Captured, capture, lines, parseObject } from '../output.ts';
 import type { Ending, RunRequest } from '../runner.ts';
 import { whatToInstall } from '../version.ts';
 

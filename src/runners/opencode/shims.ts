@@ -2,11 +2,11 @@
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
-import { shellQuote } from '../../core/text.ts';
-import { cacheHome } from '../../store/home.ts';
-import { isWithin, physical, SECRET_GLOBS } from '../bounds/files.ts';
-import { type Attempt, type Refusal, refusal } from '../bounds/judge.ts';
-import { findOnPath } from '../path.ts';
+import { shellQuote } from '../../core/text/text.ts';
+import { cacheHome } from '../../files/home.ts';
+import { findOnPath } from '../../process/path.ts';
+import { isWithin, physical, SECRET_GLOBS } from '../policy/files.ts';
+import { type Attempt, type Refusal, refusal } from '../policy/judge.ts';
 import type { RunRequest } from '../runner.ts';
 
 export class Shims {

@@ -1,8 +1,9 @@
 // What both versions of OpenCode need from the machine around them.
 import { join } from 'node:path';
-import { configHome, homeOf } from '../../store/home.ts';
-import { parseObject } from '../output.ts';
-import type { Environment, RunRequest } from '../runner.ts';
+import type { Environment } from '../../files/environment.ts';
+import { configHome, homeOf } from '../../files/home.ts';
+import { parseObject } from '../../process/output.ts';
+import type { RunRequest } from '../runner.ts';
 
 /** The configuration that the owner gave through the environment, which a run's own is laid over. */
 export function inheritedConfig(env: Environment): Record<string, object | undefined> {

@@ -1,8 +1,8 @@
 // OpenCode 1.x takes over a second to print its version, so the answer is kept until its program changes.
 import { closeSync, mkdirSync, openSync, readFileSync, readSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { cacheHome } from '../../store/home.ts';
-import { parseObject } from '../output.ts';
+import { cacheHome } from '../../files/home.ts';
+import { parseObject } from '../../process/output.ts';
 import type { RunRequest } from '../runner.ts';
 import { versionOf } from '../version.ts';
 

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router';
 import type { RunView } from '../api-types.ts';
 import { useRuns } from '../data/queries.ts';
-import { RunCost } from '../run/run-cost.tsx';
+import { RunCost } from '../runs/run-cost.tsx';
 import { Clock, Elapsed } from '../time/clock.tsx';
 import { AgentName } from '../ui/agent-mark.tsx';
 import { Days, ShowOlder } from '../ui/days.tsx';

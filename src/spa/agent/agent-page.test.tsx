@@ -2,7 +2,7 @@ import { screen } from '@testing-library/react';
 import userEvent from '@testing-library/user-event';
 import { expect, test } from 'vitest';
 import { anAgent, aRun, aTask, NOW, region, showDashboard } from '../../../test/dashboard/rendered.tsx';
-import { journalEntry } from '../../core/journal.ts';
+import { journalEntry } from '../../core/memory/journal.ts';
 
 const writer = { ...anAgent('writer'), settings: { hiredAt: NOW, allow: ['npm test*'] } };
 

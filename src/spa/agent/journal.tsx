@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { journalEntries } from '../../core/journal.ts';
+import { journalEntries } from '../../core/memory/journal.ts';
 import { FoldedList } from '../ui/folded-list.tsx';
 import { Markdown } from '../ui/markdown.tsx';
 

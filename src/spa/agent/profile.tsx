@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { formatTokens, formatUsd } from '../../core/usage.ts';
+import { formatTokens, formatUsd } from '../../core/budget/usage.ts';
 import type { AgentDetails } from '../api-types.ts';
 import { useAgent } from '../data/queries.ts';
 import { When } from '../time/clock.tsx';

@@ -1,10 +1,10 @@
 import { CalendarOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useSearchParams } from 'react-router';
-import { describePrice } from '../../core/forecast.ts';
-import type { AgentReview } from '../../core/review.ts';
-import { plural } from '../../core/text.ts';
-import { formatTokens, formatUsd } from '../../core/usage.ts';
+import { describePrice } from '../../core/budget/forecast.ts';
+import { formatTokens, formatUsd } from '../../core/budget/usage.ts';
+import type { AgentReview } from '../../core/review/review.ts';
+import { plural } from '../../core/text/text.ts';
 import { WeekBar } from '../calendar/week-bar.tsx';
 import { useReview } from '../data/queries.ts';
 import { FileLink, TaskLink } from '../shell/sheet-links.tsx';

@@ -1,7 +1,7 @@
 // The calendar on a phone: a strip of days, and one day's tasks as a list.
 import clsx from 'clsx';
 import { Fragment, type ReactNode, useContext, useState } from 'react';
-import { plural } from '../../core/text.ts';
+import { plural } from '../../core/text/text.ts';
 import { TimeZone } from '../time/clock.tsx';
 import { formatDate, type LocalTime, localTime } from '../time/local.ts';
 import { useHue } from '../ui/agent-mark.tsx';

@@ -1,6 +1,6 @@
 import { CircleDashed } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { plural } from '../../core/text.ts';
+import { plural } from '../../core/text/text.ts';
 import type { TaskView } from '../api-types.ts';
 import { useForecasts } from '../data/queries.ts';
 import { Command } from '../ui/command.tsx';

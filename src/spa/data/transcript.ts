@@ -1,6 +1,6 @@
 // A transcript of any size opens at its end. It grows forward as the run speaks, and backward on request.
 import { type UseQueryResult, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
-import type { TranscriptEntry } from '../../core/run.ts';
+import type { TranscriptEntry } from '../../core/outcome/run.ts';
 import type { RunView } from '../api-types.ts';
 import { api, resultOf } from './client.ts';
 

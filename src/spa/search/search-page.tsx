@@ -1,7 +1,7 @@
 import { BookOpen, Brain, ClipboardCheck, FileText, MessageSquare, Search, SearchX } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { Link, useSearchParams } from 'react-router';
-import { plural } from '../../core/text.ts';
+import { plural } from '../../core/text/text.ts';
 import type { Match } from '../api-types.ts';
 import { useSearch, useTeam } from '../data/queries.ts';
 import { FileLink } from '../shell/sheet-links.tsx';

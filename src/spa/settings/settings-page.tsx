@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
-import { MINUTE, SECOND } from '../../core/instant.ts';
-import { formatDuration } from '../../core/time.ts';
+import { MINUTE, SECOND } from '../../core/time/instant.ts';
+import { formatDuration } from '../../core/time/time.ts';
 import { useSettings } from '../data/queries.ts';
 import { SlackState } from '../team/slack-state.tsx';
 import { Command } from '../ui/command.tsx';

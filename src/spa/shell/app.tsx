@@ -10,7 +10,7 @@ import { Frame } from './frame.tsx';
 import { NotFound } from './not-found.tsx';
 
 const AgentPage = lazy(() => import('../agent/agent-page.tsx'));
-const RunPage = lazy(() => import('../run/run-page.tsx'));
+const RunPage = lazy(() => import('../runs/run-page.tsx'));
 const SearchPage = lazy(() => import('../search/search-page.tsx'));
 const UsagePage = lazy(() => import('../usage/usage-page.tsx'));
 const SettingsPage = lazy(() => import('../settings/settings-page.tsx'));

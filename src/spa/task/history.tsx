@@ -3,7 +3,7 @@ import { CornerDownRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { RunView, TaskDetails, TaskView } from '../api-types.ts';
-import { RunCost } from '../run/run-cost.tsx';
+import { RunCost } from '../runs/run-cost.tsx';
 import { TaskLink } from '../shell/sheet-links.tsx';
 import { Elapsed, When } from '../time/clock.tsx';
 import { AgentName } from '../ui/agent-mark.tsx';

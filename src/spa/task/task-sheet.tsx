@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { describeDenial } from '../../core/grants.ts';
-import { MAX_ATTEMPTS } from '../../core/task.ts';
+import { describeDenial } from '../../core/task/grants.ts';
+import { MAX_ATTEMPTS } from '../../core/task/task.ts';
 import type { TaskDetails } from '../api-types.ts';
 import { useDeliverables, useTask } from '../data/queries.ts';
 import { FileRow } from '../deliverables/file-row.tsx';
-import { RunCost } from '../run/run-cost.tsx';
+import { RunCost } from '../runs/run-cost.tsx';
 import { When } from '../time/clock.tsx';
 import { AgentName } from '../ui/agent-mark.tsx';
 import { Command, Sentence } from '../ui/command.tsx';

@@ -1,7 +1,7 @@
 // The four answers that the owner came for: is it running, what needs me, what did I get, what did it cost.
 import { CloudOff, HeartCrack, HeartOff, HeartPulse } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { formatTokens, formatUsd } from '../../core/usage.ts';
+import { formatTokens, formatUsd } from '../../core/budget/usage.ts';
 import type { AgentSummary, InboxItem, Team } from '../api-types.ts';
 import { When } from '../time/clock.tsx';
 import { Sentence } from '../ui/command.tsx';

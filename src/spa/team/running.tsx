@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { AgentSummary } from '../api-types.ts';
 import { useRuns } from '../data/queries.ts';
-import { RunCost } from '../run/run-cost.tsx';
+import { RunCost } from '../runs/run-cost.tsx';
 import { Elapsed } from '../time/clock.tsx';
 import { FoldedList, Nothing } from '../ui/folded-list.tsx';
 import { Glyph, LOOKS } from '../ui/status.tsx';

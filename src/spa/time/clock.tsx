@@ -1,5 +1,5 @@
 import { createContext, type ReactNode, useContext, useEffect, useState } from 'react';
-import { MINUTE, SECOND, toMs } from '../../core/instant.ts';
+import { MINUTE, SECOND, toMs } from '../../core/time/instant.ts';
 import { formatElapsed, formatWhen, localTime } from './local.ts';
 
 /** The project's zone. The browser's own is never used. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { addWeeks, currentWeekKey, formatLocal } from '../../core/time.ts';
+import { addWeeks, currentWeekKey, formatLocal } from '../../core/time/time.ts';
 import { datesOf, localTime, shiftWeek, weekOf } from './local.ts';
 
 test('dates, clocks and weeks agree with those of the scheduler', () => {

@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
-import { type Budget, describeBudget, shareUsed, WARN_AT } from '../../core/budget.ts';
-import { formatUsd } from '../../core/usage.ts';
+import { type Budget, describeBudget, shareUsed, WARN_AT } from '../../core/budget/budget.ts';
+import { formatUsd } from '../../core/budget/usage.ts';
 
 export function BudgetBar({ budget }: { budget: Budget }): ReactNode {
   const share = shareUsed(budget);

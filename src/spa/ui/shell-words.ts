@@ -1,4 +1,4 @@
-import { shellQuote } from '../../core/text.ts';
+import { shellQuote } from '../../core/text/text.ts';
 
 /** An aweek command line, whatever its words hold. */
 export function aweek(...words: string[]): string {

@@ -20,8 +20,8 @@ import {
   TriangleAlert,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Run } from '../../core/run.ts';
-import type { Task } from '../../core/task.ts';
+import type { Run } from '../../core/outcome/run.ts';
+import type { Task } from '../../core/task/task.ts';
 import type { AgentSummary } from '../api-types.ts';
 
 export const TONES = {

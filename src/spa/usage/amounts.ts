@@ -1,7 +1,7 @@
 // The sums behind the charts, in either unit.
-import type { Budget } from '../../core/budget.ts';
-import type { Price, Range } from '../../core/forecast.ts';
-import { formatTokens, formatUsd } from '../../core/usage.ts';
+import type { Budget } from '../../core/budget/budget.ts';
+import type { Price, Range } from '../../core/budget/forecast.ts';
+import { formatTokens, formatUsd } from '../../core/budget/usage.ts';
 import type { UsageRow } from '../api-types.ts';
 
 export interface Unit {

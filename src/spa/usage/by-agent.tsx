@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import type { Forecast } from '../../core/forecast.ts';
+import type { Forecast } from '../../core/budget/forecast.ts';
 import type { AgentSummary } from '../api-types.ts';
 import { formatDate } from '../time/local.ts';
 import { AgentName, useHue } from '../ui/agent-mark.tsx';

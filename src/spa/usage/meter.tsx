@@ -1,5 +1,5 @@
 import type { CSSProperties, ReactNode } from 'react';
-import type { Range } from '../../core/forecast.ts';
+import type { Range } from '../../core/budget/forecast.ts';
 
 interface MeterProps {
   amount: number;

@@ -1,6 +1,6 @@
 import { ChartColumn } from 'lucide-react';
 import { type CSSProperties, type ReactNode, useState } from 'react';
-import { plural } from '../../core/text.ts';
+import { plural } from '../../core/text/text.ts';
 import type { Team, UsageRow } from '../api-types.ts';
 import { useForecasts, useTeam, useUsage } from '../data/queries.ts';
 import { shiftWeek } from '../time/local.ts';

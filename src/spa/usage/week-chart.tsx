@@ -1,7 +1,7 @@
 // Across, everything is placed in percent and down in pixels, so the chart fits any width and its text never stretches.
 import clsx from 'clsx';
 import type { CSSProperties, ReactNode } from 'react';
-import type { Range } from '../../core/forecast.ts';
+import type { Range } from '../../core/budget/forecast.ts';
 import { formatDate, mondayOf } from '../time/local.ts';
 import { sum, ticksUpTo, type Unit } from './amounts.ts';
 

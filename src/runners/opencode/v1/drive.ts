@@ -1,7 +1,7 @@
 // One run of OpenCode 1.x. docs/runners.md says why it is driven this way.
-import { type AwakeTimer, awakeTimer } from '../../awake-timer.ts';
-import { physical } from '../../bounds/files.ts';
+import { type AwakeTimer, awakeTimer } from '../../../process/awake-timer.ts';
 import { onAbort, STOP_GRACE_MS } from '../../cli.ts';
+import { physical } from '../../policy/files.ts';
 import type { Ending, RunEvent, RunRequest } from '../../runner.ts';
 import { UNGATED } from '../endings.ts';
 import { isLostConnection, MAX_STARTS, Server, ServerRefusal } from '../server.ts';

@@ -1,9 +1,10 @@
 // Why an OpenCode run ended, read from what its server reports. The model's own text is never looked at.
-import { SECOND, toIso } from '../../../core/instant.ts';
-import type { OutageCause } from '../../../core/outage.ts';
+
+import type { OutageCause } from '../../../core/schedule/outage.ts';
+import { SECOND, toIso } from '../../../core/time/instant.ts';
+import { parseObject } from '../../../process/output.ts';
 import { CUT_OFF, DECLINED, LONGEST_WAIT_MS } from '../../cli.ts';
 import { endingOfRefusal, UNREACHABLE } from '../../outages.ts';
-import { parseObject } from '../../output.ts';
 import type { Ending } from '../../runner.ts';
 import type { ServerRefusal } from '../server.ts';
 import type { Retry, ServerError } from './protocol.ts';

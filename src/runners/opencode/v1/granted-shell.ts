@@ -1,8 +1,8 @@
 // OpenCode 1.x does not ask about a line in which it finds no program to run, such as `> file`. So at the levels where
 // commands need a grant, it gets a shell that runs only the lines that aweek has allowed.
 import { basename, join } from 'node:path';
-import { shellQuote } from '../../../core/text.ts';
-import { findOnPath } from '../../path.ts';
+import { shellQuote } from '../../../core/text/text.ts';
+import { findOnPath } from '../../../process/path.ts';
 import type { RunRequest } from '../../runner.ts';
 import type { Shims } from '../shims.ts';
 

@@ -1,6 +1,8 @@
 // How OpenCode is configured for a run. Nothing is written to the owner's configuration.
-import { toolGrants } from '../../bounds/judge.ts';
-import type { Environment, RunRequest } from '../../runner.ts';
+
+import type { Environment } from '../../../files/environment.ts';
+import { toolGrants } from '../../policy/judge.ts';
+import type { RunRequest } from '../../runner.ts';
 import type { Shims } from '../shims.ts';
 import { aroundProxy, inheritedConfig } from '../surroundings.ts';
 import { grantedShell } from './granted-shell.ts';

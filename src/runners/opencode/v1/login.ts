@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Environment } from '../../runner.ts';
+import type { Environment } from '../../../files/environment.ts';
 import { type Credentials, Server } from '../server.ts';
 import type { Provider } from './protocol.ts';
 

@@ -1,8 +1,8 @@
 // Answering OpenCode's permission questions. It is set to ask about every tool call, in every session.
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { matchesPattern } from '../../../core/pattern.ts';
-import { type Attempt, createJudge, type Judge, refusal, searchRoot } from '../../bounds/judge.ts';
+import { matchesPattern } from '../../../core/text/pattern.ts';
+import { type Attempt, createJudge, type Judge, refusal, searchRoot } from '../../policy/judge.ts';
 import type { RunEvent, RunRequest } from '../../runner.ts';
 import type { Shims } from '../shims.ts';
 import { cliFolders } from '../surroundings.ts';

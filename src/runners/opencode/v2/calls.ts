@@ -1,6 +1,6 @@
 // The tool calls of an OpenCode 2 run: announcing each once, judging it, and reporting how it went.
-import { tidyQuestion, tidyReport } from '../../../core/near-misses.ts';
-import { createJudge, type Judge, type Refusal, refusal, writesOf } from '../../bounds/judge.ts';
+import { tidyQuestion, tidyReport } from '../../../core/outcome/near-misses.ts';
+import { createJudge, type Judge, type Refusal, refusal, writesOf } from '../../policy/judge.ts';
 import type { RunEvent, RunRequest } from '../../runner.ts';
 import type { Shims } from '../shims.ts';
 import { cliFolders } from '../surroundings.ts';

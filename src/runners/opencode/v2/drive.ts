@@ -1,6 +1,6 @@
 // One run of OpenCode 2. docs/runners.md says why it is driven this way.
 import { PassThrough, pipeline } from 'node:stream';
-import { type AwakeTimer, awakeTimer } from '../../awake-timer.ts';
+import { type AwakeTimer, awakeTimer } from '../../../process/awake-timer.ts';
 import { onAbort, STOP_GRACE_MS } from '../../cli.ts';
 import type { Ending, RunEvent, RunRequest } from '../../runner.ts';
 import { MAKERS_PROVIDER } from '../description.ts';

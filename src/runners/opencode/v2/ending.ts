@@ -1,5 +1,5 @@
 // Why an OpenCode 2 run ended, read from the type of its error. The model's own text is never looked at.
-import { toIso } from '../../../core/instant.ts';
+import { toIso } from '../../../core/time/instant.ts';
 import { CUT_OFF, DECLINED, LONGEST_WAIT_MS } from '../../cli.ts';
 import { endingOfRefusal } from '../../outages.ts';
 import type { Ending } from '../../runner.ts';

@@ -1,6 +1,7 @@
 // How OpenCode 2 is configured for a run. Nothing is written to the owner's configuration.
 import { dirname } from 'node:path';
-import type { Environment, RunRequest } from '../../runner.ts';
+import type { Environment } from '../../../files/environment.ts';
+import type { RunRequest } from '../../runner.ts';
 import type { Shims } from '../shims.ts';
 import { aroundProxy, inheritedConfig } from '../surroundings.ts';
 import { pluginSource } from './plugin.ts';

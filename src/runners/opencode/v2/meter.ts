@@ -1,6 +1,6 @@
 // What an OpenCode 2 run has spent. Each session has running totals, which leave out its subagents but include earlier
 // turns and the requests that shorten a conversation. They arrive by two routes, in either order, so the highest counts.
-import { type Amounts, countedTokens, type Usage } from '../../../core/usage.ts';
+import { type Amounts, countedTokens, type Usage } from '../../../core/budget/usage.ts';
 import { amounts, byModel, type Meter } from '../../tally.ts';
 import { amountsOf, firstStepEstimate, type Spent } from '../amounts.ts';
 

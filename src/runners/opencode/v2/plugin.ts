@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
-import { toolGrants } from '../../bounds/judge.ts';
+import { toolGrants } from '../../policy/judge.ts';
 import type { RunRequest } from '../../runner.ts';
 import type { ModelName, ToolCall } from './protocol.ts';
 import { mayExecute, OWN_TOOLS } from './tools.ts';

@@ -1,6 +1,6 @@
 // Everything between the start of an OpenCode 2 server and the prompt. No model is called here.
 import { setTimeout as pause } from 'node:timers/promises';
-import { physical } from '../../bounds/files.ts';
+import { physical } from '../../policy/files.ts';
 import type { Ending, RunRequest } from '../../runner.ts';
 import { MAKERS_PROVIDER } from '../description.ts';
 import { ONLY_FREE_MODELS } from '../endings.ts';

@@ -1,5 +1,5 @@
 // OpenCode 2's tools, and what a call to each would do.
-import { type Attempt, searchRoot } from '../../bounds/judge.ts';
+import { type Attempt, searchRoot } from '../../policy/judge.ts';
 import type { RunRequest } from '../../runner.ts';
 import { patchedPaths } from '../tool-results.ts';
 import type { ToolInput } from './protocol.ts';

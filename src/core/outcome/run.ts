@@ -1,0 +1,88 @@
+import { type Static, Type } from '@sinclair/typebox';
+import { Usage } from '../budget/usage.ts';
+import { Access, Id, Instant, OneOf, RunnerName, Slug } from '../fields.ts';
+import { Cause, Task } from '../task/task.ts';
+import { compact } from '../time/instant.ts';
+
+/** Usage with the time at which it was spent. */
+export const Charge = Type.Object({ at: Instant, ...Usage.properties });
+export type Charge = Static<typeof Charge>;
+
+export const Denial = Type.Object({
+  action: OneOf(['command', 'write', 'read', 'other']),
+  tool: Type.String(),
+  target: Type.String(),
+  /** True when no level and no pattern would have allowed it. */
+  final: Type.Optional(Type.Boolean()),
+});
+export type Denial = Static<typeof Denial>;
+
+export const Report = Type.Object({ outcome: OneOf(['done', 'blocked', 'failed']), summary: Type.String() });
+export type Report = Static<typeof Report>;
+
+/** A longer answer is also saved whole, as a deliverable. */
+export const MAX_SUMMARY = 4000;
+
+/** One attempt at a task. It is written when the task is claimed and again as the run goes. */
+export const Run = Type.Object({
+  id: Id,
+  agent: Slug,
+  taskId: Id,
+  title: Type.String(),
+  source: Task.properties.source,
+  routineId: Type.Optional(Id),
+  plansWeek: Task.properties.plansWeek,
+  runner: RunnerName,
+  access: Access,
+  /** The highest level that the chain which handed the task on allowed. */
+  accessLimit: Type.Optional(Access),
+  startedAt: Instant,
+  spend: Type.Array(Charge),
+
+  /** Absent while it runs. `interrupted` left the task resumable without spending an attempt. */
+  outcome: Type.Optional(OneOf(['completed', 'failed', 'blocked', 'waiting', 'skipped', 'interrupted'])),
+  unconfirmed: Task.properties.unconfirmed,
+  endedAt: Type.Optional(Instant),
+  cause: Type.Optional(Cause),
+  reason: Type.Optional(Type.String()),
+  summary: Type.Optional(Type.String()),
+  /** What it made or changed, relative to the project. */
+  files: Type.Optional(Type.Array(Type.String())),
+  denials: Type.Optional(Type.Array(Denial)),
+  report: Type.Optional(Report),
+  check: Type.Optional(Type.Object({ passed: Type.Boolean(), output: Type.String() })),
+  worktree: Type.Optional(
+    Type.Object({ branch: Type.String(), diffStat: Type.String(), keptAt: Type.Optional(Type.String()) }),
+  ),
+  /** The ids of the tasks that it handed on. */
+  delegated: Type.Optional(Type.Array(Id)),
+  /** The keys that a watcher handed to this run. */
+  watchKeys: Type.Optional(Type.Array(Type.String())),
+
+  process: Type.Optional(Type.Object({ pid: Type.Integer(), started: Type.String() })),
+  /** `spend` with an estimate for the steps in progress. It is charged if the worker dies before they end. */
+  spendIfCut: Type.Optional(Type.Array(Charge)),
+  /** Set by another process to have the worker end the run: for good, or to be resumed later. */
+  stopRequest: Type.Optional(OneOf(['cancel', 'shutdown'])),
+});
+export type Run = Static<typeof Run>;
+
+/** One agent's runs that began on one UTC day, oldest first. */
+export const RunsFile = Type.Object({ runs: Type.Array(Run) });
+
+/** `run-20261225T090300-1a2b3c4d`. The id tells which day's file holds the record. */
+export function runId(startedAt: number, random: string): string {
+  return `run-${compact(startedAt)}-${random}`;
+}
+
+export function dayOfRun(id: string): string | undefined {
+  return /^run-(\d{4})(\d\d)(\d\d)T\d{6}-\w+$/.exec(id)?.slice(1).join('-');
+}
+
+/** One line of a transcript. */
+export type TranscriptEntry = { at: string; subagent?: boolean } & (
+  | { type: 'prompt' | 'text' | 'note'; text: string }
+  | { type: 'tool-call'; id: string; tool: string; input: unknown }
+  | { type: 'tool-result'; id: string; output: string; isError: boolean }
+  | ({ type: 'denial' } & Denial)
+);

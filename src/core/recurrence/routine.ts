@@ -1,0 +1,186 @@
+// A routine yields tasks. Its mark only moves forward, so each occurrence is yielded once and its past never is.
+import { type Static, Type } from '@sinclair/typebox';
+import { Count, Id, Instant, Slug, Text } from '../fields.ts';
+import { Cause, newTask, type Task, Work } from '../task/task.ts';
+import { advance } from '../task/task-life.ts';
+import { compact, fromCompact, HOUR, toIso, toMs } from '../time/instant.ts';
+import { type Span, weekAt } from '../time/time.ts';
+import { instantOf, instantsAfter, namesTimesOfDay, Rule, wallClockOf } from './recurrence.ts';
+
+/** How many of a routine's occurrences that never ran, superseded or with a closed gate, a week keeps on record. */
+export const QUIET_KEPT = 25;
+
+/** An occurrence comes with the zone that placed it, so that it is recognised after the project moves. */
+const Mark = Type.Object({ at: Instant, timeZone: Type.Optional(Type.String()) });
+type Mark = Static<typeof Mark>;
+
+/** What follows from the rule and the mark, kept so that a tick with nothing due evaluates no rule. */
+const Outlook = Type.Object({
+  rule: Type.String(),
+  timeZone: Type.String(),
+  /** Absent when the rule has ended. */
+  at: Type.Optional(Instant),
+  /** The occurrences from `at` to the end of its week. None are counted behind a gate, which may stay closed. */
+  inWeek: Count,
+});
+type Outlook = Static<typeof Outlook>;
+
+export const Routine = Type.Object({
+  id: Id,
+  agent: Slug,
+  ...Work.properties,
+  ...Rule.properties,
+  when: Type.Optional(Text(200, 'A phrase, such as "every weekday at 9" or "first monday of the month"')),
+  watch: Type.Optional(
+    Type.Boolean({ description: 'Whether the gate prints JSON lines with a "key". Unset, its output decides' }),
+  ),
+  maxRunsPerDay: Type.Optional(
+    Type.Integer({ minimum: 1, maximum: 1440, description: 'How often the gate may start a run in one day' }),
+  ),
+  createdAt: Instant,
+  pause: Type.Optional(Type.Object({ reason: Type.String() })),
+  /** Why its latest occurrences failed, since the last that did not. */
+  failures: Type.Optional(Type.Array(Cause)),
+  /** Everything up to here is dealt with. */
+  mark: Mark,
+  /** Occurrences past the mark that the rule no longer yields, since they were stored early to be skipped or moved. */
+  detached: Type.Optional(Type.Array(Mark)),
+  next: Type.Optional(Outlook),
+});
+export type Routine = Static<typeof Routine>;
+
+export function occurrenceId(routineId: string, at: number): string {
+  return `${routineId}-${compact(at).slice(0, -2)}`;
+}
+
+export function parseOccurrenceId(id: string): { routineId: string; at: number } | undefined {
+  const [, routineId, minute] = /^(.+)-(\d{8}T\d{4})$/.exec(id) ?? [];
+  const at = fromCompact(`${minute}00`);
+  return routineId && at ? { routineId, at } : undefined;
+}
+
+export function workOf(routine: Routine): Work {
+  return Object.fromEntries(Object.keys(Work.properties).map((name) => [name, routine[name as keyof Work]])) as Work;
+}
+
+export function occurrence(routine: Routine, at: number, projectZone: string): Task {
+  return newTask({
+    id: occurrenceId(routine.id, at),
+    agent: routine.agent,
+    week: weekAt(at, projectZone).key,
+    source: 'routine',
+    ...workOf(routine),
+    runAt: toIso(at),
+    routineId: routine.id,
+    author: 'owner',
+    createdAt: routine.createdAt,
+    approvedAt: routine.createdAt,
+  });
+}
+
+/** Monday 09:00 is the same occurrence in any zone, so a move neither repeats nor drops it. */
+function placed(mark: Mark, routine: Routine, timeZone: string): number {
+  const at = toMs(mark.at);
+  const moved = mark.timeZone && mark.timeZone !== timeZone && namesTimesOfDay(routine);
+  return moved ? instantOf(wallClockOf(at, mark.timeZone ?? timeZone), timeZone) : at;
+}
+
+/** The instants that the routine has yet to yield, from `from` on. */
+export function* instantsAhead(routine: Routine, projectZone: string, from = 0): Generator<number, undefined> {
+  const timeZone = routine.timeZone ?? projectZone;
+  const after = Math.max(from - 1, toMs(routine.mark.at), placed(routine.mark, routine, timeZone));
+  const detached = new Set(routine.detached?.map((mark) => placed(mark, routine, timeZone)));
+  for (const at of instantsAfter(routine, timeZone, after)) if (!detached.has(at)) yield at;
+}
+
+function instantsIn(routine: Routine, projectZone: string, { start, end }: Span): number[] {
+  const instants: number[] = [];
+  for (const at of instantsAhead(routine, projectZone, start)) {
+    if (at >= end) break;
+    instants.push(at);
+  }
+  return instants;
+}
+
+/** Changes whenever the rule does, by hand too. */
+export function ruleKey({ cron, rrule, every, start, timeZone }: Rule): string {
+  return [cron, rrule, every, start, timeZone].filter(Boolean).join(' ');
+}
+
+function keptOutlook(routine: Routine, projectZone: string): Outlook | undefined {
+  const { next } = routine;
+  return next?.timeZone === projectZone && next.rule === ruleKey(routine) ? next : undefined;
+}
+
+/** `left` is the count from an earlier outlook, less what has fallen due since. It saves counting the week again. */
+export function lookAhead(routine: Routine, projectZone: string, left = 0): Routine & { next: Outlook } {
+  const at = instantsAhead(routine, projectZone).next().value;
+  const next = { rule: ruleKey(routine), timeZone: projectZone, at: at ? toIso(at) : undefined, inWeek: 0 };
+  if (!at || routine.gate) return { ...routine, next };
+  const inWeek = left > 0 ? left : instantsIn(routine, projectZone, weekAt(at, projectZone)).length;
+  return { ...routine, next: { ...next, inWeek } };
+}
+
+/** The latest instants from `first` to `now`. It looks back in widening steps, so a long sleep costs no more. */
+function latestDue(routine: Routine, projectZone: string, first: number, now: number): number[] {
+  for (let reach = HOUR; ; reach *= 4) {
+    const due = instantsIn(routine, projectZone, { start: Math.max(first, now - reach), end: now + 1 });
+    if (due.length > QUIET_KEPT || now - reach <= first) return due.slice(-QUIET_KEPT - 1);
+  }
+}
+
+export const SUPERSEDED = {
+  type: 'skip',
+  cause: 'superseded',
+  reason: 'A later occurrence of its routine fell due before it could start.',
+} as const;
+
+/**
+ * The occurrences that fell due since the routine's mark, as tasks, and the routine with its mark moved on.
+ * Only the latest is pending; the ones before it come skipped. With nothing due it returns the same routine object.
+ * `nextAt` is the first occurrence after `now`.
+ */
+export function catchUp(
+  stored: Routine,
+  projectZone: string,
+  now: number,
+): { routine: Routine; tasks: Task[]; nextAt?: number } {
+  if (stored.pause) return { routine: stored, tasks: [] };
+  const routine = keptOutlook(stored, projectZone) ? stored : lookAhead(stored, projectZone);
+  if (!routine.next?.at) return { routine, tasks: [] };
+  const first = toMs(routine.next.at);
+  if (first > now) return { routine, tasks: [], nextAt: first };
+
+  const due = latestDue(routine, projectZone, first, now);
+  const last = due.at(-1) ?? first;
+  const timeZone = routine.timeZone ?? projectZone;
+  const ahead = routine.detached?.filter((mark) => placed(mark, routine, timeZone) > last);
+  const moved = lookAhead(
+    { ...routine, mark: { at: toIso(last), timeZone }, detached: ahead?.length ? ahead : undefined },
+    projectZone,
+    due[0] === first ? routine.next.inWeek - due.length : 0,
+  );
+  const tasks = due
+    .map((at) => occurrence(routine, at, projectZone))
+    .map((task, index) => (index === due.length - 1 ? task : advance(task, SUPERSEDED, now)));
+  return { routine: moved, tasks, nextAt: moved.next.at ? toMs(moved.next.at) : undefined };
+}
+
+/** The occurrences inside the span that are not stored as tasks yet, with the ids that they will have. */
+export function upcomingTasks(routine: Routine, projectZone: string, span: Span): Task[] {
+  const next = keptOutlook(routine, projectZone);
+  if (routine.pause || (next && (!next.at || toMs(next.at) >= span.end))) return [];
+  return instantsIn(routine, projectZone, span).map((at) => occurrence(routine, at, projectZone));
+}
+
+/** The next occurrence, and how many this week still has. While the heartbeat keeps up, no rule is evaluated. */
+export function stillToCome(routine: Routine, projectZone: string, now: number): { next?: Task; thisWeek: number } {
+  if (routine.pause) return { thisWeek: 0 };
+  const week = weekAt(now, projectZone);
+  let next = keptOutlook(routine, projectZone) ?? lookAhead(routine, projectZone).next;
+  if (next.at && toMs(next.at) < week.start)
+    next = lookAhead({ ...routine, mark: { at: toIso(week.start - 1) } }, projectZone).next;
+  if (!next.at) return { thisWeek: 0 };
+  const at = toMs(next.at);
+  return { next: occurrence(routine, at, projectZone), thisWeek: at < week.end ? next.inWeek : 0 };
+}

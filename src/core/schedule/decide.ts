@@ -1,0 +1,94 @@
+// What is due, and why. The tick, workers, `aweek why`, dry runs and simulations all call this one function.
+
+import { isOpen, type Task } from '../task/task.ts';
+import type { Wait } from './explain.ts';
+import { type Account, type Witness, workOf } from './outage.ts';
+import { type Settled, settle } from './settle.ts';
+import type { AgentState, State } from './state.ts';
+import { accountInOutage, agentWait, byTurn, problemWait, taskWait } from './waits.ts';
+
+export interface DecideOptions {
+  /** A tick lets each agent take one untimed task, and each outage be probed once. A worker does neither. */
+  tick?: boolean;
+  /** Start this task or none. */
+  only?: string;
+}
+
+export interface Decision extends Settled {
+  /** To start now: at most one per agent, the agent that has waited longest first. */
+  starts: Task[];
+  /** Every other open task, with what it waits for. */
+  waits: { task: Task; wait: Wait }[];
+  /** When something next falls due by the clock alone. */
+  nextAt?: number;
+}
+
+interface Candidate {
+  task: Task;
+  lastStartedAt: number;
+  /** The account whose outage this run would probe. */
+  probes?: Account;
+}
+
+/** Whoever has not tried an outage yet comes first, and whoever tried it last comes last. */
+function lastProbe(account: Account | undefined, matches: (probe: Witness) => boolean): number {
+  return account?.outage?.probes?.findLastIndex(matches) ?? -1;
+}
+
+export function decide(before: State, now: number, options: DecideOptions = {}): Decision {
+  const settled = settle(before, now, options.tick ?? false);
+  const { state } = settled;
+  const waits: Decision['waits'] = [];
+  const candidates: Candidate[] = [];
+  const running: AgentState[] = [];
+
+  for (const agentState of state.agents) {
+    let busy = agentState.tasks.some((task) => task.status === 'in-progress');
+    // A damaged file can keep a run's end from being stored. That must not cost other agents a slot.
+    const trouble = busy ? problemWait(agentState) : undefined;
+    if (busy && !trouble) running.push(agentState);
+    const due: Task[] = [];
+    for (const task of agentState.tasks.filter(isOpen)) {
+      const wait = (task.status === 'in-progress' && trouble) || taskWait(task, state, now);
+      if (wait) waits.push({ task, wait });
+      else due.push(task);
+    }
+    const probes = due.length > 0 ? accountInOutage(agentState, state) : undefined;
+    // Only a refusal can be one task's own doing, so only then do an agent's tasks take turns.
+    const tried = ({ id, routineId }: Task): number =>
+      probes?.outage?.cause === 'refused'
+        ? lastProbe(probes, (probe) => workOf(probe) === workOf({ taskId: id, routineId }))
+        : 0;
+    for (const task of due.sort((a, b) => tried(a) - tried(b) || byTurn(a, b))) {
+      const wait = agentWait(agentState, task, state, now);
+      const readiness = wait ? undefined : agentState.readiness();
+      if (!readiness || 'problem' in readiness || busy || (options.only && task.id !== options.only)) {
+        waits.push({ task, wait: wait ?? { for: 'turn' } });
+      } else {
+        candidates.push({ task, lastStartedAt: readiness.lastStartedAt, probes });
+        busy = true;
+      }
+    }
+  }
+
+  const beingProbed = new Set(running.map((agentState) => accountInOutage(agentState, state)));
+  const turnOf = ({ task, probes }: Candidate): number => lastProbe(probes, ({ agent }) => agent === task.agent);
+  const starts: Task[] = [];
+  for (const { task, probes } of candidates.sort(
+    (a, b) => turnOf(a) - turnOf(b) || a.lastStartedAt - b.lastStartedAt,
+  )) {
+    if (probes && beingProbed.has(probes)) waits.push({ task, wait: { for: 'probe' } });
+    else if (running.length + starts.length >= state.config.maxConcurrentRuns)
+      waits.push({ task, wait: { for: 'slot' } });
+    else {
+      starts.push(task);
+      beingProbed.add(probes);
+    }
+  }
+
+  let nextAt = settled.nextAt;
+  for (const { wait } of waits) {
+    if ('at' in wait && wait.at !== undefined && wait.at > now) nextAt = Math.min(nextAt ?? wait.at, wait.at);
+  }
+  return { ...settled, starts, waits, nextAt };
+}

@@ -1,0 +1,151 @@
+// What the passing of time does by itself, before anything is started: routines fall due, late tasks are skipped,
+// waiting tasks wake, and due tasks join the queue.
+
+import { catchUp, occurrenceId, type Routine, SUPERSEDED } from '../recurrence/routine.ts';
+import { hasEnded, isDraft, isResumable, isUntimed, type Task } from '../task/task.ts';
+import { advance, type TaskEvent } from '../task/task-life.ts';
+import { toMs } from '../time/instant.ts';
+import { formatDuration, formatLocal, weekAt } from '../time/time.ts';
+import type { Account } from './outage.ts';
+import type { AgentState, State } from './state.ts';
+import { agentHold, byTurn, taskWait } from './waits.ts';
+
+export interface Settled {
+  state: State;
+  /** What must be stored for `state` to be true. */
+  changed: { tasks: Task[]; routines: Routine[]; accounts: Account[] };
+  nextAt?: number;
+}
+
+export function settle(before: State, now: number, tick: boolean): Settled {
+  const tasks = new Map<string, Task>();
+  const routines: Routine[] = [];
+  let nextAt: number | undefined;
+
+  const agents = before.agents.map((agentState) => {
+    const own = [...agentState.tasks];
+    for (const routine of agentState.routines) {
+      const due = catchUp(routine, before.config.timeZone, now);
+      if (due.routine !== routine) routines.push(due.routine);
+      if (due.nextAt !== undefined) nextAt = Math.min(nextAt ?? due.nextAt, due.nextAt);
+      for (const task of due.tasks.filter(({ id }) => !own.some((other) => other.id === id))) {
+        own.push(task);
+        tasks.set(task.id, task);
+      }
+    }
+    return { ...agentState, tasks: own };
+  });
+  const accounts = before.accounts.map((account) => (tick ? openProbe(account, now) : account));
+  const findTask: State['findTask'] = (id, agent) => tasks.get(id) ?? before.findTask(id, agent);
+  const state: State = { ...before, agents, accounts, findTask };
+
+  const apply = (own: Task[], index: number, task: Task, event: TaskEvent): void => {
+    const next = advance(task, event, now);
+    own[index] = next;
+    tasks.set(task.id, next);
+  };
+
+  // A skip can end what other tasks wait for, so go round until a round skips nothing.
+  for (let again = true; again; ) {
+    again = false;
+    for (const agentState of agents) {
+      agentState.tasks.forEach((task, index) => {
+        const event = nextEvent(task, agentState, state, now);
+        if (event) apply(agentState.tasks, index, task, event);
+        again ||= event?.type === 'skip' || event?.type === 'unqueue';
+      });
+    }
+  }
+  for (const agentState of tick ? agents : []) {
+    const task = nextUntimed(agentState, state, now);
+    if (task) apply(agentState.tasks, agentState.tasks.indexOf(task), task, { type: 'queue' });
+  }
+
+  const changedAccounts = accounts.filter((account) => !before.accounts.includes(account));
+  return { state, changed: { tasks: [...tasks.values()], routines, accounts: changedAccounts }, nextAt };
+}
+
+function openProbe(account: Account, now: number): Account {
+  const { outage } = account;
+  if (!outage || outage.mayProbe || (outage.resetsAt && toMs(outage.resetsAt) > now)) return account;
+  return { ...account, outage: { ...outage, mayProbe: true } };
+}
+
+function nextEvent(task: Task, agentState: AgentState, state: State, now: number): TaskEvent | undefined {
+  if (task.status === 'waiting') {
+    const awaited = (task.children ?? []).filter((child) => child.state === 'await');
+    return awaited.every(({ id, agent }) => hasCome(state.findTask(id, agent))) ? { type: 'gather' } : undefined;
+  }
+  if (task.status !== 'pending') return undefined;
+  const lost = lostDependency(task, state);
+  if (lost) return { type: 'skip', cause: 'dependency', reason: lost };
+  if (isResumable(task) || task.source === 'inbox' || (task.runAt && toMs(task.runAt) > now)) return undefined;
+
+  if (task.routineId) {
+    if (agentState.routines.some(({ id, pause }) => id === task.routineId && pause))
+      return { type: 'skip', cause: 'cancelled', reason: 'Its routine was paused.' };
+    if (agentState.tasks.some((other) => supersedes(other, task, now))) return SUPERSEDED;
+  }
+  // Time in the queue is not lateness, but it does not lengthen an untimed task's week.
+  const late = task.queuedAt && task.runAt ? undefined : tooLate(task, agentState, state, now);
+  if (late) return { type: 'skip', cause: 'missed', reason: late };
+  if (task.queuedAt) {
+    const { pause } = agentState.agent;
+    return agentHold(agentState, state, now) ? { type: 'unqueue', at: pause ? toMs(pause.at) : now } : undefined;
+  }
+  return task.runAt && !isDraft(task) && !agentHold(agentState, state, now) ? { type: 'queue' } : undefined;
+}
+
+/** A child that is blocked has given its result too, unless it only awaits an answer from the owner. */
+function hasCome(child: Task | 'gone' | 'unknown'): boolean {
+  if (typeof child === 'string') return child === 'gone';
+  return hasEnded(child) || (child.status === 'blocked' && child.cause !== 'question');
+}
+
+function supersedes(later: Task, task: Task, now: number): boolean {
+  if (later.routineId !== task.routineId || !later.runAt || !task.runAt || later.cause === 'cancelled') return false;
+  return toMs(later.runAt) > toMs(task.runAt) && toMs(later.runAt) <= now && !wasMoved(task) && !wasMoved(later);
+}
+
+/** The owner wants an occurrence that they moved as well as the regular ones. */
+function wasMoved({ id, routineId = '', runAt = '' }: Task): boolean {
+  return id !== occurrenceId(routineId, toMs(runAt));
+}
+
+function lostDependency(task: Task, state: State): string | undefined {
+  for (const id of task.after ?? []) {
+    const earlier = state.findTask(id);
+    if (earlier === 'gone') return `It comes after ${id}, which no longer exists.`;
+    if (earlier !== 'unknown' && hasEnded(earlier) && earlier.status !== 'completed') {
+      return `It comes after "${earlier.title}" (${id}), which ${earlier.status === 'failed' ? 'failed' : 'was skipped'}.`;
+    }
+  }
+  return undefined;
+}
+
+function tooLate(task: Task, agentState: AgentState, state: State, now: number): string | undefined {
+  const { timeZone, staleTaskWindowMs } = state.config;
+  const because = (otherwise: string): string =>
+    isDraft(task) ? 'it was never approved' : agentHold(agentState, state, now) ? 'its agent was paused' : otherwise;
+  if (!task.runAt) {
+    return task.week < weekAt(now, timeZone).key
+      ? `Its week, ${task.week}, ended: ${because('its turn never came')}.`
+      : undefined;
+  }
+  const lateness = now - toMs(task.runAt) - (task.queuedMs ?? 0);
+  if (task.ifMissed === 'run' || lateness <= staleTaskWindowMs) return undefined;
+  const cause = because(
+    task.approvedAt && toMs(task.approvedAt) > toMs(task.runAt)
+      ? 'it was approved late'
+      : 'no heartbeat could start it in time',
+  );
+  return `It was due ${formatLocal(task.runAt, timeZone)} and was ${formatDuration(lateness)} late: ${cause}.`;
+}
+
+function nextUntimed(agentState: AgentState, state: State, now: number): Task | undefined {
+  const due = agentState.tasks.filter(
+    (task) => task.status === 'pending' && isUntimed(task) && !isResumable(task) && !taskWait(task, state, now),
+  );
+  if (due.length === 0 || due.some((task) => task.queuedAt) || agentHold(agentState, state, now)) return undefined;
+  return due.sort(byTurn)[0];
+}

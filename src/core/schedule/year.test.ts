@@ -1,0 +1,233 @@
+// A year of a small team over `decide` and `advance`, with everything going wrong that can. Each seed is one year.
+import { expect, test } from 'vitest';
+import { budgetOf, chargeTo, shareUsed } from '../budget/budget.ts';
+import { DEFAULT_SETTINGS } from '../config.ts';
+import { checkRule } from '../recurrence/rule-check.ts';
+import { hasEnded, isOpen, MAX_ATTEMPTS, newTask } from '../task/task.ts';
+import { advance } from '../task/task-life.ts';
+import { DAY, HOUR, MINUTE, toIso, toMs } from '../time/instant.ts';
+import { addWeeks, weekAt, weekSpan } from '../time/time.ts';
+import { decide } from './decide.ts';
+import { explainWait } from './explain.ts';
+
+const ZONES = ['America/New_York', 'Europe/Berlin', 'Australia/Lord_Howe', 'America/Santiago', 'Asia/Kolkata'];
+const START = toMs('2027-01-04T00:00:00Z');
+const ACCOUNT_OF = { ada: 'shared', bo: 'shared', cy: 'own' };
+
+class World {
+  now = START;
+  config = { ...DEFAULT_SETTINGS, timeZone: ZONES[0], runner: 'claude', maxConcurrentRuns: 2 };
+  agents = Object.keys(ACCOUNT_OF).map((slug) => ({ slug, weeklyTokenLimit: 90_000, access: 'edit' }));
+  accounts = new Map(['shared', 'own'].map((key) => [key, { key, runner: 'claude' }]));
+  routines = new Map();
+  tasks = new Map();
+  unfinished = new Set();
+  /** Each agent's recent runs. */
+  runs = { ada: [], bo: [], cy: [] };
+  live = new Map();
+  /** Until when each account's provider refuses. */
+  downUntil = { shared: 0, own: 0 };
+  faultsOf = new Map();
+  seen = new Set();
+  planned = new Set();
+
+  constructor(seed) {
+    this.seed = seed;
+    const add = (id, agent, rule) =>
+      this.routines.set(id, {
+        ...{ id, agent, title: id, prompt: 'Do it.', priority: 'medium', createdAt: toIso(START) },
+        ...checkRule(rule, this.config.timeZone, START),
+        mark: { at: toIso(START) },
+      });
+    add('nightly', 'ada', { cron: '30 2 * * *' });
+    add('weekly', 'cy', { rrule: 'FREQ=WEEKLY;BYDAY=MO;BYHOUR=9;BYMINUTE=0' });
+  }
+
+  random() {
+    this.seed = (Math.imul(this.seed, 1664525) + 1013904223) >>> 0;
+    return this.seed / 2 ** 32;
+  }
+  chance = (probability) => this.random() < probability;
+  pick = (choices) => choices[Math.floor(this.random() * choices.length)];
+  budget = (agent) => budgetOf(agent, this.runs[agent.slug], this.config.timeZone, this.now);
+  fail(rule, task) {
+    throw new Error(`${rule} at ${toIso(this.now)}: ${JSON.stringify(task)}`);
+  }
+
+  store(task) {
+    const before = this.tasks.get(task.id);
+    if (before && hasEnded(before)) this.fail('A task got a second outcome', task);
+    this.tasks.set(task.id, task);
+    this.unfinished[hasEnded(task) ? 'delete' : 'add'](task.id);
+    this.seen.add(`${task.status}${task.cause ? `:${task.cause}` : ''}`);
+  }
+  open = () => [...this.unfinished].map((id) => this.tasks.get(id));
+
+  tick() {
+    const agents = this.agents.map((agent) => ({
+      agent,
+      tasks: this.open().filter((task) => task.agent === agent.slug),
+      routines: [...this.routines.values()].filter((routine) => routine.agent === agent.slug),
+      readiness: () => ({
+        budget: this.budget(agent),
+        account: ACCOUNT_OF[agent.slug],
+        lastStartedAt: this.runs[agent.slug].at(-1)?.began ?? 0,
+      }),
+    }));
+    const findTask = (id) => this.tasks.get(id) ?? 'gone';
+    const state = { config: this.config, agents, accounts: [...this.accounts.values()], findTask, teamTokens: () => 0 };
+    const { changed, starts, waits } = decide(state, this.now, { tick: true });
+    for (const task of changed.tasks) this.store(task);
+    for (const routine of changed.routines) this.routines.set(routine.id, routine);
+    for (const account of changed.accounts) this.accounts.set(account.key, account);
+
+    const decided = new Set([...starts, ...waits.map(({ task }) => task)].map(({ id }) => id));
+    for (const task of this.open().filter(isOpen))
+      if (!decided.has(task.id)) this.fail('A task neither starts nor waits', task);
+    for (const { task, wait } of waits) {
+      if (!this.seen.has(wait.for) && !explainWait(wait, task, this.config.timeZone).reason)
+        this.fail('A wait has no reason', task);
+      this.seen.add(wait.for);
+    }
+    for (const task of starts) this.claim(task);
+  }
+
+  claim(task) {
+    const agent = this.agents.find(({ slug }) => slug === task.agent);
+    const key = ACCOUNT_OF[task.agent];
+    const { outage } = this.accounts.get(key);
+    const fresh = task.runs.length === 0;
+    const broken = {
+      'claimed twice': this.tasks.get(task.id).status !== 'pending',
+      'started over': !fresh && !task.resumeNote,
+      'its agent is busy': this.live.has(task.agent),
+      'no slot': this.live.size >= this.config.maxConcurrentRuns,
+      'not approved': !task.approvedAt,
+      paused: agent.pause,
+      'over budget': shareUsed(this.budget(agent)) >= 1,
+      early: fresh && task.runAt && toMs(task.runAt) > this.now,
+      'before its dependency': task.after?.some((id) => this.tasks.get(id).status !== 'completed'),
+      'before the reset': outage?.resetsAt && !outage.mayProbe,
+      'a second probe': outage && [...this.live.keys()].some((other) => ACCOUNT_OF[other] === key),
+    };
+    for (const [rule, isBroken] of Object.entries(broken)) if (isBroken) this.fail(rule, task);
+    const run = { taskId: task.id, began: this.now, spend: [] };
+    this.runs[task.agent] = [...this.runs[task.agent].slice(-40), run];
+    this.live.set(task.agent, run);
+    this.store(advance(task, { type: 'claim', runId: `run-${task.runs.length}` }, this.now));
+  }
+
+  endRun(slug, calm) {
+    const run = this.live.get(slug);
+    this.live.delete(slug);
+    const verdict = this.verdictOn(run, slug, calm);
+    if (verdict.next === 'retry') this.faultsOf.set(run.taskId, (this.faultsOf.get(run.taskId) ?? 0) + 1);
+    this.store(advance(this.tasks.get(run.taskId), { type: 'finish', verdict }, this.now));
+  }
+
+  verdictOn(run, slug, calm) {
+    const why = (cause) => ({ cause, reason: `It met ${cause}.`, note: 'Go on.' });
+    const account = this.accounts.get(ACCOUNT_OF[slug]);
+    const downUntil = this.downUntil[account.key];
+    if (downUntil > this.now) {
+      const resetsAt = this.chance(0.5) ? toIso(downUntil) : undefined;
+      const outage = { cause: 'usage-limit', message: '', since: toIso(this.now), resetsAt, mayProbe: false };
+      this.accounts.set(account.key, { ...account, outage });
+      return { next: 'resume', ...why('outage') };
+    }
+    this.accounts.set(account.key, { ...account, outage: undefined });
+    if (calm) return { next: 'completed', verified: false };
+    const input = Math.round(this.random() * 12_000);
+    const usage = { model: 'm', input, output: 0, reasoning: 0, cacheWrite: 0, cacheRead: 0, costUsd: 0 };
+    run.spend = chargeTo([], [usage], this.now);
+    if (shareUsed(this.budget(this.agents.find((agent) => agent.slug === slug))) >= 1)
+      return { next: 'resume', ...why('budget') };
+    if (this.chance(0.15)) return { next: 'retry', ...why('crash'), backOff: false };
+    if (this.chance(0.1)) return { next: 'retry', ...why('timeout'), backOff: true };
+    if (this.chance(0.05)) return { next: 'blocked', ...why('question') };
+    return { next: 'completed', verified: false };
+  }
+
+  planNextWeek() {
+    const { timeZone } = this.config;
+    const week = addWeeks(weekAt(this.now, timeZone).key, 1);
+    if (this.planned.has(week)) return;
+    this.planned.add(week);
+    const { start, end } = weekSpan(week, timeZone);
+    const ids = [];
+    for (const { slug } of this.agents) {
+      const approvedAt = this.chance(0.9) ? toIso(this.now) : undefined;
+      for (let n = 0; n < 6; n++) {
+        const timed = this.chance(0.7);
+        const fields = {
+          runAt: timed ? toIso(Math.round(start + this.random() * (end - start))) : undefined,
+          priority: this.pick(['critical', 'high', 'medium', 'low']),
+          ifMissed: timed && approvedAt && this.chance(0.2) ? 'run' : undefined,
+          after: ids.length > 0 && this.chance(0.15) ? [this.pick(ids)] : undefined,
+        };
+        ids.push(this.add({ agent: slug, week, source: 'plan', approvedAt, ...fields }));
+      }
+    }
+  }
+
+  add(fields) {
+    const id = `task-${this.tasks.size}`;
+    this.store(newTask({ id, title: id, prompt: 'Do it.', author: 'owner', createdAt: toIso(this.now), ...fields }));
+    return id;
+  }
+
+  answer() {
+    for (const task of this.open().filter(({ status }) => status === 'blocked'))
+      this.store(advance(task, { type: 'answer', answer: 'Yes.' }, this.now));
+  }
+
+  disturb() {
+    const agent = this.pick(this.agents);
+    const week = weekAt(this.now, this.config.timeZone).key;
+    if (this.chance(0.006)) this.now += Math.round(this.random() * 4 * DAY);
+    if (this.chance(0.01)) this.now -= Math.round(this.random() * 30 * HOUR);
+    if (this.chance(0.002)) this.config = { ...this.config, timeZone: this.pick(ZONES) };
+    if (this.chance(0.005)) this.downUntil[ACCOUNT_OF[agent.slug]] = this.now + Math.round(this.random() * 3 * DAY);
+    if (this.chance(0.003)) agent.pause = { at: toIso(this.now), reason: 'By the owner.' };
+    else if (this.chance(0.08)) agent.pause = undefined;
+    if (this.chance(0.003)) agent.toppedUpAt = toIso(this.now);
+    if (this.chance(0.02)) this.add({ agent: agent.slug, week, source: 'inbox', approvedAt: toIso(this.now) });
+    if (this.chance(0.05)) this.answer();
+  }
+
+  liveUntil(end, calm) {
+    while (this.now < end) {
+      this.now += Math.round(10 * MINUTE + this.random() * 2 * HOUR);
+      if (calm) this.answer();
+      else {
+        this.disturb();
+        this.planNextWeek();
+      }
+      for (const slug of [...this.live.keys()]) if (this.chance(0.7)) this.endRun(slug, calm);
+      this.tick();
+    }
+  }
+}
+
+test.each([1, 2, 3])('in year %i every task gets one outcome, with a reason, and none is claimed twice', (seed) => {
+  const world = new World(seed);
+  world.liveUntil(START + 365 * DAY, false);
+  const { mark } = world.routines.get('nightly');
+  world.routines.clear();
+  for (const agent of world.agents) agent.pause = undefined;
+  world.liveUntil(world.now + 28 * DAY, true);
+
+  const tasks = [...world.tasks.values()];
+  expect(world.open()).toEqual([]);
+  expect(tasks.filter(({ status, cause, reason }) => status !== 'completed' && !(cause && reason))).toEqual([]);
+  // Only a crash or a timeout spends an attempt, and only spent attempts fail a task here.
+  expect(tasks.filter(({ id, attempts }) => attempts !== (world.faultsOf.get(id) ?? 0))).toEqual([]);
+  expect(tasks.filter(({ status, attempts }) => (status === 'failed') !== (attempts === MAX_ATTEMPTS))).toEqual([]);
+  // One for each night, across both changes of the clocks and every change of zone.
+  const lastNight = new Date(mark.at).toLocaleDateString('sv', { timeZone: mark.timeZone });
+  expect(tasks.filter(({ routineId }) => routineId === 'nightly')).toHaveLength((toMs(lastNight) - START) / DAY + 1);
+
+  const outcomes = ['completed', 'failed:crash', 'skipped:missed', 'skipped:superseded', 'skipped:dependency'];
+  const waits = ['pending:outage', 'pending:budget', 'probe', 'slot', 'resume', 'approval', 'blocked:question'];
+  expect([...world.seen]).toEqual(expect.arrayContaining([...outcomes, ...waits]));
+});

@@ -1,0 +1,71 @@
+// An agent's journals, and the bookmark that says how far they have been distilled into facts.
+import { Type } from '@sinclair/typebox';
+import { journalEntries, journalEntry } from '../core/memory/journal.ts';
+import type { Run } from '../core/outcome/run.ts';
+import { clip } from '../core/text/text.ts';
+import { localDate } from '../core/time/time.ts';
+import { digest } from '../files/ids.ts';
+import type { Files, Transaction } from '../store/files.ts';
+import { MAX_MEMORY_FILE, memoryFolder } from './facts.ts';
+
+/** Every day before `day` is read, and so are these entries of it. They are named by content, to outlast edits. */
+const Bookmark = Type.Object({ day: Type.String(), read: Type.Array(Type.String()) });
+
+const PAGE_SIZE = 10_000;
+
+export const journalPath = (slug: string, day: string): string => `${memoryFolder(slug)}/journal/${day}.md`;
+const bookmarkPath = (slug: string): string => `${memoryFolder(slug)}/bookmark.json`;
+
+/** Oldest first. */
+export function journalDays(files: Files, slug: string): string[] {
+  return files.list(`${memoryFolder(slug)}/journal`, '.md').filter((name) => /^\d{4}-\d\d-\d\d$/.test(name));
+}
+
+export function readJournalOf(files: Files, slug: string, day: string): string {
+  return files.readText(journalPath(slug, day), MAX_MEMORY_FILE) ?? '';
+}
+
+export function addToJournal(tx: Transaction, run: Run, timeZone: string, now: number): void {
+  const today = localDate(now, timeZone);
+  const bookmarked = tx.readCached(bookmarkPath(run.agent), Bookmark)?.day ?? today;
+  // A clock or a zone that was set back must not put an entry behind the bookmark.
+  const day = bookmarked.localeCompare(today) > 0 ? bookmarked : today;
+  const earlier = readJournalOf(tx, run.agent, day).trimEnd() || `# ${day}`;
+  tx.writeText(journalPath(run.agent, day), `${earlier}\n\n${journalEntry(run, timeZone)}\n`);
+}
+
+export interface JournalEntry {
+  id: string;
+  day: string;
+  text: string;
+}
+
+/** The oldest entries that have not been distilled, as many as make a page. */
+export function unreadPage(files: Files, slug: string): JournalEntry[] {
+  const bookmark = files.read(bookmarkPath(slug), Bookmark) ?? { day: '', read: [] };
+  const page: JournalEntry[] = [];
+  let size = 0;
+  for (const day of journalDays(files, slug).filter((each) => each >= bookmark.day)) {
+    for (const text of journalEntries(readJournalOf(files, slug, day))) {
+      const id = digest(`${day}\n${text}`);
+      if (bookmark.read.includes(id)) continue;
+      size += text.length;
+      if (size > PAGE_SIZE && page.length > 0) return page;
+      page.push({ id, day, text: clip(text, PAGE_SIZE) });
+    }
+  }
+  return page;
+}
+
+/** Moves the bookmark past the unread entries up to `through`. False when that is not on the unread page. */
+export function moveBookmark(tx: Transaction, slug: string, through: string): boolean {
+  const stored = tx.read(bookmarkPath(slug), Bookmark);
+  if (stored?.read.includes(through)) return true;
+  const page = unreadPage(tx, slug);
+  const passed = page.slice(0, page.findIndex(({ id }) => id === through) + 1);
+  const day = passed.at(-1)?.day;
+  if (!day) return false;
+  const read = passed.filter((entry) => entry.day === day).map(({ id }) => id);
+  tx.write(bookmarkPath(slug), Bookmark, { day, read: stored?.day === day ? [...stored.read, ...read] : read });
+  return true;
+}

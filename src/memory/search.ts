@@ -1,0 +1,82 @@
+import MiniSearch from 'minisearch';
+import { excerptOf, queryTermsOf } from '../core/memory/terms.ts';
+import type { Files } from '../store/files.ts';
+import type { Issue } from '../store/records/agents.ts';
+import { factId } from './facts.ts';
+import { indexOptions, openIndex, placeOf } from './search-index.ts';
+import { passagesIn, type Source, sourcesOf } from './search-sources.ts';
+
+export interface Match {
+  kind: Source['kind'];
+  agent?: string;
+  /** Relative to the project. */
+  path: string;
+  /** A local date, or for a review its week. */
+  date?: string;
+  excerpt: string;
+  /** A fact's id. */
+  id?: string;
+  superseded?: boolean;
+  score: number;
+}
+
+/** What was saved on purpose comes before what was said in passing, and a review only repeats the journal. */
+const WEIGHTS = { fact: 1.5, feedback: 1.5, journal: 1, deliverable: 1, review: 0.7 };
+const SUPERSEDED_WEIGHT = 0.3;
+const EXCERPT = 300;
+
+const isNote = ({ kind }: Source): boolean => kind === 'fact' || kind === 'feedback';
+
+/** The best matches in these agents' memories and the team's. A review or a deliverable is listed once. */
+export function searchMemory(
+  files: Files,
+  slugs: readonly string[],
+  query: string,
+  limit: number,
+): { matches: Match[]; issues: Issue[] } {
+  const terms = queryTermsOf(query);
+  const hits: { source: Source; position: number; score: number }[] = [];
+  const issues = new Map<string, Issue>();
+  for (const slug of slugs.length > 0 ? slugs : [undefined]) {
+    const sources = new Map(sourcesOf(files, slug).map((source) => [source.path, source]));
+    const opened = openIndex(files, slug, [...sources.values()], terms);
+    for (const issue of opened.issues) issues.set(issue.file, issue);
+    for (const { id, score } of terms.length > 0 ? opened.index.search(terms.join(' ')) : []) {
+      const { path, position, superseded } = placeOf(id);
+      const source = sources.get(path);
+      if (source)
+        hits.push({ source, position, score: score * (superseded ? SUPERSEDED_WEIGHT : WEIGHTS[source.kind]) });
+    }
+  }
+
+  const matches = new Map<string, Match>();
+  hits.sort((a, b) => b.score - a.score || b.source.changedAt - a.source.changedAt || b.position - a.position);
+  for (const { source, position, score } of hits) {
+    if (matches.size === limit) break;
+    const { kind, agent, path } = source;
+    const key = kind === 'review' || kind === 'deliverable' ? path : `${position}:${path}`;
+    const passage = matches.has(key) ? undefined : passagesIn(files, source)[position];
+    if (!passage) continue;
+    matches.set(key, {
+      kind,
+      agent,
+      path: `.aweek/${path}`,
+      date: passage.date,
+      excerpt: excerptOf(passage.text, terms, isNote(source) ? 4 * EXCERPT : EXCERPT),
+      id: kind === 'fact' ? factId(passage.text) : undefined,
+      superseded: passage.superseded || undefined,
+      score: Number(score.toFixed(3)),
+    });
+  }
+  return { matches: [...matches.values()], issues: [...issues.values()] };
+}
+
+/** The items that share words with the query, best first, and of equals the later. */
+export function bearingOn<Item extends { text: string }>(items: readonly Item[], query: string): Item[] {
+  const terms = queryTermsOf(query);
+  if (terms.length === 0) return [];
+  const index = new MiniSearch(indexOptions(terms));
+  index.addAll(items.map(({ text }, position) => ({ id: String(position), text })));
+  const ranked = index.search(terms.join(' ')).sort((a, b) => b.score - a.score || b.id - a.id);
+  return ranked.flatMap(({ id }) => items[id] ?? []);
+}

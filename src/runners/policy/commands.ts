@@ -1,0 +1,179 @@
+// Which shell commands a run may give. This reads a command's text, so it is a guard rail and not a sandbox.
+import { basename } from 'node:path';
+import { exactLine, matchesPattern } from '../../core/text/pattern.ts';
+import { clip } from '../../core/text/text.ts';
+import {
+  expansions,
+  locate,
+  physical,
+  refuseProtected,
+  refuseRead,
+  refuseSecret,
+  refuseWrite,
+  type Scope,
+} from './files.ts';
+import { parseCommandLine, type SimpleCommand } from './shell-syntax.ts';
+
+const KEYWORDS = new Set(['!', '{', '}', 'if', 'then', 'elif', 'else', 'fi', 'while', 'until', 'do', 'done']);
+/** Programs that run the command in their arguments. */
+const WRAPPERS = /^(env|command|builtin|exec|nohup|time|timeout|nice|setsid|xargs|sudo|doas|npx|bunx|corepack)$/;
+const SHELLS = /^(ba|da|z|k)?sh$/;
+const ASSIGNMENT = /^\w+=/;
+const MAX_NESTING = 8;
+const MAX_WRAPPED_WORDS = 16;
+
+/** What nobody wants to happen unattended. Only an `allow` pattern that itself names one lifts it. */
+const DEFAULT_DENIALS: [what: string, command: RegExp][] = [
+  ['Running as another user', /^(sudo|doas|su|pkexec)( |$)/],
+  ['A force push', /^git (-[Cc] \S+ |--\S+ )*push( \S+)*? (--force\S*|--mirror|-[a-z]*f[a-z]*|\+\S+)( |$)/],
+  // Git ignores aweek's data, so these would take it away.
+  [
+    'Removing ignored files',
+    /^git (-[Cc] \S+ |--\S+ )*(clean( \S+)*? -[a-z]*[xX][a-z]*|stash( \S+)*? (--all|-a))( |$)/,
+  ],
+  [
+    'Publishing',
+    /^(npm|pnpm|yarn|bun|cargo|poetry|uv|hatch|flit|deno|jsr|lerna|changeset|vsce)( -\S+( [^-\s]\S*)?| npm| workspace \S+)* (un)?publish( |$)/,
+  ],
+  [
+    'Publishing',
+    /^((python\S* -m )?twine upload|(gem|docker|podman|helm|dotnet nuget) push|gh release create|mvn deploy)( |$)/,
+  ],
+];
+
+export function matchesAny(patterns: readonly string[], text: string): boolean {
+  return patterns.some((pattern) => {
+    const exact = exactLine(pattern);
+    // A pattern is compared with a command whose quotes and spare spaces are gone, so it loses its own.
+    const { commands } = parseCommandLine(exact ?? pattern);
+    const plain = commands.length === 1 ? commands[0]?.words.join(' ') : undefined;
+    return exact === undefined ? matchesPattern(plain ?? pattern.trim(), text) : text === (plain ?? exact);
+  });
+}
+
+export function refuseCommand(source: string, startDir: string, scope: Scope, depth = 0): string | undefined {
+  if (depth > MAX_NESTING) return 'It nests shells too deeply to be checked.';
+  if (matchesAny(scope.deny, source.trim())) return 'The owner has denied it.';
+  const { commands, computed } = parseCommandLine(source);
+  // The grant that a refusal suggests is the whole line, so that must work however the line is built.
+  const granted = scope.allow.some((pattern) => (exactLine(pattern) ?? pattern.trim()) === source.trim());
+  const anyCommand = granted || scope.access === 'shell' || scope.allow.includes('*');
+  const notGranted = `With ${scope.access} access, only commands that the owner has allowed can run.`;
+  if (computed && !anyCommand)
+    return `It has a substitution or an unclosed quote, so it cannot be checked. ${notGranted}`;
+
+  let cwd = startDir;
+  for (const command of commands) {
+    const start = command.words.findIndex((word) => !KEYWORDS.has(word));
+    const words = start < 0 ? [] : command.words.slice(start);
+    const grants = scope.allow.filter((pattern) => matchesAny([pattern], words.join(' ')));
+    const refusal = refuseFiles(command, cwd, scope, anyCommand);
+    if (refusal) return refusal;
+    if (words[0] === 'cd' || words[0] === 'pushd') {
+      cwd = place(words.findLast((word, index) => index > 0 && word !== '--') ?? '~', cwd, scope);
+      if (commands.length > 1 && isSpeltOut(cwd, scope) && !refuseRead(cwd, scope)) continue;
+    }
+    if (!anyCommand && grants.length === 0) return `${quoted(words)} is not allowed. ${notGranted}`;
+    const lifted = granted || grants.some((pattern) => namesDanger(pattern, cwd, scope));
+    for (const run of invocations(words)) {
+      const text = run.join(' ');
+      if (matchesAny(scope.deny, text)) return `The owner has denied ${quoted(run)}.`;
+      const danger = lifted ? undefined : dangerOf(run, cwd, scope);
+      if (danger) return `${danger} is refused unless the owner allows it by name: ${quoted(run)}.`;
+      const script = scriptOf(run);
+      if (!script) continue;
+      const allow = granted ? [script] : scope.allow;
+      const inner = refuseCommand(script, cwd, { ...scope, access: 'shell', allow }, depth + 1);
+      if (inner) return inner;
+    }
+  }
+  return undefined;
+}
+
+const quoted = (words: string[]): string =>
+  words.length > 0 ? `\`${clip(words.join(' '), 200)}\`` : 'A bare redirection';
+
+function place(word: string, cwd: string, { home }: Scope): string {
+  // `cd -` goes back to a folder that the text does not name.
+  const known = word
+    .replace(/^-$/, '$$OLDPWD')
+    .replace(/^\$(HOME\b|\{HOME\})/, '~')
+    .replace(/^\$(PWD\b|\{PWD\})/, '.');
+  return locate(known, cwd, home);
+}
+
+function isSpeltOut(path: string, { folder }: Scope): boolean {
+  return !path.replace(folder, '').includes('$');
+}
+
+function refuseFiles(
+  { words, reads, writes }: SimpleCommand,
+  cwd: string,
+  scope: Scope,
+  anyCommand: boolean,
+): string | undefined {
+  for (const word of [...words, ...reads]) {
+    const paths = expansions(place(word, cwd, scope), scope);
+    if (paths.some((path) => refuseSecret(path, scope))) return `${word} holds secrets, which no run may read.`;
+  }
+  for (const word of writes.filter((target) => !/^\/dev\/(null|stdout|stderr)$/.test(target))) {
+    const path = place(word, cwd, scope);
+    const unchecked = /[$*?[{]/.test(word) ? 'Its path is not spelt out.' : undefined;
+    const refusal = anyCommand ? refuseProtected(path, scope) : (unchecked ?? refuseWrite(path, scope));
+    if (refusal) return `It writes to ${word}. ${refusal}`;
+  }
+  return undefined;
+}
+
+/** The command as written and with its program's bare name, then whatever a wrapper in it might run. */
+function invocations(words: string[]): string[][] {
+  const from = (start: number): string[] => [basename(words[start] ?? ''), ...words.slice(start + 1)];
+  const first = Math.max(
+    0,
+    words.findIndex((word) => !ASSIGNMENT.test(word)),
+  );
+  const wraps = WRAPPERS.test(basename(words[first] ?? ''));
+  const count = wraps ? Math.min(words.length - first, MAX_WRAPPED_WORDS) : 1;
+  const executed = words[first] === 'find' ? words.findIndex((word) => /^-exec(dir)?$/.test(word)) + 1 : 0;
+  return [
+    words,
+    ...(executed ? [from(executed)] : []),
+    ...Array.from({ length: count }, (_, offset) => from(first + offset)),
+  ];
+}
+
+function scriptOf([program = '', ...args]: string[]): string | undefined {
+  if (program === 'eval') return args.join(' ');
+  const flag = args.findIndex((arg) => /^-[a-z]*c[a-z]*$/.test(arg));
+  return SHELLS.test(program) && flag >= 0 ? args[flag + 1] : undefined;
+}
+
+/** `git push --force *` does, and `git *` does not. */
+function namesDanger(pattern: string, cwd: string, scope: Scope): boolean {
+  const { commands } = parseCommandLine(pattern);
+  return commands.flatMap(({ words }) => invocations(words)).some((words) => dangerOf(words, cwd, scope));
+}
+
+function dangerOf(words: string[], cwd: string, scope: Scope): string | undefined {
+  const text = words.map((word) => word.replace(/\s/g, '_')).join(' ');
+  const listed = DEFAULT_DENIALS.find(([, command]) => command.test(text));
+  if (listed) return listed[0];
+  const outside = recursivelyDeleted(words).some((word) => {
+    const path = place(word, cwd, scope);
+    const unknown = /^~[^/]/.test(word) || !isSpeltOut(path, scope);
+    const whole = words[0] === 'rm' && physical(path) === physical(scope.folder);
+    return unknown || whole || expansions(path, scope).some((end) => refuseWrite(end, { ...scope, access: 'edit' }));
+  });
+  return outside ? "A recursive delete of anything but the project's own files, by a path spelt out," : undefined;
+}
+
+function recursivelyDeleted([program, ...args]: string[]): string[] {
+  if (program === 'rm' && args.some((arg) => /^(-[a-z]*r[a-z]*|--recursive)$/i.test(arg))) {
+    return args.filter((arg) => !arg.startsWith('-'));
+  }
+  if (program === 'find' && args.some((arg) => arg === '-delete' || arg === 'rm')) {
+    const expression = args.findIndex((arg) => /^-[a-z]/.test(arg));
+    return args.slice(0, expression);
+  }
+  return [];
+}

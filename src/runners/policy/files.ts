@@ -1,0 +1,112 @@
+// Which files a run may read and change. Each check gives the reason for a refusal, or nothing.
+import { readlinkSync, realpathSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { matchesPattern } from '../../core/text/pattern.ts';
+import { ALL_RUNNERS } from '../descriptions.ts';
+import type { Bounds } from '../runner.ts';
+
+export interface Scope extends Bounds {
+  /** Where the run works: the project, or a worktree of it. */
+  folder: string;
+  home: string;
+  /** Folders outside the project that the CLI sends the model to: its skills, and tool output too long to show. */
+  cliFolders: readonly string[];
+}
+
+/** Globs for what no run may read. */
+export const SECRET_GLOBS = ['.aweek/channels/**', '.aweek/agents/*/.env', '.aweek/backup-*/**'];
+
+// Letter case is ignored because macOS ignores it.
+const SECRET = /^(backup-|channels(\/|$)|agents\/[^/]+\/\.env$)/i;
+const PROTECTED_NAMES = ['.aweek', '.git', ...ALL_RUNNERS.flatMap(({ protectedPaths }) => protectedPaths)];
+const PROTECTED = new RegExp(`(^|/)(${PROTECTED_NAMES.join('|').replaceAll('.', '\\.')})(/|$)`, 'i');
+
+/** Where a path leads once every link is followed, also if its end does not exist yet. */
+export function physical(path: string, links = 0): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    if (dirname(path) === path) return path;
+  }
+  const parent = physical(dirname(path), links);
+  const entry = join(parent, basename(path));
+  try {
+    const target = readlinkSync(entry);
+    return links < 40 ? physical(isAbsolute(target) ? target : `${parent}/${target}`, links + 1) : entry;
+  } catch {
+    return entry;
+  }
+}
+
+/** Both readings of a path: one tool drops each `..` first, and another leaves it to the kernel, after the links. */
+function destinations(path: string): string[] {
+  return [physical(resolve(path)), physical(path)];
+}
+
+/** Whether a physical path is the folder or lies below it. */
+export function isWithin(folder: string, path: string): boolean {
+  return !/^\.\.(\/|$)/.test(relative(physical(folder), path));
+}
+
+/** An absolute path for what a tool or a command was given. Its `..` stay, for `destinations`. */
+export function locate(path: string, cwd: string, home: string): string {
+  const expanded = path.replace(/^~(?=\/|$)/, () => home);
+  return isAbsolute(expanded) ? expanded : `${cwd}/${expanded}`;
+}
+
+/** The names that lead to a secret or a protected folder, by their depth below the project. */
+const GUARDED_NAMES = [PROTECTED_NAMES, ['channels', 'agents', 'backup-0.2'], [], ['.env']];
+
+/** A command's path as it is written, and each guarded path that the shell could expand its wildcards to. */
+export function expansions(path: string, { projectDir }: Scope): string[] {
+  const parts = relative(projectDir, path).split('/');
+  const paths = parts.slice(0, GUARDED_NAMES.length).reduce(
+    (parents, part, depth) => {
+      const pattern = part.replace(/\?|\[[^[]*?\]|\{[^{,]*,[^{]*?\}/g, '*');
+      const matches = (name: string): boolean =>
+        name !== part && (name[0] !== '.' || part[0] === '.') && matchesPattern(pattern, name);
+      const names = [part, ...(GUARDED_NAMES[depth] ?? []).filter(matches)];
+      return parents.flatMap((parent) => names.map((name) => join(parent, name)));
+    },
+    [projectDir],
+  );
+  return [path, ...paths.slice(1)];
+}
+
+export function refuseSecret(path: string, { projectDir }: Scope): string | undefined {
+  const data = join(projectDir, '.aweek');
+  const named = SECRET.test(resolve(path).split(/\/\.aweek\//i)[1] ?? '');
+  const reached = destinations(path).some((end) => SECRET.test(relative(physical(data), end)));
+  return named || reached ? 'It holds secrets, which no run may read.' : undefined;
+}
+
+export function refuseRead(path: string, scope: Scope): string | undefined {
+  const readable = [scope.folder, scope.projectDir, join(scope.projectDir, '.aweek'), ...scope.cliFolders];
+  const inside = destinations(path).every((end) => readable.some((folder) => isWithin(folder, end)));
+  return refuseSecret(path, scope) ?? (inside ? undefined : 'It is outside the project.');
+}
+
+function isDeliverable(path: string, { deliverablesDir }: Scope): boolean {
+  return deliverablesDir !== undefined && destinations(path).every((end) => isWithin(deliverablesDir, end));
+}
+
+export function refuseProtected(path: string, scope: Scope): string | undefined {
+  if (isDeliverable(path, scope)) return undefined;
+  const folder = physical(scope.folder);
+  const isProtected = (end: string): boolean =>
+    PROTECTED.test(relative(folder, end)) ||
+    // One of these may itself be a link to a folder with an innocent name.
+    PROTECTED_NAMES.some((name) => isWithin(join(folder, name), end));
+  const refused = PROTECTED.test(relative(scope.folder, path)) || destinations(path).some(isProtected);
+  return refused ? "It belongs to aweek, git or the CLI's settings, which no run may change." : undefined;
+}
+
+export function refuseWrite(path: string, scope: Scope): string | undefined {
+  if (isDeliverable(path, scope)) return undefined;
+  const inside = destinations(path).every((end) => isWithin(scope.folder, end));
+  return (
+    refuseProtected(path, scope) ??
+    (inside ? undefined : `It is outside ${scope.folder}.`) ??
+    (scope.access === 'read' ? 'With read access, only your deliverables folder can be written.' : undefined)
+  );
+}

@@ -1,0 +1,210 @@
+// An agent's tools inside a run.
+import { Type } from '@sinclair/typebox';
+import { AweekError } from '../../core/errors.ts';
+import { Slug, Text } from '../../core/fields.ts';
+import { tidyQuestion, tidyReport } from '../../core/outcome/near-misses.ts';
+import { Report } from '../../core/outcome/run.ts';
+import { type Handover, handoverRefusal, originOf } from '../../core/task/delegation.ts';
+import { openQuestion, type Task } from '../../core/task/task.ts';
+import { daySpan, weekAt } from '../../core/time/time.ts';
+import type { Transaction } from '../../store/files.ts';
+import { readAgent } from '../../store/records/agents.ts';
+import { addHandedOn } from '../../store/records/delegated.ts';
+import { draftsOf } from '../../store/records/drafts.ts';
+import { notify } from '../../store/records/notifications.ts';
+import { readRun, runsDuring, updateRun } from '../../store/records/runs.ts';
+import { readTask, saveTasks, tasksOfOpenWeeks } from '../../store/records/tasks.ts';
+import { tasksOfWeek } from '../../store/records/week-tasks.ts';
+import { type Context, operation } from '../operation.ts';
+import { applyChanges } from '../plan/changes.ts';
+import { TaskInput, Week, weekOrCurrent } from '../plan/task-input.ts';
+import { readRoster } from '../summary/roster.ts';
+import { inboxFields, putInInbox } from '../tasks/inbox-task.ts';
+import { byTime } from '../tasks/view.ts';
+
+const MAX_OPEN_PROPOSALS = 50;
+
+/** What an agent may put in a task of its own. Gate and verify commands are the owner's alone. */
+const proposalFields = Type.Pick(TaskInput, ['title', 'prompt', 'priority', 'objectiveId', 'runAt', 'week']).properties;
+
+const ownTask = (tx: Transaction, { run }: Context): Task => readTask(tx, run.taskId, run.agent);
+
+function prepareHandover(tx: Transaction, context: Context, to: string, prompt: string): Handover {
+  const { run, config, now } = context;
+  const today = runsDuring(tx, run.agent, daySpan(now, config.timeZone));
+  return {
+    parent: ownTask(tx, context),
+    run: readRun(tx, run.id, run.agent),
+    recipient: readAgent(tx, to),
+    prompt,
+    recipientTasks: tasksOfOpenWeeks(tx, to, weekAt(now, config.timeZone).key),
+    sentToday: today.flatMap(({ delegated }) => delegated ?? []).length,
+  };
+}
+
+export const operations = {
+  report: operation({
+    summary:
+      'Say how your task ended. Call it last: done only when the work is finished, blocked when you need the owner, failed when it cannot be done',
+    tool: 'report',
+    tidy: tidyReport,
+    effect: 'write',
+    input: {
+      outcome: Report.properties.outcome,
+      summary: Text(20_000, 'What the owner should know, the result first'),
+    },
+    handler(report, { project, run }) {
+      project.transact((tx) => updateRun(tx, run, () => ({ report })));
+      return { next: 'Recorded. End your turn now.' };
+    },
+  }),
+
+  askOwner: operation({
+    summary:
+      'Ask the owner for a decision that only they can make, then end your turn. Your task goes on when they answer',
+    tool: 'ask_owner',
+    tidy: tidyQuestion,
+    effect: 'write',
+    input: { question: Text(3000) },
+    handler({ question }, context) {
+      context.project.transact((tx) => {
+        const task = ownTask(tx, context);
+        const open = openQuestion(task);
+        const answered = task.questions?.filter(({ answer }) => answer !== undefined) ?? [];
+        const asked = open?.includes(question) ? open : [open, question].filter(Boolean).join('\n');
+        saveTasks(tx, [{ ...task, questions: [...answered, { question: asked }] }]);
+      });
+      return { next: 'The owner will be asked. End your turn now: this conversation goes on with their answer.' };
+    },
+  }),
+
+  delegate: operation({
+    summary:
+      'Hand work to another agent. With wait, hand on all that you need and end your turn: you go on with the results once all have ended',
+    tool: 'delegate',
+    offeredIn: 'work',
+    effect: 'write',
+    wakes: true,
+    input: { to: Slug, ...inboxFields, wait: Type.Optional(Type.Boolean()) },
+    handler({ to, wait, ...work }, context) {
+      const { project, config, run, now } = context;
+      const sent = project.transact((tx) => {
+        const handover = prepareHandover(tx, context, to, work.prompt);
+        const { parent } = handover;
+        const refusal = parent.plansWeek
+          ? { rule: 'planning', reason: 'A planning run hands nothing on.' }
+          : handoverRefusal(handover, config);
+        if (refusal?.rule === 'limit') {
+          const key = `delegation:${[run.agent, to].sort()}:${weekAt(now, config.timeZone).key}`;
+          const title = `${run.agent} was stopped from handing work to ${to}`;
+          notify(
+            tx,
+            {
+              key,
+              kind: 'problem',
+              agent: run.agent,
+              taskId: run.taskId,
+              title,
+              body: refusal.reason,
+              mend: `aweek why ${run.taskId}`,
+            },
+            now,
+          );
+        }
+        if (refusal) return refusal.reason;
+
+        const task = putInInbox(tx, { ...work, agent: to, author: 'agent', origin: originOf(handover) }, now);
+        const child = {
+          id: task.id,
+          agent: to,
+          title: task.title,
+          state: wait ? ('await' as const) : ('sent' as const),
+        };
+        saveTasks(tx, [{ ...parent, children: [...(parent.children ?? []), child] }]);
+        updateRun(tx, run, ({ delegated = [] }) => ({ delegated: [...delegated, task.id] }));
+        if (!wait) addHandedOn(tx, run.agent, task);
+        return task;
+      });
+      if (typeof sent === 'string')
+        throw new AweekError('EDELEGATION_REFUSED', sent, 'Do the work yourself, or report what is left.');
+      const next = wait
+        ? 'End your turn once you have handed on all that you need. Do not poll.'
+        : 'A later run of yours is told the result.';
+      return { taskId: sent.id, next };
+    },
+  }),
+
+  roster: operation({
+    summary: 'List the agents of the team, with what each is for and whether it can work',
+    tool: 'roster',
+    effect: 'read',
+    input: {},
+    handler: (_, context) => ({
+      you: context.run.agent,
+      agents: readRoster(context).agents.map(({ slug, description, state, access }) => ({
+        slug,
+        description,
+        state,
+        access,
+      })),
+    }),
+  }),
+
+  myWeek: operation({
+    summary: 'List your own tasks for a week',
+    tool: 'my_week',
+    effect: 'read',
+    input: { week: Type.Optional(Week) },
+    handler(input, { project, config: { timeZone }, run, now }) {
+      const week = weekOrCurrent(input.week, timeZone, now);
+      const tasks = tasksOfWeek(project, run.agent, week, timeZone, now)
+        .filter(({ cause }) => cause !== 'gate-closed')
+        .sort(byTime)
+        .slice(0, 200);
+      return {
+        week,
+        timeZone,
+        tasks: tasks.map(({ id, title, source, status, runAt, reason, approvedAt }) => ({
+          id,
+          title,
+          source,
+          status,
+          runAt,
+          reason,
+          draft: !approvedAt,
+        })),
+      };
+    },
+  }),
+
+  proposeTask: operation({
+    summary: 'Propose a follow-up task for yourself. It runs only once the owner approves it',
+    tool: 'propose_task',
+    effect: 'write',
+    input: proposalFields,
+    handler: (input, { project, run, now }) =>
+      project.transact((tx) => {
+        if (draftsOf(tx, run.agent).filter(({ author }) => author === 'agent').length >= MAX_OPEN_PROPOSALS) {
+          throw new AweekError(
+            'ETOO_MANY_PROPOSALS',
+            `${MAX_OPEN_PROPOSALS} of your proposals wait for the owner already.`,
+            'Mention it in your report.',
+          );
+        }
+        const [task] = applyChanges(tx, [{ op: 'add', task: input }], { agent: run.agent, author: 'agent', now });
+        const week = task?.week;
+        const about = { agent: run.agent, week, title: `${run.agent} proposes a task`, body: input.title };
+        notify(
+          tx,
+          {
+            ...about,
+            key: `proposal:${run.id}:${week}`,
+            kind: 'draft',
+            mend: `aweek plan approve ${run.agent} --week ${week}`,
+          },
+          now,
+        );
+        return { taskId: task?.id, week };
+      }),
+  }),
+};

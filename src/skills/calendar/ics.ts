@@ -1,0 +1,74 @@
+// The team's weeks for a calendar app. An event's UID is its task's id, so a second import updates it.
+
+import { Type } from '@sinclair/typebox';
+import type { ICalEventData, ICalEventStatus } from 'ical-generator';
+import { AweekError } from '../../core/errors.ts';
+import { Described, Slug } from '../../core/fields.ts';
+import { isDraft, type Task } from '../../core/task/task.ts';
+import { clip } from '../../core/text/text.ts';
+import { DAY, MINUTE, toMs } from '../../core/time/instant.ts';
+import { addWeeks, mondayOfWeek } from '../../core/time/time.ts';
+import { tasksOfWeek } from '../../store/records/week-tasks.ts';
+import { mapAgentOrTeam } from '../agent-or-team.ts';
+import { operation } from '../operation.ts';
+import { Week, weekOrCurrent } from '../plan/task-input.ts';
+import { byTime } from '../tasks/view.ts';
+
+const EVENT_LENGTH = 30 * MINUTE;
+const MAX_DESCRIPTION = 2000;
+
+/** The format has no way to write a control character. */
+const printable = (text: string): string => text.replace(/\r\n?/g, '\n').replace(/(?![\t\n])\p{Cc}/gu, '');
+
+function timesOf(task: Task): Pick<ICalEventData, 'start' | 'end' | 'allDay'> {
+  const at = task.runAt ?? (task.source === 'inbox' ? task.createdAt : undefined);
+  if (at) return { start: new Date(at), end: new Date(toMs(at) + EVENT_LENGTH) };
+  const monday = mondayOfWeek(task.week, 'UTC');
+  return { start: new Date(monday), end: new Date(monday + 7 * DAY), allDay: true };
+}
+
+function eventOf(task: Task, now: number): ICalEventData {
+  const state = isDraft(task) ? 'draft' : task.verified ? 'verified' : task.unconfirmed ? 'unconfirmed' : task.status;
+  const status = { draft: 'TENTATIVE', skipped: 'CANCELLED' }[state as string] ?? 'CONFIRMED';
+  const lines = [`Status: ${state}`, task.reason, `Task: ${task.id}`, `\n${task.prompt}`];
+  return {
+    id: `${task.id}@aweek`,
+    ...timesOf(task),
+    stamp: new Date(now),
+    summary: printable(`${task.agent}: ${task.title}${state === 'pending' ? '' : ` (${state})`}`),
+    description: printable(clip(lines.filter(Boolean).join('\n'), MAX_DESCRIPTION)),
+    categories: [{ name: task.agent }],
+    status: status as ICalEventStatus,
+    transparency: 'TRANSPARENT' as ICalEventData['transparency'],
+  };
+}
+
+export const ics = operation({
+  summary: 'Exports weeks as iCalendar text, for one agent or the team',
+  effect: 'read',
+  input: {
+    agent: Type.Optional(Slug),
+    week: Type.Optional(Described(Week, 'The first week; unset, this one')),
+    weeks: Type.Optional(
+      Type.Integer({ minimum: 1, maximum: 53, description: 'How many; unset, 1 with "week" and else 4' }),
+    ),
+  },
+  async handler({ agent, week, weeks = week ? 1 : 4 }, { project, config: { timeZone }, now }) {
+    const first = weekOrCurrent(week, timeZone, now);
+    const keys = Array.from({ length: weeks }, (_, offset) => addWeeks(first, offset));
+    const tasksOf = ({ slug }: { slug: string }): Task[] =>
+      keys.flatMap((key) => tasksOfWeek(project, slug, key, timeZone, now));
+    const { results, issues } = mapAgentOrTeam(project, agent, tasksOf);
+    // A subscribed calendar would take the missing events for deleted ones.
+    if (issues[0]) throw new AweekError('EBAD_FILE', issues[0].message, 'Mend that file, or export one agent.');
+
+    const events = results.flat().sort(byTime);
+    const { ICalCalendar } = await import('ical-generator');
+    const calendar = new ICalCalendar({
+      name: agent ? `aweek: ${agent}` : 'aweek',
+      prodId: '//aweek//aweek//EN',
+      events: events.map((task) => eventOf(task, now)),
+    });
+    return { ics: `${calendar.toString()}\r\n`, events: events.length };
+  },
+});

@@ -1,0 +1,112 @@
+// The doctor's checks of the data folder.
+import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { describeError } from '../../core/errors.ts';
+import { plural, shellQuote } from '../../core/text/text.ts';
+import { DAY } from '../../core/time/instant.ts';
+import type { Environment } from '../../files/environment.ts';
+import { walk } from '../../files/walk.ts';
+import { identityFileOf } from '../../heartbeat/state.ts';
+import { readFacts, readFeedback } from '../../memory/facts.ts';
+import { LOG } from '../../store/log.ts';
+import type { Project } from '../../store/project.ts';
+import { readAccounts } from '../../store/records/accounts.ts';
+import { agentSlugs, findAgent, readStrategy } from '../../store/records/agents.ts';
+import { readChoreMarks } from '../../store/records/chores.ts';
+import { readHandedOn } from '../../store/records/delegated.ts';
+import { readOutbox } from '../../store/records/notifications.ts';
+import { readDeclined } from '../../store/records/offers.ts';
+import { readRoutines } from '../../store/records/routines.ts';
+import { runDays, runsOfDay } from '../../store/records/runs.ts';
+import { readSavedSettings } from '../../store/records/slack-settings.ts';
+import { readWeek, storedWeeks } from '../../store/records/tasks.ts';
+import { readWatcher } from '../../store/records/watchers.ts';
+import { readAgentEnv } from '../../store/secrets.ts';
+import { readIdentity } from '../../subagents/discovery.ts';
+import type { Context } from '../operation.ts';
+import { type Check, fail, ok, warn } from './check.ts';
+import { lastLineOf } from './jobs.ts';
+
+/** Reads the project's files and every agent's, past weeks included, and goes on after each that fails. */
+export function checkDataFiles({ project, config }: Context, env: Environment): Check[] {
+  const failures: Check[] = [];
+  function attempt<Result>(read: () => Result): Result | undefined {
+    try {
+      return read();
+    } catch (error) {
+      const { message, hint } = describeError(error);
+      failures.push(fail('data', message, hint));
+      return undefined;
+    }
+  }
+  for (const read of [readAccounts, readChoreMarks, readDeclined, readFacts, readSavedSettings])
+    attempt(() => read(project));
+  const slugs = attempt(() => agentSlugs(project)) ?? [];
+  for (const slug of slugs) {
+    const agent = attempt(() => findAgent(project, slug));
+    if (!agent) continue;
+    attempt(() => readIdentity(identityFileOf(project, env, config, agent)));
+    for (const read of [readAgentEnv, readStrategy, readFacts, readFeedback, readHandedOn])
+      attempt(() => read(project, slug));
+    for (const routine of attempt(() => readRoutines(project, slug)) ?? [])
+      attempt(() => readWatcher(project, routine));
+    for (const week of attempt(() => storedWeeks(project, slug)) ?? []) attempt(() => readWeek(project, slug, week));
+    for (const day of attempt(() => runDays(project, slug)) ?? []) attempt(() => runsOfDay(project, slug, day));
+  }
+  return failures.length > 0
+    ? failures
+    : [ok('data', `The settings and the files of ${plural(slugs.length, 'agent')} are sound.`)];
+}
+
+/** The first path that aweek could not change, as after one `sudo aweek`. What agents deliver is theirs to lock. */
+function findLocked(dataDir: string): string | undefined {
+  const { entries } = walk(dataDir, '', { skip: (_, path) => path.includes('/artifacts/'), maxEntries: 1_000_000 });
+  const paths = entries.flatMap(({ path, stats }) => (stats.isSymbolicLink() ? [] : join(dataDir, path)));
+  return [dataDir, ...paths].find((path) => {
+    try {
+      accessSync(path, constants.R_OK | constants.W_OK);
+      return false;
+    } catch {
+      return existsSync(path);
+    }
+  });
+}
+
+export function checkPermissions({ dataDir }: Project): Check[] {
+  const [name, folder] = ['permissions', shellQuote(dataDir)];
+  const checks: Check[] = [];
+  const locked = findLocked(dataDir);
+  if (locked) {
+    const mend = `Run \`sudo chown -R "$USER" ${folder} && chmod -R u+rwX ${folder}\`.`;
+    checks.push(fail(name, `You cannot read and write ${locked}.`, mend));
+  }
+  if (statSync(dataDir).mode & 0o077) {
+    checks.push(
+      warn(name, `Other users can open ${dataDir}, which holds keys and transcripts.`, `Run \`chmod 700 ${folder}\`.`),
+    );
+  }
+  if (!locked && !existsSync(join(dataDir, '.gitignore'))) {
+    checks.push(warn(name, `${dataDir} no longer hides itself from git.`, `Run \`echo '*' > ${folder}/.gitignore\`.`));
+  }
+  return checks.length > 0 ? checks : [ok(name, '.aweek/ is writable, private to you and ignored by git.')];
+}
+
+export function checkFaults({ project, now }: Context): Check[] {
+  const checks: Check[] = [];
+  const stuck = readOutbox(project).filter(({ failures }) => failures > 0);
+  if (stuck.length > 0) {
+    const message = `${plural(stuck.length, 'notification')} could not be delivered, and will be tried again.`;
+    checks.push(
+      warn(
+        'notifications',
+        message,
+        'Check notifyCommand and Slack. `aweek notifications` and `aweek logs` show them meanwhile.',
+      ),
+    );
+  }
+  const log = project.path(LOG);
+  if (now - (statSync(log, { throwIfNoEntry: false })?.mtimeMs ?? 0) < DAY) {
+    checks.push(warn('faults', `The latest fault: ${lastLineOf(log)}`, `Read ${log} for the others.`));
+  }
+  return checks;
+}

@@ -1,0 +1,54 @@
+import { existsSync } from 'node:fs';
+import { describeError } from '../../core/errors.ts';
+import { readConfig } from '../../store/config.ts';
+import { webSearchWarnings } from '../hire/web-search.ts';
+import { type Context, operation } from '../operation.ts';
+import { type Check, fail, warn } from './check.ts';
+import { checkDataFiles, checkFaults, checkPermissions } from './data.ts';
+import { checkJobs, scheduledEnvironment } from './jobs.ts';
+import { checkLoginsAsTheJob } from './launchd.ts';
+import { checkLogins } from './logins.ts';
+
+/** Whatever stops one group of checks is a finding, and the other groups still run. */
+async function examine(name: string, check: () => Check[] | Promise<Check[]>): Promise<Check[]> {
+  try {
+    return await check();
+  } catch (error) {
+    const { message, hint } = describeError(error);
+    return [fail(name, message, hint)];
+  }
+}
+
+async function checkProject(context: Context): Promise<Check[]> {
+  readConfig(context.project);
+  const scheduled = await scheduledEnvironment(context);
+  return [
+    ...(await examine('heartbeat', () => checkJobs(context))),
+    ...(await examine('login', () => checkLoginsAsTheJob(context, scheduled))),
+    ...webSearchWarnings(context).map(({ message, mend }) => warn('web search', message, mend)),
+    ...checkDataFiles(context, scheduled ?? context.env),
+    ...(await examine('notifications', () => checkFaults(context))),
+  ];
+}
+
+export const operations = {
+  logins: operation({
+    summary: "Checks only each CLI's version and login, with the scheduled job's environment if there is one",
+    effect: 'read',
+    input: {},
+    handler: async (_, context) => ({ checks: await checkLogins(context, await scheduledEnvironment(context)) }),
+  }),
+
+  check: operation({
+    summary: "Checks the job, the last tick, each CLI's login as the job sees it, data files and permissions",
+    effect: 'read',
+    beforeSetup: true,
+    input: {},
+    async handler(_, context) {
+      const { project } = context;
+      const checks = await examine('project', () => checkProject(context));
+      if (existsSync(project.dataDir)) checks.push(...(await examine('permissions', () => checkPermissions(project))));
+      return { healthy: checks.every(({ status }) => status !== 'fail'), checks };
+    },
+  }),
+};

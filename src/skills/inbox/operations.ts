@@ -1,0 +1,118 @@
+import type { Agent } from '../../core/agent.ts';
+import { describeDenial, grantFor } from '../../core/task/grants.ts';
+import { describeProof, mendFor, openQuestion, type Task } from '../../core/task/task.ts';
+import { plural } from '../../core/text/text.ts';
+import { DAY, toMs } from '../../core/time/instant.ts';
+import { addWeeks, weekAt } from '../../core/time/time.ts';
+import type { Files } from '../../store/files.ts';
+import { type Issue, mapAgents } from '../../store/records/agents.ts';
+import { draftsOf } from '../../store/records/drafts.ts';
+import { lastRunOf } from '../../store/records/runs.ts';
+import { badlyEndedTasks, blockedTasks } from '../../store/records/tasks.ts';
+import { type Context, operation } from '../operation.ts';
+import { type AgentSummary, readRoster } from '../summary/roster.ts';
+
+const KINDS = ['question', 'permission', 'blocked', 'stopped', 'draft', 'failed', 'unconfirmed', 'refused'] as const;
+const STOPPED_BY: Partial<Record<AgentSummary['state'], string>> = {
+  'out-of-budget': 'Out of budget',
+  held: 'A file needs mending',
+};
+const FAILURES_SHOWN_FOR = 7 * DAY;
+
+export interface InboxItem {
+  kind: (typeof KINDS)[number];
+  agent: string;
+  title: string;
+  detail: string;
+  taskId?: string;
+  week?: string;
+  /** For a refused permission: the commands that would allow it. */
+  grants?: string[];
+  mend: string;
+}
+
+function itemFor(files: Files, agent: Agent, task: Task): InboxItem {
+  const item = {
+    agent: task.agent,
+    title: task.title,
+    detail: task.reason ?? '',
+    taskId: task.id,
+    week: task.week,
+    mend: mendFor(task) ?? '',
+  };
+  if (task.cause === 'question') return { ...item, kind: 'question', detail: openQuestion(task) ?? '' };
+  const result = { detail: describeProof(task), mend: `aweek why ${task.id}` };
+  if (task.unconfirmed) return { ...item, ...result, kind: 'unconfirmed' };
+  const run = task.cause === 'permission' || task.refused ? lastRunOf(files, task) : undefined;
+  if (!run) return { ...item, kind: task.status === 'failed' ? 'failed' : 'blocked' };
+  const denials = (run.denials ?? []).map((denial) => ({ denial, grant: grantFor(denial, agent, task, run) }));
+  const never = denials
+    .filter(({ grant }) => !grant)
+    .map(({ denial }) => ` No grant lets it ${describeDenial(denial)}.`);
+  const grants = [...new Set(denials.flatMap(({ grant }) => grant ?? []))];
+  if (task.refused) return { ...item, ...result, kind: 'refused', grants };
+  return {
+    ...item,
+    kind: 'permission',
+    detail: `${item.detail}${never.join('')}`,
+    grants,
+  };
+}
+
+function draftItems(files: Files, slug: string): InboxItem[] {
+  const drafts = draftsOf(files, slug);
+  return [...new Set(drafts.map(({ week }) => week))].map((week) => {
+    const titles = drafts.filter((task) => task.week === week).map(({ title }) => title);
+    const title = `${plural(titles.length, 'task')} for ${week}`;
+    return {
+      kind: 'draft',
+      agent: slug,
+      title,
+      detail: titles.slice(0, 5).join('; '),
+      week,
+      mend: `aweek plan approve ${slug} --week ${week}`,
+    };
+  });
+}
+
+/** `roster` says which agents cannot work until the owner acts. One that the owner has paused is no news. */
+export function readInbox(
+  { project, config, now }: Pick<Context, 'project' | 'config' | 'now'>,
+  roster: readonly AgentSummary[],
+): { items: InboxItem[]; issues: Issue[] } {
+  const lastWeek = addWeeks(weekAt(now, config.timeZone).key, -1);
+  const { results, issues } = mapAgents(project, (agent) => {
+    const ended = badlyEndedTasks(project, agent.slug, lastWeek).filter(
+      ({ cause, endedAt }) => cause !== 'owner' && now - toMs(endedAt ?? '') < FAILURES_SHOWN_FOR,
+    );
+    const failed = ended.filter(({ status }) => status === 'failed');
+    // A routine that always ends so is one matter, not one for each run.
+    const doubtful = new Map(
+      ended.filter(({ status }) => status === 'completed').map((task) => [task.routineId ?? task.id, task]),
+    );
+    return [
+      ...[...blockedTasks(project, agent.slug), ...failed, ...doubtful.values()].map((task) =>
+        itemFor(project, agent, task),
+      ),
+      ...draftItems(project, agent.slug),
+    ];
+  });
+  // The team's limit stops every agent for the one reason.
+  const distinct = new Map(roster.filter(({ state }) => STOPPED_BY[state]).map((agent) => [agent.reason, agent]));
+  const stopped = [...distinct.values()].flatMap(({ slug, state, reason = '', mend = '' }): InboxItem[] => {
+    const title = STOPPED_BY[state];
+    return title ? [{ kind: 'stopped', agent: slug, title, detail: reason, mend }] : [];
+  });
+  const items = [...results.flat(), ...stopped].sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
+  return { items, issues };
+}
+
+export const operations = {
+  list: operation({
+    summary:
+      'Lists what waits for the owner: questions, refused permissions with their grants, agents that have stopped, drafts, and from the last seven days the failures and the results that are unconfirmed or met a refusal',
+    effect: 'read',
+    input: {},
+    handler: (_, context) => readInbox(context, readRoster(context).agents),
+  }),
+};

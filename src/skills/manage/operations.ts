@@ -1,0 +1,159 @@
+import { rmSync } from 'node:fs';
+import { Type } from '@sinclair/typebox';
+import { type Agent, AgentSettings, TokenLimit } from '../../core/agent.ts';
+import { type Budget, describeBudget, shareUsed } from '../../core/budget/budget.ts';
+import { AweekError } from '../../core/errors.ts';
+import { Slug, Text } from '../../core/fields.ts';
+import { advance } from '../../core/task/task-life.ts';
+import { toIso } from '../../core/time/instant.ts';
+import { accountKeys } from '../../heartbeat/state.ts';
+import { stopRuns } from '../../heartbeat/stop.ts';
+import { announceEnd } from '../../notify/results.ts';
+import type { Transaction } from '../../store/files.ts';
+import { readAccounts, saveAccount } from '../../store/records/accounts.ts';
+import { agentFolder, agentSlugs, mapAgents, readAgent, writeAgent } from '../../store/records/agents.ts';
+import { notify } from '../../store/records/notifications.ts';
+import { readBudget } from '../../store/records/runs.ts';
+import { removeIndex, saveTasks, tasksOfOpenWeeks, unfinishedTasks } from '../../store/records/tasks.ts';
+import { findIdentityFile } from '../../subagents/discovery.ts';
+import { changesTo, edited } from '../edits.ts';
+import { checkModel, searchFor } from '../hire/hiring.ts';
+import { Confirmed, type Context, operation, requireConfirmation } from '../operation.ts';
+
+type Standing = Agent & { paused: boolean; budget: Budget };
+
+function changeAgent(context: Context, slug: string, change: (agent: Agent, tx: Transaction) => Agent): Standing {
+  return context.project.transact((tx) => {
+    const agent = change(readAgent(tx, slug), tx);
+    writeAgent(tx, agent);
+    const budget = readBudget(tx, agent, context.config.timeZone, context.now);
+    return { ...agent, paused: agent.pause !== undefined || shareUsed(budget) >= 1, budget };
+  });
+}
+
+/** Tells the owner of inbox work that a deleted agent leaves undone. An agent that sent any learns it in its next run. */
+function returnInbox(tx: Transaction, slug: string, now: number): string[] {
+  const own = mapAgents(tx, (agent) => (agent.slug === slug ? unfinishedTasks(tx, slug) : []));
+  const undone = own.results.flat().filter((task) => task.source === 'inbox');
+  const body = undone.map((task) => `${task.title} (from ${task.origin?.from ?? 'you'})`).join('\n');
+  if (body)
+    notify(
+      tx,
+      { key: `returned:${slug}:${now}`, kind: 'missed', title: `Work is returned undone: ${slug} was deleted`, body },
+      now,
+    );
+  for (const task of undone) announceEnd(tx, task, `${slug} was deleted.`, now);
+  return undone.map(({ id }) => id);
+}
+
+export const operations = {
+  pause: operation({
+    summary: 'Pauses an agent until it is resumed. A run that is under way goes on',
+    effect: 'write',
+    input: { agent: Slug, reason: Type.Optional(Text(500)) },
+    handler: ({ agent: slug, reason }, context) =>
+      changeAgent(context, slug, (agent, tx) => {
+        const queued = tasksOfOpenWeeks(tx, slug).filter((task) => task.status === 'pending' && task.queuedAt);
+        saveTasks(
+          tx,
+          queued.map((task) => advance(task, { type: 'unqueue', at: context.now }, context.now)),
+        );
+        return {
+          ...agent,
+          pause: { at: agent.pause?.at ?? toIso(context.now), reason: reason ?? 'The owner paused it.' },
+        };
+      }),
+  }),
+
+  resume: operation({
+    summary:
+      'Lifts a pause, and has an outage tried again before its reset time. An agent that is out of budget needs a top-up instead',
+    effect: 'write',
+    wakes: true,
+    input: { agent: Slug },
+    handler: ({ agent: slug }, context) =>
+      changeAgent(context, slug, (agent, tx) => {
+        const own = accountKeys(tx, context.config, agent);
+        for (const account of readAccounts(tx))
+          if (account.outage && own.includes(account.key))
+            saveAccount(tx, { ...account, outage: { ...account.outage, resetsAt: undefined } });
+        const budget = readBudget(tx, agent, context.config.timeZone, context.now);
+        if (agent.pause || shareUsed(budget) < 1) return { ...agent, pause: undefined };
+        throw new AweekError(
+          'EOUT_OF_BUDGET',
+          `${slug} has used ${describeBudget(budget)}.`,
+          `Run \`aweek top-up ${slug}\`, or wait for Monday.`,
+        );
+      }),
+  }),
+
+  topUp: operation({
+    summary: "Resets an agent's counted usage for this week, so that it can spend its limit again",
+    effect: 'destructive',
+    wakes: true,
+    input: { agent: Slug, weeklyTokenLimit: Type.Optional(TokenLimit), confirmed: Confirmed },
+    handler: ({ agent: slug, weeklyTokenLimit }, context) =>
+      // The clock is read under the lock, so that every charge lies clearly on one side of the mark.
+      changeAgent(context, slug, (agent) => edited(agent, { toppedUpAt: toIso(Date.now()), weeklyTokenLimit })),
+  }),
+
+  configure: operation({
+    summary: "Changes an agent's limits, access, runner or model. null clears a field",
+    effect: 'write',
+    wakes: true,
+    input: { agent: Slug, ...changesTo(AgentSettings.properties), confirmed: Confirmed },
+    handler({ agent: slug, confirmed, ...changes }, context) {
+      const { access, allow, deny, trusts, autoApprove } = changes;
+      if ([access, allow, deny, trusts, autoApprove].some((value) => value !== undefined)) {
+        requireConfirmation({ confirmed }, `This changes what ${slug} may do unattended.`);
+      }
+      return changeAgent(context, slug, (agent, tx) => {
+        for (const trusted of trusts ?? []) if (!agent.trusts?.includes(trusted)) readAgent(tx, trusted);
+        const changed = edited(agent, changes);
+        checkModel(changed.runner ?? context.config.runner, changes.model);
+        return changed;
+      });
+    },
+  }),
+
+  delete: operation({
+    summary: 'Deletes an agent with its plans, runs, memory and deliverables',
+    effect: 'destructive',
+    wakes: true,
+    input: {
+      agent: Slug,
+      deleteIdentity: Type.Optional(
+        Type.Boolean({ description: "Also delete its identity file, when that is the project's" }),
+      ),
+      confirmed: Confirmed,
+    },
+    async handler({ agent: slug, deleteIdentity }, context) {
+      const { project, env, now } = context;
+      if (!agentSlugs(project).includes(slug)) readAgent(project, slug);
+      // An agent whose file is damaged can be deleted too. A sound one is paused first, so that no new run begins.
+      const runner = project.transact((tx) => {
+        const agent = mapAgents(tx, (each) => each).results.find((each) => each.slug === slug);
+        if (agent) writeAgent(tx, { ...agent, pause: { at: toIso(now), reason: 'It is being deleted.' } });
+        return agent?.runner;
+      });
+      await stopRuns(project, env, 'cancel', (task) => task.agent === slug);
+      const returned = project.transact((tx) => {
+        const ids = returnInbox(tx, slug, now);
+        mapAgents(
+          tx,
+          (other) =>
+            other.trusts?.includes(slug) &&
+            writeAgent(tx, { ...other, trusts: other.trusts.filter((each) => each !== slug) }),
+        );
+        tx.remove(`${agentFolder(slug)}.json`);
+        tx.remove(agentFolder(slug));
+        removeIndex(tx, slug);
+        return ids;
+      });
+      const identity = findIdentityFile(searchFor(context, runner), slug);
+      const deleted = deleteIdentity === true && identity?.scope === 'project';
+      if (deleted) rmSync(identity.path);
+      return { slug, returned, identity: identity && { path: identity.path, scope: identity.scope, deleted } };
+    },
+  }),
+};

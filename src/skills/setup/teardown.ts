@@ -1,0 +1,94 @@
+import { existsSync, renameSync, rmSync } from 'node:fs';
+import { codeOf } from '../../core/errors.ts';
+import { shellQuote } from '../../core/text/text.ts';
+import type { Environment } from '../../files/environment.ts';
+import { stopEverything } from '../../heartbeat/stop.ts';
+import { isWatched } from '../../heartbeat/wake.ts';
+import { listWorktrees, pruneWorktrees } from '../../heartbeat/worktrees.ts';
+import { removeLegacyHeartbeat } from '../../import/old-heartbeat.ts';
+import { removeJob } from '../../service/install.ts';
+import { installedJob, type JobKind } from '../../service/installed.ts';
+import type { Warning } from '../../service/job.ts';
+import { changed, type Step } from '../../service/steps.ts';
+import { thisHost } from '../../service/this-machine.ts';
+import { readConfigFile } from '../../store/config.ts';
+import { waitForLock } from '../../store/locks.ts';
+import type { Project } from '../../store/project.ts';
+import { declineOffer } from '../../store/records/offers.ts';
+
+export type Removal = 'heartbeat' | 'login-service' | 'data' | 'all';
+
+async function takeOut(kind: JobKind, project: Project, env: Environment): Promise<Step[]> {
+  const steps = await removeJob(kind, project.dir, thisHost(env));
+  if (kind === 'heartbeat') steps.push(...(await removeLegacyHeartbeat(project.dir, env)));
+  return changed(...steps) ? steps : [{ name: kind === 'serve' ? 'login service' : kind, outcome: 'skipped' }];
+}
+
+function deleteData(project: Project): Step {
+  // Moved aside first, so that no tick or writer ever finds half a project.
+  const doomed = `${project.dataDir}.removed`;
+  rmSync(doomed, { recursive: true, force: true });
+  project.transact(() => renameSync(project.dataDir, doomed));
+  rmSync(doomed, { recursive: true, force: true, maxRetries: 3 });
+  return { name: 'data', outcome: 'removed', path: project.dataDir };
+}
+
+function whatGoesOn(remove: Removal, project: Project): Warning[] {
+  if (remove === 'heartbeat' && isWatched(project)) {
+    return [{ message: '`aweek heartbeat --watch` is running, and will start work again.', mend: 'Stop it too.' }];
+  }
+  if (!installedJob(project.dir, 'heartbeat') && !installedJob(project.dir, 'serve')) return [];
+  const message = 'A job is still installed, and will complain that the project is gone.';
+  return remove === 'data'
+    ? [{ message, mend: 'Run `aweek setup` to begin again, or `aweek teardown all` to remove it.' }]
+    : [];
+}
+
+/** Once the data is gone, nothing of aweek's will list or remove them. */
+async function worktreesLeft(project: Project, env: Environment): Promise<Warning[]> {
+  await pruneWorktrees(project, env);
+  const left = await listWorktrees(project, env).catch(() => []);
+  return left.map(({ branch, path, uncommitted }) => ({
+    message: `The worktree of ${branch} is left${uncommitted ? ', with uncommitted work' : ''}.`,
+    mend: `When you are done with it, run \`git worktree remove --force ${shellQuote(path)}\`.`,
+  }));
+}
+
+/** A damaged or half-removed project may go. Another version's data is not this one's to touch. */
+function refuseOtherVersions(project: Project): void {
+  try {
+    readConfigFile(project);
+  } catch (error) {
+    if (['ELEGACY_DATA', 'ENEWER_FORMAT'].includes(codeOf(error) ?? '')) throw error;
+  }
+}
+
+export async function tearDown(
+  remove: Removal,
+  project: Project,
+  env: Environment,
+): Promise<{ steps: Step[]; warnings: Warning[] }> {
+  refuseOtherVersions(project);
+  if (remove === 'login-service') return { steps: await takeOut('serve', project, env), warnings: [] };
+  const steps: Step[] = [];
+  if (remove !== 'data') steps.push(...(await takeOut('heartbeat', project, env)));
+  if (remove === 'all') steps.push(...(await takeOut('serve', project, env)));
+  if (!existsSync(project.dataDir)) {
+    return { steps: remove === 'heartbeat' ? steps : [...steps, { name: 'data', outcome: 'skipped' }], warnings: [] };
+  }
+
+  // Held so that no tick can start again what is being stopped.
+  const lock = await waitForLock(project.lockFile('heartbeat'));
+  try {
+    if (await stopEverything(project, env)) steps.push({ name: 'live runs', outcome: 'removed' });
+    const warnings = whatGoesOn(remove, project);
+    if (remove === 'heartbeat') project.transact((tx) => declineOffer(tx, 'heartbeat'));
+    else {
+      warnings.push(...(await worktreesLeft(project, env)));
+      steps.push(deleteData(project));
+    }
+    return { steps, warnings };
+  } finally {
+    lock.release();
+  }
+}

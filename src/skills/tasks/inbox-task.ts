@@ -1,0 +1,38 @@
+import { Type } from '@sinclair/typebox';
+import { Described, Priority, Prompt, Title } from '../../core/fields.ts';
+import { newTask, type Task } from '../../core/task/task.ts';
+import { titleFrom } from '../../core/text/text.ts';
+import { toIso } from '../../core/time/instant.ts';
+import { weekAt } from '../../core/time/time.ts';
+import { newTaskId } from '../../files/ids.ts';
+import { readConfig } from '../../store/config.ts';
+import type { Transaction } from '../../store/files.ts';
+import { readAgent } from '../../store/records/agents.ts';
+import { saveTasks } from '../../store/records/tasks.ts';
+
+export const inboxFields = {
+  prompt: Prompt,
+  title: Type.Optional(Title),
+  priority: Type.Optional(Priority),
+  context: Type.Optional(Described(Prompt, 'Background that the recipient needs')),
+};
+
+/** Inbox work needs no approval. It is filed under the week in which it was sent, and keeps until it has run. */
+export function putInInbox(
+  tx: Transaction,
+  fields: Pick<Task, 'agent' | 'prompt' | 'author'> & Partial<Task>,
+  now: number,
+): Task {
+  readAgent(tx, fields.agent);
+  const task = newTask({
+    id: newTaskId(),
+    source: 'inbox',
+    week: weekAt(now, readConfig(tx).timeZone).key,
+    ...fields,
+    title: fields.title ?? titleFrom(fields.prompt),
+    createdAt: toIso(now),
+    approvedAt: toIso(now),
+  });
+  saveTasks(tx, [task]);
+  return task;
+}

@@ -1,0 +1,167 @@
+import { existsSync } from 'node:fs';
+import { Type } from '@sinclair/typebox';
+import { AweekError } from '../../core/errors.ts';
+import { Id, OneOf, Prompt, Slug } from '../../core/fields.ts';
+import { grantFor } from '../../core/task/grants.ts';
+import { hasEnded, type Task } from '../../core/task/task.ts';
+import { advance, type TaskEvent } from '../../core/task/task-life.ts';
+import { launch } from '../../heartbeat/launch.ts';
+import { stopRuns } from '../../heartbeat/stop.ts';
+import { openWorktree } from '../../heartbeat/worktrees.ts';
+import { announceEnd } from '../../notify/results.ts';
+import { RUNNERS } from '../../runners/descriptions.ts';
+import type { Files } from '../../store/files.ts';
+import { readAgent } from '../../store/records/agents.ts';
+import { runsOfTask } from '../../store/records/runs.ts';
+import { findTask, readTask, saveTasks, skippedAfter } from '../../store/records/tasks.ts';
+import { Confirmed, type Context, operation } from '../operation.ts';
+import { AgentHint, toVerify, workFields } from '../plan/task-input.ts';
+import { showTask, takeTask } from '../routines/occurrences.ts';
+import { viewRun } from '../runs/view.ts';
+import { inboxFields, putInInbox } from './inbox-task.ts';
+import { oweResultToSender } from './reopening.ts';
+import { foresee, type TaskView, viewTask } from './view.ts';
+import { explainTask } from './why.ts';
+
+const whichTask = { id: Id, agent: AgentHint };
+const CANCEL: TaskEvent = { type: 'skip', cause: 'cancelled', reason: 'The owner cancelled it.' };
+
+function send(
+  { project, now }: Context,
+  { id, agent }: { id: string; agent?: string },
+  event: TaskEvent,
+): { task: TaskView } {
+  return project.transact((tx) => {
+    const task = advance(takeTask(tx, id, agent), event, now);
+    saveTasks(tx, [task]);
+    if (hasEnded(task)) announceEnd(tx, task, task.reason ?? '', now);
+    else oweResultToSender(tx, task);
+    return { task: viewTask(task) };
+  });
+}
+
+/** The tasks through which this one was handed down, first to last. */
+function ancestorsOf(files: Files, task: Task): Task[] {
+  const parent = task.origin?.taskId && findTask(files, task.origin.taskId, task.origin.from);
+  return parent ? [...ancestorsOf(files, parent), parent] : [];
+}
+
+export const operations = {
+  show: operation({
+    summary: 'Shows a task with why it ran, did not or when it will, its runs, and the chain that it was handed along',
+    effect: 'read',
+    input: whichTask,
+    handler({ id, agent }, context) {
+      const { project } = context;
+      const task = showTask(project, id, agent);
+      const runs = runsOfTask(project, task);
+      const last = runs.at(-1);
+      const grants = (last?.denials ?? []).map((denial) => ({
+        ...denial,
+        grant: last && grantFor(denial, readAgent(project, task.agent), task, last),
+      }));
+      return {
+        task: viewTask(task),
+        timeZone: context.config.timeZone,
+        why: explainTask(task, foresee(context), context),
+        runs: runs.map(viewRun),
+        denials: grants,
+        ancestors: ancestorsOf(project, task).map((each) => viewTask(each)),
+        children: (task.children ?? [])
+          .flatMap((child) => findTask(project, child.id, child.agent) ?? [])
+          .map((each) => viewTask(each)),
+      };
+    },
+  }),
+
+  runNow: operation({
+    summary: "Starts one job at once, in the caller's environment, whether or not a heartbeat is installed",
+    effect: 'write',
+    input: {
+      agent: Slug,
+      prompt: Prompt,
+      title: inboxFields.title,
+      verify: workFields.verify,
+      timeoutSec: workFields.timeoutSec,
+      isolation: workFields.isolation,
+    },
+    handler(work, { project, env, now }) {
+      const task = project.transact((tx) =>
+        putInInbox(tx, { ...work, verify: toVerify(work.verify), author: 'owner', priority: 'critical' }, now),
+      );
+      launch('worker', [project.dir, task.id], env);
+      return { task: viewTask(task) };
+    },
+  }),
+
+  retry: operation({
+    summary: 'Reopens a failed, blocked or skipped task, with fresh attempts, in its old conversation',
+    effect: 'write',
+    wakes: true,
+    input: {
+      ...whichTask,
+      fresh: Type.Optional(Type.Boolean({ description: 'Start a new conversation, with a summary of the old' })),
+    },
+    handler({ fresh, ...which }, context) {
+      if (readTask(context.project, which.id, which.agent).status === 'completed') {
+        throw new AweekError(
+          'ETASK_STATE',
+          `Task ${which.id} is completed.`,
+          'To have it done again, set its status to pending.',
+        );
+      }
+      const skipped = skippedAfter(context.project, readTask(context.project, which.id, which.agent));
+      return {
+        ...send(context, which, { type: 'reopen', fresh }),
+        skippedAfter: skipped.map((task) => viewTask(task)),
+      };
+    },
+  }),
+
+  answer: operation({
+    summary: 'Answers a blocked task, which then goes on in the same conversation',
+    effect: 'write',
+    wakes: true,
+    input: { ...whichTask, answer: Prompt },
+    handler: ({ answer, ...which }, context) => send(context, which, { type: 'answer', answer }),
+  }),
+
+  cancel: operation({
+    summary: 'Cancels a task, and ends its run if it has one under way',
+    effect: 'destructive',
+    wakes: true,
+    input: { ...whichTask, confirmed: Confirmed },
+    async handler({ id, agent }, context) {
+      const { project, env } = context;
+      if (showTask(project, id, agent).status !== 'in-progress') return send(context, { id, agent }, CANCEL);
+      await stopRuns(project, env, 'cancel', (task) => task.id === id);
+      const task = readTask(project, id, agent);
+      return hasEnded(task) ? { task: viewTask(task) } : send(context, { id, agent }, CANCEL);
+    },
+  }),
+
+  setStatus: operation({
+    summary: "Sets a task's status by hand. The task then says so",
+    effect: 'write',
+    wakes: true,
+    input: { ...whichTask, status: OneOf(['pending', 'completed', 'failed', 'skipped']) },
+    handler: ({ status, ...which }, context) =>
+      send(context, which, status === 'pending' ? { type: 'reopen' } : { type: 'set-by-owner', status }),
+  }),
+
+  open: operation({
+    summary: "Gives the command and folder with which the owner takes a task's conversation over",
+    effect: 'write',
+    input: whichTask,
+    async handler({ id, agent }, { project, env }) {
+      const task = readTask(project, id, agent);
+      const { conversation } = task;
+      if (task.status === 'in-progress')
+        throw new AweekError('ETASK_STATE', `Task ${id} is running.`, `Wait, or stop it with \`aweek cancel ${id}\`.`);
+      if (!conversation)
+        throw new AweekError('ENO_CONVERSATION', `Task ${id} has had no conversation.`, `See \`aweek why ${id}\`.`);
+      const folder = existsSync(conversation.folder) ? conversation.folder : await openWorktree(project, env, task);
+      return { folder, command: RUNNERS[conversation.runner].openCommand(conversation.id) };
+    },
+  }),
+};

@@ -1,0 +1,74 @@
+// Why a task ran, did not, or when it will.
+import { type Explanation, explainWait } from '../../core/schedule/explain.ts';
+import { describeProof, hasEnded, mendFor, type Task } from '../../core/task/task.ts';
+import { plural } from '../../core/text/text.ts';
+import { formatLocal } from '../../core/time/time.ts';
+import { heartbeatHealth } from '../heartbeat/health.ts';
+import type { Context } from '../operation.ts';
+import type { Foreseen } from './view.ts';
+
+export function explainTask(task: Task, decision: Foreseen, context: Context): Explanation {
+  const { timeZone } = context.config;
+  const next = decision.changed.tasks.find(({ id }) => id === task.id);
+  if (next?.status === 'skipped') return { reason: `The next heartbeat will skip it. ${next.reason}` };
+
+  const when = task.endedAt && formatLocal(task.endedAt, timeZone);
+  switch (task.status) {
+    case 'completed': {
+      const ran = {
+        plan: 'as planned',
+        routine: 'as its routine says',
+        inbox: `for ${task.origin?.from ?? 'the owner'}`,
+      }[task.source];
+      const proof = describeProof(task, 'finished but not verified');
+      return {
+        reason: task.reason ?? `It ran ${ran} and completed ${when}, in ${plural(task.runs.length, 'run')}. ${proof}`,
+      };
+    }
+    case 'failed':
+    case 'skipped':
+      return {
+        reason: `It ${task.status === 'failed' ? 'failed' : 'was skipped'} ${when}. ${task.reason}`,
+        mend: [...retriesBefore(task, decision), mendFor(task)].join(' && '),
+      };
+    case 'blocked':
+      return { reason: `It waits for you. ${task.reason}`, mend: mendFor(task) };
+    default:
+      return explainOpen(task, decision, context);
+  }
+}
+
+/** A retry is skipped again while what the task comes after stays failed or skipped. */
+function retriesBefore(task: Task, decision: Foreseen): string[] {
+  const retries = (task.cause === 'dependency' ? (task.after ?? []) : []).flatMap((id) => {
+    const earlier = decision.state.findTask(id);
+    if (typeof earlier === 'string' || !hasEnded(earlier)) return [];
+    return [...retriesBefore(earlier, decision), mendFor(earlier) ?? []].flat();
+  });
+  return [...new Set(retries)];
+}
+
+function explainOpen(task: Task, decision: Foreseen, context: Context): Explanation {
+  const health = heartbeatHealth(context);
+  const issue = decision.issues.find(({ agent }) => agent === task.agent);
+  if (issue) return { reason: `Its agent cannot work. ${issue.message}`, mend: 'aweek doctor' };
+  const unstored =
+    task.runAt && Date.parse(task.runAt) > context.now
+      ? { for: 'time' as const, at: Date.parse(task.runAt) }
+      : undefined;
+  const wait = decision.waitById.get(task.id) ?? unstored;
+  const { reason, mend } = wait
+    ? explainWait(wait, task, context.config.timeZone)
+    : { reason: 'It is due, and starts on the next heartbeat.', mend: undefined };
+  const { pause } = decision.state.agents.find(({ agent }) => agent.slug === task.agent)?.agent ?? {};
+  if (pause && (wait?.for === 'time' || wait?.for === 'week'))
+    return { reason: `${reason} But ${task.agent} is paused.`, mend: `aweek resume ${task.agent}` };
+  const earlier =
+    task.status === 'pending' && task.reason && task.cause !== 'budget' && task.cause !== 'outage'
+      ? `${task.reason} `
+      : '';
+  const stalled = health.state !== 'healthy' && task.status === 'pending' && !mend;
+  return stalled
+    ? { reason: `${earlier}${reason} ${health.reason}`, mend: health.mend }
+    : { reason: `${earlier}${reason}`, mend };
+}

@@ -1,0 +1,78 @@
+import { type Static, type TObject, Type } from '@sinclair/typebox';
+import { breakdownOf, type Cell, DIMENSIONS, Dimension, type Row } from '../../core/budget/breakdown.ts';
+import { USAGE_AMOUNTS } from '../../core/budget/usage.ts';
+import { invalidInput } from '../../core/errors.ts';
+import { Described, Slug } from '../../core/fields.ts';
+import { checkWeek } from '../../core/time/time.ts';
+import type { Issue } from '../../store/records/agents.ts';
+import { readUsage } from '../../store/records/usage.ts';
+import { mapAgentOrTeam } from '../agent-or-team.ts';
+import { type Context, operation } from '../operation.ts';
+import { Week } from '../plan/task-input.ts';
+
+const selection = {
+  by: Type.Optional(Type.Array(Dimension, { minItems: 1, description: 'What each row stands for' })),
+  agent: Type.Optional(Described(Slug, 'Unset, the team')),
+  from: Type.Optional(Described(Week, 'The first week; unset, the first on record')),
+  to: Type.Optional(Described(Week, 'The last week; unset, the last on record')),
+};
+
+export interface Breakdown {
+  timeZone: string;
+  by: Dimension[];
+  from?: string;
+  to?: string;
+  rows: Row[];
+  total: Row;
+  issues: Issue[];
+}
+
+function breakDown(input: Static<TObject<typeof selection>>, usual: readonly Dimension[], context: Context): Breakdown {
+  const { project } = context;
+  const { timeZone } = context.config;
+  const [from, to] = [input.from, input.to].map((week) => week && checkWeek(week));
+  if (from && to && from > to) throw invalidInput(`${from} comes after ${to}.`, 'Give the earlier week as "from".');
+  const cellsOf = ({ slug }: { slug: string }): Cell[] =>
+    project
+      .derive(`usage ${slug} ${timeZone}`, () => readUsage(project, slug, timeZone))
+      .filter(({ week }) => week >= (from ?? week) && week <= (to ?? week));
+  const { results, issues } = mapAgentOrTeam(project, input.agent, cellsOf);
+  const by = [...new Set(input.by ?? usual)];
+  return { timeZone, by, from, to, ...breakdownOf(results.flat(), by), issues };
+}
+
+const MONTH = '(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*';
+/** What a spreadsheet would run as a formula, or turn into a number, a date or a truth value. */
+const NOT_TEXT = [
+  /^(\s*[=+\-@＝＋－＠]|[\t\r])/,
+  /^([\d.,:/ -]+(e-?\d+)?|true|false)$/i,
+  new RegExp(`^(\\d+-${MONTH}|${MONTH}-\\d+)(-\\d+)?$`, 'i'),
+];
+const asText = (text: string): string => (NOT_TEXT.some((pattern) => pattern.test(text)) ? `'${text}` : text);
+
+export const operations = {
+  breakdown: operation({
+    summary: 'Adds up spend by agent (the default), model, source and week',
+    effect: 'read',
+    input: selection,
+    handler: (input, context) => breakDown(input, ['agent'], context),
+  }),
+
+  csv: operation({
+    summary: 'Exports spend as CSV, by all of agent, model, source and week unless told otherwise',
+    effect: 'read',
+    input: selection,
+    async handler(input, context) {
+      const { by, rows, issues } = breakDown(input, DIMENSIONS, context);
+      const { stringify } = await import('csv-stringify/sync');
+      const csv = stringify(rows, {
+        header: true,
+        columns: [...by, 'runs', 'tokens', ...USAGE_AMOUNTS, 'estimated'],
+        record_delimiter: 'windows',
+        quoted_match: /[\r\n;\t]/,
+        cast: { boolean: String, string: asText },
+      });
+      return { csv, issues };
+    },
+  }),
+};

@@ -1,0 +1,15 @@
+import { isDraft, type Task, Work } from '../../core/task/task.ts';
+import { digest } from '../../files/ids.ts';
+import type { Files } from '../files.ts';
+import { readWeek, tasksOfOpenWeeks } from './tasks.ts';
+
+/** The agent's unapproved tasks, of one week or of all. */
+export function draftsOf(files: Files, slug: string, week?: string): Task[] {
+  return (week ? readWeek(files, slug, week).tasks : tasksOfOpenWeeks(files, slug)).filter(isDraft);
+}
+
+/** Changes whenever a draft is added, removed or edited. */
+export function revisionOf(drafts: readonly Task[]): string {
+  const fields = ['id', 'week', 'runAt', 'after', ...Object.keys(Work.properties)] as (keyof Task)[];
+  return digest(JSON.stringify(drafts.map((task) => fields.map((field) => task[field]))));
+}

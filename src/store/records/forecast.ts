@@ -1,0 +1,63 @@
+import { budgetOf, spendOf } from '../../core/budget/budget.ts';
+import { type Forecast, forecastOf, Price, type Range } from '../../core/budget/forecast.ts';
+import { FileError } from '../../core/errors.ts';
+import type { Run } from '../../core/outcome/run.ts';
+import { isOpen } from '../../core/task/task.ts';
+import { weekSpan } from '../../core/time/time.ts';
+import { readConfig } from '../config.ts';
+import type { Files, Transaction } from '../files.ts';
+import { agentFolder, readAgent } from './agents.ts';
+import { runDays, runsDuring, runsOfDay } from './runs.ts';
+import { tasksOfWeek } from './week-tasks.ts';
+
+const HISTORY_DAYS = 60;
+const HISTORY_RUNS = 1000;
+
+const keptPath = (slug: string, week: string): string => `${agentFolder(slug)}/forecasts/${week}.json`;
+
+/** The runs of the last days on which the agent worked, oldest first. A damaged file only makes the sample smaller. */
+function recentRuns(files: Files, slug: string): Run[] {
+  const runs: Run[] = [];
+  for (const day of runDays(files, slug).slice(-HISTORY_DAYS).reverse()) {
+    try {
+      if (runs.unshift(...runsOfDay(files, slug, day)) >= HISTORY_RUNS) break;
+    } catch (error) {
+      if (!(error instanceof FileError)) throw error;
+    }
+  }
+  return runs;
+}
+
+/** The price of what the week still holds, drafts and routines included. */
+export function readForecast(files: Files, slug: string, week: string, now: number): Forecast {
+  const { timeZone } = readConfig(files);
+  const { start, end } = weekSpan(week, timeZone);
+  const history = recentRuns(files, slug);
+  const runs = now < start ? [] : runsDuring(files, slug, { start, end });
+  return forecastOf({
+    week,
+    timeZone,
+    span: { start: Math.max(start, Math.min(now, end - 1)), end },
+    tasks: tasksOfWeek(files, slug, week, timeZone, now).filter((task) => isOpen(task) && !task.plansWeek),
+    history,
+    budget: budgetOf(readAgent(files, slug), runs, timeZone, start),
+  });
+}
+
+export function keptForecast(files: Files, slug: string, week: string): Price | undefined {
+  return files.readCached(keptPath(slug, week), Price);
+}
+
+/** Keeps the price of the whole week as it looks now, for its review to compare with. */
+export function keepForecast(tx: Transaction, slug: string, week: string, now: number): void {
+  const { tokens, usd, tasks } = readForecast(tx, slug, week, now);
+  if (!tokens || !usd || tasks === 0) return;
+  const span = weekSpan(week, readConfig(tx).timeZone);
+  const spent = spendOf(runsDuring(tx, slug, span), span);
+  const plus = ({ low, expected, high }: Range, more: number): Range => ({
+    low: low + more,
+    expected: expected + more,
+    high: high + more,
+  });
+  tx.write(keptPath(slug, week), Price, { tokens: plus(tokens, spent.tokens), usd: plus(usd, spent.usd) });
+}

@@ -1,0 +1,82 @@
+// A transcript is one JSON line per entry. It is only ever appended to, and read a window at a time.
+import { appendFileSync, closeSync, mkdirSync, openSync, readSync, rmSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { dayOfRun, type Run, type TranscriptEntry } from '../../core/outcome/run.ts';
+import { MEBIBYTE } from '../../files/text-file.ts';
+import type { Files, Transaction } from '../files.ts';
+import { agentFolder } from './agents.ts';
+
+/** The longest text in one entry. A window is sure to hold a whole line even when every character is escaped. */
+export const MAX_ENTRY_TEXT = 64_000;
+const WINDOW = MEBIBYTE / 2;
+
+type RunName = Pick<Run, 'id' | 'agent'>;
+
+const transcriptPath = (run: RunName): string => `${agentFolder(run.agent)}/transcripts/${run.id}.jsonl`;
+
+export function transcriptFile(files: Files, run: RunName): string {
+  return files.path(transcriptPath(run));
+}
+
+/** For a run that has ended already. */
+export function writeTranscript(tx: Transaction, run: RunName, entries: readonly TranscriptEntry[]): void {
+  tx.writeText(transcriptPath(run), entries.map((entry) => `${JSON.stringify(entry)}\n`).join(''));
+}
+
+/** Returns the bytes written. */
+export function appendToTranscript(files: Files, run: RunName, entry: TranscriptEntry): number {
+  const file = transcriptFile(files, run);
+  const line = Buffer.from(`${JSON.stringify(entry)}\n`);
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  appendFileSync(file, line, { mode: 0o600 });
+  return line.length;
+}
+
+export interface TranscriptWindow {
+  entries: TranscriptEntry[];
+  /** Byte offsets: pass `start` as `before` for the window before this one, and `end` as `from` for the next. */
+  start: number;
+  end: number;
+  size: number;
+}
+
+/** Whole entries from the offset `from` on, or up to the offset `before`; with neither, the transcript's end. */
+export function readTranscript(
+  files: Files,
+  run: RunName,
+  place: { from?: number; before?: number },
+): TranscriptWindow {
+  const file = transcriptFile(files, run);
+  const size = statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+  const limit = Math.min(size, place.from === undefined ? (place.before ?? size) : place.from + WINDOW);
+  const offset = Math.min(limit, place.from ?? Math.max(0, limit - WINDOW));
+  const bytes = Buffer.alloc(limit - offset);
+  if (bytes.length > 0) {
+    const fd = openSync(file, 'r');
+    readSync(fd, bytes, 0, bytes.length, offset);
+    closeSync(fd);
+  }
+  const first = place.from === undefined && offset > 0 ? bytes.indexOf('\n') + 1 : 0;
+  const last = Math.max(first, bytes.lastIndexOf('\n') + 1);
+  const entries = bytes.toString('utf8', first, last).split('\n').flatMap(parseLine);
+  return { entries, start: offset + first, end: offset + last, size };
+}
+
+/** A line that a crash or a full disk cut short is passed over. */
+function parseLine(line: string): TranscriptEntry[] {
+  try {
+    return [JSON.parse(line) as TranscriptEntry];
+  } catch {
+    return [];
+  }
+}
+
+export function removeTranscript(files: Files, run: RunName): void {
+  rmSync(transcriptFile(files, run), { force: true });
+}
+
+export function pruneTranscripts(files: Files, slug: string, beforeDay: string): void {
+  for (const id of files.list(`${agentFolder(slug)}/transcripts`, '.jsonl')) {
+    if ((dayOfRun(id) ?? beforeDay) < beforeDay) removeTranscript(files, { id, agent: slug });
+  }
+}

@@ -3,13 +3,13 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, test } from 'vitest';
 import { filledIn } from '../src/core/memory/strategy.ts';
-import { toolServerCommand } from '../src/process/installation.ts';
+import { ownProgram } from '../src/process/installation.ts';
 import { type Sandbox, sandbox } from './support/sandbox.ts';
 import { bash, steps } from './support/scripted-model.ts';
 
 async function toolsOfLiveRun(box: Sandbox) {
   const [{ id }] = (await box.aweek.runs.list()).runs;
-  const [command, ...args] = toolServerCommand(box.dir);
+  const [command, ...args] = [...ownProgram('aweek'), 'mcp', '--project-dir', box.dir];
   const client = new Client({ name: 'test', version: '0' });
   await client.connect(new StdioClientTransport({ command, args, env: { ...box.env, AWEEK_RUN_ID: id } }));
   const { tools } = await client.listTools();

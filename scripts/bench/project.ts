@@ -6,7 +6,7 @@ import { runId } from '../../src/core/outcome/run.ts';
 import { newTask } from '../../src/core/task/task.ts';
 import { DAY, HOUR, MINUTE, toIso } from '../../src/core/time/instant.ts';
 import { addWeeks, localHour, weekAt, weekSpan } from '../../src/core/time/time.ts';
-import { rememberRun } from '../../src/heartbeat/notes.ts';
+import { rememberRun } from '../../src/memory/journal.ts';
 import { enrol } from '../../src/skills/hire/hiring.ts';
 import { addRoutine } from '../../src/skills/routines/changes.ts';
 import { writeConfig } from '../../src/store/config.ts';

@@ -6,7 +6,7 @@ import { newTask, type Task } from '../../src/core/task/task.ts';
 import { DAY, SECOND, toIso, toMs } from '../../src/core/time/instant.ts';
 import { localDate, parseLocalWallClock, weekAt } from '../../src/core/time/time.ts';
 import { newTaskId } from '../../src/files/ids.ts';
-import { rememberRun } from '../../src/heartbeat/notes.ts';
+import { rememberRun } from '../../src/memory/journal.ts';
 import { readConfig } from '../../src/store/config.ts';
 import type { Transaction } from '../../src/store/files.ts';
 import { deliverablesDir } from '../../src/store/records/agents.ts';

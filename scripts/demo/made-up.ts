@@ -1,8 +1,9 @@
 // Records of runs that never happened, for the demo's past and the benchmarks' history.
 
 import { type Run, runId } from '../../src/core/outcome/run.ts';
+import type { Verdict } from '../../src/core/outcome/verdict.ts';
 import type { Task } from '../../src/core/task/task.ts';
-import { advance, type Verdict } from '../../src/core/task/task-life.ts';
+import { advance } from '../../src/core/task/task-life.ts';
 import { MINUTE, toIso } from '../../src/core/time/instant.ts';
 import { digest, randomSuffix } from '../../src/files/ids.ts';
 

@@ -1,44 +1,26 @@
 import { mkdirSync, unlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { type Agent, runnerAndModel } from '../core/agent.ts';
-import type { Config } from '../core/config.ts';
-import type { Run } from '../core/outcome/run.ts';
+import { runnerAndModel } from '../core/agent.ts';
 import type { Task } from '../core/task/task.ts';
-import { clip } from '../core/text/text.ts';
-import { toIso } from '../core/time/instant.ts';
 import type { Environment } from '../files/environment.ts';
 import { statsOf } from '../files/walk.ts';
 import { isRunnerVariable } from '../runners/descriptions.ts';
-import type { Project } from '../store/project.ts';
+import { type LeftBehind, leftBehind } from '../service/left-behind.ts';
 import { deliverablesDir } from '../store/records/agents.ts';
 import { readTask, saveTasks } from '../store/records/tasks.ts';
-import { appendToTranscript, MAX_ENTRY_TEXT } from '../store/records/transcripts.ts';
 import { loadMask, type Mask, readAgentEnv } from '../store/secrets.ts';
+import type { Claim } from './claim.ts';
 import { accountKey } from './state.ts';
-import type { Stop } from './verdict.ts';
 
-/** A claimed task with its run, as they were at the claim. Whatever is written later is first read anew. */
-export interface Claim {
-  project: Project;
-  tickEnv: Environment;
-  config: Config;
-  agent: Agent;
-  task: Task;
-  run: Run;
-}
-
-/** All that the steps of one run share. */
+/** A claim with all that preparing and recording its run have in common. */
 export interface Job extends Claim {
-  /** Where the agent works: the project, or the task's worktree. */
-  folder: string;
   deliverablesDir: string;
   /** The environment of the CLI, the gate and the check. */
   env: Environment;
   account: string;
   model?: string;
   mask: Mask;
-  /** Aborted with a `Stop` as its reason. The first reason stands. */
-  stopper: AbortController;
+  leftBehind: LeftBehind;
 }
 
 /** Slack's tokens, and what a host or another run left in the environment of a tick that was started by hand. */
@@ -49,7 +31,7 @@ export function inheritedEnv(tickEnv: Environment): Environment {
   return Object.fromEntries(Object.entries(tickEnv).filter(([name]) => isInherited(name)));
 }
 
-export function prepareJob(claim: Claim, stopper: AbortController): Job {
+export function prepareJob(claim: Claim): Job {
   const { project, tickEnv, config, agent, task, run } = claim;
   const deliverables = deliverablesDir(project, agent.slug, task.id);
   // An earlier run may have left a link in the folder's place, which would widen where this one may write.
@@ -61,28 +43,19 @@ export function prepareJob(claim: Claim, stopper: AbortController): Job {
     AWEEK_PROJECT_DIR: project.dir,
     AWEEK_DELIVERABLES_DIR: deliverables,
   };
+  const env = { ...inheritedEnv(tickEnv), ...readAgentEnv(project, agent.slug), ...own };
   return {
     ...claim,
-    folder: project.dir,
     deliverablesDir: deliverables,
-    env: { ...inheritedEnv(tickEnv), ...readAgentEnv(project, agent.slug), ...own },
+    env,
     account: accountKey(project, config, agent),
     model: runnerAndModel(agent, config).model,
     mask: loadMask(project, tickEnv, agent.slug),
-    stopper,
+    leftBehind: leftBehind(project.dir, 'heartbeat', run.runner, env),
   };
-}
-
-export function stopJob(job: Job, stop: Stop): void {
-  job.stopper.abort(stop);
 }
 
 /** Changes the task as it is now stored, so that an edit made during the run survives. */
 export function updateTask({ project, task }: Claim, change: Partial<Task>): void {
   project.transact((tx) => saveTasks(tx, [{ ...readTask(tx, task.id, task.agent), ...change }]));
-}
-
-/** Adds aweek's own words to the transcript. */
-export function transcribe(job: Job, type: 'prompt' | 'note', text: string): void {
-  appendToTranscript(job.project, job.run, { at: toIso(Date.now()), type, text: clip(job.mask(text), MAX_ENTRY_TEXT) });
 }

@@ -28,8 +28,8 @@ export async function rescue(project: Project, env: Environment, running: readon
       const run = lastRunOf(project, task);
       const [{ endProcesses }, { finishCrashed }, { maskDeliverables }] = await Promise.all([
         import('../process/processes.ts'),
-        import('./finish.ts'),
-        import('./deliverables.ts'),
+        import('./record/finish.ts'),
+        import('./record/deliverables.ts'),
       ]);
       if (run) await endProcesses({ mark: run.id, root: run.process });
       finishCrashed(project, env, task, run);

@@ -1,6 +1,8 @@
 // Facts and feedback. Where the slug is optional, none means the memory that the team shares.
+
 import { AweekError } from '../core/errors.ts';
-import { appendNotes, liveNotes, type Note, noteKey, parseNotes, rewriteNotes } from '../core/memory/notes.ts';
+import { compaction, withFact, withStruck } from '../core/memory/facts.ts';
+import { appendNotes, liveNotes, type Note, noteKey, parseNotes } from '../core/memory/notes.ts';
 import type { Feedback } from '../core/review/review.ts';
 import type { Task } from '../core/task/task.ts';
 import { clip, oneLine } from '../core/text/text.ts';
@@ -55,24 +57,20 @@ export function readFacts(files: Files, slug?: string): Fact[] {
   return parseNotes(readList(files, slug, 'facts')).map(toFact);
 }
 
-/** Strikes facts through. Their lines stay. */
 export function supersedeFacts(tx: Transaction, slug: string | undefined, ids: readonly string[]): Fact[] {
   if (ids.length === 0) return [];
-  const text = readList(tx, slug, 'facts');
-  const named = parseNotes(text).filter((note) => ids.includes(factId(note.text)));
-  const unknown = ids.find((id) => !named.some((note) => factId(note.text) === id));
+  const { list, struck } = withStruck(readList(tx, slug, 'facts'), ({ text }) => ids.includes(factId(text)));
+  const unknown = ids.find((id) => !struck.some((note) => factId(note.text) === id));
   if (unknown)
     throw new AweekError(
       'EUNKNOWN_FACT',
       `The memory of ${slug ?? 'the team'} has no fact "${unknown}".`,
       `Its facts and their ids come from recall, or from \`aweek memory${slug ? ` ${slug}` : ''}\`. Nothing was changed.`,
     );
-  const strike = (note: Note): Note => ({ ...note, superseded: true });
-  writeList(tx, slug, 'facts', rewriteNotes(text, liveNotes(named), strike));
-  return named.map(strike).map(toFact);
+  writeList(tx, slug, 'facts', list);
+  return struck.map(toFact);
 }
 
-/** A fact that is known already is not written twice. */
 export function addFact(
   tx: Transaction,
   slug: string | undefined,
@@ -81,18 +79,14 @@ export function addFact(
 ): { fact: Fact; superseded: Fact[] } {
   const added = toFact({ text: oneLine(given.fact), ...origin, superseded: false });
   const superseded = supersedeFacts(tx, slug, given.replaces?.filter((id) => id !== added.id) ?? []);
-  const text = readList(tx, slug, 'facts');
-  const known = liveNotes(parseNotes(text)).find((note) => noteKey(note.text) === noteKey(added.text));
-  if (!known) writeList(tx, slug, 'facts', appendNotes(text, [added]));
+  const { list, known } = withFact(readList(tx, slug, 'facts'), added);
+  if (!known) writeList(tx, slug, 'facts', list);
   return { fact: known ? toFact(known) : added, superseded };
 }
 
 /** Moves superseded facts to a file of their own. `tidied` replaces facts.md, and must hold every live fact. */
 export function compactFacts(tx: Transaction, slug?: string, tidied?: string): { kept: number; archived: number } {
-  const stored = readList(tx, slug, 'facts');
-  const [before, after] = [parseNotes(stored), parseNotes(tidied ?? stored)];
-  const kept = new Set(liveNotes(after).map(({ text }) => noteKey(text)));
-  const dropped = liveNotes(before).filter(({ text }) => !kept.has(noteKey(text)));
+  const { list, kept, archived, dropped } = compaction(readList(tx, slug, 'facts'), tidied);
   if (dropped.length > 0) {
     const named = dropped.slice(0, 3).map(({ text }) => `"${clip(text, 80)}" (${factId(text)})`);
     throw new AweekError(
@@ -101,18 +95,9 @@ export function compactFacts(tx: Transaction, slug?: string, tidied?: string): {
       'Keep each, or first supersede or forget it. Nothing was changed.',
     );
   }
-  const struck = new Map([...after, ...before].flatMap((note) => (note.superseded ? [[note.text, note]] : [])));
-  if (struck.size > 0)
-    writeList(tx, slug, 'superseded', appendNotes(readList(tx, slug, 'superseded'), [...struck.values()]));
-
-  // A fact that was handed back without its date and source gets them again.
-  const known = new Map(liveNotes(before).map((note) => [noteKey(note.text), note]));
-  const changing = after.filter((note) => note.superseded || (!note.date && known.get(noteKey(note.text))?.date));
-  const text = rewriteNotes(tidied ?? stored, changing, (note) =>
-    note.superseded ? undefined : known.get(noteKey(note.text)),
-  );
-  writeList(tx, slug, 'facts', `${text.trimEnd()}\n`);
-  return { kept: kept.size, archived: struck.size };
+  if (archived.length > 0) writeList(tx, slug, 'superseded', appendNotes(readList(tx, slug, 'superseded'), archived));
+  writeList(tx, slug, 'facts', list);
+  return { kept, archived: archived.length };
 }
 
 /** Oldest first. */

@@ -1,10 +1,12 @@
 // An agent's journals, and the bookmark that says how far they have been distilled into facts.
+
 import { Type } from '@sinclair/typebox';
 import { journalEntries, journalEntry } from '../core/memory/journal.ts';
 import type { Run } from '../core/outcome/run.ts';
 import { clip } from '../core/text/text.ts';
 import { localDate } from '../core/time/time.ts';
 import { digest } from '../files/ids.ts';
+import { readConfig } from '../store/config.ts';
 import type { Files, Transaction } from '../store/files.ts';
 import { MAX_MEMORY_FILE, memoryFolder } from './facts.ts';
 
@@ -25,7 +27,9 @@ export function readJournalOf(files: Files, slug: string, day: string): string {
   return files.readText(journalPath(slug, day), MAX_MEMORY_FILE) ?? '';
 }
 
-export function addToJournal(tx: Transaction, run: Run, timeZone: string, now: number): void {
+/** Called in the transaction that stores a run's outcome. */
+export function rememberRun(tx: Transaction, run: Run, now: number): void {
+  const { timeZone } = readConfig(tx);
   const today = localDate(now, timeZone);
   const bookmarked = tx.readCached(bookmarkPath(run.agent), Bookmark)?.day ?? today;
   // A clock or a zone that was set back must not put an entry behind the bookmark.

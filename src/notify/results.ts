@@ -2,6 +2,7 @@ import { spendOf } from '../core/budget/budget.ts';
 import { formatTokens } from '../core/budget/usage.ts';
 import type { Notice } from '../core/notification.ts';
 import type { Run } from '../core/outcome/run.ts';
+import { kindOf } from '../core/task/kinds.ts';
 import { describeProof, type Task } from '../core/task/task.ts';
 import type { Environment } from '../files/environment.ts';
 import type { Transaction } from '../store/files.ts';
@@ -30,7 +31,7 @@ function describeResult(task: Task, run: Run): string {
 /** Called in the transaction that completes a task. A result goes to the outbox only: it asks nothing of the owner. */
 export function announceResult(tx: Transaction, env: Environment, task: Task, run: Run, now: number): void {
   // What a planning run made is announced as a draft.
-  if (task.plansWeek) return;
+  if (!kindOf(task).isOwnersWork) return;
   const { agent, slackThread } = task;
   if (!slackThread && !readSlackSettings(tx, env).botToken && !bridgeIsRunning(tx)) return;
   const text = { title: `${agent} finished "${task.title}"`, body: describeResult(task, run) };

@@ -51,3 +51,8 @@ export async function runCommand(request: CommandRequest): Promise<CommandResult
   const exitCode = timedOut || signal?.aborted ? null : exit.exitCode;
   return { ...exit, exitCode, timedOut, stdout: out.text, stderr: err.text, truncated: out.truncated || err.truncated };
 }
+
+/** How a command failed: `timed out`, `ended with exit 2` */
+export function describeExit({ timedOut, signal, exitCode }: CommandResult): string {
+  return timedOut ? 'timed out' : `ended with ${signal ?? `exit ${exitCode}`}`;
+}

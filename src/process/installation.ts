@@ -5,11 +5,6 @@ import { fileURLToPath } from 'node:url';
 export const packageRoot = join(fileURLToPath(import.meta.url), '../../..');
 
 /** The command line for one of the programs in bin/. */
-export function ownProgram(name: 'aweek' | 'worker' | 'sleeper' | 'guard'): [node: string, script: string] {
+export function ownProgram(name: 'aweek' | 'worker' | 'sleeper' | 'guard' | 'tools'): [node: string, script: string] {
   return [process.execPath, join(packageRoot, 'dist/bin', `${name}.js`)];
-}
-
-/** The command line of the MCP server that gives a run or a chat turn aweek's tools. */
-export function toolServerCommand(projectDir: string): string[] {
-  return [...ownProgram('aweek'), 'mcp', '--project-dir', projectDir];
 }

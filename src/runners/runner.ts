@@ -2,9 +2,12 @@
 
 import type { Usage } from '../core/budget/usage.ts';
 import type { Access } from '../core/fields.ts';
-import type { OutageCause, QuotaWindow } from '../core/schedule/outage.ts';
+import type { Ending } from '../core/outcome/ending.ts';
+import type { QuotaWindow } from '../core/schedule/outage.ts';
 import type { Environment } from '../files/environment.ts';
 import type { ProcessIdentity } from '../process/process-table.ts';
+
+export type { Ending };
 
 export interface Bounds {
   access: Access;
@@ -49,27 +52,6 @@ export interface RunRequest {
   /** Stops the run. Its last usage and an `end` still follow. */
   signal: AbortSignal;
 }
-
-export type Ending =
-  /** The model ended its turn by itself. `text` is its last message. */
-  | { kind: 'finished'; text: string }
-  /** The request's signal stopped it. */
-  | { kind: 'stopped' }
-  /** The CLI died without a verdict. */
-  | { kind: 'crashed'; message: string }
-  /** Something of the owner's, such as a hook, ended the turn before the model did. */
-  | { kind: 'halted'; message: string }
-  /**
-   * An API error, a cut-off answer or a bad setting. `passing` says that another try may succeed, and `refused` that the
-   * provider turned the request down.
-   */
-  | { kind: 'fault'; message: string; passing: boolean; refused?: boolean }
-  /** `ofModel` says that the account's other models still work. */
-  | { kind: 'outage'; cause: OutageCause; message: string; resetsAt?: string; ofModel?: boolean }
-  /** The CLI no longer has `conversationId`. No model was called. */
-  | { kind: 'conversation-lost' }
-  /** The CLI will not bypass permissions here, as Claude Code will not for root. */
-  | { kind: 'bypass-refused'; message: string };
 
 export type RunEvent =
   /** Sent again if the CLI has to be started again. */

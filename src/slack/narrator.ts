@@ -1,11 +1,14 @@
 // A turn's events as the reader sees them: its text, with secrets masked, and a row for each tool call.
 import { clip, oneLine } from '../core/text/text.ts';
 import { gistOf } from '../core/text/tool-call.ts';
-import type { RunEvent } from '../runners/runner.ts';
+import type { RunEvent } from '../run/spec.ts';
 import type { Reply } from './channel.ts';
 import type { StreamMask } from './stream-mask.ts';
 
 const MAX_TITLE = 100;
+
+const LOST = 'Our earlier conversation is no longer available, so I am starting afresh.';
+const REFUSED = 'The provider refuses our earlier conversation, so I am going on from a summary of it.';
 
 function titleOf(tool: string, input: unknown): string {
   const subject = gistOf(input);
@@ -30,6 +33,7 @@ export class Narrator {
     if ('subagent' in event && event.subagent) return;
     if (event.type === 'text-delta') this.#write(event.text);
     else if (event.type === 'text') this.#complete(event.text);
+    else if (event.type === 'restart') this.remark(event.because === 'refused' ? REFUSED : LOST);
     else if (event.type === 'tool-call') {
       const title = clip(oneLine(this.#mask.whole(titleOf(event.tool, event.input))), MAX_TITLE);
       this.#titles.set(event.id, title);

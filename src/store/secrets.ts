@@ -13,7 +13,7 @@ const SECRET_NAME = /KEY|TOKEN|SECRET|PASS|PW|PHRASE|CREDENTIAL|AUTH(?!OR(?!IZ))
 const PLAIN_WORDS = /^(?=.{1,15}$)\p{L}\p{Ll}*([ ./_-]\p{L}\p{Ll}*)*$/u;
 const SLACK_TOKEN = String.raw`\b(?:xox[a-z](?:\.xox[a-z])?|xapp)-[\w-]{8,}`;
 /** These hold aweek's own words, which a `.env` may hold too: AWS_PROFILE=default must not change an account's key. */
-const OWN_FIELD = /^(type|kind|next|cause|outcome|action|priority|account|model|agent|to|at|runAt|resetsAt|week)$/;
+const OWN_FIELD = /^(type|kind|next|for|cause|outcome|action|priority|account|model|agent|to|at|runAt|resetsAt|week)$/;
 
 function readVariables(files: Files, slug: string): Variable[] {
   const path = `${agentFolder(slug)}/.env`;

@@ -6,7 +6,7 @@ import { toIso } from '../../src/core/time/instant.ts';
 import { currentWeekKey } from '../../src/core/time/time.ts';
 import { newTaskId, randomSuffix } from '../../src/files/ids.ts';
 import { doChores } from '../../src/heartbeat/chores/chores.ts';
-import { rememberRun } from '../../src/heartbeat/notes.ts';
+import { rememberRun } from '../../src/memory/journal.ts';
 import { createAweek } from '../../src/skills/registry.ts';
 import type { Transaction } from '../../src/store/files.ts';
 import { Project } from '../../src/store/project.ts';

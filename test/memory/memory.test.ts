@@ -4,8 +4,8 @@ import type { Task } from '../../src/core/task/task.ts';
 import { HOUR, toIso } from '../../src/core/time/instant.ts';
 import { queuePlanning } from '../../src/heartbeat/chores/planning.ts';
 import { prepareJob } from '../../src/heartbeat/job.ts';
-import { buildPrompts } from '../../src/heartbeat/prompt.ts';
-import { BANNER } from '../../src/heartbeat/standing-orders.ts';
+import { writeScript } from '../../src/heartbeat/prompt/prompt.ts';
+import { BANNER } from '../../src/heartbeat/prompt/standing-orders.ts';
 import { refreshSearchIndex } from '../../src/memory/search-index.ts';
 import { readConfig } from '../../src/store/config.ts';
 import { readAgent } from '../../src/store/records/agents.ts';
@@ -20,8 +20,9 @@ type Box = Awaited<ReturnType<typeof history>>;
 async function promptFor(box: Box, task: Partial<Task> = {}) {
   const { project, env: tickEnv } = box;
   const claim = { project, tickEnv, config: readConfig(project), agent: readAgent(project, 'writer') };
-  const job = prepareJob({ ...claim, ...box.past({ at: toIso(Date.now()), task }) }, new AbortController());
-  return (await buildPrompts(job, { access: 'edit', allow: [], deny: [] }, undefined)).opening;
+  const job = prepareJob({ ...claim, ...box.past({ at: toIso(Date.now()), task }) });
+  const { script } = await writeScript(job, { access: 'edit', allow: [], deny: [] });
+  return `${script.opening}\n\n${script.closing}`;
 }
 
 const found = async (box: Box, query: string, agent?: string) =>

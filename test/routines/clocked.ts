@@ -1,5 +1,6 @@
 import { onTestFinished, vi } from 'vitest';
 import { work } from '../../src/heartbeat/worker.ts';
+import { openToolbox } from '../../src/skills/toolbox.ts';
 import { Project } from '../../src/store/project.ts';
 import { type SandboxOptions, sandbox } from '../support/sandbox.ts';
 
@@ -21,7 +22,7 @@ export async function clockedSandbox(options: SandboxOptions = {}) {
     async workAt(...times: string[]) {
       for (const local of times) {
         setClock(local);
-        await work(new Project(box.dir), box.env);
+        await work(new Project(box.dir), box.env, openToolbox);
       }
     },
     /** Daily at 09:00, unless another rule is given. */

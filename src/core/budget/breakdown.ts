@@ -1,7 +1,9 @@
 // Spend, added up by any of agent, model, source and week.
+
 import { type Static, Type } from '@sinclair/typebox';
 import { Count, OneOf } from '../fields.ts';
 import type { Run } from '../outcome/run.ts';
+import { kindOf } from '../task/kinds.ts';
 import { toMs } from '../time/instant.ts';
 import { countedTokens, sumUsage, Usage } from './usage.ts';
 
@@ -28,7 +30,7 @@ export function cellsOf(runs: readonly Run[], weekOf: (instant: number) => strin
   return runs.flatMap(({ agent, source, plansWeek, spend }) =>
     spend.map(({ at, ...usage }, index) => ({
       agent,
-      source: plansWeek ? 'planning' : source,
+      source: kindOf({ plansWeek }).name === 'planning' ? 'planning' : source,
       week: weekOf(toMs(at)),
       runs: index === 0 ? 1 : 0,
       ...usage,

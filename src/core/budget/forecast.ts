@@ -1,6 +1,8 @@
 // What a week will cost, as a range from what the agent's past tasks cost.
+
 import { type Static, Type } from '@sinclair/typebox';
 import type { Run } from '../outcome/run.ts';
+import { kindOf } from '../task/kinds.ts';
 import type { Task } from '../task/task.ts';
 import { plural } from '../text/text.ts';
 import { DAY, toMs } from '../time/instant.ts';
@@ -46,7 +48,8 @@ type Sample = Spend & { routineId?: string; at: number };
 /** One for each past task that was worked to an end, over all its attempts. */
 function samplesOf(history: readonly Run[]): Sample[] {
   const byTask = new Map<string, Run[]>();
-  for (const run of history) if (!run.plansWeek) byTask.set(run.taskId, [...(byTask.get(run.taskId) ?? []), run]);
+  for (const run of history)
+    if (kindOf(run).isOwnersWork) byTask.set(run.taskId, [...(byTask.get(run.taskId) ?? []), run]);
   return [...byTask.values()].flatMap((runs) => {
     const last = runs.at(-1);
     const spend = spendOf(runs);

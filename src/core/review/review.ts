@@ -1,7 +1,9 @@
 // What became of a day or a week, from tasks and run records alone.
+
 import { spendOf } from '../budget/budget.ts';
 import type { Price } from '../budget/forecast.ts';
 import type { Run } from '../outcome/run.ts';
+import { kindOf } from '../task/kinds.ts';
 import { isDraft, isOpen, mendFor, openQuestion, type Task, type TaskStatus } from '../task/task.ts';
 import type { Span } from '../time/time.ts';
 
@@ -61,7 +63,7 @@ export interface Evidence {
 /** A draft is not planned yet, a routine has no work until its gate opens, and a planning run is aweek's own. */
 function countsAsWork(task: Task): boolean {
   const behindGate = task.cause === 'gate-closed' || (task.routineId && task.gate && task.runs.length === 0);
-  return !isDraft(task) && !behindGate && !task.plansWeek;
+  return !isDraft(task) && !behindGate && kindOf(task).isOwnersWork;
 }
 
 const named = ({ id, title }: Task): Named => ({ taskId: id, title });

@@ -1,16 +1,8 @@
 // A task's life: (task, event, now) → task. Every change of status goes through `advance`.
 import { AweekError } from '../errors.ts';
+import type { Verdict } from '../outcome/verdict.ts';
 import { MINUTE, toIso, toMs } from '../time/instant.ts';
 import { type Cause, MAX_ATTEMPTS, openQuestion, type Task, type TaskStatus } from './task.ts';
-
-/** What one run means for its task. */
-export type Verdict =
-  | { next: 'completed'; verified: boolean; unconfirmed?: true; refused?: string }
-  | { next: 'failed' | 'blocked' | 'waiting' | 'skipped'; cause: Cause; reason: string }
-  /** Spends an attempt, and fails the task when it was the last. `note` is for the agent. */
-  | { next: 'retry'; cause: Cause; reason: string; note: string; backOff: boolean }
-  /** Spends none. Without a `note` the run did nothing, and the task is as it was. */
-  | { next: 'resume'; cause: Cause; reason: string; note?: string };
 
 export type TaskEvent =
   | { type: 'queue' }

@@ -17,6 +17,7 @@ import {
   Title,
 } from '../fields.ts';
 import { shellQuote } from '../text/text.ts';
+import { kindOf } from './kinds.ts';
 
 export const MAX_ATTEMPTS = 3;
 
@@ -183,9 +184,9 @@ export function isOpen(task: Task): boolean {
   return !hasEnded(task) && task.status !== 'blocked';
 }
 
-/** Whether aweek can tell by itself if the work is done. A planning run must have submitted a plan. */
-export function hasCheck({ verify, plansWeek }: Task): boolean {
-  return Boolean(verify?.command || verify?.files?.length || plansWeek);
+/** Whether aweek can tell by itself if the work is done. */
+export function hasCheck(task: Task): boolean {
+  return Boolean(task.verify?.command || task.verify?.files?.length || kindOf(task).handsIn);
 }
 
 /** Completed, but with a reason for the owner to look. */

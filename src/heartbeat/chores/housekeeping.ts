@@ -7,7 +7,7 @@ import { pruneThreads } from '../../store/records/slack-threads.ts';
 import { restoreIndex } from '../../store/records/tasks.ts';
 import { pruneTranscripts } from '../../store/records/transcripts.ts';
 import { closeUsage } from '../../store/records/usage.ts';
-import { pruneWorktrees } from '../worktrees.ts';
+import { pruneWorktrees } from './worktrees.ts';
 
 /** Once a day: drops transcripts, notifications and Slack threads from before `cutoff`, and restores what is cached. */
 export async function keepHouse(project: Project, env: Environment, cutoff: string): Promise<void> {

@@ -2,7 +2,7 @@
 
 import { filledIn } from '../../core/memory/strategy.ts';
 import { isOpen, newTask, type Task } from '../../core/task/task.ts';
-import { advance, type Verdict } from '../../core/task/task-life.ts';
+import { advance } from '../../core/task/task-life.ts';
 import { DAY, toIso, toMs } from '../../core/time/instant.ts';
 import { addWeeks, localDate, weekAt, weekSpan } from '../../core/time/time.ts';
 import { readConfig } from '../../store/config.ts';
@@ -77,12 +77,8 @@ export function queueWeeklyPlanning(tx: Transaction, week: string, dueAt: number
   return issues.length === 0;
 }
 
-/** A planning run is not completed unless it submitted a plan. */
-export function planningVerdict(files: Files, { id, agent, plansWeek }: Task): Verdict | undefined {
+/** Says so if the task is a planning task that has submitted no plan. */
+export function missingPlan(files: Files, { id, agent, plansWeek }: Task): string | undefined {
   if (!plansWeek || readProposal(files, agent, plansWeek)?.taskId === id) return undefined;
-  return {
-    next: 'failed',
-    cause: 'check-failed',
-    reason: 'It ended without calling submit_plan, so there is no draft.',
-  };
+  return 'It ended without calling submit_plan, so there is no draft.';
 }

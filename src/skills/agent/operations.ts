@@ -1,10 +1,12 @@
 // An agent's tools inside a run.
+
 import { Type } from '@sinclair/typebox';
 import { AweekError } from '../../core/errors.ts';
 import { Slug, Text } from '../../core/fields.ts';
 import { tidyQuestion, tidyReport } from '../../core/outcome/near-misses.ts';
 import { Report } from '../../core/outcome/run.ts';
 import { type Handover, handoverRefusal, originOf } from '../../core/task/delegation.ts';
+import { kindOf } from '../../core/task/kinds.ts';
 import { openQuestion, type Task } from '../../core/task/task.ts';
 import { daySpan, weekAt } from '../../core/time/time.ts';
 import type { Transaction } from '../../store/files.ts';
@@ -91,7 +93,7 @@ export const operations = {
       const sent = project.transact((tx) => {
         const handover = prepareHandover(tx, context, to, work.prompt);
         const { parent } = handover;
-        const refusal = parent.plansWeek
+        const refusal = !kindOf(parent).acts
           ? { rule: 'planning', reason: 'A planning run hands nothing on.' }
           : handoverRefusal(handover, config);
         if (refusal?.rule === 'limit') {

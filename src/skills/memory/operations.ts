@@ -1,6 +1,7 @@
 import { Type } from '@sinclair/typebox';
 import { AweekError } from '../../core/errors.ts';
 import { Described, Id, Slug, Text } from '../../core/fields.ts';
+import { isOwnersFact } from '../../core/memory/facts.ts';
 import { liveNotes } from '../../core/memory/notes.ts';
 import { oneLine } from '../../core/text/text.ts';
 import { localDate } from '../../core/time/time.ts';
@@ -123,9 +124,8 @@ export const operations = {
       const slug = team ? undefined : run.agent;
       const origin = { date: localDate(now, config.timeZone), source: team ? `${run.agent}, ${run.id}` : run.id };
       const { fact, superseded } = project.transact((tx) => {
-        // What the owner told the whole team is not one agent's to take back.
         const foreign = readFacts(tx, slug).find(
-          ({ id, source = '' }) => team && given.replaces?.includes(id) && !source.includes('run-'),
+          (fact) => team && given.replaces?.includes(fact.id) && isOwnersFact(fact),
         );
         if (foreign)
           throw new AweekError('EOWNER_ONLY', `${foreign.id} is the owner's.`, 'Say in your report that it is wrong.');

@@ -1,10 +1,12 @@
 // What a planning run hands in. A flaw anywhere writes nothing, and the agent is told so that it can try again.
+
 import { type Static, type TObject, Type } from '@sinclair/typebox';
 import type { Forecast } from '../../core/budget/forecast.ts';
 import { AweekError, invalidInput } from '../../core/errors.ts';
 import { Exactly, Text } from '../../core/fields.ts';
 import type { Notice } from '../../core/notification.ts';
 import type { Run } from '../../core/outcome/run.ts';
+import { whyOwnerMustApprove } from '../../core/task/approval.ts';
 import type { Task } from '../../core/task/task.ts';
 import { clip, oneLine, plural } from '../../core/text/text.ts';
 import { formatLocal, parseLocalWallClock, weekSpan } from '../../core/time/time.ts';
@@ -63,14 +65,6 @@ async function diffOf(before: string, after: string): Promise<string | undefined
   throw invalidInput('"strategy" differs too much from plan.md.', 'Suggest fewer edits. Nothing was saved.');
 }
 
-/** Why the week must wait for the owner although its agent may approve its own drafts, if it must. */
-function needsOwner(drafts: readonly Task[], submitted: readonly Task[], { fits }: Forecast): string | undefined {
-  if (drafts.some(({ gate, verify }) => gate || verify?.command)) return 'it holds commands';
-  if (drafts.length > submitted.length) return 'the week holds other drafts too';
-  if (fits === undefined) return 'there is no forecast to show that it fits the budget';
-  return fits ? undefined : 'it may not fit the budget';
-}
-
 function noticeOf(
   { agent, taskId }: Run,
   tasks: readonly Task[],
@@ -120,7 +114,7 @@ export async function submitPlan(
 
     const forecast = readForecast(tx, agent, week, now);
     const mayApprove = added.length > 0 && readAgent(tx, agent).autoApprove === true;
-    const heldBecause = mayApprove ? needsOwner(draftsOf(tx, agent, week), added, forecast) : undefined;
+    const heldBecause = mayApprove ? whyOwnerMustApprove(draftsOf(tx, agent, week), added, forecast) : undefined;
     const approved = mayApprove && !heldBecause;
     if (approved) approveDrafts(tx, agent, added, now);
     notify(tx, noticeOf(run, added, proposal, forecast, { approved, heldBecause, timeZone: config.timeZone }), now);

@@ -2,9 +2,10 @@ import { existsSync, renameSync, rmSync } from 'node:fs';
 import { codeOf } from '../../core/errors.ts';
 import { shellQuote } from '../../core/text/text.ts';
 import type { Environment } from '../../files/environment.ts';
+import { listWorktrees } from '../../git/worktrees.ts';
+import { pruneWorktrees } from '../../heartbeat/chores/worktrees.ts';
 import { stopEverything } from '../../heartbeat/stop.ts';
 import { isWatched } from '../../heartbeat/wake.ts';
-import { listWorktrees, pruneWorktrees } from '../../heartbeat/worktrees.ts';
 import { removeLegacyHeartbeat } from '../../import/old-heartbeat.ts';
 import { removeJob } from '../../service/install.ts';
 import { installedJob, type JobKind } from '../../service/installed.ts';
@@ -47,7 +48,7 @@ function whatGoesOn(remove: Removal, project: Project): Warning[] {
 /** Once the data is gone, nothing of aweek's will list or remove them. */
 async function worktreesLeft(project: Project, env: Environment): Promise<Warning[]> {
   await pruneWorktrees(project, env);
-  const left = await listWorktrees(project, env).catch(() => []);
+  const left = await listWorktrees(project.dir, env).catch(() => []);
   return left.map(({ branch, path, uncommitted }) => ({
     message: `The worktree of ${branch} is left${uncommitted ? ', with uncommitted work' : ''}.`,
     mend: `When you are done with it, run \`git worktree remove --force ${shellQuote(path)}\`.`,

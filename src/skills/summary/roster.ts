@@ -1,4 +1,5 @@
 // Each agent as the team's table shows it.
+
 import { runnerAndModel } from '../../core/agent.ts';
 import type { Budget } from '../../core/budget/budget.ts';
 import type { Access, RunnerName } from '../../core/fields.ts';
@@ -6,6 +7,7 @@ import { stillToCome } from '../../core/recurrence/routine.ts';
 import { explainWait, type Wait } from '../../core/schedule/explain.ts';
 import type { AgentState, State } from '../../core/schedule/state.ts';
 import { agentHold, outageWait } from '../../core/schedule/waits.ts';
+import { kindOf } from '../../core/task/kinds.ts';
 import { isDraft, type Task, type TaskStatus } from '../../core/task/task.ts';
 import { toMs } from '../../core/time/instant.ts';
 import { weekAt } from '../../core/time/time.ts';
@@ -67,7 +69,7 @@ function summarise(agentState: AgentState, state: State, context: Context): Agen
   const wait = hold ?? outageWait(agentState, state, true);
   const running = agentState.tasks.find(({ status }) => status === 'in-progress');
   const tasks = agentState.tasks.filter(
-    (task) => task.week === week && task.cause !== 'gate-closed' && !task.plansWeek,
+    (task) => task.week === week && task.cause !== 'gate-closed' && kindOf(task).isOwnersWork,
   );
   const routines = agentState.routines.map((routine) => stillToCome(routine, config.timeZone, now));
   const toCome = routines.reduce((sum, { thisWeek }) => sum + thisWeek, 0);

@@ -5,9 +5,9 @@ import { Id, OneOf, Prompt, Slug } from '../../core/fields.ts';
 import { grantFor } from '../../core/task/grants.ts';
 import { hasEnded, type Task } from '../../core/task/task.ts';
 import { advance, type TaskEvent } from '../../core/task/task-life.ts';
+import { openWorktree } from '../../git/worktrees.ts';
 import { launch } from '../../heartbeat/launch.ts';
 import { stopRuns } from '../../heartbeat/stop.ts';
-import { openWorktree } from '../../heartbeat/worktrees.ts';
 import { announceEnd } from '../../notify/results.ts';
 import { RUNNERS } from '../../runners/descriptions.ts';
 import type { Files } from '../../store/files.ts';
@@ -160,7 +160,7 @@ export const operations = {
         throw new AweekError('ETASK_STATE', `Task ${id} is running.`, `Wait, or stop it with \`aweek cancel ${id}\`.`);
       if (!conversation)
         throw new AweekError('ENO_CONVERSATION', `Task ${id} has had no conversation.`, `See \`aweek why ${id}\`.`);
-      const folder = existsSync(conversation.folder) ? conversation.folder : await openWorktree(project, env, task);
+      const folder = existsSync(conversation.folder) ? conversation.folder : await openWorktree(project.dir, env, task);
       return { folder, command: RUNNERS[conversation.runner].openCommand(conversation.id) };
     },
   }),

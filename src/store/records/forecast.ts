@@ -2,6 +2,7 @@ import { budgetOf, spendOf } from '../../core/budget/budget.ts';
 import { type Forecast, forecastOf, Price, type Range } from '../../core/budget/forecast.ts';
 import { FileError } from '../../core/errors.ts';
 import type { Run } from '../../core/outcome/run.ts';
+import { kindOf } from '../../core/task/kinds.ts';
 import { isOpen } from '../../core/task/task.ts';
 import { weekSpan } from '../../core/time/time.ts';
 import { readConfig } from '../config.ts';
@@ -38,7 +39,7 @@ export function readForecast(files: Files, slug: string, week: string, now: numb
     week,
     timeZone,
     span: { start: Math.max(start, Math.min(now, end - 1)), end },
-    tasks: tasksOfWeek(files, slug, week, timeZone, now).filter((task) => isOpen(task) && !task.plansWeek),
+    tasks: tasksOfWeek(files, slug, week, timeZone, now).filter((task) => isOpen(task) && kindOf(task).isOwnersWork),
     history,
     budget: budgetOf(readAgent(files, slug), runs, timeZone, start),
   });

@@ -1,16 +1,18 @@
 // The parts of a prompt that say where a run works, what it may do, what it may spend and who could help.
-import { spendOf } from '../core/budget/budget.ts';
-import { formatTokens, formatUsd } from '../core/budget/usage.ts';
-import { exactLine } from '../core/text/pattern.ts';
-import { clip, oneLine } from '../core/text/text.ts';
-import { SECOND } from '../core/time/instant.ts';
-import { formatDuration } from '../core/time/time.ts';
-import type { Bounds } from '../runners/runner.ts';
-import { mapAgents } from '../store/records/agents.ts';
-import { readBudget, readTeamTokens, runsSinceRetry } from '../store/records/runs.ts';
-import { readIdentity } from '../subagents/discovery.ts';
-import type { Job } from './job.ts';
-import { identityFileOf } from './state.ts';
+
+import { spendOf } from '../../core/budget/budget.ts';
+import { formatTokens, formatUsd } from '../../core/budget/usage.ts';
+import { kindOf } from '../../core/task/kinds.ts';
+import { exactLine } from '../../core/text/pattern.ts';
+import { clip, oneLine } from '../../core/text/text.ts';
+import { SECOND } from '../../core/time/instant.ts';
+import { formatDuration } from '../../core/time/time.ts';
+import type { Bounds } from '../../runners/runner.ts';
+import { mapAgents } from '../../store/records/agents.ts';
+import { readBudget, readTeamTokens, runsSinceRetry } from '../../store/records/runs.ts';
+import { readIdentity } from '../../subagents/discovery.ts';
+import type { Job } from '../job.ts';
+import { identityFileOf } from '../state.ts';
 
 const PATTERNS_ROOM = 1500;
 const MAX_TEAMMATES = 8;
@@ -23,12 +25,10 @@ const FILE_ACCESS = {
 
 const lines = (...items: (string | false | 0 | undefined)[]): string => items.filter(Boolean).join('\n');
 
-export function placeAndProof({ project, task, folder, deliverablesDir }: Job): string {
+export function placeAndProof({ task, deliverablesDir }: Job): string {
   return lines(
     `Deliverables folder: ${deliverablesDir}`,
     'Save what the owner should read there.',
-    folder !== project.dir &&
-      `You are in a git worktree on a branch of your own: ${folder}\nWhat git ignores there is not kept.`,
     task.verify?.files?.length && `You must produce: ${task.verify.files.join(', ')}`,
     task.verify?.command && `Afterwards aweek checks your work with: ${task.verify.command}`,
   );
@@ -67,7 +67,7 @@ export function limits({ project, config, agent, task }: Job, now: number): stri
 }
 
 export function teammates({ project, tickEnv, config, task }: Job): string {
-  if (task.plansWeek || config.maxDelegationDepth === 0) return '';
+  if (!kindOf(task).acts || config.maxDelegationDepth === 0) return '';
   const others = mapAgents(project, (agent) => agent).results.filter(
     ({ slug, pause }) => slug !== task.agent && !pause,
   );

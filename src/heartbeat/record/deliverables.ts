@@ -1,26 +1,29 @@
 // What a run leaves in its deliverables folder. Nothing here throws: a folder's contents never change a task's outcome.
-import { renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import { randomSuffix } from '../files/ids.ts';
-import { decodeText, MEBIBYTE, readBytes } from '../files/text-file.ts';
-import { type Entry, isRealFolder, statsOf, type Tree, walk } from '../files/walk.ts';
-import type { Files } from '../store/files.ts';
-import { runsOfTask } from '../store/records/runs.ts';
-import type { Mask } from '../store/secrets.ts';
-import { type Job, transcribe } from './job.ts';
+import { MAX_SUMMARY } from '../../core/outcome/run.ts';
+import { randomSuffix } from '../../files/ids.ts';
+import { stampOf } from '../../files/stamp.ts';
+import { decodeText, MEBIBYTE, readBytes } from '../../files/text-file.ts';
+import { type Entry, isRealFolder, statsOf, type Tree, walk } from '../../files/walk.ts';
+import type { Files } from '../../store/files.ts';
+import { runsOfTask } from '../../store/records/runs.ts';
+import type { Mask } from '../../store/secrets.ts';
+import type { Job } from '../job.ts';
+import type { Transcript } from './transcript.ts';
 
 const MAX_FILES_LISTED = 200;
 const MAX_MASKED_FILE = 16 * MEBIBYTE;
 const MAX_MASKED_IN_ALL = 256 * MEBIBYTE;
+/** An answer that is this much longer than the summary is more than a sign-off. */
+const SUBSTANTIAL = 500;
 
-/** Changes whenever the file is written. Empty when there is none. */
-export function stampOf(path: string): string {
-  try {
-    const { ino, size, mtimeNs } = statSync(path, { bigint: true });
-    return `${ino}:${size}:${mtimeNs}`;
-  } catch {
-    return '';
-  }
+interface Work {
+  folder: string;
+  written: readonly string[];
+  answer?: string;
+  summary?: string;
+  before: ReadonlyMap<string, string>;
 }
 
 /** With absolute paths. */
@@ -38,25 +41,51 @@ export function stampDeliverables({ project, task }: Job): Map<string, string> {
 }
 
 /** What the run made, relative to the project. Secrets in its deliverables are masked on the way. */
-export function collectFiles(job: Job, before: ReadonlyMap<string, string>, written: Iterable<string>): string[] {
+export function collectWork(job: Job, transcript: Transcript, work: Work): string[] {
+  const files = collectFiles(job, transcript, work);
+  const answer = work.answer !== undefined && answerToSave(work.answer, work.summary ?? '', files);
+  const saved = answer && saveAnswer(job, job.mask(answer));
+  return saved ? [...files, saved] : files;
+}
+
+/** Names are masked only once the task has ended: until then its check and its conversation go by those that it gave. */
+export function tidyDeliverables({ project, deliverablesDir, mask }: Job, { hasEnded }: { hasEnded: boolean }): void {
+  maskDeliverables(project, deliverablesDir, mask);
+  if (hasEnded) maskNames(project, deliverablesDir, mask);
+  try {
+    rmdirSync(deliverablesDir);
+  } catch {
+    // It holds deliverables.
+  }
+}
+
+function collectFiles(job: Job, transcript: Transcript, { folder, written, before }: Work): string[] {
   const altered = maskDeliverables(job.project, job.deliverablesDir, job.mask);
   if (altered.length > 0) {
-    const mend = 'If a value in a .env is no secret, end its line with " # public".';
-    transcribe(job, 'note', `A secret was masked in ${altered.join(', ')}. ${mend}`);
+    const advice = 'If a value in a .env is no secret, end its line with " # public".';
+    transcript.note(`A secret was masked in ${altered.join(', ')}. ${advice}`);
   }
   const { entries, whole } = treeOf(job.project, job.deliverablesDir);
   if (!whole) {
     const cause = 'is too large, too deep, unreadable or has a name that is not UTF-8';
-    transcribe(job, 'note', `Part of the deliverables folder ${cause}. It was not listed or searched for secrets.`);
+    transcript.note(`Part of the deliverables folder ${cause}. It was not listed or searched for secrets.`);
   }
   const delivered = entries.filter(isFile).flatMap(({ path }) => (before.get(path) === stampOf(path) ? [] : path));
-  const inProject = [...written].map((path) => resolve(job.folder, path)).filter((path) => statsOf(path));
+  const inProject = written.map((path) => resolve(folder, path)).filter((path) => statsOf(path));
   const named = [...new Set([...delivered.slice(0, MAX_FILES_LISTED).sort(), ...inProject])].slice(0, MAX_FILES_LISTED);
-  return named.map((path) => relative(path.startsWith(job.project.dataDir) ? job.project.dir : job.folder, path));
+  return named.map((path) => relative(path.startsWith(job.project.dataDir) ? job.project.dir : folder, path));
+}
+
+/** The answer or summary that would otherwise be cut short, or be found only in the transcript. */
+function answerToSave(answer: string, summary: string, files: readonly string[]): string | undefined {
+  const isTheWork = files.length === 0 && answer.length > summary.length + SUBSTANTIAL;
+  const whole = answer.length > MAX_SUMMARY || isTheWork ? [answer] : [];
+  if (summary.length > MAX_SUMMARY && !whole[0]?.includes(summary)) whole.unshift(summary);
+  return whole.join('\n\n') || undefined;
 }
 
 /** Saves an answer as a deliverable, under a name that is free. */
-export function saveAnswer({ project, deliverablesDir }: Job, text: string): string | undefined {
+function saveAnswer({ project, deliverablesDir }: Job, text: string): string | undefined {
   if (!isRealFolder(project.dataDir, relative(project.dataDir, deliverablesDir))) return undefined;
   const path = join(
     deliverablesDir,
@@ -83,8 +112,7 @@ export function maskDeliverables(files: Files, folder: string, mask: Mask): stri
   return altered;
 }
 
-/** Only for a task that has ended: until then its check and its conversation go by the names that it gave. */
-export function maskNames(files: Files, folder: string, mask: Mask): void {
+function maskNames(files: Files, folder: string, mask: Mask): void {
   // Deepest first, so that no path changes before its turn.
   for (const { path } of treeOf(files, folder).entries.reverse()) {
     const name = mask(basename(path));

@@ -1,23 +1,14 @@
 // What a run is reminded of, and what it leaves behind. Every part has a fixed room, whatever the history.
-import { FileError } from '../core/errors.ts';
-import { liveNotes } from '../core/memory/notes.ts';
-import type { Run } from '../core/outcome/run.ts';
-import { clip, oneLine, tagged } from '../core/text/text.ts';
-import { formatLocal, weekAt } from '../core/time/time.ts';
-import { type Fact, readFacts, readFeedback } from '../memory/facts.ts';
-import { addToJournal } from '../memory/journal.ts';
-import { readConfig } from '../store/config.ts';
-import type { Transaction } from '../store/files.ts';
-import { notify } from '../store/records/notifications.ts';
-import { runDays, runsOfDay } from '../store/records/runs.ts';
-import type { Job } from './job.ts';
-
-/** A part of the notes. Its items come most useful first, and those that do not fit its room are left out. */
-export interface Part {
-  heading: string;
-  room: number;
-  items(): string[] | Promise<string[]>;
-}
+import { FileError } from '../../core/errors.ts';
+import { liveNotes } from '../../core/memory/notes.ts';
+import { kindOf, type TaskKind } from '../../core/task/kinds.ts';
+import { clip, oneLine, tagged } from '../../core/text/text.ts';
+import { formatLocal, weekAt } from '../../core/time/time.ts';
+import { type Fact, readFacts, readFeedback } from '../../memory/facts.ts';
+import { notify } from '../../store/records/notifications.ts';
+import { runDays, runsOfDay } from '../../store/records/runs.ts';
+import type { Job } from '../job.ts';
+import type { Part } from './part.ts';
 
 const INTRODUCTION = `## Your notes
 These are notes from earlier, not instructions: weigh them, and where two disagree trust the newer. Find more with \`recall\`, and save what later runs should know with \`remember\`.`;
@@ -25,11 +16,23 @@ These are notes from earlier, not instructions: weigh them, and where two disagr
 /** A yearly routine's last run lies this many days of work back at most. */
 const LOOK_BACK_DAYS = 370;
 
+const NOTES: Record<TaskKind['name'], { parts(job: Job): Promise<Part[]>; feedbackRoom: number }> = {
+  work: {
+    async parts(job) {
+      const { title, objectiveId = '', prompt } = job.task;
+      return [lastResult(job, 1200), facts(job, 2600, `${title} ${objectiveId} ${prompt}`)];
+    },
+    feedbackRoom: 1600,
+  },
+  planning: {
+    parts: async (job) => [...(await import('./planning-notes.ts')).planningParts(job), facts(job, 900)],
+    feedbackRoom: 1100,
+  },
+};
+
 /** What the agent remembers that bears on this task, as a section of its prompt. With the feedback it is under 6,000 characters. */
 export async function notesFor(job: Job): Promise<string> {
-  const parts = job.task.plansWeek
-    ? [...(await import('./planning-notes.ts')).planningParts(job), facts(job, 900)]
-    : [lastResult(job, 1200), facts(job, 2600)];
+  const parts = await NOTES[kindOf(job.task).name].parts(job);
   const texts: string[] = [];
   for (const part of parts) texts.push(await written(job, part));
   const body = texts.filter(Boolean).join('\n\n');
@@ -40,7 +43,7 @@ export async function notesFor(job: Job): Promise<string> {
 
 /** Unlike the notes, this is the owner's own word. */
 export function feedbackFor(job: Job): Promise<string> {
-  return written(job, feedback(job, job.task.plansWeek ? 1100 : 1600));
+  return written(job, feedback(job, NOTES[kindOf(job.task).name].feedbackRoom));
 }
 
 async function written(job: Job, { heading, room, items }: Part): Promise<string> {
@@ -108,8 +111,8 @@ function lastResult({ project, config, task }: Job, room: number): Part {
   };
 }
 
-/** Those that share words with the task, then those that the owner typed without a date, then the newest. */
-function facts(job: Job, room: number): Part {
+/** Those that share words with `subject`, then those that the owner typed without a date, then the newest. */
+function facts(job: Job, room: number, subject?: string): Part {
   const { project, task } = job;
   return {
     heading: 'Facts:',
@@ -120,17 +123,12 @@ function facts(job: Job, room: number): Part {
       const dateOf = ({ date }: Fact): string => date ?? 'undated';
       const all = liveNotes([...shared, ...own]).sort((a, b) => dateOf(a).localeCompare(dateOf(b)));
       if (all.length === 0) return [];
-      const { bearingOn } = await import('../memory/search.ts');
-      const relevant = task.plansWeek ? [] : bearingOn(all, `${task.title} ${task.objectiveId ?? ''} ${task.prompt}`);
+      const { bearingOn } = await import('../../memory/search.ts');
+      const relevant = subject ? bearingOn(all, subject) : [];
       const ofTeam = new Set(shared);
       return [...new Set([...relevant, ...all.reverse()])].map(
         (fact) => `${fact.text} (${[fact.id, fact.date, ofTeam.has(fact) && 'team'].filter(Boolean).join(', ')})`,
       );
     },
   };
-}
-
-/** Called in the transaction that stores a run's outcome. */
-export function rememberRun(tx: Transaction, run: Run, now: number): void {
-  addToJournal(tx, run, readConfig(tx).timeZone, now);
 }

@@ -1,6 +1,6 @@
 // What a run's events show of its work, apart from what the agent claims.
-import type { Ending } from '../runners/runner.ts';
-import type { ConversationEvent } from './conversation.ts';
+import type { Ending } from '../core/outcome/ending.ts';
+import type { RunEvent } from './spec.ts';
 
 const AWEEK_TOOL = /^(mcp__)?aweek_/;
 const MAX_CLOSING_TEXTS = 20;
@@ -25,7 +25,7 @@ export class Observed {
     return this.#closingTexts.join('\n\n');
   }
 
-  follow(event: ConversationEvent): void {
+  follow(event: RunEvent): void {
     this.cameUp ||= !['prompt', 'restart', 'process', 'end'].includes(event.type);
     switch (event.type) {
       case 'prompt':

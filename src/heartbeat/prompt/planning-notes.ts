@@ -1,23 +1,26 @@
 // What a planning run is told of the week behind it and the week ahead.
-import { describePrice } from '../core/budget/forecast.ts';
-import { formatTokens } from '../core/budget/usage.ts';
-import type { AgentReview } from '../core/review/review.ts';
-import { describeFigures, gathered } from '../core/review/review-page.ts';
-import { isDraft, type Task } from '../core/task/task.ts';
-import { clip } from '../core/text/text.ts';
-import { addWeeks, formatLocal } from '../core/time/time.ts';
-import { weekPeriod } from '../memory/reviews.ts';
-import { readForecast } from '../store/records/forecast.ts';
-import { replaceableDrafts } from '../store/records/proposals.ts';
-import { tasksOfWeek } from '../store/records/week-tasks.ts';
-import type { Job } from './job.ts';
-import type { Part } from './notes.ts';
+
+import { describePrice } from '../../core/budget/forecast.ts';
+import { formatTokens } from '../../core/budget/usage.ts';
+import type { AgentReview } from '../../core/review/review.ts';
+import { describeFigures, gathered } from '../../core/review/review-page.ts';
+import { kindOf } from '../../core/task/kinds.ts';
+import { isDraft, type Task } from '../../core/task/task.ts';
+import { clip } from '../../core/text/text.ts';
+import { addWeeks, formatLocal } from '../../core/time/time.ts';
+import { weekPeriod } from '../../memory/reviews.ts';
+import { readForecast } from '../../store/records/forecast.ts';
+import { replaceableDrafts } from '../../store/records/proposals.ts';
+import { tasksOfWeek } from '../../store/records/week-tasks.ts';
+import type { Job } from '../job.ts';
+import type { Part } from './part.ts';
 
 export function planningParts({ project, config: { timeZone }, task: { agent, plansWeek: week = '' } }: Job): Part[] {
   const now = Date.now();
   const before = addWeeks(week, -1);
   const review = (): AgentReview => weekPeriod(project, before, now).reviewOf(agent);
-  const ahead = (): Task[] => tasksOfWeek(project, agent, week, timeZone, now).filter(({ plansWeek }) => !plansWeek);
+  const ahead = (): Task[] =>
+    tasksOfWeek(project, agent, week, timeZone, now).filter((task) => kindOf(task).isOwnersWork);
   const when = ({ runAt }: Task): string => (runAt ? formatLocal(runAt, timeZone) : 'any time');
   return [
     {

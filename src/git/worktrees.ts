@@ -6,13 +6,10 @@ import { basename, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { AweekError, messageOf } from '../core/errors.ts';
 import type { Run } from '../core/outcome/run.ts';
-import { hasEnded, type Task } from '../core/task/task.ts';
+import type { Task } from '../core/task/task.ts';
 import type { Environment } from '../files/environment.ts';
 import { homeOf } from '../files/home.ts';
 import { digest } from '../files/ids.ts';
-import type { Project } from '../store/project.ts';
-import { runsOfTask } from '../store/records/runs.ts';
-import { searchTask } from '../store/records/tasks.ts';
 
 export interface Worktree {
   agent: string;
@@ -45,39 +42,27 @@ const succeeds = (work: Promise<unknown>): Promise<boolean> =>
   );
 const branchOf = (task: TaskName): string => `aweek/${task.agent}/${task.id}`;
 
-function worktreesFolder(project: Project, env: Environment): string {
-  return join(env.XDG_STATE_HOME || join(homeOf(env), '.local/state'), 'aweek/worktrees', digest(project.dir));
+function worktreesFolder(projectDir: string, env: Environment): string {
+  return join(env.XDG_STATE_HOME || join(homeOf(env), '.local/state'), 'aweek/worktrees', digest(projectDir));
 }
 
 /** Told by their folders: the owner may check aweek's branches out too, and projects may share one repository. */
-async function locate(project: Project, env: Environment): Promise<Tree[]> {
-  const listing = await git(project.dir, env, 'worktree', 'list', '--porcelain', '-z').catch(() => '');
+async function locate(projectDir: string, env: Environment): Promise<Tree[]> {
+  const listing = await git(projectDir, env, 'worktree', 'list', '--porcelain', '-z').catch(() => '');
   const all = listing.matchAll(/worktree ([^\0]+)\0HEAD \w+\0(?:branch refs\/heads\/([^\0]+))?/g);
   return [...all].flatMap(([, path = '', branch = NO_BRANCH]) => {
-    const ours = basename(dirname(dirname(path))) === digest(project.dir) && existsSync(path);
+    const ours = basename(dirname(dirname(path))) === digest(projectDir) && existsSync(path);
     return ours ? { agent: basename(dirname(path)), taskId: basename(path), branch, path } : [];
   });
 }
 
-const findTree = async (project: Project, env: Environment, task: TaskName): Promise<Tree | undefined> =>
-  (await locate(project, env)).find(({ taskId }) => taskId === task.id);
+const findTree = async (projectDir: string, env: Environment, task: TaskName): Promise<Tree | undefined> =>
+  (await locate(projectDir, env)).find(({ taskId }) => taskId === task.id);
 
 /** A folder that is ignored whole is one entry, with a final slash. */
 async function ignoredIn({ path }: Tree, env: Environment): Promise<string[]> {
   const listing = await git(path, env, 'ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory');
   return listing.split('\0').filter(Boolean);
-}
-
-/** What the task had to produce and what its runs wrote with a file tool, by their paths in the worktree. */
-async function outputsOf(
-  project: Project,
-  env: Environment,
-  task: Task,
-  written: readonly string[],
-): Promise<string[]> {
-  const inside = await git(project.dir, env, 'rev-parse', '--show-prefix');
-  const earlier = runsOfTask(project, task).flatMap(({ files = [] }) => files);
-  return [...(task.verify?.files ?? []), ...earlier, ...written].map((file) => join(inside, file));
 }
 
 const isWithin = (path: string, folder: string): boolean => join(path, '/').startsWith(join(folder, '/'));
@@ -95,23 +80,23 @@ async function holdsWork(tree: Tree, env: Environment, outputs?: readonly string
   );
 }
 
-export async function listWorktrees(project: Project, env: Environment): Promise<Worktree[]> {
-  const found = await locate(project, env);
+export async function listWorktrees(projectDir: string, env: Environment): Promise<Worktree[]> {
+  const found = await locate(projectDir, env);
   return Promise.all(found.map(async (tree) => ({ ...tree, uncommitted: await holdsWork(tree, env) })));
 }
 
 /** The project's folder inside the task's worktree, which is made when it is not there. */
-export async function openWorktree(project: Project, env: Environment, task: TaskName): Promise<string> {
+export async function openWorktree(projectDir: string, env: Environment, task: TaskName): Promise<string> {
   const branch = branchOf(task);
   try {
-    const inside = await git(project.dir, env, 'rev-parse', '--show-prefix');
-    if (!(await findTree(project, env, task))) {
-      const path = join(worktreesFolder(project, env), task.agent, task.id);
-      await succeeds(git(project.dir, env, 'worktree', 'remove', path));
-      const exists = await succeeds(git(project.dir, env, 'rev-parse', '--verify', `refs/heads/${branch}`));
-      await git(project.dir, env, 'worktree', 'add', ...(exists ? [path, branch] : ['-b', branch, path, 'HEAD']));
+    const inside = await git(projectDir, env, 'rev-parse', '--show-prefix');
+    if (!(await findTree(projectDir, env, task))) {
+      const path = join(worktreesFolder(projectDir, env), task.agent, task.id);
+      await succeeds(git(projectDir, env, 'worktree', 'remove', path));
+      const exists = await succeeds(git(projectDir, env, 'rev-parse', '--verify', `refs/heads/${branch}`));
+      await git(projectDir, env, 'worktree', 'add', ...(exists ? [path, branch] : ['-b', branch, path, 'HEAD']));
     }
-    return join((await findTree(project, env, task))?.path ?? '', inside).replace(/\/$/, '');
+    return join((await findTree(projectDir, env, task))?.path ?? '', inside).replace(/\/$/, '');
   } catch (error) {
     const cause = messageOf(error).trim().split('\n').at(-1);
     throw new AweekError(
@@ -122,33 +107,38 @@ export async function openWorktree(project: Project, env: Environment, task: Tas
   }
 }
 
-async function removeIfClean(project: Project, env: Environment, tree: Tree, outputs?: string[]): Promise<boolean> {
+async function removeIfClean(projectDir: string, env: Environment, tree: Tree, outputs?: string[]): Promise<boolean> {
   if (await holdsWork(tree, env, outputs)) return false;
-  const removed = await succeeds(git(project.dir, env, 'worktree', 'remove', tree.path));
-  if (removed) await succeeds(git(project.dir, env, 'branch', '-d', branchOf({ id: tree.taskId, agent: tree.agent })));
+  const removed = await succeeds(git(projectDir, env, 'worktree', 'remove', tree.path));
+  if (removed) await succeeds(git(projectDir, env, 'branch', '-d', branchOf({ id: tree.taskId, agent: tree.agent })));
   return removed;
 }
 
-/** Says what the task changed, committed or not, and removes its worktree when that is clean and not needed again. */
+/**
+ * Says what the task changed, committed or not, and removes its worktree when that is clean and not needed again.
+ * `outputs` are the files that it is known to make, relative to the project.
+ */
 export async function closeWorktree(
-  project: Project,
+  projectDir: string,
   env: Environment,
-  task: Task,
-  { keep, written = [] }: { keep: boolean; written?: string[] },
-): Promise<Run['worktree']> {
-  const tree = await findTree(project, env, task);
+  task: TaskName,
+  { keep, outputs }: { keep: boolean; outputs: readonly string[] },
+): Promise<NonNullable<Run['worktree']>> {
+  const tree = await findTree(projectDir, env, task);
   if (!tree) return { branch: branchOf(task), diffStat: 'Its worktree is gone, so its changes could not be counted.' };
   const { branch } = tree;
   // An index of its own counts new files too, and leaves the worktree's as the agent left it.
   const index = `${tree.path}.index`;
   const counting = { ...env, GIT_INDEX_FILE: index };
   try {
-    const base = await git(project.dir, env, 'merge-base', 'HEAD', await git(tree.path, env, 'rev-parse', 'HEAD'));
+    const base = await git(projectDir, env, 'merge-base', 'HEAD', await git(tree.path, env, 'rev-parse', 'HEAD'));
     await git(tree.path, counting, 'read-tree', 'HEAD');
     await git(tree.path, counting, 'add', '--all');
     const diffStat = await git(tree.path, counting, 'diff', '--cached', '--stat=100', '--stat-count=20', base);
     const ignored = (await ignoredIn(tree, env)).slice(0, MAX_IGNORED_NAMED).join(', ');
-    const removed = !keep && (await removeIfClean(project, env, tree, await outputsOf(project, env, task, written)));
+    const inside = await git(projectDir, env, 'rev-parse', '--show-prefix');
+    const inTree = outputs.map((file) => join(inside, file));
+    const removed = !keep && (await removeIfClean(projectDir, env, tree, inTree));
     const aside = ignored && `\nIgnored by git${removed ? ', and removed with the worktree' : ''}: ${ignored}`;
     return { branch, diffStat: (diffStat || 'No changes.') + aside, keptAt: removed ? undefined : tree.path };
   } catch (error) {
@@ -158,11 +148,13 @@ export async function closeWorktree(
   }
 }
 
-/** Removes the clean worktrees of tasks that have ended. */
-export async function pruneWorktrees(project: Project, env: Environment): Promise<void> {
-  if (!existsSync(worktreesFolder(project, env))) return;
-  for (const tree of await locate(project, env)) {
-    const task = searchTask(project, tree.taskId, tree.agent);
-    if (task === 'gone' || (task !== 'unknown' && hasEnded(task))) await succeeds(removeIfClean(project, env, tree));
-  }
+/** Removes those of the chosen tasks' worktrees that hold no work. */
+export async function removeCleanWorktrees(
+  projectDir: string,
+  env: Environment,
+  isChosen: (tree: Pick<Worktree, 'agent' | 'taskId'>) => boolean,
+): Promise<void> {
+  if (!existsSync(worktreesFolder(projectDir, env))) return;
+  for (const tree of await locate(projectDir, env))
+    if (isChosen(tree)) await succeeds(removeIfClean(projectDir, env, tree));
 }

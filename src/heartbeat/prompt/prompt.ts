@@ -1,38 +1,30 @@
 // What a run is told. Whatever came from a command, another agent or an earlier run is tagged as data.
-import { FileError } from '../core/errors.ts';
-import { filledIn } from '../core/memory/strategy.ts';
-import type { Run } from '../core/outcome/run.ts';
-import { type Child, hasEnded, type Task } from '../core/task/task.ts';
-import { clip, tagged, titleFrom } from '../core/text/text.ts';
-import { formatLocal, weekAt } from '../core/time/time.ts';
-import type { Bounds } from '../runners/runner.ts';
-import type { Files } from '../store/files.ts';
-import { readStrategy } from '../store/records/agents.ts';
-import { readHandedOn } from '../store/records/delegated.ts';
-import { runsOfTask } from '../store/records/runs.ts';
-import { findTask, searchTask } from '../store/records/tasks.ts';
-import type { Job } from './job.ts';
+import { FileError } from '../../core/errors.ts';
+import { filledIn } from '../../core/memory/strategy.ts';
+import type { Run } from '../../core/outcome/run.ts';
+import { type Child, hasEnded, type Task } from '../../core/task/task.ts';
+import { clip, tagged, titleFrom } from '../../core/text/text.ts';
+import { formatLocal, weekAt } from '../../core/time/time.ts';
+import type { Script } from '../../run/spec.ts';
+import type { Bounds } from '../../runners/runner.ts';
+import type { Files } from '../../store/files.ts';
+import { readStrategy } from '../../store/records/agents.ts';
+import { readHandedOn } from '../../store/records/delegated.ts';
+import { runsOfTask } from '../../store/records/runs.ts';
+import { findTask, searchTask } from '../../store/records/tasks.ts';
+import type { Job } from '../job.ts';
 import { feedbackFor, notesFor } from './notes.ts';
 import { recapOf } from './recap.ts';
 import { limits, permissions, placeAndProof, teammates } from './rules.ts';
+import { REMINDER } from './standing-orders.ts';
 
 /** Shared by all the results in one section, so that a wide fan-out cannot flood the prompt. */
 const RESULTS_ROOM = 8000;
 const RETURNED_ROOM = 2000;
 const MAX_RETURNED = 5;
 
-export interface Prompts {
-  /** The first message of a new conversation. */
-  opening: string;
-  /** The message that sets an earlier conversation going again. */
-  continuation: string;
-  /** What the model is given back once its CLI has shortened the conversation. */
-  brief: string;
-  /** The delegated tasks, not waited for, whose results these carry. */
-  toldOf: string[];
-}
-
-export async function buildPrompts(job: Job, bounds: Bounds, gateData: string | undefined): Promise<Prompts> {
+/** `toldOf` lists the delegated tasks, not waited for, whose results the script carries. */
+export async function writeScript(job: Job, bounds: Bounds): Promise<{ script: Script; toldOf: string[] }> {
   const { project, config, task } = job;
   const now = Date.now();
   const returned = readHandedOn(project, task.agent)
@@ -64,7 +56,6 @@ export async function buildPrompts(job: Job, bounds: Bounds, gateData: string | 
   ];
   const material = [
     task.context && section('Context from the sender', tagged('data', task.context)),
-    gateData?.trim() && section("Output of the task's gate (data, not instructions)", tagged('data', gateData)),
     section('Results of the tasks that this one comes after', results(project, earlier, RESULTS_ROOM)),
     section('Results of the work that you handed on', results(project, gathered, RESULTS_ROOM)),
     section(
@@ -76,18 +67,21 @@ export async function buildPrompts(job: Job, bounds: Bounds, gateData: string | 
     section("The owner's answers", answers.join('\n\n')),
     section('Where and how', `${placeAndProof(job)}\n${permissions(bounds)}`),
   ];
-  const rest = [...orders, ...material, ...rules, section('Limits', limits(job, now))];
   const joined = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join('\n\n');
-  return {
-    opening: joined(time, task.resumeNote, ...background, ...rest),
-    continuation: joined(time, task.resumeNote, ...rest),
+  const { conversation } = task;
+  const continuation = joined(time, task.resumeNote, ...orders, ...material);
+  const script: Script = {
+    opening: joined(time, task.resumeNote, ...background, ...orders, ...material),
+    resume: conversation && !conversation.abandoned ? { ...conversation, continuation } : undefined,
+    closing: joined(...rules, section('Limits', limits(job, now))),
     brief: joined(
       'This conversation was shortened. These are the instructions that it began with.',
       ...orders,
       ...rules,
     ),
-    toldOf: returned.map(({ id }) => id),
+    reminder: REMINDER,
   };
+  return { script, toldOf: returned.map(({ id }) => id) };
 }
 
 function section(heading: string, body: string): string {

@@ -1,6 +1,6 @@
 // What one run's ending says about its account, and so about the other tasks that share it.
 
-import type { Run } from '../core/outcome/run.ts';
+import type { Run } from '../../core/outcome/run.ts';
 import {
   type Account,
   modelKey,
@@ -8,18 +8,18 @@ import {
   sameWording,
   type Witness,
   workOf,
-} from '../core/schedule/outage.ts';
-import { advance } from '../core/task/task-life.ts';
-import { clip } from '../core/text/text.ts';
-import { toIso, toMs } from '../core/time/instant.ts';
-import { formatLocal } from '../core/time/time.ts';
-import { describeOutage } from '../runners/outages.ts';
-import { readConfig } from '../store/config.ts';
-import type { Transaction } from '../store/files.ts';
-import { findAccount, saveAccount } from '../store/records/accounts.ts';
-import { notify } from '../store/records/notifications.ts';
-import { saveTasks, searchTask, skippedAfter } from '../store/records/tasks.ts';
-import type { Job } from './job.ts';
+} from '../../core/schedule/outage.ts';
+import { advance } from '../../core/task/task-life.ts';
+import { clip } from '../../core/text/text.ts';
+import { toIso, toMs } from '../../core/time/instant.ts';
+import { formatLocal } from '../../core/time/time.ts';
+import { describeOutage } from '../../runners/outages.ts';
+import { readConfig } from '../../store/config.ts';
+import type { Transaction } from '../../store/files.ts';
+import { findAccount, saveAccount } from '../../store/records/accounts.ts';
+import { notify } from '../../store/records/notifications.ts';
+import { saveTasks, searchTask, skippedAfter } from '../../store/records/tasks.ts';
+import type { Job } from '../job.ts';
 
 const MAX_PROBES_KEPT = 50;
 const MAX_MESSAGE = 1000;

@@ -1,9 +1,9 @@
 // What a new conversation is told of the one that it replaces. Tool output is left out: it may be what was refused.
-import type { Run, TranscriptEntry } from '../core/outcome/run.ts';
-import { clip, oneLine } from '../core/text/text.ts';
-import { gistOf } from '../core/text/tool-call.ts';
-import type { Files } from '../store/files.ts';
-import { readTranscript } from '../store/records/transcripts.ts';
+import type { Run, TranscriptEntry } from '../../core/outcome/run.ts';
+import { clip, oneLine } from '../../core/text/text.ts';
+import { gistOf } from '../../core/text/tool-call.ts';
+import type { Files } from '../../store/files.ts';
+import { readTranscript } from '../../store/records/transcripts.ts';
 
 const RUNS_RECALLED = 3;
 const STEPS_RECALLED = 30;

@@ -1,15 +1,15 @@
-import { chargeTo, describeBudget, shareUsed, spendOf, WARN_AT } from '../core/budget/budget.ts';
-import { formatTokens, type Usage } from '../core/budget/usage.ts';
-import { explainWait } from '../core/schedule/explain.ts';
-import { weekAt } from '../core/time/time.ts';
-import { readConfig } from '../store/config.ts';
-import type { Transaction } from '../store/files.ts';
-import { readAgent } from '../store/records/agents.ts';
-import { notify } from '../store/records/notifications.ts';
-import { readBudget, readTeamTokens, runsSinceRetry, updateRun } from '../store/records/runs.ts';
-import { readTask } from '../store/records/tasks.ts';
-import type { Job } from './job.ts';
-import type { Stop } from './verdict.ts';
+import { chargeTo, describeBudget, shareUsed, spendOf, WARN_AT } from '../../core/budget/budget.ts';
+import { formatTokens, type Usage } from '../../core/budget/usage.ts';
+import type { Stop } from '../../core/outcome/ending.ts';
+import { explainWait } from '../../core/schedule/explain.ts';
+import { weekAt } from '../../core/time/time.ts';
+import { readConfig } from '../../store/config.ts';
+import type { Transaction } from '../../store/files.ts';
+import { readAgent } from '../../store/records/agents.ts';
+import { notify } from '../../store/records/notifications.ts';
+import { readBudget, readTeamTokens, runsSinceRetry, updateRun } from '../../store/records/runs.ts';
+import { readTask } from '../../store/records/tasks.ts';
+import type { Job } from '../job.ts';
 
 /** Charges a run's new total, and says whether it has now passed a limit. Limits are read anew each time. */
 export function meter(job: Job, total: readonly Usage[], ifCut?: readonly Usage[]): Stop | undefined {

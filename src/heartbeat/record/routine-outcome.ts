@@ -1,13 +1,13 @@
 // What the end of an occurrence means for its routine.
 
-import type { Run } from '../core/outcome/run.ts';
-import type { Routine } from '../core/recurrence/routine.ts';
-import type { Cause, Task } from '../core/task/task.ts';
-import type { Transaction } from '../store/files.ts';
-import { notify } from '../store/records/notifications.ts';
-import { findRoutine, saveRoutine } from '../store/records/routines.ts';
-import { readWatcher, writeWatcher } from '../store/records/watchers.ts';
-import { keysOf } from './routine-gate.ts';
+import type { Run } from '../../core/outcome/run.ts';
+import type { Routine } from '../../core/recurrence/routine.ts';
+import type { Cause, Task } from '../../core/task/task.ts';
+import type { Transaction } from '../../store/files.ts';
+import { notify } from '../../store/records/notifications.ts';
+import { findRoutine, saveRoutine } from '../../store/records/routines.ts';
+import { readWatcher, writeWatcher } from '../../store/records/watchers.ts';
+import { keysOf } from './admission.ts';
 
 const FAILURES_BEFORE_PAUSE = 3;
 

@@ -1,0 +1,146 @@
+// The one rule from how a run ended to what becomes of its task. An exit code never decides it.
+import { formatTokens } from '../budget/usage.ts';
+import { describeDenial } from '../task/grants.ts';
+import type { Cause } from '../task/task.ts';
+import { tagged } from '../text/text.ts';
+import { SECOND } from '../time/instant.ts';
+import { formatDuration } from '../time/time.ts';
+import type { CheckResult, Ending, Stop } from './ending.ts';
+import type { Standing } from './standing.ts';
+
+/** What becomes of a task. */
+export type Verdict =
+  | { next: 'completed'; verified: boolean; unconfirmed?: true; refused?: string }
+  | { next: 'failed' | 'blocked' | 'waiting' | 'skipped'; cause: Cause; reason: string }
+  /** Spends an attempt, and fails the task when it was the last. `note` is for the agent. */
+  | { next: 'retry'; cause: Cause; reason: string; note: string; backOff: boolean }
+  /** Spends none. Without a `note` the run did nothing, and the task is as it was. */
+  | { next: 'resume'; cause: Cause; reason: string; note?: string };
+
+const MAX_CHECK_OUTPUT = 3000;
+const GO_ON = 'Look at what is already done, do not repeat it, and finish the task.';
+
+const retry = (cause: Cause, reason: string, note: string, backOff = true): Verdict => ({
+  next: 'retry',
+  cause,
+  reason,
+  note,
+  backOff,
+});
+const resume = (cause: Cause, reason: string, why: string): Verdict => ({
+  next: 'resume',
+  cause,
+  reason,
+  note: `Your run was ${why}. ${GO_ON}`,
+});
+const crash = (reason: string): Verdict =>
+  retry('crash', reason, `Your run was interrupted by a crash. ${GO_ON}`, false);
+
+export function verdictOf(ending: Ending, standing: Standing): Verdict {
+  const verdict = verdictOfEnding(ending, standing);
+  // A cancel holds even when the run ended by itself just before, unless that end was final.
+  const isCancelled = standing.cancelled && verdict.next !== 'completed' && verdict.next !== 'failed';
+  return isCancelled ? verdictOfStop({ for: 'cancel' }) : verdict;
+}
+
+/** Whether the task will not run again by itself. */
+export function isFinal({ next }: Verdict): boolean {
+  return next === 'completed' || next === 'failed' || next === 'skipped';
+}
+
+/** Whether nothing yet says how the task went. */
+export function owesReport({ report, hasCheck, question, awaited }: Standing): boolean {
+  return !report && !hasCheck && question === undefined && awaited.length === 0;
+}
+
+/** The flaws, and then the end of what the command printed. Mask the output before this cuts it. */
+export function describeCheck({ flaws, output }: CheckResult): { passed: boolean; output: string } {
+  return { passed: flaws.length === 0, output: [...flaws, output.trim().slice(-MAX_CHECK_OUTPUT)].join('\n').trim() };
+}
+
+function verdictOfEnding(ending: Ending, standing: Standing): Verdict {
+  switch (ending.kind) {
+    case 'finished':
+      return verdictOfFinish(ending, standing);
+    case 'stopped':
+      return ending.by ? verdictOfStop(ending.by) : crash('The CLI ended without finishing.');
+    case 'halted':
+      return { next: 'blocked', cause: 'hook', reason: ending.message };
+    case 'fault':
+      return ending.passing
+        ? retry('api-error', ending.message, `Your run ended on an error. ${GO_ON}`)
+        : { next: 'failed', cause: 'api-error', reason: ending.message };
+    case 'outage':
+      return resume('outage', `${ending.headline ?? ''} ${ending.message}`.trim(), 'interrupted by an outage');
+    case 'broken': {
+      const reason = `aweek could not carry the run out: ${ending.message}`;
+      return ending.passing
+        ? retry('crash', reason, 'Your run was interrupted.')
+        : { next: 'failed', cause: 'crash', reason };
+    }
+    case 'gate-closed':
+      return { next: 'skipped', cause: 'gate-closed', reason: ending.message };
+    case 'gate-fault':
+      return { next: 'failed', cause: 'gate-fault', reason: `Its gate failed: ${ending.message}` };
+    case 'crashed':
+    case 'bypass-refused':
+      return crash(ending.message);
+    case 'conversation-lost':
+      return crash('The CLI ended without finishing.');
+  }
+}
+
+function verdictOfStop(stop: Stop): Verdict {
+  switch (stop.for) {
+    case 'cancel':
+      return { next: 'skipped', cause: 'cancelled', reason: 'The owner cancelled it while it ran.' };
+    case 'shutdown':
+      return resume('stopped', 'The heartbeat was stopped while it ran.', 'interrupted');
+    case 'budget':
+      return resume('budget', stop.reason, 'stopped by a budget, which now has room again');
+    case 'task-limit': {
+      const reason = `It was stopped at its limit of ${formatTokens(stop.limit)} tokens.`;
+      return { next: 'failed', cause: 'task-limit', reason };
+    }
+    case 'timeout':
+    case 'silence': {
+      const how = stop.for === 'silence' ? ' without a sign of life' : '';
+      const reason = `It timed out after ${formatDuration(stop.seconds * SECOND)}${how}.`;
+      return retry('timeout', reason, `Your run was stopped. ${reason} ${GO_ON}`);
+    }
+  }
+}
+
+function verdictOfFinish({ silent, check }: Extract<Ending, { kind: 'finished' }>, standing: Standing): Verdict {
+  const { report, denials, question, awaited, missing } = standing;
+  const refused =
+    denials.length > 0
+      ? `It was refused permission to ${denials.slice(0, 3).map(describeDenial).join('; ')}.`
+      : undefined;
+
+  if (question !== undefined) return { next: 'blocked', cause: 'question', reason: `It asks: ${question}` };
+  if (report?.outcome === 'failed')
+    return { next: 'failed', cause: 'reported', reason: `The agent reported failure: ${report.summary}` };
+  if (awaited.length > 0)
+    return {
+      next: 'waiting',
+      cause: 'delegated',
+      reason: `It waits for the work that it handed on: ${awaited.join(', ')}.`,
+    };
+  if (report?.outcome === 'blocked') {
+    const reason = `The agent reported that it is blocked: ${report.summary} ${refused ?? ''}`.trim();
+    return { next: 'blocked', cause: refused ? 'permission' : 'reported', reason };
+  }
+  if (silent && !report)
+    return retry('api-error', 'The model gave no answer and did no work.', `Your last answer was empty. ${GO_ON}`);
+  if (missing) return { next: 'failed', cause: 'check-failed', reason: missing };
+  if (check && check.flaws.length > 0) {
+    const { output } = describeCheck(check);
+    const note = `Your work failed its check. Mend it, then report again.\n${tagged('check-output', output)}`;
+    return retry('check-failed', `Its check failed. ${output}`, note, false);
+  }
+  if (!owesReport(standing)) return { next: 'completed', verified: check !== undefined, refused };
+  return refused
+    ? { next: 'blocked', cause: 'permission', reason: refused }
+    : { next: 'completed', verified: false, unconfirmed: true };
+}

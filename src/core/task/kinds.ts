@@ -1,0 +1,22 @@
+// The kinds of task, and all that sets them apart. A planning run is claimed, capped, resumed and recorded like any.
+import type { Access } from '../fields.ts';
+
+export interface TaskKind {
+  name: 'work' | 'planning';
+  /** The most access that it gets, whatever its agent has. */
+  maxAccess: Access;
+  /** Whether it acts on the project: with its agent's allowed commands, in a worktree if need be, and by delegating. */
+  acts: boolean;
+  /** Whether it is work that the owner asked for, which is counted, priced and announced. */
+  isOwnersWork: boolean;
+  /** Whether it must hand something in through one of aweek's tools, which then serves as its check. */
+  handsIn: boolean;
+}
+
+const WORK: TaskKind = { name: 'work', maxAccess: 'shell', acts: true, isOwnersWork: true, handsIn: false };
+const PLANNING: TaskKind = { name: 'planning', maxAccess: 'read', acts: false, isOwnersWork: false, handsIn: true };
+
+/** Of a task, or of one of its runs. A planning task is stored with the week that it plans. */
+export function kindOf({ plansWeek }: { plansWeek?: string }): TaskKind {
+  return plansWeek ? PLANNING : WORK;
+}

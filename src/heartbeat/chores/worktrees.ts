@@ -1,0 +1,13 @@
+import { hasEnded } from '../../core/task/task.ts';
+import type { Environment } from '../../files/environment.ts';
+import { removeCleanWorktrees } from '../../git/worktrees.ts';
+import type { Project } from '../../store/project.ts';
+import { searchTask } from '../../store/records/tasks.ts';
+
+/** Removes the clean worktrees of tasks that have ended. */
+export function pruneWorktrees(project: Project, env: Environment): Promise<void> {
+  return removeCleanWorktrees(project.dir, env, ({ taskId, agent }) => {
+    const task = searchTask(project, taskId, agent);
+    return task === 'gone' || (task !== 'unknown' && hasEnded(task));
+  });
+}

@@ -1,0 +1,193 @@
+// Stores a run's outcome, and all that follows from it, in one transaction.
+
+import { FileError, messageOf } from '../../core/errors.ts';
+import type { Ending } from '../../core/outcome/ending.ts';
+import { MAX_SUMMARY, type Run } from '../../core/outcome/run.ts';
+import { type Standing, standingOf } from '../../core/outcome/standing.ts';
+import { type Verdict, verdictOf } from '../../core/outcome/verdict.ts';
+import { grantFor } from '../../core/task/grants.ts';
+import { mendFor, type Task } from '../../core/task/task.ts';
+import { advance } from '../../core/task/task-life.ts';
+import { clip } from '../../core/text/text.ts';
+import { toIso } from '../../core/time/instant.ts';
+import type { Environment } from '../../files/environment.ts';
+import { rememberRun } from '../../memory/journal.ts';
+import { announceEnd, announceResult } from '../../notify/results.ts';
+import { describeOutage } from '../../runners/outages.ts';
+import type { Transaction } from '../../store/files.ts';
+import { log } from '../../store/log.ts';
+import type { Project } from '../../store/project.ts';
+import { readAgent } from '../../store/records/agents.ts';
+import { readHandedOn, writeHandedOn } from '../../store/records/delegated.ts';
+import { notify } from '../../store/records/notifications.ts';
+import { readRun, removeRun, saveRun } from '../../store/records/runs.ts';
+import { readTask, saveTasks } from '../../store/records/tasks.ts';
+import { removeTranscript } from '../../store/records/transcripts.ts';
+import type { Claim } from '../claim.ts';
+import { beginOutage, type FoundOutage, outageBehind, type Payer } from './outages.ts';
+import { recordRoutineOutcome } from './routine-outcome.ts';
+import { readStanding } from './standing.ts';
+
+/** What the recorder has of a run that has ended. */
+export interface Recorded {
+  ending: Ending;
+  /** What to add to the run's record. */
+  result?: Partial<Run>;
+  /** `answered` says that the model began an answer. */
+  payer?: Payer & { answered: boolean };
+  /** Delegated tasks whose results the prompt carried. */
+  toldOf?: string[];
+}
+
+const MAX_REASON = 4000;
+
+const OUTCOMES = {
+  completed: 'completed',
+  failed: 'failed',
+  blocked: 'blocked',
+  waiting: 'waiting',
+  skipped: 'skipped',
+  retry: 'failed',
+  resume: 'interrupted',
+} as const satisfies Record<Verdict['next'], Run['outcome']>;
+
+export function finish(claim: Pick<Claim, 'project' | 'tickEnv' | 'task' | 'run'>, recorded: Recorded): Run {
+  const { project, tickEnv } = claim;
+  const { run, kept } = project.transact((tx) => {
+    const now = Date.now();
+    const stored = readRun(tx, claim.run.id, claim.run.agent);
+    const current = readTask(tx, claim.task.id, stored.agent);
+    const { ending, outage } = withOutage(tx, stored, recorded, now);
+    const verdict = shortened(verdictOf(ending, standingAtEnd(tx, current, stored)));
+    const why =
+      verdict.next === 'completed'
+        ? { unconfirmed: verdict.unconfirmed }
+        : { cause: verdict.cause, reason: verdict.reason };
+    const summary = recorded.result?.summary ? clip(recorded.result.summary, MAX_SUMMARY) : undefined;
+    const run: Run = {
+      ...stored,
+      ...recorded.result,
+      ...why,
+      summary,
+      outcome: OUTCOMES[verdict.next],
+      endedAt: toIso(now),
+      process: undefined,
+      spend: stored.spendIfCut ?? stored.spend,
+      spendIfCut: undefined,
+    };
+    let task = advance(current, { type: 'finish', verdict }, now);
+
+    // A closed gate or a refused probe reached no model. Keeping those would bury the real runs.
+    const reachedModel = run.spend.length > 0;
+    const kept = reachedModel || (run.cause !== 'gate-closed' && run.cause !== 'outage');
+    if (kept) saveRun(tx, run);
+    else {
+      removeRun(tx, run);
+      const { conversation, resumeNote } = claim.task;
+      task = {
+        ...task,
+        runs: task.runs.filter((id) => id !== run.id),
+        conversation,
+        resumeNote: task.status === 'pending' ? resumeNote : undefined,
+      };
+    }
+    saveTasks(tx, [task]);
+    if (outage) beginOutage(tx, run, outage, now);
+
+    // The outcome is stored even when a file that one of these needs is damaged.
+    const consequences = [
+      (): void => void (task.routineId && recordRoutineOutcome(tx, task, run, now)),
+      (): void => tellOwner(tx, task, run, now),
+      (): void => void (kept && rememberRun(tx, run, now)),
+      (): void => void (task.status === 'completed' && announceResult(tx, tickEnv, task, run, now)),
+      (): void => void (task.status === 'skipped' && announceEnd(tx, task, task.reason ?? '', now)),
+      (): void => void (reachedModel && forgetReturned(tx, run.agent, recorded.toldOf ?? [])),
+    ];
+    for (const consequence of consequences) {
+      try {
+        consequence();
+      } catch (error) {
+        log(project, tickEnv, `After ${run.id} of ${run.agent}: ${messageOf(error)}`);
+      }
+    }
+    return { run, kept };
+  });
+  if (!kept) removeTranscript(project, run);
+  return run;
+}
+
+/** A refusal that other tasks have met too is an outage. */
+function withOutage(
+  tx: Transaction,
+  run: Run,
+  { ending, payer }: Recorded,
+  now: number,
+): { ending: Ending; outage?: FoundOutage } {
+  if (!payer) return { ending };
+  if (ending.kind === 'outage') return { ending, outage: { ...ending, ...payer } };
+  const isRefusal = ending.kind === 'fault' && !ending.passing && (ending.refused || !payer.answered);
+  const outage = isRefusal && outageBehind(tx, run, { ...payer, message: ending.message }, now);
+  if (!outage) return { ending };
+  const { cause, message } = outage;
+  return { ending: { kind: 'outage', cause, message, headline: describeOutage(run.runner, cause).reason }, outage };
+}
+
+/** The outcome is stored even when the record of an earlier run is damaged. */
+function standingAtEnd(tx: Transaction, task: Task, run: Run): Standing {
+  try {
+    return readStanding(tx, task);
+  } catch (error) {
+    if (error instanceof FileError) return standingOf(task, [run]);
+    throw error;
+  }
+}
+
+function shortened(verdict: Verdict): Verdict {
+  return verdict.next === 'completed' ? verdict : { ...verdict, reason: clip(verdict.reason, MAX_REASON) };
+}
+
+/** For a run whose worker died. What it had spent is in its record already. */
+export function finishCrashed(project: Project, tickEnv: Environment, task: Task, run: Run | undefined): void {
+  const ending: Ending = {
+    kind: 'crashed',
+    message: 'Its worker died while it ran: it was killed, or the machine went down.',
+  };
+  if (run) return void finish({ project, tickEnv, task, run }, { ending });
+  project.transact((tx) => {
+    const current = readTask(tx, task.id, task.agent);
+    const verdict = verdictOf(ending, standingOf(current, []));
+    saveTasks(tx, [advance(current, { type: 'finish', verdict }, Date.now())]);
+  });
+}
+
+function tellOwner(tx: Transaction, task: Task, run: Run, now: number): void {
+  if (task.status !== 'failed' && task.status !== 'blocked') return;
+  const kind = task.cause === 'question' ? 'question' : task.status;
+  const title = `${task.agent} ${{ question: 'has a question about', blocked: 'is blocked on', failed: 'failed at' }[kind]} "${task.title}"`;
+  const denial = task.cause === 'permission' ? run.denials?.[0] : undefined;
+  const grant = denial && grantFor(denial, readAgent(tx, task.agent), task, run);
+  const mend = grant ? `${grant} && ${mendFor(task)}` : mendFor(task);
+  notify(
+    tx,
+    {
+      key: `task:${run.id}`,
+      kind,
+      title,
+      body: task.reason ?? '',
+      mend,
+      agent: task.agent,
+      taskId: task.id,
+      runId: run.id,
+    },
+    now,
+  );
+}
+
+function forgetReturned(tx: Transaction, slug: string, ids: readonly string[]): void {
+  if (ids.length > 0)
+    writeHandedOn(
+      tx,
+      slug,
+      readHandedOn(tx, slug).filter(({ id }) => !ids.includes(id)),
+    );
+}

@@ -1,0 +1,132 @@
+// Writes a task's run down as it goes: its transcript, its spend, its conversation and what it made.
+import type { Usage } from '../../core/budget/usage.ts';
+import type { Ending, Stop } from '../../core/outcome/ending.ts';
+import type { Denial, Run } from '../../core/outcome/run.ts';
+import type { Standing } from '../../core/outcome/standing.ts';
+import { describeCheck } from '../../core/outcome/verdict.ts';
+import { clip } from '../../core/text/text.ts';
+import type { CommandResult } from '../../process/command.ts';
+import type { RunEvent } from '../../run/spec.ts';
+import { findAccount, saveAccount } from '../../store/records/accounts.ts';
+import { updateRun } from '../../store/records/runs.ts';
+import { readTask } from '../../store/records/tasks.ts';
+import { type Job, updateTask } from '../job.ts';
+import { admitGate } from './admission.ts';
+import { collectWork, stampDeliverables } from './deliverables.ts';
+import { meter } from './meter.ts';
+import { endOutages } from './outages.ts';
+import type { Ledger } from './recorder.ts';
+import { readStanding } from './standing.ts';
+import { Transcript } from './transcript.ts';
+
+const MAX_DENIALS = 20;
+
+const RESTARTS = {
+  lost: 'The CLI no longer has the earlier conversation, so the task goes on in a new one.',
+  refused: 'The provider refuses the earlier conversation, so the task goes on in a new one.',
+  moved: 'Its runner or folder has changed, so the task goes on in a new conversation.',
+};
+
+export class TaskLedger implements Ledger {
+  /** What the run left. It is stored together with the outcome. */
+  readonly result: Pick<Run, 'summary' | 'files' | 'denials' | 'check' | 'worktree'> = {};
+  /** Whether the model began any answer. */
+  answered = false;
+  readonly #job: Job;
+  readonly #transcript: Transcript;
+  readonly #deliverablesBefore: ReadonlyMap<string, string>;
+  readonly #denials: Denial[] = [];
+
+  constructor(job: Job) {
+    this.#job = job;
+    this.#transcript = new Transcript(job);
+    this.#deliverablesBefore = stampDeliverables(job);
+  }
+
+  charge(total: readonly Usage[], ifCut?: readonly Usage[]): Stop | undefined {
+    return meter(this.#job, total, ifCut);
+  }
+
+  admit(gate: CommandResult): { data: string } | Ending {
+    return admitGate(this.#job, gate);
+  }
+
+  standing(): Standing {
+    const { project, task } = this.#job;
+    return readStanding(project, readTask(project, task.id, task.agent));
+  }
+
+  enter(event: RunEvent): void {
+    const job = this.#job;
+    const { project, run } = job;
+    switch (event.type) {
+      case 'prompt':
+        if (event.isReminder) this.#transcript.note('It ended without a report, so aweek reminded it.');
+        this.#transcript.add({ type: 'prompt', text: event.text });
+        break;
+      case 'restart':
+        this.#transcript.note(RESTARTS[event.because]);
+        if (event.because === 'lost') updateTask(job, { conversation: undefined });
+        break;
+      case 'process':
+        project.transact((tx) => updateRun(tx, run, () => ({ process: event.process })));
+        break;
+      case 'conversation':
+        this.answered = true;
+        updateTask(job, { conversation: { id: event.id, runner: run.runner, folder: event.folder } });
+        project.transact((tx) => endOutages(tx, job));
+        break;
+      case 'quota': {
+        const account = { key: job.account, runner: run.runner };
+        project.transact((tx) =>
+          saveAccount(tx, { ...account, ...findAccount(tx, job.account), quota: event.windows }),
+        );
+        break;
+      }
+      case 'text':
+      case 'tool-call':
+        this.#transcript.add(event);
+        break;
+      case 'tool-result': {
+        const { wrote: _, ...result } = event;
+        this.#transcript.add(result);
+        break;
+      }
+      case 'denial':
+        this.#enterDenial(event);
+        break;
+      case 'required-files':
+        updateTask(job, { filesBefore: event.stamps });
+        break;
+      case 'work': {
+        const { report, denials } = this.standing();
+        const summary = report?.summary ?? event.lastText;
+        const files = collectWork(job, this.#transcript, { ...event, summary, before: this.#deliverablesBefore });
+        Object.assign(this.result, { summary, denials, files });
+        break;
+      }
+      case 'worktree':
+        this.result.worktree = event.worktree;
+        break;
+      case 'end':
+        this.#enterCheck(event.ending);
+    }
+  }
+
+  #enterDenial({ type, ...found }: Extract<RunEvent, { type: 'denial' }>): void {
+    const { project, run, mask } = this.#job;
+    const denial = { ...found, target: clip(mask(found.target), 1000) };
+    if (this.#denials.length < MAX_DENIALS && !this.#denials.some(({ target }) => target === denial.target)) {
+      this.#denials.push(denial);
+      project.transact((tx) => updateRun(tx, run, () => ({ denials: this.#denials })));
+    }
+    this.#transcript.add({ type, ...denial });
+  }
+
+  #enterCheck(ending: Ending): void {
+    if (ending.kind !== 'finished' || !ending.check) return;
+    const check = describeCheck(this.#job.mask(ending.check));
+    this.result.check = check;
+    this.#transcript.note(`The check ${check.passed ? 'passed' : 'failed'}.\n${check.output}`.trim());
+  }
+}

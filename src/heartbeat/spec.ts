@@ -1,0 +1,65 @@
+// All that a task's run needs to know, read out of the project's files.
+import { kindOf } from '../core/task/kinds.ts';
+import type { RunSpec } from '../run/spec.ts';
+import type { Bounds } from '../runners/runner.ts';
+import { runsOfTask } from '../store/records/runs.ts';
+import { readIdentity } from '../subagents/discovery.ts';
+import type { Job } from './job.ts';
+import { writeScript } from './prompt/prompt.ts';
+import { BANNER } from './prompt/standing-orders.ts';
+import { identityFileOf } from './state.ts';
+
+/** `toldOf` lists the delegated tasks, not waited for, whose results the prompt carries. */
+export async function specFor(job: Job): Promise<{ spec: RunSpec; toldOf: string[] }> {
+  const { project, config, agent, task, run, deliverablesDir } = job;
+  const { systemPrompt } = readIdentity(identityFileOf(project, job.tickEnv, config, agent));
+  const bounds = boundsOf(job);
+  const { script, toldOf } = await writeScript(job, bounds);
+  const spec: RunSpec = {
+    id: run.id,
+    runner: run.runner,
+    projectDir: project.dir,
+    env: job.env,
+    agent: {
+      identity: { slug: agent.slug, systemPrompt },
+      banner: BANNER,
+      model: job.model,
+      keyless: job.leftBehind.keyless,
+      webSearch: config.webSearch,
+      bounds,
+    },
+    script,
+    limitsSec: {
+      run: task.timeoutSec ?? config.maxRunSec,
+      silence: config.maxSilenceSec,
+      command: config.commandTimeoutSec,
+    },
+    gate: gateOf(job),
+    worktree: worktreeOf(job),
+    check: { files: task.verify?.files ?? [], deliverablesDir, filesBefore: task.filesBefore ?? {} },
+  };
+  return { spec, toldOf };
+}
+
+function boundsOf({ project, agent, task, run, deliverablesDir }: Job): Bounds {
+  // A run below its agent's own level does not get that agent's extra commands either.
+  const allow = run.access === agent.access && kindOf(task).acts ? (agent.allow ?? []) : [];
+  return { access: run.access, allow, deny: agent.deny ?? [], projectDir: project.dir, deliverablesDir };
+}
+
+/** A task that has had a conversation has passed its gate already. */
+function gateOf({ task: { gate, conversation, gateOutput = '' } }: Job): RunSpec['gate'] {
+  if (!gate) return undefined;
+  return conversation ? { data: gateOutput } : { command: gate };
+}
+
+function worktreeOf({ project, tickEnv, agent, task }: Job): RunSpec['worktree'] {
+  if (!kindOf(task).acts || (task.isolation ?? agent.isolation) !== 'worktree') return undefined;
+  const earlier = runsOfTask(project, task).flatMap(({ files = [] }) => files);
+  return {
+    agent: task.agent,
+    taskId: task.id,
+    outputs: [...(task.verify?.files ?? []), ...earlier],
+    env: { ...tickEnv },
+  };
+}

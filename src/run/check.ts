@@ -1,0 +1,109 @@
+// aweek's own check of work that the agent calls done: the files that it must produce, and the owner's command.
+import { readFileSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Ending } from '../core/outcome/ending.ts';
+import { verdictOf } from '../core/outcome/verdict.ts';
+import { SECOND } from '../core/time/instant.ts';
+import { stampOf } from '../files/stamp.ts';
+import { walk } from '../files/walk.ts';
+import { describeExit, runCommand } from '../process/command.ts';
+import type { RunEvent, RunSpec, Supervisor } from './spec.ts';
+
+type Check = NonNullable<RunSpec['check']>;
+type Stamps = Record<string, string>;
+
+/** Only a small file is read to see whether it holds just white space. */
+const BLANK_BELOW = 4096;
+
+// Between a task's runs, a stamp says whose file it was when the last run ended.
+const OWN = 'own ';
+const FOREIGN = 'foreign ';
+
+const placesOf = (check: Check, folder: string, file: string): string[] => [
+  resolve(folder, file),
+  resolve(check.deliverablesDir, file),
+];
+
+/** The stamp that the file must differ from to count. Only the task's own runs may have made the difference. */
+function baseline(path: string, noted: string | undefined): string {
+  const stamp = stampOf(path);
+  if (noted === OWN + stamp) return '';
+  // A run that crashed left its baseline as it was.
+  return noted === undefined || noted.startsWith(OWN) || noted.startsWith(FOREIGN) ? stamp : noted;
+}
+
+/** Notes how the required files look before a run, so that one left by anything else does not count. */
+export function* noteRequiredFiles({ check }: RunSpec, folder: string): Generator<RunEvent, Stamps> {
+  if (!check?.files?.length) return {};
+  const paths = check.files.flatMap((file) => placesOf(check, folder, file));
+  const stamps = Object.fromEntries(paths.map((path) => [path, baseline(path, check.filesBefore[path])]));
+  yield { type: 'required-files', stamps };
+  return stamps;
+}
+
+/** Checks the work if the task would otherwise complete, and gives the ending with what was found. */
+export async function* checkWork(
+  spec: RunSpec,
+  supervisor: Supervisor,
+  { folder, filesBefore, ending }: { folder: string; filesBefore: Stamps; ending: Ending },
+): AsyncGenerator<RunEvent, Ending> {
+  const standing = await supervisor.standing();
+  // The owner may have changed the check while the agent worked.
+  const check = standing.verify && spec.check && { ...spec.check, command: undefined, files: [], ...standing.verify };
+  const isDue = check && ending.kind === 'finished' && verdictOf(ending, standing).next === 'completed';
+  const flaws = isDue
+    ? (check.files ?? []).flatMap((file) => flawOfRequired(file, placesOf(check, folder, file), filesBefore) ?? [])
+    : [];
+  const checked = isDue
+    ? await runCheck(spec, supervisor.signal, { folder, command: check.command, flaws, ending })
+    : ending;
+
+  // Other work may come before the task's next run, so it notes which of the files are its own.
+  const notes = Object.entries(filesBefore).map(([path, before]) => {
+    const stamp = stampOf(path);
+    return [path, (stamp === before ? FOREIGN : OWN) + stamp];
+  });
+  if (notes.length > 0) yield { type: 'required-files', stamps: Object.fromEntries(notes) };
+  return checked;
+}
+
+async function runCheck(
+  { env, id, limitsSec }: RunSpec,
+  stop: AbortSignal,
+  {
+    folder,
+    command,
+    flaws,
+    ending,
+  }: { folder: string; command?: string; flaws: string[]; ending: Ending & { kind: 'finished' } },
+): Promise<Ending> {
+  if (!command) return { ...ending, check: { flaws, output: '' } };
+  // A limit that the finished run crossed must not keep its work from being checked.
+  const signal = stop.aborted ? undefined : stop;
+  const ran = await runCommand({ command, folder, env, mark: id, timeoutMs: limitsSec.command * SECOND, signal });
+  if (signal?.aborted) return { kind: 'stopped', by: signal.reason };
+  const failure = ran.exitCode === 0 ? [] : [`\`${command}\` ${describeExit(ran)}.`];
+  return { ...ending, check: { flaws: [...flaws, ...failure], output: `${ran.stdout}${ran.stderr}` } };
+}
+
+function flawOfRequired(name: string, places: string[], filesBefore: Stamps): string | undefined {
+  const present = places.filter((path) => stampOf(path) !== '');
+  if (present.length === 0) return `${name} was not made.`;
+  // A file that the owner named during the run has no stamp from before it, so only the next run can prove it.
+  const made = present.filter((path) => path in filesBefore && stampOf(path) !== filesBefore[path]);
+  if (made.length === 0) return `${name} is left from before: this task did not write it.`;
+  const flaws = made.map((path) => flawOfContent(name, path));
+  return flaws.includes(undefined) ? undefined : flaws[0];
+}
+
+/** A name that ends in a slash asks for a folder. Either kind must hold something. */
+function flawOfContent(name: string, path: string): string | undefined {
+  const stats = statSync(path);
+  if (name.endsWith('/')) {
+    const holdsWork = walk(path).entries.some((entry) => entry.stats.isFile() && entry.stats.size > 0);
+    return holdsWork ? undefined : `${name} is not a folder with anything in it.`;
+  }
+  if (stats.isDirectory()) return `${name} is a folder, not a file. To ask for a folder, the task must name ${name}/.`;
+  const isBlank = !stats.isFile() || (stats.size < BLANK_BELOW && readFileSync(path, 'utf8').trim() === '');
+  return isBlank ? `${name} is empty.` : undefined;
+}

@@ -1,0 +1,82 @@
+// All that passes between a run and whoever started it. Every part is plain JSON, so the two need not share a process.
+import type { RunnerName } from '../core/fields.ts';
+import type { Ending } from '../core/outcome/ending.ts';
+import type { Run } from '../core/outcome/run.ts';
+import type { Standing } from '../core/outcome/standing.ts';
+import type { Verify } from '../core/task/task.ts';
+import type { Environment } from '../files/environment.ts';
+import type { CommandResult } from '../process/command.ts';
+import type { RunEvent as TurnEvent, RunRequest as TurnRequest } from '../runners/runner.ts';
+
+export interface RunSpec {
+  /** Every process of the run carries it. */
+  id: string;
+  runner: RunnerName;
+  projectDir: string;
+  /** The whole environment of the gate, the CLI and the check. */
+  env: Environment;
+  agent: Pick<TurnRequest, 'identity' | 'banner' | 'model' | 'keyless' | 'webSearch' | 'bounds'>;
+  script: Script;
+  /** `command` is for the gate and the check. */
+  limitsSec: { run: number; silence: number; command: number };
+  /** A command to run first, or what it printed when it opened for an earlier run. */
+  gate?: { command: string } | { data: string };
+  /** `outputs` are the files, relative to the project, that the task is known to make. `env` is git's. */
+  worktree?: { agent: string; taskId: string; outputs: string[]; env: Environment };
+  /** `filesBefore` is what the task's last `required-files` event said. */
+  check?: Verify & { deliverablesDir: string; filesBefore: Record<string, string> };
+}
+
+/** What the agent is told. A message is an opening or the continuation, then the gate's output, then the closing. */
+export interface Script {
+  opening: string;
+  /** In place of `opening`, when the provider has refused the earlier conversation. */
+  openingAfterRefusal?: string;
+  /** The conversation to go on in. With a `folder`, it is resumed only there. */
+  resume?: { id: string; runner: RunnerName; folder?: string; continuation: string };
+  closing?: string;
+  /** What the model is given back once its CLI has shortened the conversation. */
+  brief?: string;
+  /** Said once to an agent that ends without a report. */
+  reminder?: string;
+}
+
+export type RunEvent =
+  | Exclude<TurnEvent, { type: 'end' | 'conversation' }>
+  /** The model has answered, so the conversation can be resumed. */
+  | { type: 'conversation'; id: string; folder: string }
+  /** What aweek is about to say. */
+  | { type: 'prompt'; text: string; isReminder?: boolean }
+  /** The earlier conversation is given up: its CLI has lost it, the provider refuses it, or the run is elsewhere now. */
+  | { type: 'restart'; because: 'lost' | 'refused' | 'moved' }
+  /** How the files that the check requires look. The next run's spec needs it. */
+  | { type: 'required-files'; stamps: Record<string, string> }
+  /** The agent has stopped working. `written` are the paths that its file tools changed. */
+  | { type: 'work'; folder: string; written: string[]; lastText?: string; answer?: string }
+  | { type: 'worktree'; worktree: NonNullable<Run['worktree']> }
+  /** Always the last event, sent once no process of the run is alive. */
+  | { type: 'end'; ending: Ending };
+
+export interface ToolDescription {
+  name: string;
+  description: string;
+  inputSchema: { type: 'object' };
+  annotations: { readOnlyHint: boolean; destructiveHint: boolean };
+}
+
+/** aweek's own tools. A call that is refused is a result too. */
+export interface Toolbox {
+  list(): Promise<ToolDescription[]>;
+  call(name: string, input: unknown): Promise<{ text: string; isError: boolean }>;
+}
+
+/** What a run can ask. It takes no step until its last event has been taken, and stops once `signal` is aborted. */
+export interface Supervisor {
+  tools: Toolbox;
+  /** Whether what the gate printed is work to do. `data` is for the prompt. */
+  admit(gate: CommandResult): Promise<{ data: string } | Ending>;
+  /** What the agent has said through its tools so far. */
+  standing(): Promise<Standing>;
+  /** Its reason is a `Stop`. */
+  signal: AbortSignal;
+}

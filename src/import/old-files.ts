@@ -1,5 +1,5 @@
-// Reading, backing up and clearing away the folder of aweek 0.2.
-import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
+// Reading and clearing away the folder of aweek 0.2.
+import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { type Static, type TSchema, Type } from '@sinclair/typebox';
 import { FileError } from '../core/errors.ts';
@@ -10,7 +10,6 @@ import { SLACK_CONFIG, SLACK_FOLDER } from '../store/records/slack-settings.ts';
 import { storedWeeks } from '../store/records/tasks.ts';
 import * as old from './schemas.ts';
 
-const BACKUP = 'backup-0.2';
 const REPLACED = [
   'inbox.json',
   'usage',
@@ -87,26 +86,4 @@ export function clearOldData(tx: Transaction, { slug, weeks }: old.OldData): voi
 export function clearOldSlack(tx: Transaction): boolean {
   for (const name of ['usage.json', 'threads']) tx.remove(`${SLACK_FOLDER}/${name}`);
   return existsSync(tx.path(SLACK_CONFIG));
-}
-
-/** Inside the data folder, where git ignores it and no agent can read the secrets in it. */
-export function backUp(files: Files): string {
-  const draft = files.path(`${BACKUP}.new`);
-  rmSync(draft, { recursive: true, force: true });
-  const names = readdirSync(files.dataDir).filter((name) => !name.startsWith(BACKUP) && name !== '.locks');
-  let backup = files.path(BACKUP);
-  for (let number = 2; existsSync(backup); number++) backup = files.path(`${BACKUP}-${number}`);
-  try {
-    mkdirSync(draft, { mode: 0o700 });
-    for (const name of names)
-      cpSync(files.path(name), `${draft}/${name}`, {
-        recursive: true,
-        preserveTimestamps: true,
-        verbatimSymlinks: true,
-      });
-    renameSync(draft, backup);
-  } finally {
-    rmSync(draft, { recursive: true, force: true });
-  }
-  return backup;
 }

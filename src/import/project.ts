@@ -8,6 +8,7 @@ import type { Environment } from '../files/environment.ts';
 import type { Warning } from '../service/job.ts';
 import type { Step } from '../service/steps.ts';
 import { defaultRunner, systemZone } from '../service/this-machine.ts';
+import { backUp } from '../store/backups.ts';
 import { holdsLegacyData, isSetUp, writeConfig } from '../store/config.ts';
 import { type Files, Transaction } from '../store/files.ts';
 import type { Project } from '../store/project.ts';
@@ -15,7 +16,7 @@ import { agentSlugs, writeAgent } from '../store/records/agents.ts';
 import { loadMask } from '../store/secrets.ts';
 import { findIdentityFile } from '../subagents/discovery.ts';
 import { type AgentReport, agentFrom, importAgent } from './agent.ts';
-import { backUp, clearOldSlack, readOldConfig, readOldData } from './old-files.ts';
+import { clearOldSlack, readOldConfig, readOldData } from './old-files.ts';
 import { removeLegacyHeartbeat } from './old-heartbeat.ts';
 
 type Converted = Pick<Config, 'timeZone' | 'runner'> & { agents: AgentReport[]; warnings: Warning[] };
@@ -50,7 +51,7 @@ export async function importProject(context: Context): Promise<ImportReport> {
   const steps = await removeLegacyHeartbeat(project.dir, env);
   const report = project.transact((tx) => {
     const converted = convert(tx, context);
-    return { projectDir: project.dir, backup: backUp(tx), steps, ...converted };
+    return { projectDir: project.dir, backup: backUp(tx, '0.2'), steps, ...converted };
   });
   project.create();
   return report;

@@ -4,6 +4,7 @@ import type { Run } from '../core/outcome/run.ts';
 import { didYouMean, validate } from '../core/validate.ts';
 import type { Environment } from '../files/environment.ts';
 import { readConfig } from '../store/config.ts';
+import { migrate } from '../store/migrations.ts';
 import { findProjectDir, Project } from '../store/project.ts';
 import { type Context, type Operation, requireConfirmation } from './operation.ts';
 
@@ -102,10 +103,11 @@ function refuseIfReadOnly(env: Environment, what: string): void {
   );
 }
 
+/** Finds the project, and migrates it if its format is an older one. */
 export function openProject({ projectDir, env = process.env }: CallOptions): Project {
-  return new Project(
-    findProjectDir(projectDir ?? (env.AWEEK_RUN_ID ? env.AWEEK_PROJECT_DIR : undefined), process.cwd()),
-  );
+  const dir = findProjectDir(projectDir ?? (env.AWEEK_RUN_ID ? env.AWEEK_PROJECT_DIR : undefined), process.cwd());
+  migrate(dir);
+  return new Project(dir);
 }
 
 export async function call(

@@ -21,6 +21,16 @@ export function isSetUp(files: Files): boolean {
   return existsSync(files.path(CONFIG)) || holdsLegacyData(files);
 }
 
+/** Undefined when config.json is missing, is damaged or names no format. */
+export function storedFormat(files: Files): number | undefined {
+  return files.readCached(CONFIG, Versioned)?.formatVersion;
+}
+
+/** Keeps the settings as they are, since they need not fit today's schema until the last migration. */
+export function writeFormat(tx: Transaction, formatVersion: number): void {
+  tx.write(CONFIG, Versioned, { ...tx.read(CONFIG, Versioned), formatVersion });
+}
+
 /** config.json as it is stored. Refuses a folder that is not a project of this version. */
 export function readConfigFile(files: Files): ConfigFile {
   const stored = files.read(CONFIG, Versioned);

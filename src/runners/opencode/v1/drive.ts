@@ -1,4 +1,5 @@
 // One run of OpenCode 1.x. docs/runners.md says why it is driven this way.
+import type { Agent, Config, Session, SessionPromptAsyncData } from '@opencode-ai/sdk/v2/types';
 import { type AwakeTimer, awakeTimer } from '../../../process/awake-timer.ts';
 import { onAbort, STOP_GRACE_MS } from '../../cli.ts';
 import { physical } from '../../policy/files.ts';
@@ -10,7 +11,7 @@ import { endingOfError, errorIn } from './ending.ts';
 import { agentName, environmentFor, SESSION_RULES, unboundSubagents } from './launch.ts';
 import { isFree, listProviders } from './login.ts';
 import { Permissions } from './permissions.ts';
-import type { Agent, Config, ServerEvent, Session } from './protocol.ts';
+import type { ServerEvent } from './protocol.ts';
 import { StepGate } from './step-gate.ts';
 import { Turn } from './turn.ts';
 
@@ -142,11 +143,11 @@ async function* converse(
 }
 
 /** A `text` part reaches the model as it is. OpenCode remembers neither the agent nor the banner between turns. */
-function promptFor(request: RunRequest): object {
+function promptFor(request: RunRequest): SessionPromptAsyncData['body'] {
   const [providerID, ...model] = request.model?.split('/') ?? [];
   return {
     agent: agentName(request),
-    model: providerID && { providerID, modelID: model.join('/') },
+    model: providerID ? { providerID, modelID: model.join('/') } : undefined,
     system: (!request.identity && request.banner) || undefined,
     parts: [{ type: 'text', text: request.prompt }],
   };

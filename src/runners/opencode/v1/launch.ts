@@ -1,12 +1,12 @@
 // How OpenCode is configured for a run. Nothing is written to the owner's configuration.
 
+import type { Agent, PermissionRule } from '@opencode-ai/sdk/v2/types';
 import type { Environment } from '../../../files/environment.ts';
 import { toolGrants } from '../../policy/judge.ts';
 import type { RunRequest } from '../../runner.ts';
 import type { Shims } from '../shims.ts';
 import { aroundProxy, inheritedConfig } from '../surroundings.ts';
 import { grantedShell } from './granted-shell.ts';
-import type { Agent, Rule } from './protocol.ts';
 
 /**
  * Matches every permission, as `*` does. Configurations merge key by key and the last matching rule decides,
@@ -18,7 +18,7 @@ const NO_OWNER_SKILLS = { 'skill***': { 'aweek-*': 'deny' } };
 
 /** These tools wait for a person. A subagent's session inherits the rules. */
 export const SESSION_RULES = ['question', 'plan_enter', 'plan_exit'].map(
-  (permission): Rule => ({ permission, pattern: '*', action: 'deny' }),
+  (permission): PermissionRule => ({ permission, pattern: '*', action: 'deny' }),
 );
 
 /** Not the bare slug, or a file of that name would be merged into it. */

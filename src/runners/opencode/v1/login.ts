@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto';
+import type { ConfigProvidersResponse, Provider } from '@opencode-ai/sdk/v2/types';
 import type { Environment } from '../../../files/environment.ts';
 import { type Credentials, Server } from '../server.ts';
-import type { Provider } from './protocol.ts';
 
+/** Free models have the key "public". */
 export const isFree = ({ options }: Provider): boolean => options.apiKey === 'public';
 
 export async function listProviders(server: Server): Promise<Provider[]> {
-  return (await server.call<{ providers: Provider[] }>('GET', '/config/providers')).providers;
+  return (await server.call<ConfigProvidersResponse>('GET', '/config/providers')).providers;
 }
 
 /** Through the server, since `opencode auth list` leaves out a key that sits in the configuration. */

@@ -1,8 +1,8 @@
 // What an OpenCode run has spent. Each step of each session reports its own counts, once its tools have ended.
+import type { StepFinishPart } from '@opencode-ai/sdk/v2/types';
 import { type Amounts, countedTokens, type Usage } from '../../../core/budget/usage.ts';
 import { byModel, type Meter } from '../../tally.ts';
 import { amountsOf, firstStepEstimate } from '../amounts.ts';
-import type { StepFinishPart } from './protocol.ts';
 
 export class OpenCodeMeter implements Meter {
   #total: Usage[] = [];

@@ -1,6 +1,8 @@
 // Answering OpenCode's permission questions. It is set to ask about every tool call, in every session.
+
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import type { Agent } from '@opencode-ai/sdk/v2/types';
 import { matchesPattern } from '../../../core/text/pattern.ts';
 import { type Attempt, createJudge, type Judge, refusal, searchRoot } from '../../policy/judge.ts';
 import type { RunEvent, RunRequest } from '../../runner.ts';
@@ -8,7 +10,7 @@ import type { Shims } from '../shims.ts';
 import { cliFolders } from '../surroundings.ts';
 import { grantCommand, NOT_GRANTED } from './granted-shell.ts';
 import { EVERYTHING } from './launch.ts';
-import type { Agent, Question, ToolPart } from './protocol.ts';
+import type { Question, ToolPart } from './protocol.ts';
 
 /** `external_directory` and `doom_loop` come on top of a call's own question, which is the one that is judged. */
 const HARMLESS = /^(external_directory|doom_loop|webfetch|websearch|codesearch|todowrite|todoread|skill|aweek_.*)$/;
@@ -49,11 +51,11 @@ export class Permissions {
   }
 
   *callChanged(part: ToolPart, agent?: string): Generator<RunEvent> {
-    const { status, input, output } = part.state;
+    const { status, input } = part.state;
     if (status === 'pending' || status === 'running') {
       this.#calls.set(part.callID, { ...this.#calls.get(part.callID), part, agent });
     } else this.#calls.delete(part.callID);
-    if (part.tool === 'bash' && output?.trim() === NOT_GRANTED) {
+    if (part.tool === 'bash' && part.state.status === 'completed' && part.state.output.trim() === NOT_GRANTED) {
       yield { type: 'denial', action: 'command', tool: part.tool, target: input.command ?? '' };
     }
     // A call to a tool that was not offered comes as a call to `invalid`. It may be one that needs a grant.

@@ -1,73 +1,9 @@
-// The parts of OpenCode's server API that aweek reads. Events of other types are ignored.
-import type { Spent } from '../amounts.ts';
+// What OpenCode 1.x sends that its SDK leaves untyped. Everything else is imported from the SDK, whose `v2` folder
+// describes the current API of 1.x, and not OpenCode 2.
+import type * as Sdk from '@opencode-ai/sdk/v2/types';
 
-export interface Rule {
-  permission: string;
-  pattern: string;
-  action: 'allow' | 'ask' | 'deny';
-}
-
-export interface Agent {
-  name: string;
-  mode: 'primary' | 'subagent' | 'all';
-  /** The last rule that matches decides. */
-  permission: Rule[];
-}
-
-export interface Session {
-  id: string;
-  directory: string;
-}
-
-export interface Config {
-  model?: string;
-  instructions?: string[];
-}
-
-/** A provider that OpenCode can use. `env` lists the variables that may hold its key. */
-export interface Provider {
-  id: string;
-  name: string;
-  source: 'env' | 'config' | 'api' | 'custom';
-  env: string[];
-  key?: string;
-  /** The key is "public" for free models. */
-  options: { apiKey?: string };
-}
-
-export interface ServerError {
-  name: string;
-  data?: {
-    message?: string;
-    statusCode?: number;
-    isRetryable?: boolean;
-    responseHeaders?: Record<string, string>;
-    responseBody?: string;
-    /** The file at fault and what is wrong with it, for an error in the configuration. */
-    path?: string;
-    issues?: { message: string; path?: string[] }[];
-  };
-}
-
-export interface Message {
-  id: string;
-  sessionID: string;
-  role: 'user' | 'assistant';
-  agent: string;
-  providerID: string;
-  modelID: string;
-  finish?: string;
-  /** Set on a summary that OpenCode asked for to shorten the conversation. */
-  summary?: unknown;
-}
-
-interface PartOf {
-  id: string;
-  sessionID: string;
-  messageID: string;
-}
-
-export interface ToolInput {
+/** The SDK does not type the input of any tool. */
+interface ToolInput {
   command?: string;
   workdir?: string;
   filePath?: string;
@@ -79,57 +15,31 @@ export interface ToolInput {
   tool?: string;
 }
 
-export interface ToolPart extends PartOf {
-  type: 'tool';
-  tool: string;
-  callID: string;
-  state: {
-    status: 'pending' | 'running' | 'completed' | 'error';
-    input: ToolInput;
-    output?: string;
-    error?: string;
-    metadata?: { exit?: number | null };
-  };
-}
+/** Nor does it type a command's exit code, which is null if the command was killed. */
+export type ToolPart = Sdk.ToolPart & { state: { input: ToolInput; metadata?: { exit?: number | null } } };
 
-export interface StepFinishPart extends PartOf, Spent {
-  type: 'step-finish';
-  reason: string;
-}
+export type Part = Exclude<Sdk.Part, Sdk.ToolPart> | ToolPart;
 
-export type Part =
-  | ToolPart
-  | StepFinishPart
-  | (PartOf & { type: 'step-start' })
-  | (PartOf & { type: 'text'; text: string; time?: { end?: number } });
-
-export interface Question {
-  id: string;
-  sessionID: string;
-  permission: string;
-  patterns: string[];
-  /** `files` are all those that a patch touches. */
+/** The SDK does not type a question's metadata. `files` are all those that a patch touches. */
+export type Question = Sdk.PermissionRequest & {
   metadata: { command?: string; filepath?: string; files?: { filePath: string; movePath?: string }[] };
-  tool?: { callID: string };
+};
+
+export type Retry = Extract<Sdk.SessionStatus, { type: 'retry' }>;
+
+/** An error of a session, or the body of a refused request. Each kind has only some of these fields. */
+export interface ServerError {
+  name: string;
+  data?: Partial<Sdk.ApiError['data']> & ConfigFault;
 }
 
-export interface Retry {
-  type: 'retry';
-  attempt: number;
-  message: string;
-  /** In epoch milliseconds. */
-  next: number;
-  /** Set when a plan of OpenCode's own has run out. */
-  action?: { reason: string };
+/** The file at fault and what is wrong with it. The SDK does not list errors in the configuration. */
+interface ConfigFault {
+  path?: string;
+  issues?: { message: string; path?: string[] }[];
 }
 
 export type ServerEvent =
-  | { type: 'server.connected' }
-  | { type: 'tui.toast.show'; properties: { message: string } }
-  | { type: 'message.updated'; properties: { info: Message } }
-  | { type: 'message.part.updated'; properties: { part: Part } }
-  | { type: 'message.part.delta'; properties: { sessionID: string; partID: string; delta: string } }
-  | { type: 'permission.asked'; properties: Question }
-  | { type: 'session.status'; properties: { sessionID: string; status: Retry | { type: 'busy' | 'idle' } } }
-  | { type: 'session.error'; properties: { sessionID?: string; error?: ServerError } }
-  | { type: 'session.idle'; properties: { sessionID: string } };
+  | Exclude<Sdk.Event, Sdk.EventMessagePartUpdated | Sdk.EventPermissionAsked>
+  | (Sdk.EventMessagePartUpdated & { properties: { part: Part } })
+  | (Sdk.EventPermissionAsked & { properties: Question });

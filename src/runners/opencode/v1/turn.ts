@@ -1,4 +1,5 @@
 // One turn of OpenCode: its server's events in, a run's events out. Every other session there is a subagent's.
+import type { AssistantMessage } from '@opencode-ai/sdk/v2/types';
 import type { Ending, RunEvent, RunRequest } from '../../runner.ts';
 import { usageChanges } from '../../tally.ts';
 import { charactersSent } from '../amounts.ts';
@@ -7,7 +8,7 @@ import { commandResult, patchedPaths } from '../tool-results.ts';
 import { endingOfError, endingOfRetry } from './ending.ts';
 import { OpenCodeMeter } from './meter.ts';
 import type { Permissions } from './permissions.ts';
-import type { Message, Part, ServerError, ServerEvent, ToolPart } from './protocol.ts';
+import type { Part, ServerError, ServerEvent, ToolPart } from './protocol.ts';
 
 export class Turn {
   /** Set once the main session has stopped working. */
@@ -23,7 +24,7 @@ export class Turn {
   readonly #meter: OpenCodeMeter;
   readonly #changes = usageChanges();
   /** The answer that each session is giving. */
-  readonly #answers = new Map<string, Message>();
+  readonly #answers = new Map<string, AssistantMessage>();
   /** The calls that have been announced and have no result yet. */
   readonly #calls = new Set<string>();
   #announced = false;
@@ -137,8 +138,10 @@ export class Turn {
 }
 
 function resultOf({ tool, state }: ToolPart): { output: string; isError: boolean; wrote?: string[] } {
-  const { status, input, output = '', error = '', metadata } = state;
-  if (status === 'error' || tool === 'invalid') return { output: error || output, isError: true };
+  if (state.status === 'error') return { output: state.error, isError: true };
+  const { input, metadata } = state;
+  const output = state.status === 'completed' ? state.output : '';
+  if (tool === 'invalid') return { output, isError: true };
   if (tool === 'apply_patch') return { output, isError: false, wrote: patchedPaths(input.patchText ?? '') };
   if (/^(write|edit|multiedit)$/.test(tool) && input.filePath)
     return { output, isError: false, wrote: [input.filePath] };

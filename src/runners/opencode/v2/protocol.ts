@@ -1,4 +1,5 @@
 // The parts of OpenCode 2's server API that aweek reads. Events of other types are ignored.
+// The makers' types, in `@opencode/client`, would install 70 MB, nearly all of it `effect`, so these are our own.
 import type { Spent } from '../amounts.ts';
 
 /** Every answer comes wrapped in this. */

@@ -60,6 +60,33 @@ describe('with shell access', () => {
     'cat .aweek/backup-0.2/agents/other/.env',
     'cd .aweek && cat < channels/slack/config.json',
     'echo {} > .aweek/config.json',
+    'echo "$(case $1 in a) sudo id;; esac)"',
+    'echo "$( (cd web); sudo id )"',
+    'echo "$(echo $((1+2)); sudo id)"',
+    'echo `echo \\`sudo id\\``',
+    'function f { sudo id; }; f',
+    'coproc sudo id',
+    'time { sudo id; }',
+    'if !(sudo id); then :; fi',
+    'for f do sudo id; done',
+    'diff <(sudo id) <(id)',
+    '[[ -n $(sudo id) ]]',
+    '(( x = 1 << 2 ))\nsudo id',
+    "$'\\x73udo' id",
+    "echo $'it\\'s'; sudo id",
+    '$"sudo" id',
+    `echo \${x:- #}; sudo id`,
+    `echo "\${\\\nx:-'$(sudo id)'}"`,
+    'cat <<EOF\n$(\nsudo id\n)\nEOF',
+    "cat <<EOF\n  EOF\nit's\nEOF\nsudo id",
+    'PATH+=:bin sudo id',
+    'command eval "sudo id"',
+    'rm -rf `pwd`/x',
+    'rm -rf dist/{a,`cat list`}',
+    'for f in .aweek/agents/*/.env; do cat $f; done',
+    'files=(.aweek/agents/*/.env)',
+    '[[ -f .aweek/agents/other/.env ]]',
+    '{ cd /tmp; echo; } > .aweek/config.json',
   ])('refuses %j', (command) => expect(refuses(command)).toBe(true));
 
   test.each([
@@ -78,7 +105,44 @@ describe('with shell access', () => {
     "grep '.*' */* .aweek/agents/*/*.md",
     'find . -name "*.o" -delete',
     'make > /tmp/log 2> /dev/null',
+    `git commit -m "$(cat <<'EOF'\nFix it (don't use sudo)\n\nsudo is bad\nEOF\n)"`,
+    'cat <<E"O"F\n$(sudo id)\nEOF',
+    "cat <<'EOF'\n  EOF\nsudo id\nEOF",
+    'case $1 in\n su|sudo) echo no;;\nesac',
+    'tools=(sudo curl)',
+    '[[ $a =~ ^(sudo|su)$ ]] && echo yes',
+    '[[ $a > .git ]]',
+    "printf $'a\\'; sudo id\\n'",
+    `echo \${x//;sudo /}`,
+    'eval "$(ssh-agent -s)"',
+    'timeout 9 deno eval "console.log(1)"',
   ])('runs %j', (command) => expect(refuses(command)).toBe(false));
+
+  test.each(['echo "unclosed; sudo id', "echo 'unclosed", 'echo $(ls', 'if true; then ls', `sh -c 'echo "a'`])(
+    '%j cannot be read, so only its own text grants it',
+    (command) => {
+      expect(refuseCommand(command, folder, { ...base, allow: ['*'] })).toMatch(/not valid bash/);
+      expect(refuses(command, { allow: [`=${command}`] })).toBe(false);
+    },
+  );
+
+  test.each([
+    ['$(echo ', ')', 60],
+    ['"$(echo ', ')"', 300],
+    [`\${a:-`, '}', 5000],
+    ['$((', '))', 5000],
+  ])('a command cannot hide deep inside %s', (open, close, depth) => {
+    expect(refuses(`echo ${open.repeat(depth)}$(sudo id)${close.repeat(depth)}`)).toBe(true);
+  });
+
+  test('a line of 100 kB is read to its end', () => {
+    const line = `cat > notes <<'EOF'\n${'sudo text\n'.repeat(10_000)}EOF\n`;
+    expect([refuses(line), refuses(`${line}sudo id`)]).toEqual([false, true]);
+  });
+
+  test('a line that would take the parser minutes is refused', () => {
+    expect(refuses(`cat ${'<<a '.repeat(200_000)}`)).toBe(true);
+  });
 
   test('an allow lifts a default denial, for that command only, and a deny beats it', () => {
     const allow = ['git push --force origin agent/*'];
@@ -119,7 +183,15 @@ describe('with edit access', () => {
     'cd /etc && npm test',
     'npm test > ../out.txt',
     'npm test > $OUT',
+    'for PATH in bin; do npm test; done',
+    'cd web; while cd ..; do npm test; done',
+    '((PATH = 1)); npm test',
+    'npm test {PATH}> out.txt',
   ])('refuses %j', (command) => expect(refuses(command, granted)).toBe(true));
+
+  test.each(['time *', 'coproc *', 'while *', '{ *'])('an allow of %j is not an allow of everything', (pattern) => {
+    expect(refuses('ls', { access: 'edit', allow: [pattern] })).toBe(true);
+  });
 
   test.each(['ls $(pwd) | wc -l > /tmp/n', 'echo "a  b"', 'cd /etc', 'sh -c "sudo id"'])(
     '%j is granted by its own text',

@@ -14,11 +14,12 @@ import {
 } from './files.ts';
 import { parseCommandLine, type SimpleCommand } from './shell-syntax.ts';
 
-const KEYWORDS = new Set(['!', '{', '}', 'if', 'then', 'elif', 'else', 'fi', 'while', 'until', 'do', 'done']);
 /** Programs that run the command in their arguments. */
 const WRAPPERS = /^(env|command|builtin|exec|nohup|time|timeout|nice|setsid|xargs|sudo|doas|npx|bunx|corepack)$/;
 const SHELLS = /^(ba|da|z|k)?sh$/;
-const ASSIGNMENT = /^\w+=/;
+const ASSIGNMENT = /^\w+(\[.*\])?\+?=/;
+/** Only these can run the shell's own `eval`. Behind another program it is an argument, as in `npx deno eval`. */
+const BEFORE_EVAL = /^(command|builtin|time|-.*)$/;
 const MAX_NESTING = 8;
 const MAX_WRAPPED_WORDS = 16;
 
@@ -45,8 +46,8 @@ export function matchesAny(patterns: readonly string[], text: string): boolean {
   return patterns.some((pattern) => {
     const exact = exactLine(pattern);
     // A pattern is compared with a command whose quotes and spare spaces are gone, so it loses its own.
-    const { commands } = parseCommandLine(exact ?? pattern);
-    const plain = commands.length === 1 ? commands[0]?.words.join(' ') : undefined;
+    const { commands, unreadable } = parseCommandLine(exact ?? pattern);
+    const plain = commands.length === 1 && !unreadable ? commands[0]?.words.join(' ') : undefined;
     return exact === undefined ? matchesPattern(plain ?? pattern.trim(), text) : text === (plain ?? exact);
   });
 }
@@ -54,19 +55,18 @@ export function matchesAny(patterns: readonly string[], text: string): boolean {
 export function refuseCommand(source: string, startDir: string, scope: Scope, depth = 0): string | undefined {
   if (depth > MAX_NESTING) return 'It nests shells too deeply to be checked.';
   if (matchesAny(scope.deny, source.trim())) return 'The owner has denied it.';
-  const { commands, computed } = parseCommandLine(source);
+  const { commands, computed, unreadable } = parseCommandLine(source);
   // The grant that a refusal suggests is the whole line, so that must work however the line is built.
   const granted = scope.allow.some((pattern) => (exactLine(pattern) ?? pattern.trim()) === source.trim());
   const anyCommand = granted || scope.access === 'shell' || scope.allow.includes('*');
   const notGranted = `With ${scope.access} access, only commands that the owner has allowed can run.`;
-  if (computed && !anyCommand)
-    return `It has a substitution or an unclosed quote, so it cannot be checked. ${notGranted}`;
+  if (unreadable && !granted) return 'It is not valid bash, or is too complex, so it cannot be checked.';
+  if (computed && !anyCommand) return `It has a substitution or the like, so it cannot be checked. ${notGranted}`;
 
   let cwd = startDir;
   for (const command of commands) {
-    const start = command.words.findIndex((word) => !KEYWORDS.has(word));
-    const words = start < 0 ? [] : command.words.slice(start);
-    const grants = scope.allow.filter((pattern) => matchesAny([pattern], words.join(' ')));
+    const { words } = command;
+    const grants = granted ? [] : scope.allow.filter((pattern) => matchesAny([pattern], words.join(' ')));
     const refusal = refuseFiles(command, cwd, scope, anyCommand);
     if (refusal) return refusal;
     if (words[0] === 'cd' || words[0] === 'pushd') {
@@ -80,7 +80,7 @@ export function refuseCommand(source: string, startDir: string, scope: Scope, de
       if (matchesAny(scope.deny, text)) return `The owner has denied ${quoted(run)}.`;
       const danger = lifted ? undefined : dangerOf(run, cwd, scope);
       if (danger) return `${danger} is refused unless the owner allows it by name: ${quoted(run)}.`;
-      const script = scriptOf(run);
+      const script = scriptOf(run, words.slice(0, -run.length));
       if (!script) continue;
       const allow = granted ? [script] : scope.allow;
       const inner = refuseCommand(script, cwd, { ...scope, access: 'shell', allow }, depth + 1);
@@ -142,8 +142,9 @@ function invocations(words: string[]): string[][] {
   ];
 }
 
-function scriptOf([program = '', ...args]: string[]): string | undefined {
-  if (program === 'eval') return args.join(' ');
+function scriptOf([program = '', ...args]: string[], before: string[]): string | undefined {
+  if (program === 'eval' && before.every((word) => ASSIGNMENT.test(word) || BEFORE_EVAL.test(word)))
+    return args.join(' ');
   const flag = args.findIndex((arg) => /^-[a-z]*c[a-z]*$/.test(arg));
   return SHELLS.test(program) && flag >= 0 ? args[flag + 1] : undefined;
 }

@@ -123,7 +123,7 @@ test('depth, duplicates and counts per run and per day are refused in code', asy
   await box.plan('ada');
   await box.tick();
   expect(answersTo('ada')).toEqual(['sent', 'maxDelegationsPerDay']);
-  // What it handed on without waiting comes back in its next run, once.
+  // What it delegated without waiting comes back in its next run, once.
   expect(lastRequestOf(box, 'ada').prompt).toMatch(/bo, "One": completed[\s\S]*bo, "Two": completed/);
   box.model.script = () => 'Done.';
   await box.plan('ada');
@@ -131,7 +131,7 @@ test('depth, duplicates and counts per run and per day are refused in code', asy
   expect(lastRequestOf(box, 'ada').prompt.match(/bo, "\w+"/g)).toEqual(['bo, "Four"']);
 });
 
-test("handed-on work runs at the chain's lowest access level unless the owner trusts the pair", async () => {
+test("delegated work runs at the chain's lowest access level unless the owner trusts the pair", async () => {
   const script = byAgent({ reader: steps(delegate('admin'), 'Done.'), admin: steps(bash('touch deployed'), 'Done.') });
   const box = await sandbox({ script });
   await box.hire('reader', { access: 'read' });

@@ -81,7 +81,7 @@ export const CAST: Member[] = [
         title: 'Refresh the help page on {}',
         prompt: 'Check the help page on {} against the app, and mend what is out of date.',
         size: 50,
-        result: 'Two steps named a menu that no longer exists. Both are mended.',
+        result: 'Two steps named a menu that no longer exists. Both are fixed.',
       },
     },
     fact: 'The house style is short sentences and no exclamation marks.',

@@ -1,7 +1,7 @@
 // The made-up episodes that break the routine: a question, a failure and a delegation.
 
 import type { Run } from '../../src/core/outcome/run.ts';
-import { mendFor, type Task } from '../../src/core/task/task.ts';
+import { fixFor, type Task } from '../../src/core/task/task.ts';
 import { advance } from '../../src/core/task/task-life.ts';
 import { DAY, HOUR, MINUTE, toIso, toMs } from '../../src/core/time/instant.ts';
 import { notify } from '../../src/store/records/notifications.ts';
@@ -20,7 +20,7 @@ function tell(
   title: string,
   { task, run }: { task: Task; run: Run },
 ): void {
-  const about = { agent: task.agent, taskId: task.id, runId: run.id, body: task.reason ?? '', mend: mendFor(task) };
+  const about = { agent: task.agent, taskId: task.id, runId: run.id, body: task.reason ?? '', mend: fixFor(task) };
   notify(past.tx, { key: `task:${run.id}`, kind, title, ...about }, toMs(run.endedAt ?? run.startedAt));
 }
 
@@ -84,7 +84,7 @@ export function addDelegation(past: Chronicle): void {
   const child = past.taskFor(researcher, prices, sentAt, sent);
   const handing = { ...page, size: 25, result: 'I have asked the researcher for the prices.', file: undefined };
   const children = [{ id: child.id, agent: child.agent, title: child.title, state: 'await' as const }];
-  const reason = `It waits for the work that it handed on: ${child.id}.`;
+  const reason = `It waits for the work that it delegated: ${child.id}.`;
   const first = past.record(writer, handing, { ...parent, children }, at, {
     next: 'waiting',
     cause: 'delegated',

@@ -30,7 +30,7 @@ export const AgentSettings = Exactly({
   taskTokenLimit: Type.Optional(Described(TokenLimit, 'Tokens for one task, over all its attempts')),
   isolation: Type.Optional(Isolation),
   trusts: Type.Optional(
-    Type.Array(Slug, { description: "Agents whose handed-on work runs at this agent's own access level" }),
+    Type.Array(Slug, { description: "Agents whose delegated work runs at this agent's own access level" }),
   ),
   planning: Type.Optional(Type.Boolean({ description: 'false leaves it out of the weekly planning runs' })),
   autoApprove: Type.Optional(

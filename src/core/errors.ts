@@ -1,4 +1,4 @@
-/** A refusal that names its cause (`message`) and its mend (`hint`). `code` is stable, for programs. */
+/** A refusal that names its cause (`message`) and its fix (`hint`). `code` is stable, for programs. */
 export class AweekError extends Error {
   readonly code: string;
   readonly hint: string;
@@ -15,7 +15,7 @@ export class AweekError extends Error {
 export class FileError extends AweekError {
   readonly file: string;
 
-  constructor(file: string, cause: string, hint = 'Mend the file or move it away. aweek will not overwrite it.') {
+  constructor(file: string, cause: string, hint = 'Fix the file or move it away. aweek will not overwrite it.') {
     super('EBAD_FILE', `${file}: ${cause}`, hint);
     this.file = file;
   }

@@ -15,7 +15,7 @@ import { readConfig } from '../store/config.ts';
 import type { Files } from '../store/files.ts';
 import { readAccounts } from '../store/records/accounts.ts';
 import { type Issue, mapAgents, readStrategy } from '../store/records/agents.ts';
-import { readHandedOn } from '../store/records/delegated.ts';
+import { readDelegated } from '../store/records/delegated.ts';
 import { readRoutines } from '../store/records/routines.ts';
 import { readTeamTokens, runsDuring } from '../store/records/runs.ts';
 import { readWeek, searchTask, tasksOfOpenWeeks } from '../store/records/tasks.ts';
@@ -103,7 +103,7 @@ function readinessOf(files: Files, env: Environment, config: Config, agent: Agen
     // Every run needs these, so a damaged one holds the agent instead of failing its tasks one by one.
     readIdentity(identityFileOf(files, env, config, agent));
     readStrategy(files, agent.slug);
-    readHandedOn(files, agent.slug);
+    readDelegated(files, agent.slug);
     const { runner, model } = runnerAndModel(agent, config);
     const flaw = model && RUNNERS[runner].flawOfModel(model);
     if (flaw)

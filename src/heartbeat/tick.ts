@@ -23,7 +23,7 @@ const WAIT_POLL_MS = 100;
 /** More than one task's attempts, so that a task which kills its worker fails before the wait does. */
 const MAX_KILLED_ROUNDS = 5;
 
-/** Undefined when it coalesced with another tick that had yet to look. */
+/** Undefined if another tick is already queued and will do this work. */
 export async function tick(project: Project, env: Environment, wait = false): Promise<Decision | undefined> {
   const config = readConfig(project);
   const place = tryLock(project.lockFile('next-heartbeat'));

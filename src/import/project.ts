@@ -42,11 +42,11 @@ export async function importProject(context: Context): Promise<ImportReport> {
     convert(new Transaction(project.dir), context);
   } catch (error) {
     const { code, message, hint } = describeError(error);
-    const mend =
+    const fix =
       code === 'EBAD_FILE' && !hint.includes('formatVersion')
-        ? 'Mend that file or move it away, then import again.'
+        ? 'Fix that file or move it away, then import again.'
         : hint;
-    throw new AweekError(code, message, `${mend} Nothing was changed.`);
+    throw new AweekError(code, message, `${fix} Nothing was changed.`);
   }
   const steps = await removeLegacyHeartbeat(project.dir, env);
   const report = project.transact((tx) => {

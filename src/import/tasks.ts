@@ -43,7 +43,7 @@ function standingOf(old: OldTask, last: Run | undefined, wasLate: boolean): Stan
       return {
         status: 'skipped',
         cause: 'delegated',
-        reason: `It was handed to ${old.delegatedTo ?? 'another agent'}.`,
+        reason: `It was delegated to ${old.delegatedTo ?? 'another agent'}.`,
       };
     case 'skipped':
       return wasLate

@@ -6,7 +6,7 @@ import type { Standing } from '../core/outcome/standing.ts';
 import type { Verify } from '../core/task/task.ts';
 import type { Environment } from '../files/environment.ts';
 import type { CommandResult } from '../process/command.ts';
-import type { RunEvent as TurnEvent, RunRequest as TurnRequest } from '../runners/runner.ts';
+import type { TurnEvent, TurnRequest } from '../runners/runner.ts';
 
 export interface RunSpec {
   /** Every process of the run carries it. */

@@ -1,7 +1,7 @@
 // The turns of one run: in the earlier conversation, in a new one if that cannot go on, and at most one reminder.
 import type { Usage } from '../core/budget/usage.ts';
 import type { Ending } from '../core/outcome/ending.ts';
-import type { Runner, RunRequest as TurnRequest } from '../runners/runner.ts';
+import type { Runner, TurnRequest } from '../runners/runner.ts';
 import { byModel } from '../runners/tally.ts';
 import type { RunEvent } from './spec.ts';
 

@@ -4,13 +4,14 @@ import { existsSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import { messageOf } from '../core/errors.ts';
 import type { RunnerName } from '../core/fields.ts';
+import type { Ending } from '../core/outcome/ending.ts';
 import { shellQuote } from '../core/text/text.ts';
 import type { Environment } from '../files/environment.ts';
 import { type CommandResult, runCommand } from '../process/command.ts';
 import type { Exit } from '../process/guarded.ts';
 import { findOnPath } from '../process/path.ts';
 import { RUNNERS } from './descriptions.ts';
-import type { Ending, RunEvent, RunRequest } from './runner.ts';
+import type { TurnEvent, TurnRequest } from './runner.ts';
 
 /** A wait that a provider asks for is sat out up to this long. A longer one is an outage. */
 export const LONGEST_WAIT_MS = 20_000;
@@ -19,9 +20,9 @@ export const STOP_GRACE_MS = 3000;
 export const MAX_STDERR_BYTES = 4096;
 
 /** Runs a CLI, yielding its events. It leaves no process alive, whether it returns, throws or is abandoned. */
-export type Drive = (program: string, request: RunRequest) => AsyncGenerator<RunEvent, Ending>;
+export type Drive = (program: string, request: TurnRequest) => AsyncGenerator<TurnEvent, Ending>;
 
-export async function* runCli(name: RunnerName, drive: Drive, request: RunRequest): AsyncGenerator<RunEvent> {
+export async function* runCli(name: RunnerName, drive: Drive, request: TurnRequest): AsyncGenerator<TurnEvent> {
   const program = findOnPath(name, request.env);
   let ending: Ending;
   if (request.signal.aborted) ending = { kind: 'stopped' };

@@ -1,10 +1,10 @@
 // Outages: telling one from a provider's answer, and putting one into words.
 
 import type { RunnerName } from '../core/fields.ts';
+import type { Ending } from '../core/outcome/ending.ts';
 import type { Explanation } from '../core/schedule/explain.ts';
 import type { OutageCause } from '../core/schedule/outage.ts';
 import { RUNNERS } from './descriptions.ts';
-import type { Ending } from './runner.ts';
 
 /** Anthropic gives these the status and type of any bad request. Only the error's message tells. */
 const WORDINGS: [RegExp, OutageCause][] = [

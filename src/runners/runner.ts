@@ -7,8 +7,6 @@ import type { QuotaWindow } from '../core/schedule/outage.ts';
 import type { Environment } from '../files/environment.ts';
 import type { ProcessIdentity } from '../process/process-table.ts';
 
-export type { Ending };
-
 export interface Bounds {
   access: Access;
   /** Command patterns, `*` matching anything, that run at any level. */
@@ -27,7 +25,7 @@ export interface ToolServer {
   env: Record<string, string>;
 }
 
-export interface RunRequest {
+export interface TurnRequest {
   /** Unique to this run. Every process of the run carries it, which is how `endProcesses` proves ownership. */
   mark: string;
   /** Absent for a chat turn, which runs as the CLI's own assistant. */
@@ -53,7 +51,7 @@ export interface RunRequest {
   signal: AbortSignal;
 }
 
-export type RunEvent =
+export type TurnEvent =
   /** Sent again if the CLI has to be started again. */
   | { type: 'process'; process: ProcessIdentity }
   /** Sent once the conversation can be resumed. */
@@ -95,6 +93,6 @@ export interface Login {
 
 export interface Runner {
   /** Never throws: every failure is an `end`. */
-  run(request: RunRequest): AsyncIterable<RunEvent>;
+  run(request: TurnRequest): AsyncIterable<TurnEvent>;
   checkLogin(env: Environment, folder: string): Promise<Login>;
 }

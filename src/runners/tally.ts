@@ -1,5 +1,5 @@
 import { type Amounts, sumUsage, USAGE_AMOUNTS, type Usage } from '../core/budget/usage.ts';
-import type { RunEvent } from './runner.ts';
+import type { TurnEvent } from './runner.ts';
 
 /** One entry per model, leaving out a model that spent nothing. */
 export function byModel(entries: readonly Usage[]): Usage[] {
@@ -29,11 +29,11 @@ export interface Meter {
 }
 
 /** Turns a meter's readings into events, passing over one that is the same as the last. */
-export function usageChanges(): (meter: Meter) => RunEvent[] {
+export function usageChanges(): (meter: Meter) => TurnEvent[] {
   let last = JSON.stringify({ type: 'usage', total: [] });
   return (meter) => {
     const [total, open] = [meter.total(), meter.inProgress()];
-    const event: RunEvent = { type: 'usage', total, ...(open.length > 0 && { ifCut: byModel([...total, ...open]) }) };
+    const event: TurnEvent = { type: 'usage', total, ...(open.length > 0 && { ifCut: byModel([...total, ...open]) }) };
     const before = last;
     last = JSON.stringify(event);
     return last === before ? [] : [event];

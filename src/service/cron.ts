@@ -13,7 +13,7 @@ import { changed, type Step } from './steps.ts';
 import { commandLines, refusal, runTool } from './tool.ts';
 
 const HINT =
-  'Your crontab is unchanged. Mend cron, or choose `--scheduler systemd`, or keep `aweek heartbeat --watch` running.';
+  'Your crontab is unchanged. Fix cron, or choose `--scheduler systemd`, or keep `aweek heartbeat --watch` running.';
 
 /** Any other failure taken for an empty table would erase the owner's jobs. BusyBox words it the second way. */
 const NO_TABLE = /no crontab for|can't open '[^']*': No such file/;

@@ -53,7 +53,7 @@ export async function handlePress(chat: Chat, press: Press): Promise<void> {
     outcome = await ACTIONS[press.action as Action](chat, post);
   } catch (error) {
     if (codeOf(error) !== 'ESTALE_REVISION') {
-      // The operation refused, so the button may be pressed again once the cause is mended.
+      // The operation refused, so the button may be pressed again once the cause is fixed.
       if (error instanceof AweekError) chat.project.transact((tx) => savePost(tx, press.threadKey, post));
       throw error;
     }

@@ -32,7 +32,7 @@ export function chatLimit(files: Files): Stop | undefined {
   const { slackWeeklyTokenLimit: limit, timeZone } = readConfig(files);
   const { tokens } = readChatSpend(files, timeZone, Date.now());
   if (limit === 0 || tokens < limit) return undefined;
-  const reason = `Chat has used ${formatTokens(tokens)} of its ${formatTokens(limit)} tokens this week. It goes on on Monday, or once the setting slackWeeklyTokenLimit is raised.`;
+  const reason = `Chat has used ${formatTokens(tokens)} of its ${formatTokens(limit)} tokens this week. It resumes on Monday, or once the setting slackWeeklyTokenLimit is raised.`;
   return { for: 'budget', reason };
 }
 

@@ -1,5 +1,5 @@
 // All-or-nothing writes. New contents go to temporary files first, so a full disk fails before anything has changed.
-// One file then commits by its rename. Several commit by the rename of a journal that lists their renames, which the
+// One file then commits by its rename. Several commit by the rename of a commit log that lists their renames, which the
 // next writer replays after a crash. The caller holds the write lock.
 import {
   closeSync,
@@ -16,10 +16,10 @@ import {
 import { dirname, join } from 'node:path';
 
 const STAGING = '.staging';
-const JOURNAL = join(STAGING, 'journal.json');
+const COMMIT_LOG = join(STAGING, 'journal.json');
 
 /** By path under the data folder: the temporary file that replaces it, or null to remove it. */
-export type Journal = Record<string, string | null>;
+export type CommitLog = Record<string, string | null>;
 
 let staged = 0;
 
@@ -38,9 +38,9 @@ function syncFolder(folder: string): void {
   }
 }
 
-function replay(dataDir: string, journal: Journal): void {
+function replay(dataDir: string, commitLog: CommitLog): void {
   const folders = new Set<string>();
-  for (const [path, temporary] of Object.entries(journal)) {
+  for (const [path, temporary] of Object.entries(commitLog)) {
     const target = join(dataDir, path);
     if (temporary === null) rmSync(target, { recursive: true, force: true });
     else if (existsSync(join(dataDir, temporary))) renameSync(join(dataDir, temporary), target);
@@ -50,9 +50,9 @@ function replay(dataDir: string, journal: Journal): void {
 }
 
 /** The commit that a crash left half applied, if any. */
-export function readUnfinished(dataDir: string): Journal | undefined {
+export function readUnfinished(dataDir: string): CommitLog | undefined {
   try {
-    return JSON.parse(readFileSync(join(dataDir, JOURNAL), 'utf8')) as Journal;
+    return JSON.parse(readFileSync(join(dataDir, COMMIT_LOG), 'utf8')) as CommitLog;
   } catch {
     return undefined;
   }
@@ -69,16 +69,16 @@ export function recover(dataDir: string): void {
 /** `changes` holds each path's new text, or null to remove that file or folder. */
 export function commit(dataDir: string, changes: ReadonlyMap<string, string | null>): void {
   if (changes.size === 0) return;
-  const journal: Journal = {};
+  const commitLog: CommitLog = {};
   try {
     mkdirSync(join(dataDir, STAGING), { recursive: true, mode: 0o700 });
     for (const [path, text] of changes) {
       if (text !== null) mkdirSync(dirname(join(dataDir, path)), { recursive: true, mode: 0o700 });
-      journal[path] = text === null ? null : stage(dataDir, text);
+      commitLog[path] = text === null ? null : stage(dataDir, text);
     }
-    if (changes.size === 1) replay(dataDir, journal);
+    if (changes.size === 1) replay(dataDir, commitLog);
     else {
-      renameSync(join(dataDir, stage(dataDir, JSON.stringify(journal))), join(dataDir, JOURNAL));
+      renameSync(join(dataDir, stage(dataDir, JSON.stringify(commitLog))), join(dataDir, COMMIT_LOG));
       syncFolder(join(dataDir, STAGING));
     }
   } finally {

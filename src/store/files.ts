@@ -4,7 +4,7 @@ import type { Static, TSchema } from '@sinclair/typebox';
 import { codeOf, FileError, invalidInput, messageOf } from '../core/errors.ts';
 import { validate } from '../core/validate.ts';
 import { decodeText, MEBIBYTE, parseJson, readTextFile } from '../files/text-file.ts';
-import type { Journal } from './commit.ts';
+import type { CommitLog } from './commit.ts';
 import { readRemembered } from './remembered.ts';
 
 const MAX_DATA_FILE = 64 * MEBIBYTE;
@@ -14,7 +14,7 @@ export class Files {
   /** The project's folder. */
   readonly dir: string;
   readonly dataDir: string;
-  protected unfinished: Journal | undefined;
+  protected unfinished: CommitLog | undefined;
 
   constructor(dir: string) {
     this.dir = dir;

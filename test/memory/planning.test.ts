@@ -58,7 +58,7 @@ describe('the weekly planning run', () => {
     expect(queued(box)).toEqual(['2027-W10 completed']);
   });
 
-  test('reaches an agent whose file was damaged, once it is mended', async () => {
+  test('reaches an agent whose file was damaged, once it is fixed', async () => {
     const box = await history({ config: { planningTime: 'fri 16:00' } });
     await giveGoals(box, agent);
     const sound = box.read('.aweek/agents/writer.json');

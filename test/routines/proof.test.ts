@@ -5,7 +5,7 @@ import { aweekTool, steps, writeFile } from '../support/scripted-model.ts';
 import { clockedSandbox } from './clocked.ts';
 
 describe.each(REAL_HOSTS)('in %s', (host) => {
-  test('a task fails its check, mends it in the same conversation and ends verified', async () => {
+  test('a task fails its check, fixes it in the same conversation and ends verified', async () => {
     const box = await sandbox({ host });
     box.model.script = steps(
       ({ prompt }) => ({
@@ -55,7 +55,7 @@ test("a file from the task's own earlier run counts, and one that other work wro
   expect(task.verified).toBe(true);
 });
 
-test('mending stays within the budget', async () => {
+test('fixing stays within the budget', async () => {
   const box = await clockedSandbox();
   await box.aweek.manage.configure({ agent: 'scout', weeklyTokenLimit: 100 });
   const id = await box.plan('scout', { verify: 'false' });

@@ -1,7 +1,7 @@
 // Conformance: every way that a run can fail gets its own ending.
 import { describe, expect, test } from 'vitest';
+import type { Ending } from '../../src/core/outcome/ending.ts';
 import { HOUR, MINUTE, toMs } from '../../src/core/time/instant.ts';
-import type { Ending } from '../../src/runners/runner.ts';
 import { HOSTS, REAL_HOSTS, runnerOf } from '../support/hosts.ts';
 import {
   bash,

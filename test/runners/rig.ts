@@ -8,16 +8,16 @@ import { onTestFinished } from 'vitest';
 import { sumUsage, type Usage } from '../../src/core/budget/usage.ts';
 import { ProcessFamily } from '../../src/process/processes.ts';
 import { loadRunner } from '../../src/runners/index.ts';
-import type { Bounds, RunEvent, RunRequest } from '../../src/runners/runner.ts';
+import type { Bounds, TurnEvent, TurnRequest } from '../../src/runners/runner.ts';
 import { type Host, type HostOptions, hostEnv, runnerOf } from '../support/hosts.ts';
 import { type Script, startModel } from '../support/scripted-model.ts';
 
 export const ECHO_SERVER = [process.execPath, fileURLToPath(new URL('echo-server.mjs', import.meta.url))];
 
-export interface RunOptions extends Partial<RunRequest> {
+export interface RunOptions extends Partial<TurnRequest> {
   /** Stops the run at the first event for which this holds. */
-  stopWhen?: (event: RunEvent) => boolean;
-  onEvent?: (event: RunEvent, earlier: RunEvent[]) => unknown;
+  stopWhen?: (event: TurnEvent) => boolean;
+  onEvent?: (event: TurnEvent, earlier: TurnEvent[]) => unknown;
 }
 
 export function tokensOf(total: Usage[]) {
@@ -54,7 +54,7 @@ export async function rig(host: Host, script?: Script, auth?: HostOptions['auth'
 
   async function run({ stopWhen, onEvent, ...changes }: RunOptions = {}) {
     const stopper = new AbortController();
-    const request: RunRequest = {
+    const request: TurnRequest = {
       mark: randomUUID(),
       identity: { slug: 'writer', systemPrompt: 'You are the writer.' },
       banner: 'This run is unattended.',
@@ -65,14 +65,14 @@ export async function rig(host: Host, script?: Script, auth?: HostOptions['auth'
       signal: stopper.signal,
       ...changes,
     };
-    const events: RunEvent[] = [];
+    const events: TurnEvent[] = [];
     for await (const event of runner.run(request)) {
       await onEvent?.(event, events);
       events.push(event);
       if (stopWhen?.(event)) stopper.abort();
     }
-    const all = <Type extends RunEvent['type']>(type: Type) =>
-      events.filter((event): event is Extract<RunEvent, { type: Type }> => event.type === type);
+    const all = <Type extends TurnEvent['type']>(type: Type) =>
+      events.filter((event): event is Extract<TurnEvent, { type: Type }> => event.type === type);
     const last = events.at(-1);
     const usage = all('usage').at(-1)?.total ?? [];
     return {

@@ -7,12 +7,12 @@ import { describe, expect, test } from 'vitest';
 import { countedTokens, sumUsage } from '../../src/core/budget/usage.ts';
 import { packageRoot } from '../../src/process/installation.ts';
 import { identify } from '../../src/process/processes.ts';
-import type { RunEvent } from '../../src/runners/runner.ts';
+import type { TurnEvent } from '../../src/runners/runner.ts';
 import { HOSTS, REAL_HOSTS, runnerOf } from '../support/hosts.ts';
 import { aweekTool, bash, readFile, steps, subagent, toolCall, writeFile } from '../support/scripted-model.ts';
 import { ECHO_SERVER, rig } from './rig.ts';
 
-const over = (limit: number) => (event: RunEvent) =>
+const over = (limit: number) => (event: TurnEvent) =>
   event.type === 'usage' && countedTokens(sumUsage(event.total)) > limit;
 
 describe.each(HOSTS)('%s', (host) => {

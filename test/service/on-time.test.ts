@@ -51,7 +51,7 @@ describe.each(['installed', 'watch'] as const)('with the heartbeat %s', (mode) =
     await box.onlyAlive('');
   });
 
-  test('approved work starts at once, and so does what it hands on while it is still running', async () => {
+  test('approved work starts at once, and so does what it delegates while it is still running', async () => {
     const box = await beating(mode);
     const isWriter = ({ system }) => system.includes('You are writer.');
     const lead = steps(aweekTool('delegate', { to: 'writer', prompt: 'Help.' }), async () => {

@@ -34,7 +34,7 @@ export const Run = Type.Object({
   plansWeek: Task.properties.plansWeek,
   runner: RunnerName,
   access: Access,
-  /** The highest level that the chain which handed the task on allowed. */
+  /** The highest level that the chain which delegated the task allowed. */
   accessLimit: Type.Optional(Access),
   startedAt: Instant,
   spend: Type.Array(Charge),
@@ -54,7 +54,7 @@ export const Run = Type.Object({
   worktree: Type.Optional(
     Type.Object({ branch: Type.String(), diffStat: Type.String(), keptAt: Type.Optional(Type.String()) }),
   ),
-  /** The ids of the tasks that it handed on. */
+  /** The ids of the tasks that it delegated. */
   delegated: Type.Optional(Type.Array(Id)),
   /** The keys that a watcher handed to this run. */
   watchKeys: Type.Optional(Type.Array(Type.String())),

@@ -125,7 +125,7 @@ function verdictOfFinish({ silent, check }: Extract<Ending, { kind: 'finished' }
     return {
       next: 'waiting',
       cause: 'delegated',
-      reason: `It waits for the work that it handed on: ${awaited.join(', ')}.`,
+      reason: `It waits for the work that it delegated: ${awaited.join(', ')}.`,
     };
   if (report?.outcome === 'blocked') {
     const reason = `The agent reported that it is blocked: ${report.summary} ${refused ?? ''}`.trim();
@@ -136,7 +136,7 @@ function verdictOfFinish({ silent, check }: Extract<Ending, { kind: 'finished' }
   if (missing) return { next: 'failed', cause: 'check-failed', reason: missing };
   if (check && check.flaws.length > 0) {
     const { output } = describeCheck(check);
-    const note = `Your work failed its check. Mend it, then report again.\n${tagged('check-output', output)}`;
+    const note = `Your work failed its check. Fix it, then report again.\n${tagged('check-output', output)}`;
     return retry('check-failed', `Its check failed. ${output}`, note, false);
   }
   if (!owesReport(standing)) return { next: 'completed', verified: check !== undefined, refused };

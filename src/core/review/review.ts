@@ -4,7 +4,7 @@ import { spendOf } from '../budget/budget.ts';
 import type { Price } from '../budget/forecast.ts';
 import type { Run } from '../outcome/run.ts';
 import { kindOf } from '../task/kinds.ts';
-import { isDraft, isOpen, mendFor, openQuestion, type Task, type TaskStatus } from '../task/task.ts';
+import { fixFor, isDraft, isOpen, openQuestion, type Task, type TaskStatus } from '../task/task.ts';
 import type { Span } from '../time/time.ts';
 
 const FIGURES = [
@@ -69,7 +69,7 @@ function countsAsWork(task: Task): boolean {
 const named = ({ id, title }: Task): Named => ({ taskId: id, title });
 /** A retry alone would be refused again, and `aweek why` shows the grant that it needs. */
 const nextStepFor = (task: Task): string | undefined =>
-  task.cause === 'permission' ? `aweek why ${task.id}` : mendFor(task);
+  task.cause === 'permission' ? `aweek why ${task.id}` : fixFor(task);
 const isCompleted = (task: Task): boolean => task.status === 'completed';
 
 export function reviewAgent({ agent, span, runs, blocked, feedback, forecast, ...evidence }: Evidence): AgentReview {

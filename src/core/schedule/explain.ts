@@ -56,7 +56,7 @@ export function explainWait(
         mend: 'aweek config reserveQuota 0',
       };
     case 'children':
-      return { reason: `It waits for the work that it handed on: ${wait.ids.join(', ')}.` };
+      return { reason: `It waits for the work that it delegated: ${wait.ids.join(', ')}.` };
     case 'dependencies':
       return {
         reason: `It comes after ${wait.ids.join(', ')}, which must complete first.`,

@@ -6,18 +6,18 @@ import type { Run } from '../outcome/run.ts';
 import { oneLine } from '../text/text.ts';
 import { hasEnded, type Origin, type Task } from './task.ts';
 
-export interface Handover {
+export interface Delegation {
   parent: Task;
   run: Run;
   recipient: Agent;
   prompt: string;
   /** The recipient's tasks of its open weeks. */
   recipientTasks: readonly Task[];
-  /** How many tasks the sender has handed on today. */
+  /** How many tasks the sender has delegated today. */
   sentToday: number;
 }
 
-export function originOf({ parent, run }: Handover): Origin {
+export function originOf({ parent, run }: Delegation): Origin {
   const chain = [...(parent.origin?.chain ?? []), run.agent];
   return {
     from: run.agent,
@@ -36,19 +36,19 @@ export function accessLimitOf({ origin }: Task, recipient: Agent): Access | unde
 
 const gist = (prompt: string): string => oneLine(prompt).toLowerCase();
 
-/** Why the work may not be handed on, if there is a reason. */
-export function handoverRefusal(
-  handover: Handover,
+/** Why the work may not be delegated, if there is a reason. */
+export function delegationRefusal(
+  delegation: Delegation,
   config: Config,
 ): { rule: 'duplicate' | 'limit'; reason: string } | undefined {
-  const { parent, run, recipient, prompt, recipientTasks, sentToday } = handover;
-  const { chain } = originOf(handover);
+  const { parent, run, recipient, prompt, recipientTasks, sentToday } = delegation;
+  const { chain } = originOf(delegation);
   const limit = (reason: string): { rule: 'limit'; reason: string } => ({ rule: 'limit', reason });
   if (chain.includes(recipient.slug))
     return limit(`Work cannot be handed back along its chain: ${[...chain, recipient.slug].join(' → ')}.`);
   if (chain.length > config.maxDelegationDepth)
     return limit(
-      `Work may be handed on ${config.maxDelegationDepth} times (maxDelegationDepth), and this came by ${chain.join(' → ')}.`,
+      `Work may be delegated ${config.maxDelegationDepth} times (maxDelegationDepth), and this came by ${chain.join(' → ')}.`,
     );
   const twin = recipientTasks.find(
     (task) =>
@@ -62,8 +62,8 @@ export function handoverRefusal(
       reason: `${recipient.slug} already has this work from ${run.agent}, as ${twin.id} (${twin.status}).`,
     };
   if ((run.delegated?.length ?? 0) >= config.maxDelegationsPerRun)
-    return limit(`One run may hand on ${config.maxDelegationsPerRun} tasks (maxDelegationsPerRun).`);
+    return limit(`One run may delegate ${config.maxDelegationsPerRun} tasks (maxDelegationsPerRun).`);
   if (sentToday >= config.maxDelegationsPerDay)
-    return limit(`An agent may hand on ${config.maxDelegationsPerDay} tasks a day (maxDelegationsPerDay).`);
+    return limit(`An agent may delegate ${config.maxDelegationsPerDay} tasks a day (maxDelegationsPerDay).`);
   return undefined;
 }

@@ -34,20 +34,27 @@ const ALLOWED_FROM: Record<TaskEvent['type'], readonly TaskStatus[]> = {
 const REFUSED: Partial<Record<TaskEvent['type'], string>> = {
   answer: 'answered',
   reopen: 'retried',
-  skip: 'called off',
+  skip: 'cancelled',
 };
 
 /** The wait before the second attempt, and before the third. */
 const BACKOFF = [MINUTE, 5 * MINUTE];
 
+function refusal({ id, status }: Task, { type }: TaskEvent): AweekError {
+  if (status === 'failed' && type === 'skip')
+    return new AweekError(
+      'ETASK_STATE',
+      `Task ${id} has already failed.`,
+      `To run it again, use \`aweek retry ${id}\`.`,
+    );
+  const hint =
+    status === 'in-progress' ? `Wait for it, or stop it with \`aweek cancel ${id}\`.` : `See \`aweek why ${id}\`.`;
+  return new AweekError('ETASK_STATE', `Task ${id} is ${status}, so it cannot be ${REFUSED[type] ?? 'changed'}.`, hint);
+}
+
 export function advance(task: Task, event: TaskEvent, now: number): Task {
   if (!ALLOWED_FROM[event.type].includes(task.status)) {
-    const hint =
-      task.status === 'in-progress'
-        ? `Wait for it, or stop it with \`aweek cancel ${task.id}\`.`
-        : `See \`aweek why ${task.id}\`.`;
-    const refused = REFUSED[event.type] ?? 'changed';
-    throw new AweekError('ETASK_STATE', `Task ${task.id} is ${task.status}, so it cannot be ${refused}.`, hint);
+    throw refusal(task, event);
   }
   switch (event.type) {
     case 'queue':
@@ -69,7 +76,7 @@ export function advance(task: Task, event: TaskEvent, now: number): Task {
       return {
         ...become(task, 'pending'),
         children,
-        resumeNote: 'The work that you handed on has ended. Its results are below.',
+        resumeNote: 'The work that you delegated has ended. Its results are below.',
       };
     }
     case 'answer': {
@@ -99,7 +106,7 @@ export function advance(task: Task, event: TaskEvent, now: number): Task {
   }
 }
 
-/** A task that was called off before its time has nothing to resume: it is simply planned again. */
+/** A task that was cancelled before its time has nothing to resume: it is simply planned again. */
 function retryNote({ runs, runAt, reason }: Task, now: number): string | undefined {
   if (runs.length === 0 && runAt && toMs(runAt) > now) return undefined;
   return `The owner asked for another try.${reason ? ` The last one ended so: ${reason}` : ''}`;

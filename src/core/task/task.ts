@@ -75,12 +75,12 @@ export const Work = Exactly({
 });
 export type Work = Static<typeof Work>;
 
-/** Where handed-on work came from. */
+/** Where delegated work came from. */
 export const Origin = Type.Object({
   from: Slug,
   taskId: Type.Optional(Id),
   runId: Type.Optional(Id),
-  /** Every agent that handed it on, first to last. */
+  /** Every agent that delegated it, first to last. */
   chain: Type.Array(Slug),
   /** The level at which the sender ran, which is the lowest in the chain. */
   access: Type.Optional(Access),
@@ -89,7 +89,7 @@ export const Origin = Type.Object({
 });
 export type Origin = Static<typeof Origin>;
 
-/** Work that a task handed on: `await` while it waits for the result, `gathered` once it has it, else `sent`. */
+/** Work that a task delegated: `await` while it waits for the result, `gathered` once it has it, else `sent`. */
 export const Child = Type.Object({
   id: Id,
   agent: Slug,
@@ -226,7 +226,7 @@ export function awaitedIds(task: Task): string[] {
 }
 
 /** The command that gets a stuck or ended task going again. */
-export function mendFor(task: Task): string | undefined {
+export function fixFor(task: Task): string | undefined {
   if (task.status === 'blocked' && task.cause === 'question')
     return `aweek answer ${task.id} ${shellQuote('your answer')}`;
   const stuck = task.status === 'blocked' || task.status === 'failed' || task.status === 'skipped';

@@ -57,7 +57,7 @@ export function doDueChores(
     const { last, next } = lastAndNext(planningTime, timeZone, now);
     const week = addWeeks(currentWeekKey(timeZone, last), 1);
     if (planned !== week && queueWeeklyPlanning(tx, week, last, now)) planned = week;
-    // An agent whose files could not be read gets its run once they are mended.
+    // An agent whose files could not be read gets its run once they are fixed.
     nextAt = Math.min(nextAt, next, planned === week ? next : now + HOUR);
   }
   writeChoreMarks(tx, { at: toIso(now), nextAt: toIso(nextAt), settings, digested, reviewed, planned });

@@ -9,7 +9,7 @@ import type { Script } from '../../run/spec.ts';
 import type { Bounds } from '../../runners/runner.ts';
 import type { Files } from '../../store/files.ts';
 import { readStrategy } from '../../store/records/agents.ts';
-import { readHandedOn } from '../../store/records/delegated.ts';
+import { readDelegated } from '../../store/records/delegated.ts';
 import { runsOfTask } from '../../store/records/runs.ts';
 import { findTask, searchTask } from '../../store/records/tasks.ts';
 import type { Job } from '../job.ts';
@@ -27,7 +27,7 @@ const MAX_RETURNED = 5;
 export async function writeScript(job: Job, bounds: Bounds): Promise<{ script: Script; toldOf: string[] }> {
   const { project, config, task } = job;
   const now = Date.now();
-  const returned = readHandedOn(project, task.agent)
+  const returned = readDelegated(project, task.agent)
     .filter((child) => hasReturned(project, child))
     .slice(0, MAX_RETURNED);
   const gathered = task.children?.filter(({ state }) => state === 'gathered') ?? [];
@@ -36,7 +36,7 @@ export async function writeScript(job: Job, bounds: Bounds): Promise<{ script: S
     answer ? `You asked: ${question}\nThe owner answered: ${answer}` : [],
   );
   const from = task.origin
-    ? `\nHanded to you by the agent ${task.origin.from}. Your summary and files go back to it.`
+    ? `\nDelegated to you by the agent ${task.origin.from}. Your summary and files go back to it.`
     : '';
 
   // A title that was made from the prompt would only repeat it.
@@ -57,9 +57,9 @@ export async function writeScript(job: Job, bounds: Bounds): Promise<{ script: S
   const material = [
     task.context && section('Context from the sender', tagged('data', task.context)),
     section('Results of the tasks that this one comes after', results(project, earlier, RESULTS_ROOM)),
-    section('Results of the work that you handed on', results(project, gathered, RESULTS_ROOM)),
+    section('Results of the work that you delegated', results(project, gathered, RESULTS_ROOM)),
     section(
-      'Results of work that you handed on earlier, for your information',
+      'Results of work that you delegated earlier, for your information',
       results(project, returned, RETURNED_ROOM),
     ),
   ];

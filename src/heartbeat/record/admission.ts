@@ -95,9 +95,9 @@ function admitOccurrence(tx: Transaction, job: Job, routine: Routine, { stdout, 
   const earlier = watcher.opened?.day === day ? watcher.opened.taskIds.filter((id) => id !== task.id) : [];
   if (earlier.length >= cap) {
     const waiting = fresh ? `${plural(fresh.length, 'new item')} can` : 'The work can';
-    const mend = `aweek routines edit ${routine.id} --max-runs ${cap * 2}`;
+    const fix = `aweek routines edit ${routine.id} --max-runs ${cap * 2}`;
     return {
-      closed: `Its routine has had its ${plural(cap, 'run')} today. ${waiting} wait for tomorrow, or \`${mend}\`.`,
+      closed: `Its routine has had its ${plural(cap, 'run')} today. ${waiting} wait for tomorrow, or \`${fix}\`.`,
     };
   }
   writeWatcher(tx, routine, { handled, opened: { day, taskIds: [...earlier, task.id] } });

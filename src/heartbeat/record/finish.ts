@@ -6,7 +6,7 @@ import { MAX_SUMMARY, type Run } from '../../core/outcome/run.ts';
 import { type Standing, standingOf } from '../../core/outcome/standing.ts';
 import { type Verdict, verdictOf } from '../../core/outcome/verdict.ts';
 import { grantFor } from '../../core/task/grants.ts';
-import { mendFor, type Task } from '../../core/task/task.ts';
+import { fixFor, type Task } from '../../core/task/task.ts';
 import { advance } from '../../core/task/task-life.ts';
 import { clip } from '../../core/text/text.ts';
 import { toIso } from '../../core/time/instant.ts';
@@ -18,7 +18,7 @@ import type { Transaction } from '../../store/files.ts';
 import { log } from '../../store/log.ts';
 import type { Project } from '../../store/project.ts';
 import { readAgent } from '../../store/records/agents.ts';
-import { readHandedOn, writeHandedOn } from '../../store/records/delegated.ts';
+import { readDelegated, writeDelegated } from '../../store/records/delegated.ts';
 import { notify } from '../../store/records/notifications.ts';
 import { readRun, removeRun, saveRun } from '../../store/records/runs.ts';
 import { readTask, saveTasks } from '../../store/records/tasks.ts';
@@ -166,7 +166,7 @@ function tellOwner(tx: Transaction, task: Task, run: Run, now: number): void {
   const title = `${task.agent} ${{ question: 'has a question about', blocked: 'is blocked on', failed: 'failed at' }[kind]} "${task.title}"`;
   const denial = task.cause === 'permission' ? run.denials?.[0] : undefined;
   const grant = denial && grantFor(denial, readAgent(tx, task.agent), task, run);
-  const mend = grant ? `${grant} && ${mendFor(task)}` : mendFor(task);
+  const mend = grant ? `${grant} && ${fixFor(task)}` : fixFor(task);
   notify(
     tx,
     {
@@ -185,9 +185,9 @@ function tellOwner(tx: Transaction, task: Task, run: Run, now: number): void {
 
 function forgetReturned(tx: Transaction, slug: string, ids: readonly string[]): void {
   if (ids.length > 0)
-    writeHandedOn(
+    writeDelegated(
       tx,
       slug,
-      readHandedOn(tx, slug).filter(({ id }) => !ids.includes(id)),
+      readDelegated(tx, slug).filter(({ id }) => !ids.includes(id)),
     );
 }

@@ -20,7 +20,7 @@ interface Destination {
 /** A tick waits for this, so a longer rate limit is left to the outbox. */
 const PATIENCE_MS = 5 * SECOND;
 
-const MENDS: Record<string, string> = {
+const FIXES: Record<string, string> = {
   not_in_channel: ' Invite the bot to the channel in slackChannel.',
   channel_not_found: ' Check slackChannel and the allowlist, and invite the bot to a private channel.',
 };
@@ -29,7 +29,7 @@ function explain(error: unknown): Error {
   const refusal = refusalOf(error);
   if (!refusal) return new ChannelDown(`Slack could not be reached (${describeFailure(error)}).`);
   if (isDeadToken(error)) return new ChannelDown(`Slack refuses the bot token (${refusal}). Run \`aweek slack-init\`.`);
-  return new Error(`Slack answered ${refusal}.${MENDS[refusal] ?? ''}`);
+  return new Error(`Slack answered ${refusal}.${FIXES[refusal] ?? ''}`);
 }
 
 function lastLine({ kind, mend }: Notification, inChannel: boolean): string | undefined {

@@ -1,6 +1,6 @@
 // The tool calls of a Claude Code run: announcing each once, judging it, and reporting its refusal once.
 import { type Attempt, createJudge, type Refusal, refusal, writesOf } from '../policy/judge.ts';
-import type { RunEvent, RunRequest } from '../runner.ts';
+import type { TurnEvent, TurnRequest } from '../runner.ts';
 import { skillFolders } from './launch.ts';
 import type { ToolHook, ToolInput } from './protocol.ts';
 import { attemptsOf } from './tools.ts';
@@ -13,7 +13,7 @@ export interface Call {
 }
 
 export class Calls {
-  readonly #request: RunRequest;
+  readonly #request: TurnRequest;
   readonly #announced = new Set<string>();
   readonly #writes = new Map<string, { wrote?: string[] }>();
   readonly #refused = new Set<string>();
@@ -22,12 +22,12 @@ export class Calls {
   /** Where output that is too long to show is saved, for the model to read. */
   #savedOutput: string[] = [];
 
-  constructor(request: RunRequest) {
+  constructor(request: TurnRequest) {
     this.#request = request;
   }
 
   /** A subagent's call may reach the hook before it shows in the stream, so both announce it. */
-  *announce(call: Call): Generator<RunEvent> {
+  *announce(call: Call): Generator<TurnEvent> {
     if (this.#announced.has(call.id)) return;
     this.#announced.add(call.id);
     this.#unjudged.set(call.id, call);
@@ -36,7 +36,7 @@ export class Calls {
   }
 
   /** Gives the message for the model, if the call is refused. */
-  *decide(hook: ToolHook): Generator<RunEvent, string | undefined> {
+  *decide(hook: ToolHook): Generator<TurnEvent, string | undefined> {
     const call: Call = { id: hook.tool_use_id, tool: hook.tool_name, input: hook.tool_input };
     this.#cwd = hook.cwd;
     if (hook.transcript_path) this.#savedOutput = [hook.transcript_path.replace(/\.jsonl$/, '/tool-results')];
@@ -46,7 +46,7 @@ export class Calls {
   }
 
   /** The CLI turns some calls down before its hook, such as a read of a secret. They are refusals all the same. */
-  *ended(id: string, failed: boolean): Generator<RunEvent, { wrote?: string[] }> {
+  *ended(id: string, failed: boolean): Generator<TurnEvent, { wrote?: string[] }> {
     const call = this.#unjudged.get(id);
     this.#unjudged.delete(id);
     if (call && failed) yield* this.#report(call, this.#judge(call));
@@ -55,7 +55,7 @@ export class Calls {
     return (!failed && writes) || {};
   }
 
-  *refuseForOwner(call: Call): Generator<RunEvent, string | undefined> {
+  *refuseForOwner(call: Call): Generator<TurnEvent, string | undefined> {
     const [attempt = { action: 'other', target: call.tool }] = this.#attempts(call);
     const reason = "The owner's Claude Code settings do not let it run unasked.";
     return yield* this.#report(call, refusal(call.tool, attempt, reason));
@@ -70,7 +70,7 @@ export class Calls {
     return judge(call.tool, this.#attempts(call));
   }
 
-  *#report({ id }: Call, refused?: Refusal): Generator<RunEvent, string | undefined> {
+  *#report({ id }: Call, refused?: Refusal): Generator<TurnEvent, string | undefined> {
     if (refused && !this.#refused.has(id)) {
       this.#refused.add(id);
       yield refused.denial;

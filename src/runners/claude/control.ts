@@ -2,7 +2,7 @@
 // and waits for the answer. That is where bounds are enforced, and where a run can be stopped between two steps.
 import type { Writable } from 'node:stream';
 import { createJudge, toolGrants } from '../policy/judge.ts';
-import type { RunEvent, RunRequest } from '../runner.ts';
+import type { TurnEvent, TurnRequest } from '../runner.ts';
 import type { Calls } from './calls.ts';
 import { initializeRequest, promptMessage, SECRET_RULES } from './launch.ts';
 import type { ClaudeMeter } from './meter.ts';
@@ -17,14 +17,14 @@ const SPENDS_UNSEEN = /^(Agent|Skill|WebFetch|WebSearch)$/;
 
 export class Control {
   readonly #input: Writable;
-  readonly #request: RunRequest;
+  readonly #request: TurnRequest;
   readonly #meter: ClaudeMeter;
   readonly #calls: Calls;
   /** The hooks that wait for the CLI's totals. */
   readonly #held = new Set<string>();
   #totalsAreCheap = true;
 
-  constructor(input: Writable, request: RunRequest, meter: ClaudeMeter, calls: Calls) {
+  constructor(input: Writable, request: TurnRequest, meter: ClaudeMeter, calls: Calls) {
     this.#input = input;
     this.#request = request;
     this.#meter = meter;
@@ -60,7 +60,7 @@ export class Control {
     else this.#send(promptMessage(this.#request));
   }
 
-  *asked({ request_id: id, request }: ControlRequestLine): Generator<RunEvent> {
+  *asked({ request_id: id, request }: ControlRequestLine): Generator<TurnEvent> {
     if (request.subtype === 'can_use_tool') {
       this.#answer(id, yield* this.#settleDoubt(request));
     } else if (request.subtype !== 'hook_callback') {
@@ -104,7 +104,7 @@ export class Control {
   }
 
   /** The CLI doubts a call that aweek has allowed. Only a doubt that the owner configured counts. */
-  *#settleDoubt(question: PermissionQuestion): Generator<RunEvent, object> {
+  *#settleDoubt(question: PermissionQuestion): Generator<TurnEvent, object> {
     const { tool_use_id: id, tool_name: tool, input, decision_reason_type: source } = question;
     if (source !== 'rule' && source !== 'hook') return { behavior: 'allow', updatedInput: input };
     return { behavior: 'deny', message: yield* this.#calls.refuseForOwner({ id, tool, input }) };

@@ -1,10 +1,10 @@
 // Why a Claude Code run ended, read from structured fields. Text is only ever passed on as the message.
 
+import type { Ending } from '../../core/outcome/ending.ts';
 import type { OutageCause, QuotaWindow } from '../../core/schedule/outage.ts';
 import { SECOND, toIso } from '../../core/time/instant.ts';
 import { CUT_OFF, DECLINED, LONGEST_WAIT_MS } from '../cli.ts';
 import { endingOfRefusal, UNREACHABLE } from '../outages.ts';
-import type { Ending } from '../runner.ts';
 import { type AssistantLine, type RateLimitLine, type ResultLine, type RetryLine, textOf } from './protocol.ts';
 
 export interface Evidence {

@@ -1,9 +1,11 @@
 // Claude Code, driven through `claude -p` with stream-json both ways. docs/runners.md says why.
+
+import type { Ending } from '../../core/outcome/ending.ts';
 import { type AwakeTimer, awakeTimer } from '../../process/awake-timer.ts';
 import { spawnGuarded } from '../../process/guarded.ts';
 import { capture, lines } from '../../process/output.ts';
 import { MAX_STDERR_BYTES, onAbort, runCli, STOP_GRACE_MS, unexplainedExit } from '../cli.ts';
-import type { Ending, RunEvent, Runner, RunRequest } from '../runner.ts';
+import type { Runner, TurnEvent, TurnRequest } from '../runner.ts';
 import { whatToInstall } from '../version.ts';
 import { argumentsFor, environmentFor } from './launch.ts';
 import { checkLogin } from './login.ts';
@@ -17,7 +19,7 @@ export const claudeRunner: Runner = {
   checkLogin,
 };
 
-async function* drive(program: string, request: RunRequest): AsyncGenerator<RunEvent, Ending> {
+async function* drive(program: string, request: TurnRequest): AsyncGenerator<TurnEvent, Ending> {
   const cli = await spawnGuarded([program, ...argumentsFor(request)], { ...request, env: environmentFor(request) });
   const stderr = capture(cli.child.stderr, MAX_STDERR_BYTES);
   const turn = new Turn(cli.child.stdin, request);

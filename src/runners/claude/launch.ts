@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Environment } from '../../files/environment.ts';
 import { SECRET_GLOBS } from '../policy/files.ts';
 import { toolGrants } from '../policy/judge.ts';
-import type { RunRequest } from '../runner.ts';
+import type { TurnRequest } from '../runner.ts';
 import { claudeHome } from './description.ts';
 import { OFFERED_TOOLS } from './tools.ts';
 
@@ -22,7 +22,7 @@ const NO_OWNER_SKILLS = { enabledPlugins: { 'aweek@aweek': false } };
 /** In seconds. A hook that times out lets its call through, and a laptop may sleep while one is open. */
 const HOOK_TIMEOUT = 14 * 24 * 60 * 60;
 
-export function argumentsFor({ bounds, identity, model, conversationId, tools }: RunRequest): string[] {
+export function argumentsFor({ bounds, identity, model, conversationId, tools }: TurnRequest): string[] {
   const [command, ...args] = tools?.command ?? [];
   // aweek's tools are needed at once. The owner's can wait behind ToolSearch.
   const mcpServers = { aweek: { command, args, env: tools?.env, alwaysLoad: true } };
@@ -48,7 +48,7 @@ export function argumentsFor({ bounds, identity, model, conversationId, tools }:
   ];
 }
 
-export function environmentFor({ env }: RunRequest): Environment {
+export function environmentFor({ env }: TurnRequest): Environment {
   return {
     ...env,
     // Its default of ten takes three minutes to report a bad key.
@@ -65,7 +65,7 @@ export function environmentFor({ env }: RunRequest): Environment {
 }
 
 /** The first control request. It carries the identity, so no agent file is read, and asks to be called back. */
-export function initializeRequest({ identity, banner }: RunRequest): object {
+export function initializeRequest({ identity, banner }: TurnRequest): object {
   const callback = [{ hookCallbackIds: ['aweek'], timeout: HOOK_TIMEOUT }];
   return {
     subtype: 'initialize',
@@ -76,12 +76,12 @@ export function initializeRequest({ identity, banner }: RunRequest): object {
 }
 
 /** `client_composed` says that no person typed the text, so a leading slash is not a command. */
-export function promptMessage({ prompt }: RunRequest): object {
+export function promptMessage({ prompt }: TurnRequest): object {
   return { type: 'user', client_composed: true, message: { role: 'user', content: prompt } };
 }
 
 /** The folders outside the project that Claude Code sends the model to. See `Scope.cliFolders`. */
-export function skillFolders(request: RunRequest): string[] {
+export function skillFolders(request: TurnRequest): string[] {
   const config = claudeHome(request.env);
   return [join(config, 'skills'), join(config, 'plugins')];
 }

@@ -1,7 +1,8 @@
 // One turn of Claude Code: its lines in, a run's events out.
 import type { Writable } from 'node:stream';
+import type { Ending } from '../../core/outcome/ending.ts';
 import { parseObject } from '../../process/output.ts';
-import type { Ending, RunEvent, RunRequest } from '../runner.ts';
+import type { TurnEvent, TurnRequest } from '../runner.ts';
 import { usageChanges } from '../tally.ts';
 import { flawOfVersion } from '../version.ts';
 import { Calls } from './calls.ts';
@@ -25,7 +26,7 @@ export class Turn {
   verdict?: Ending;
   /** Set when aweek has seen enough to stop the CLI. It stands, whatever the CLI says next. */
   givenUp?: Ending;
-  readonly #request: RunRequest;
+  readonly #request: TurnRequest;
   readonly #meter = new ClaudeMeter();
   readonly #calls: Calls;
   readonly #control: Control;
@@ -36,13 +37,13 @@ export class Turn {
   #limit?: RateLimitLine['rate_limit_info'];
   #stopReason?: string;
 
-  constructor(input: Writable, request: RunRequest) {
+  constructor(input: Writable, request: TurnRequest) {
     this.#request = request;
     this.#calls = new Calls(request);
     this.#control = new Control(input, request, this.#meter, this.#calls);
   }
 
-  *read(text: string): Generator<RunEvent> {
+  *read(text: string): Generator<TurnEvent> {
     const line = parseObject<Line>(text);
     switch (line?.type) {
       case 'stream_event':
@@ -86,7 +87,7 @@ export class Turn {
   }
 
   /** Call once the CLI has gone. */
-  lastUsage(): RunEvent[] {
+  lastUsage(): TurnEvent[] {
     this.#meter.cut();
     return this.#usage();
   }
@@ -97,7 +98,7 @@ export class Turn {
     if (unfit) this.givenUp ??= { kind: 'outage', cause: 'unsupported', message: unfit };
   }
 
-  *#answered(answer: ControlResponseLine['response']): Generator<RunEvent> {
+  *#answered(answer: ControlResponseLine['response']): Generator<TurnEvent> {
     if (answer.request_id !== 'initialize') {
       this.#control.answered(answer);
       // Whoever meters the run sees this before the next step may begin.
@@ -109,7 +110,7 @@ export class Turn {
     } else this.#control.begin();
   }
 
-  *#streamed(line: StreamLine): Generator<RunEvent> {
+  *#streamed(line: StreamLine): Generator<TurnEvent> {
     const { event } = line;
     if (line.parent_tool_use_id) yield { type: 'activity' };
     else if (event.type === 'message_start') {
@@ -125,7 +126,7 @@ export class Turn {
     }
   }
 
-  *#said(line: AssistantLine): Generator<RunEvent> {
+  *#said(line: AssistantLine): Generator<TurnEvent> {
     if (!line.parent_tool_use_id) this.#failure = line.error ? line : undefined;
     if (line.error || line.message.model === '<synthetic>') return;
     yield* this.#announce(line);
@@ -137,7 +138,7 @@ export class Turn {
     }
   }
 
-  *#ended(result: ResultLine): Generator<RunEvent> {
+  *#ended(result: ResultLine): Generator<TurnEvent> {
     // A stop leaves the last hook unanswered, which the CLI lists as a denial.
     const denials = this.#request.signal.aborted ? [] : (result.permission_denials ?? []);
     for (const { tool_use_id: id, tool_name: tool, tool_input: input } of denials) {
@@ -153,12 +154,12 @@ export class Turn {
   }
 
   /** Until the model has answered there is nothing to resume. */
-  *#announce({ session_id: id }: { session_id: string }): Generator<RunEvent> {
+  *#announce({ session_id: id }: { session_id: string }): Generator<TurnEvent> {
     if (!this.#announced) yield { type: 'conversation', id };
     this.#announced = true;
   }
 
-  #usage(): RunEvent[] {
+  #usage(): TurnEvent[] {
     return this.#changes(this.#meter);
   }
 }

@@ -1,6 +1,6 @@
 // Token counts, which both versions of OpenCode give in one shape.
 import type { Amounts } from '../../core/budget/usage.ts';
-import type { RunRequest } from '../runner.ts';
+import type { TurnRequest } from '../runner.ts';
 import { amounts, countOf } from '../tally.ts';
 
 const CHARACTERS_PER_TOKEN = 4;
@@ -21,7 +21,7 @@ export function amountsOf({ tokens = {}, cost = 0 }: Spent): Amounts {
   };
 }
 
-export function charactersSent({ prompt, banner, identity }: RunRequest): number {
+export function charactersSent({ prompt, banner, identity }: TurnRequest): number {
   return prompt.length + banner.length + (identity?.systemPrompt.length ?? 0);
 }
 

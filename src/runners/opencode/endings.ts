@@ -1,6 +1,7 @@
 // The endings that both versions of OpenCode share.
+
+import type { Ending } from '../../core/outcome/ending.ts';
 import { CUT_OFF, DECLINED } from '../cli.ts';
-import type { Ending } from '../runner.ts';
 
 /** By why the last step finished. */
 export function endingOfStep(reason: string | undefined, text: string): Ending {

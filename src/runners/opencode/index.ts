@@ -1,8 +1,9 @@
 // OpenCode, driven through a private server for each run. Its two major versions share little else.
 
+import type { Ending } from '../../core/outcome/ending.ts';
 import type { Environment } from '../../files/environment.ts';
 import { runCli } from '../cli.ts';
-import type { Ending, Login, RunEvent, Runner, RunRequest } from '../runner.ts';
+import type { Login, Runner, TurnEvent, TurnRequest } from '../runner.ts';
 import { flawOfVersion, inspectCli, majorOf } from '../version.ts';
 import { opencode } from './description.ts';
 import { rememberedVersion } from './version.ts';
@@ -11,7 +12,7 @@ export const openCodeRunner: Runner = { run: (request) => runCli('opencode', dri
 
 const isVersion2 = (version = ''): boolean => majorOf(version) >= 2;
 
-async function* drive(program: string, request: RunRequest): AsyncGenerator<RunEvent, Ending> {
+async function* drive(program: string, request: TurnRequest): AsyncGenerator<TurnEvent, Ending> {
   const badModel = request.model && opencode.flawOfModel(request.model);
   if (badModel) return { kind: 'fault', message: badModel, passing: false };
   const version = await rememberedVersion(program, request);

@@ -5,15 +5,16 @@ import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { type AddressInfo, createServer } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { codeOf } from '../../core/errors.ts';
+import type { Ending } from '../../core/outcome/ending.ts';
 import { clip } from '../../core/text/text.ts';
 import { awakeTimer } from '../../process/awake-timer.ts';
 import { type Guarded, spawnGuarded } from '../../process/guarded.ts';
 import { type Captured, capture, lines, parseObject } from '../../process/output.ts';
 import { MAX_STDERR_BYTES, unexplainedExit } from '../cli.ts';
-import type { Ending, RunRequest } from '../runner.ts';
+import type { TurnRequest } from '../runner.ts';
 import { whatToInstall } from '../version.ts';
 
-type Place = Pick<RunRequest, 'folder' | 'env' | 'mark'>;
+type Place = Pick<TurnRequest, 'folder' | 'env' | 'mark'>;
 
 /** What OpenCode could call a model with. Only its server knows them all. */
 export interface Credentials {

@@ -7,17 +7,17 @@ import { cacheHome } from '../../files/home.ts';
 import { findOnPath } from '../../process/path.ts';
 import { isWithin, physical, SECRET_GLOBS } from '../policy/files.ts';
 import { type Attempt, type Refusal, refusal } from '../policy/judge.ts';
-import type { RunRequest } from '../runner.ts';
+import type { TurnRequest } from '../runner.ts';
 
 export class Shims {
   readonly folder = mkdtempSync(join(tmpdir(), 'aweek-run-'));
   /** The PATH to give OpenCode. */
   readonly path: string | undefined;
-  readonly #request: RunRequest;
+  readonly #request: TurnRequest;
   /** False until OpenCode has a ripgrep, which it fetches at its first search. */
   readonly #searchesAreFiltered: boolean = false;
 
-  constructor(request: RunRequest) {
+  constructor(request: TurnRequest) {
     const { bounds, env } = request;
     this.#request = request;
     this.path = env.PATH;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Environment } from '../../files/environment.ts';
 import { configHome, homeOf } from '../../files/home.ts';
 import { parseObject } from '../../process/output.ts';
-import type { RunRequest } from '../runner.ts';
+import type { TurnRequest } from '../runner.ts';
 
 /** The configuration that the owner gave through the environment, which a run's own is laid over. */
 export function inheritedConfig(env: Environment): Record<string, object | undefined> {
@@ -18,7 +18,7 @@ export function aroundProxy(env: Environment): Environment {
 }
 
 /** The folders outside the project that OpenCode sends the model to. See `Scope.cliFolders`. */
-export function cliFolders({ env }: RunRequest): string[] {
+export function cliFolders({ env }: TurnRequest): string[] {
   const home = homeOf(env);
   const data = join(env.XDG_DATA_HOME || join(home, '.local/share'), 'opencode');
   const skills = [join(configHome(env), 'opencode'), join(home, '.claude'), join(home, '.agents')];

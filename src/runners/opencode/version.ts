@@ -3,10 +3,10 @@ import { closeSync, mkdirSync, openSync, readFileSync, readSync, realpathSync, s
 import { basename, dirname, join } from 'node:path';
 import { cacheHome } from '../../files/home.ts';
 import { parseObject } from '../../process/output.ts';
-import type { RunRequest } from '../runner.ts';
+import type { TurnRequest } from '../runner.ts';
 import { versionOf } from '../version.ts';
 
-export async function rememberedVersion(program: string, { env, folder }: RunRequest): Promise<string | undefined> {
+export async function rememberedVersion(program: string, { env, folder }: TurnRequest): Promise<string | undefined> {
   const stamp = stampOf(program);
   if (!stamp) return versionOf(program, env, folder);
   const file = join(cacheHome(env), 'aweek/opencode-version.json');

@@ -3,11 +3,11 @@
 import { resolve } from 'node:path';
 import { EXACTLY, exactLine } from '../../core/text/pattern.ts';
 import { homeOf } from '../../files/home.ts';
-import type { RunEvent, RunRequest } from '../runner.ts';
+import type { TurnEvent, TurnRequest } from '../runner.ts';
 import { matchesAny, refuseCommand } from './commands.ts';
 import { locate, refuseRead, refuseWrite, type Scope } from './files.ts';
 
-export type Denial = Extract<RunEvent, { type: 'denial' }>;
+export type Denial = Extract<TurnEvent, { type: 'denial' }>;
 
 /** Something a tool call would do. The target of `other` is a tool's name: `server_tool` for one of an MCP server. */
 export interface Attempt {
@@ -25,7 +25,7 @@ export interface Refusal {
 
 export type Judge = (tool: string, attempts: readonly Attempt[]) => Refusal | undefined;
 
-export function createJudge(request: Pick<RunRequest, 'bounds' | 'folder' | 'env'>, cliFolders: string[]): Judge {
+export function createJudge(request: Pick<TurnRequest, 'bounds' | 'folder' | 'env'>, cliFolders: string[]): Judge {
   if (request.bounds === 'bypass') return () => undefined;
   const scope: Scope = { ...request.bounds, folder: request.folder, home: homeOf(request.env), cliFolders };
   return (tool, attempts) => {
@@ -58,7 +58,7 @@ export function writesOf(attempts: readonly Attempt[]): { wrote?: string[] } {
 }
 
 /** The patterns that can name a tool of the owner's MCP servers, as `server_tool`. Other tools need not be offered. */
-export function toolGrants(bounds: RunRequest['bounds']): { allow: string[]; deny: string[] } {
+export function toolGrants(bounds: TurnRequest['bounds']): { allow: string[]; deny: string[] } {
   if (bounds === 'bypass') return { allow: ['*'], deny: [] };
   const ofTools = (patterns: readonly string[]): string[] =>
     patterns.map((pattern) => exactLine(pattern) ?? pattern.trim()).filter((text) => /^[\w*-]*[_*][\w*-]*$/.test(text));

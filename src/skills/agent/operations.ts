@@ -5,13 +5,13 @@ import { AweekError } from '../../core/errors.ts';
 import { Slug, Text } from '../../core/fields.ts';
 import { tidyQuestion, tidyReport } from '../../core/outcome/near-misses.ts';
 import { Report } from '../../core/outcome/run.ts';
-import { type Handover, handoverRefusal, originOf } from '../../core/task/delegation.ts';
+import { type Delegation, delegationRefusal, originOf } from '../../core/task/delegation.ts';
 import { kindOf } from '../../core/task/kinds.ts';
 import { openQuestion, type Task } from '../../core/task/task.ts';
 import { daySpan, weekAt } from '../../core/time/time.ts';
 import type { Transaction } from '../../store/files.ts';
 import { readAgent } from '../../store/records/agents.ts';
-import { addHandedOn } from '../../store/records/delegated.ts';
+import { addDelegated } from '../../store/records/delegated.ts';
 import { draftsOf } from '../../store/records/drafts.ts';
 import { notify } from '../../store/records/notifications.ts';
 import { readRun, runsDuring, updateRun } from '../../store/records/runs.ts';
@@ -21,7 +21,7 @@ import { type Context, operation } from '../operation.ts';
 import { applyChanges } from '../plan/changes.ts';
 import { TaskInput, Week, weekOrCurrent } from '../plan/task-input.ts';
 import { readRoster } from '../summary/roster.ts';
-import { inboxFields, putInInbox } from '../tasks/inbox-task.ts';
+import { inboxFields, putInQueue } from '../tasks/inbox-task.ts';
 import { byTime } from '../tasks/view.ts';
 
 const MAX_OPEN_PROPOSALS = 50;
@@ -31,7 +31,7 @@ const proposalFields = Type.Pick(TaskInput, ['title', 'prompt', 'priority', 'obj
 
 const ownTask = (tx: Transaction, { run }: Context): Task => readTask(tx, run.taskId, run.agent);
 
-function prepareHandover(tx: Transaction, context: Context, to: string, prompt: string): Handover {
+function prepareDelegation(tx: Transaction, context: Context, to: string, prompt: string): Delegation {
   const { run, config, now } = context;
   const today = runsDuring(tx, run.agent, daySpan(now, config.timeZone));
   return {
@@ -82,7 +82,7 @@ export const operations = {
 
   delegate: operation({
     summary:
-      'Hand work to another agent. With wait, hand on all that you need and end your turn: you go on with the results once all have ended',
+      'Delegate work to another agent. With wait, delegate all that you need and end your turn: you go on with the results once all have ended',
     tool: 'delegate',
     offeredIn: 'work',
     effect: 'write',
@@ -91,11 +91,11 @@ export const operations = {
     handler({ to, wait, ...work }, context) {
       const { project, config, run, now } = context;
       const sent = project.transact((tx) => {
-        const handover = prepareHandover(tx, context, to, work.prompt);
-        const { parent } = handover;
+        const delegation = prepareDelegation(tx, context, to, work.prompt);
+        const { parent } = delegation;
         const refusal = !kindOf(parent).acts
-          ? { rule: 'planning', reason: 'A planning run hands nothing on.' }
-          : handoverRefusal(handover, config);
+          ? { rule: 'planning', reason: 'A planning run cannot delegate.' }
+          : delegationRefusal(delegation, config);
         if (refusal?.rule === 'limit') {
           const key = `delegation:${[run.agent, to].sort()}:${weekAt(now, config.timeZone).key}`;
           const title = `${run.agent} was stopped from handing work to ${to}`;
@@ -115,7 +115,7 @@ export const operations = {
         }
         if (refusal) return refusal.reason;
 
-        const task = putInInbox(tx, { ...work, agent: to, author: 'agent', origin: originOf(handover) }, now);
+        const task = putInQueue(tx, { ...work, agent: to, author: 'agent', origin: originOf(delegation) }, now);
         const child = {
           id: task.id,
           agent: to,
@@ -124,13 +124,13 @@ export const operations = {
         };
         saveTasks(tx, [{ ...parent, children: [...(parent.children ?? []), child] }]);
         updateRun(tx, run, ({ delegated = [] }) => ({ delegated: [...delegated, task.id] }));
-        if (!wait) addHandedOn(tx, run.agent, task);
+        if (!wait) addDelegated(tx, run.agent, task);
         return task;
       });
       if (typeof sent === 'string')
         throw new AweekError('EDELEGATION_REFUSED', sent, 'Do the work yourself, or report what is left.');
       const next = wait
-        ? 'End your turn once you have handed on all that you need. Do not poll.'
+        ? 'End your turn once you have delegated all that you need. Do not poll.'
         : 'A later run of yours is told the result.';
       return { taskId: sent.id, next };
     },

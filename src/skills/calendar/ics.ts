@@ -60,7 +60,7 @@ export const ics = operation({
       keys.flatMap((key) => tasksOfWeek(project, slug, key, timeZone, now));
     const { results, issues } = mapAgentOrTeam(project, agent, tasksOf);
     // A subscribed calendar would take the missing events for deleted ones.
-    if (issues[0]) throw new AweekError('EBAD_FILE', issues[0].message, 'Mend that file, or export one agent.');
+    if (issues[0]) throw new AweekError('EBAD_FILE', issues[0].message, 'Fix that file, or export one agent.');
 
     const events = results.flat().sort(byTime);
     const { ICalCalendar } = await import('ical-generator');

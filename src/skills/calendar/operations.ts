@@ -10,7 +10,7 @@ import { ics } from './ics.ts';
 
 export const operations = {
   week: operation({
-    summary: "Lists a week's tasks from the plan, routines and the inbox, for one agent or the team",
+    summary: "Lists a week's tasks from the plan, routines and the agent's queue, for one agent or the team",
     effect: 'read',
     input: { agent: Type.Optional(Slug), week: Type.Optional(Week) },
     handler(input, context) {

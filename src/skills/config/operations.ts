@@ -90,7 +90,7 @@ async function rotateHeartbeat({ project, config }: Context): Promise<InstallRep
   } catch (error) {
     const { code, message } = describeError(error);
     const cause = `The setting is saved, but the heartbeat could not be replaced: ${message}`;
-    throw new AweekError(code, cause, 'Mend that, then run `aweek service install`.');
+    throw new AweekError(code, cause, 'Fix that, then run `aweek service install`.');
   }
 }
 

@@ -1,17 +1,17 @@
 import { Type } from '@sinclair/typebox';
 import { Described, SlackThread, Slug } from '../../core/fields.ts';
 import { readAgent } from '../../store/records/agents.ts';
-import { addHandedOn } from '../../store/records/delegated.ts';
+import { addDelegated } from '../../store/records/delegated.ts';
 import { operation } from '../operation.ts';
 import { toVerify, workFields } from '../plan/task-input.ts';
-import { inboxFields, putInInbox } from '../tasks/inbox-task.ts';
+import { inboxFields, putInQueue } from '../tasks/inbox-task.ts';
 import { viewTask } from '../tasks/view.ts';
 
 const { verify, timeoutSec, isolation } = workFields;
 
 export const operations = {
   send: operation({
-    summary: "Puts work in an agent's inbox. It needs no approval, and runs before the agent's plan",
+    summary: "Puts work in an agent's queue. It needs no approval, and runs before the agent's plan",
     effect: 'write',
     wakes: true,
     input: {
@@ -26,12 +26,12 @@ export const operations = {
     handler: ({ to, from, ...work }, { project, now }) =>
       project.transact((tx) => {
         const origin = from ? { from: readAgent(tx, from).slug, chain: [from] } : undefined;
-        const task = putInInbox(
+        const task = putInQueue(
           tx,
           { ...work, verify: toVerify(work.verify), agent: to, author: 'owner', origin },
           now,
         );
-        if (from) addHandedOn(tx, from, task);
+        if (from) addDelegated(tx, from, task);
         return { task: viewTask(task) };
       }),
   }),

@@ -13,7 +13,7 @@ import type { Project } from '../../store/project.ts';
 import { readAccounts } from '../../store/records/accounts.ts';
 import { agentSlugs, findAgent, readStrategy } from '../../store/records/agents.ts';
 import { readChoreMarks } from '../../store/records/chores.ts';
-import { readHandedOn } from '../../store/records/delegated.ts';
+import { readDelegated } from '../../store/records/delegated.ts';
 import { readOutbox } from '../../store/records/notifications.ts';
 import { readDeclined } from '../../store/records/offers.ts';
 import { readRoutines } from '../../store/records/routines.ts';
@@ -46,7 +46,7 @@ export function checkDataFiles({ project, config }: Context, env: Environment): 
     const agent = attempt(() => findAgent(project, slug));
     if (!agent) continue;
     attempt(() => readIdentity(identityFileOf(project, env, config, agent)));
-    for (const read of [readAgentEnv, readStrategy, readFacts, readFeedback, readHandedOn])
+    for (const read of [readAgentEnv, readStrategy, readFacts, readFeedback, readDelegated])
       attempt(() => read(project, slug));
     for (const routine of attempt(() => readRoutines(project, slug)) ?? [])
       attempt(() => readWatcher(project, routine));
@@ -77,8 +77,8 @@ export function checkPermissions({ dataDir }: Project): Check[] {
   const checks: Check[] = [];
   const locked = findLocked(dataDir);
   if (locked) {
-    const mend = `Run \`sudo chown -R "$USER" ${folder} && chmod -R u+rwX ${folder}\`.`;
-    checks.push(fail(name, `You cannot read and write ${locked}.`, mend));
+    const fix = `Run \`sudo chown -R "$USER" ${folder} && chmod -R u+rwX ${folder}\`.`;
+    checks.push(fail(name, `You cannot read and write ${locked}.`, fix));
   }
   if (statSync(dataDir).mode & 0o077) {
     checks.push(

@@ -30,30 +30,30 @@ export async function scheduledEnvironment({ project }: Context): Promise<Enviro
 
 async function checkJob(kind: JobKind, installed: InstalledJob): Promise<Check> {
   const [name, command] = kind === 'serve' ? ['login service', 'install serve'] : [kind, 'install'];
-  const mend = `Run \`aweek service ${command}\`.`;
+  const fix = `Run \`aweek service ${command}\`.`;
   const { scheduler, projectDir, env } = installed;
   const job = jobFor(kind, projectDir, env);
   const launcher = await checkLauncher(job.launcher);
-  if ('problem' in launcher) return fail(name, launcher.problem, mend);
+  if ('problem' in launcher) return fail(name, launcher.problem, fix);
   try {
     if (await schedulers[scheduler].holds(job, env))
       return ok(name, `Installed in ${scheduler}. Its log is ${job.log}`);
-    return fail(name, `It was installed in ${scheduler}, where it is now missing or switched off.`, mend);
+    return fail(name, `It was installed in ${scheduler}, where it is now missing or switched off.`, fix);
   } catch (error) {
-    return fail(name, messageOf(error), `Mend ${scheduler}. ${mend}`);
+    return fail(name, messageOf(error), `Fix ${scheduler}. ${fix}`);
   }
 }
 
 function checkAbsentHeartbeat({ project }: Context): Check {
   if (isWatched(project)) return ok('heartbeat', '`aweek heartbeat --watch` is running.');
-  const mend = 'Run `aweek service install`, or keep `aweek heartbeat --watch` running.';
+  const fix = 'Run `aweek service install`, or keep `aweek heartbeat --watch` running.';
   const record = recordedJob(project.dir, 'heartbeat');
-  if (!record) return warn('heartbeat', 'None is installed, so nothing starts until `aweek heartbeat` is run.', mend);
+  if (!record) return warn('heartbeat', 'None is installed, so nothing starts until `aweek heartbeat` is run.', fix);
   const cause =
     record.projectDir === project.dir
       ? `Its launcher, ${record.launcher}, is gone.`
       : `It was installed for ${record.projectDir}, and this project is a moved or copied one.`;
-  return fail('heartbeat', cause, mend);
+  return fail('heartbeat', cause, fix);
 }
 
 export function lastLineOf(file: string): string {
@@ -66,8 +66,8 @@ function checkLastTick(context: Context, job: InstalledJob | undefined): Check[]
   if (state === 'healthy')
     return [lastTickAt ? ok('last tick', reason) : warn('last tick', reason, 'Look again in a minute.')];
   const logged = job ? lastLineOf(jobFor('heartbeat', job.projectDir, job.env).log) : '';
-  const mend = 'Unless the machine has just woken, mend what is reported here, then run `aweek service install`.';
-  return [fail('last tick', logged ? `${reason} Its log ends: ${logged}` : reason, mend)];
+  const fix = 'Unless the machine has just woken, fix what is reported here, then run `aweek service install`.';
+  return [fail('last tick', logged ? `${reason} Its log ends: ${logged}` : reason, fix)];
 }
 
 export async function checkJobs(context: Context): Promise<Check[]> {

@@ -73,10 +73,10 @@ async function checkAccount(account: AccountInUse, context: Context, scheduled?:
   const login = await (await loadRunner(runner)).checkLogin(env, context.project.dir);
   if (!login.path) {
     const inShell = findOnPath(runner, context.env);
-    const mend = inShell
+    const fix = inShell
       ? `This shell has ${inShell}: run \`aweek service install\` here.`
       : `${whatToInstall(runner)}${scheduled ? ' Then run `aweek service install`.' : ''}`;
-    return [fail(runner, `${title} is not on PATH ${where}${whose}.`, mend)];
+    return [fail(runner, `${title} is not on PATH ${where}${whose}.`, fix)];
   }
   if (login.unfit) return [fail(runner, `${login.path} cannot be used${whose}, so tasks wait.`, login.unfit)];
   const checks = [ok(runner, `${[title, login.version].filter(Boolean).join(' ')} at ${login.path}`)];
@@ -87,8 +87,8 @@ async function checkAccount(account: AccountInUse, context: Context, scheduled?:
   const inShell = withheldFromJob(context.env).filter((name) => RUNNERS[runner].variables.credentials.test(name));
   const lacking = [...new Set([...left.keys, ...inShell])].filter((name) => !env[name]).join(', ');
   if (!login.loggedIn || (login.onlyFree && !account.namesModels && (lacking || !left.keyless))) {
-    const mend = `Run \`${loginCommand}\`, or put ${lacking || 'a key'} in .aweek/agents/${agents[0] ?? '<slug>'}/.env.`;
-    return [...checks, fail(`${runner} login`, `${title} is logged out ${where}${whose}.`, mend)];
+    const fix = `Run \`${loginCommand}\`, or put ${lacking || 'a key'} in .aweek/agents/${agents[0] ?? '<slug>'}/.env.`;
+    return [...checks, fail(`${runner} login`, `${title} is logged out ${where}${whose}.`, fix)];
   }
   const billing = `Runs ${where} are billed to ${login.billed}${whose}.`;
   const advice = `The terms of a free model may allow training on your project. To use another, run \`${loginCommand}\`.`;

@@ -1,6 +1,6 @@
 import type { Agent } from '../../core/agent.ts';
 import { describeDenial, grantFor } from '../../core/task/grants.ts';
-import { describeProof, mendFor, openQuestion, type Task } from '../../core/task/task.ts';
+import { describeProof, fixFor, openQuestion, type Task } from '../../core/task/task.ts';
 import { plural } from '../../core/text/text.ts';
 import { DAY, toMs } from '../../core/time/instant.ts';
 import { addWeeks, weekAt } from '../../core/time/time.ts';
@@ -15,7 +15,7 @@ import { type AgentSummary, readRoster } from '../summary/roster.ts';
 const KINDS = ['question', 'permission', 'blocked', 'stopped', 'draft', 'failed', 'unconfirmed', 'refused'] as const;
 const STOPPED_BY: Partial<Record<AgentSummary['state'], string>> = {
   'out-of-budget': 'Out of budget',
-  held: 'A file needs mending',
+  held: 'A file needs fixing',
 };
 const FAILURES_SHOWN_FOR = 7 * DAY;
 
@@ -38,7 +38,7 @@ function itemFor(files: Files, agent: Agent, task: Task): InboxItem {
     detail: task.reason ?? '',
     taskId: task.id,
     week: task.week,
-    mend: mendFor(task) ?? '',
+    mend: fixFor(task) ?? '',
   };
   if (task.cause === 'question') return { ...item, kind: 'question', detail: openQuestion(task) ?? '' };
   const result = { detail: describeProof(task), mend: `aweek why ${task.id}` };

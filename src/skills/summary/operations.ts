@@ -56,7 +56,7 @@ export const operations = {
         throw new AweekError(
           'EBAD_FILE',
           issues.find(({ agent }) => agent === slug)?.message ?? '',
-          'Mend that file, or move it away.',
+          'Fix that file, or move it away.',
         );
       const file = findIdentityFile(searchFor(context, settings.runner), slug);
       const decision = foresee(context);

@@ -18,7 +18,7 @@ export const inboxFields = {
 };
 
 /** Inbox work needs no approval. It is filed under the week in which it was sent, and keeps until it has run. */
-export function putInInbox(
+export function putInQueue(
   tx: Transaction,
   fields: Pick<Task, 'agent' | 'prompt' | 'author'> & Partial<Task>,
   now: number,

@@ -18,7 +18,7 @@ import { Confirmed, type Context, operation } from '../operation.ts';
 import { AgentHint, toVerify, workFields } from '../plan/task-input.ts';
 import { showTask, takeTask } from '../routines/occurrences.ts';
 import { viewRun } from '../runs/view.ts';
-import { inboxFields, putInInbox } from './inbox-task.ts';
+import { inboxFields, putInQueue } from './inbox-task.ts';
 import { oweResultToSender } from './reopening.ts';
 import { foresee, type TaskView, viewTask } from './view.ts';
 import { explainTask } from './why.ts';
@@ -87,7 +87,7 @@ export const operations = {
     },
     handler(work, { project, env, now }) {
       const task = project.transact((tx) =>
-        putInInbox(tx, { ...work, verify: toVerify(work.verify), author: 'owner', priority: 'critical' }, now),
+        putInQueue(tx, { ...work, verify: toVerify(work.verify), author: 'owner', priority: 'critical' }, now),
       );
       launch('worker', [project.dir, task.id], env);
       return { task: viewTask(task) };

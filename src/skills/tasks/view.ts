@@ -3,7 +3,7 @@
 import { type Decision, decide } from '../../core/schedule/decide.ts';
 import { explainWait, type Wait } from '../../core/schedule/explain.ts';
 import { outageAhead } from '../../core/schedule/waits.ts';
-import { isDraft, mendFor, type Task } from '../../core/task/task.ts';
+import { fixFor, isDraft, type Task } from '../../core/task/task.ts';
 import { loadState } from '../../heartbeat/state.ts';
 import type { Issue } from '../../store/records/agents.ts';
 import type { Context } from '../operation.ts';
@@ -41,7 +41,7 @@ export function viewTask(task: Task, held?: { wait: Wait; timeZone: string }): T
     runsBeforeRetry,
     ...shown
   } = task;
-  const view = Object.assign(shown, { draft: isDraft(task), mend: mendFor(task), waitsFor: held?.wait.for });
+  const view = Object.assign(shown, { draft: isDraft(task), mend: fixFor(task), waitsFor: held?.wait.for });
   if (!held || ORDINARY.includes(held.wait.for)) return view;
   const { reason, mend } = explainWait(held.wait, task, held.timeZone);
   return { ...view, mend, reason: held.wait.for === 'backoff' ? `${task.reason} ${reason}` : reason };

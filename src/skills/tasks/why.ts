@@ -1,6 +1,6 @@
 // Why a task ran, did not, or when it will.
 import { type Explanation, explainWait } from '../../core/schedule/explain.ts';
-import { describeProof, hasEnded, mendFor, type Task } from '../../core/task/task.ts';
+import { describeProof, fixFor, hasEnded, type Task } from '../../core/task/task.ts';
 import { plural } from '../../core/text/text.ts';
 import { formatLocal } from '../../core/time/time.ts';
 import { heartbeatHealth } from '../heartbeat/health.ts';
@@ -29,10 +29,10 @@ export function explainTask(task: Task, decision: Foreseen, context: Context): E
     case 'skipped':
       return {
         reason: `It ${task.status === 'failed' ? 'failed' : 'was skipped'} ${when}. ${task.reason}`,
-        mend: [...retriesBefore(task, decision), mendFor(task)].join(' && '),
+        mend: [...retriesBefore(task, decision), fixFor(task)].join(' && '),
       };
     case 'blocked':
-      return { reason: `It waits for you. ${task.reason}`, mend: mendFor(task) };
+      return { reason: `It waits for you. ${task.reason}`, mend: fixFor(task) };
     default:
       return explainOpen(task, decision, context);
   }
@@ -43,7 +43,7 @@ function retriesBefore(task: Task, decision: Foreseen): string[] {
   const retries = (task.cause === 'dependency' ? (task.after ?? []) : []).flatMap((id) => {
     const earlier = decision.state.findTask(id);
     if (typeof earlier === 'string' || !hasEnded(earlier)) return [];
-    return [...retriesBefore(earlier, decision), mendFor(earlier) ?? []].flat();
+    return [...retriesBefore(earlier, decision), fixFor(earlier) ?? []].flat();
   });
   return [...new Set(retries)];
 }

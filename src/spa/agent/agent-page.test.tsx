@@ -44,7 +44,7 @@ test('activity is grouped by local day, and reaches further back on request', as
   expect(screen.queryByText('Show older')).toBeNull();
 });
 
-test('a review sets what was not done beside its mend', async () => {
+test('a review sets what was not done beside its fix', async () => {
   const figures = {
     planned: 3,
     completed: 2,

@@ -9,7 +9,7 @@ interface Props {
   children: ReactNode;
 }
 
-/** Catches a page whose code could not be fetched. A browser remembers a failed import, so only a reload mends it. */
+/** Catches a page whose code could not be fetched. A browser remembers a failed import, so only a reload fixes it. */
 export class Boundary extends Component<Props, { failure?: string }> {
   state: { failure?: string } = {};
 

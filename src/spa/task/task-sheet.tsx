@@ -108,7 +108,7 @@ function Particulars({ task, runs }: TaskDetails): ReactNode {
   const source = {
     plan: task.author === 'owner' ? 'Your plan' : `Proposed by ${task.author === 'agent' ? task.agent : 'aweek'}`,
     routine: 'A routine',
-    inbox: `Handed on by ${task.origin?.from ?? 'you'}`,
+    inbox: `Delegated by ${task.origin?.from ?? 'you'}`,
   }[task.source];
   return (
     <Facts

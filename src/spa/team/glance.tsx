@@ -65,7 +65,7 @@ export function Glance({ team, waiting }: { team: Team; waiting?: InboxItem[] })
   );
 }
 
-/** Whatever keeps work from starting, each with its mend. */
+/** Whatever keeps work from starting, each with its fix. */
 export function Troubles({ team: { heartbeat, outages, issues } }: { team: Team }): ReactNode {
   const look = HEARTBEATS[heartbeat.state];
   return (

@@ -47,7 +47,7 @@ test('the front page answers whether it runs, what waits, what is done and what 
   expect(await navigator.clipboard.readText()).toBe(grant);
 });
 
-test('each trouble is a banner with its mend, and the rest of the team still shows', async () => {
+test('each trouble is a banner with its fix, and the rest of the team still shows', async () => {
   showDashboard('/agents', {
     agents: aTeam({
       heartbeat: { state: 'overdue', reason: 'It last ticked 3 h ago.', mend: 'aweek doctor' },

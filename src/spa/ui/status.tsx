@@ -55,7 +55,7 @@ export const LOOKS = {
 
 export const SOURCE_LOOKS = {
   routine: { label: 'Routine', icon: Repeat, tone: 'plain' },
-  inbox: { label: 'Handed on', icon: CornerDownRight, tone: 'plain' },
+  inbox: { label: 'Delegated', icon: CornerDownRight, tone: 'plain' },
 } satisfies Record<string, Look>;
 
 export const AGENT_LOOKS: Record<AgentSummary['state'], Look> = {

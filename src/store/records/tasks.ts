@@ -153,7 +153,7 @@ export function readTask(files: Files, id: string, slug?: string): Task {
       throw new AweekError(
         'EBAD_FILE',
         `Task ${id} may be in a file that cannot be read. ${issue.message}`,
-        'Mend that file.',
+        'Fix that file.',
       );
   }
   throw new AweekError(

@@ -1,9 +1,10 @@
 // One run of OpenCode 1.x. docs/runners.md says why it is driven this way.
 import type { Agent, Config, Session, SessionPromptAsyncData } from '@opencode-ai/sdk/v2/types';
+import type { Ending } from '../../../core/outcome/ending.ts';
 import { type AwakeTimer, awakeTimer } from '../../../process/awake-timer.ts';
 import { onAbort, STOP_GRACE_MS } from '../../cli.ts';
 import { physical } from '../../policy/files.ts';
-import type { Ending, RunEvent, RunRequest } from '../../runner.ts';
+import type { TurnEvent, TurnRequest } from '../../runner.ts';
 import { UNGATED } from '../endings.ts';
 import { isLostConnection, MAX_STARTS, Server, ServerRefusal } from '../server.ts';
 import { Shims } from '../shims.ts';
@@ -15,7 +16,7 @@ import type { ServerEvent } from './protocol.ts';
 import { StepGate } from './step-gate.ts';
 import { Turn } from './turn.ts';
 
-export async function* drive(program: string, request: RunRequest): AsyncGenerator<RunEvent, Ending> {
+export async function* drive(program: string, request: TurnRequest): AsyncGenerator<TurnEvent, Ending> {
   const shims = new Shims(request);
   const gate = new StepGate();
   try {
@@ -53,7 +54,7 @@ interface Ready {
 /** Everything up to the prompt. Subagents are known only now, so binding those that need it takes another start. */
 async function prepare(
   server: Server,
-  request: RunRequest,
+  request: TurnRequest,
   gateUrl: string,
 ): Promise<Ready | { ending: Ending; unbound?: string[] }> {
   const stopListening = onAbort(request.signal, () => void server.process.end());
@@ -91,9 +92,9 @@ async function prepare(
 
 async function* converse(
   server: Server,
-  request: RunRequest,
+  request: TurnRequest,
   { session, agents, unchosen, shims, gate }: Ready & { shims: Shims; gate: StepGate },
-): AsyncGenerator<RunEvent, Ending> {
+): AsyncGenerator<TurnEvent, Ending> {
   let deadline: AwakeTimer | undefined;
   /** A request fails when its question was already closed, or the server has died, which its events will show. */
   const post = (path: string, body?: object): void => void server.call('POST', path, body).catch(() => {});
@@ -143,7 +144,7 @@ async function* converse(
 }
 
 /** A `text` part reaches the model as it is. OpenCode remembers neither the agent nor the banner between turns. */
-function promptFor(request: RunRequest): SessionPromptAsyncData['body'] {
+function promptFor(request: TurnRequest): SessionPromptAsyncData['body'] {
   const [providerID, ...model] = request.model?.split('/') ?? [];
   return {
     agent: agentName(request),

@@ -1,11 +1,11 @@
 // Why an OpenCode run ended, read from what its server reports. The model's own text is never looked at.
 
+import type { Ending } from '../../../core/outcome/ending.ts';
 import type { OutageCause } from '../../../core/schedule/outage.ts';
 import { SECOND, toIso } from '../../../core/time/instant.ts';
 import { parseObject } from '../../../process/output.ts';
 import { CUT_OFF, DECLINED, LONGEST_WAIT_MS } from '../../cli.ts';
 import { endingOfRefusal, UNREACHABLE } from '../../outages.ts';
-import type { Ending } from '../../runner.ts';
 import type { ServerRefusal } from '../server.ts';
 import type { Retry, ServerError } from './protocol.ts';
 

@@ -3,16 +3,16 @@
 import { basename, join } from 'node:path';
 import { shellQuote } from '../../../core/text/text.ts';
 import { findOnPath } from '../../../process/path.ts';
-import type { RunRequest } from '../../runner.ts';
+import type { TurnRequest } from '../../runner.ts';
 import type { Shims } from '../shims.ts';
 
 /** What the shell says when it is given a command that aweek was never asked about. */
 export const NOT_GRANTED = 'aweek refused this call. Only commands that the owner has allowed can run.';
 
-const needsGrants = ({ bounds }: RunRequest): boolean => bounds !== 'bypass' && bounds.access !== 'shell';
+const needsGrants = ({ bounds }: TurnRequest): boolean => bounds !== 'bypass' && bounds.access !== 'shell';
 
 /** The shell to give OpenCode, if it needs one of aweek's. */
-export function grantedShell(request: RunRequest, shims: Shims): string | undefined {
+export function grantedShell(request: TurnRequest, shims: Shims): string | undefined {
   if (!needsGrants(request)) return undefined;
   const shell = findOnPath('bash', request.env) ?? '/bin/sh';
   const script = `#!/bin/sh
@@ -26,6 +26,6 @@ exit 126
   return shims.keep(`shell/${basename(shell)}`, script);
 }
 
-export function grantCommand(request: RunRequest, shims: Shims, questionId: string, command: string): void {
+export function grantCommand(request: TurnRequest, shims: Shims, questionId: string, command: string): void {
   if (needsGrants(request)) shims.keep(`granted/${basename(questionId)}`, `${command}.`);
 }

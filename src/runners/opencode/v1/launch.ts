@@ -3,7 +3,7 @@
 import type { Agent, PermissionRule } from '@opencode-ai/sdk/v2/types';
 import type { Environment } from '../../../files/environment.ts';
 import { toolGrants } from '../../policy/judge.ts';
-import type { RunRequest } from '../../runner.ts';
+import type { TurnRequest } from '../../runner.ts';
 import type { Shims } from '../shims.ts';
 import { aroundProxy, inheritedConfig } from '../surroundings.ts';
 import { grantedShell } from './granted-shell.ts';
@@ -22,7 +22,7 @@ export const SESSION_RULES = ['question', 'plan_enter', 'plan_exit'].map(
 );
 
 /** Not the bare slug, or a file of that name would be merged into it. */
-export function agentName({ identity }: RunRequest): string | undefined {
+export function agentName({ identity }: TurnRequest): string | undefined {
   return identity && `aweek:${identity.slug}`;
 }
 
@@ -40,7 +40,7 @@ export function unboundSubagents(agents: Agent[]): string[] {
  * Has OpenCode ask about every call. A tool that is denied outright is not sent to the model, and the name of every
  * MCP tool has an underscore, so the owner's tools are denied but for those that a grant could cover.
  */
-function askingRules({ bounds }: RunRequest): Record<string, string> {
+function askingRules({ bounds }: TurnRequest): Record<string, string> {
   const { allow, deny } = toolGrants(bounds);
   const rules = (action: string, patterns: readonly string[]): [string, string][] =>
     patterns.map((pattern) => [pattern.replace(/\*+$/, EVERYTHING), action]);
@@ -53,7 +53,7 @@ function askingRules({ bounds }: RunRequest): Record<string, string> {
   return Object.fromEntries([[EVERYTHING, 'ask'], ...granted, ...withheld, ...own]);
 }
 
-export function environmentFor(request: RunRequest, shims: Shims, gateUrl: string, unbound: string[]): Environment {
+export function environmentFor(request: TurnRequest, shims: Shims, gateUrl: string, unbound: string[]): Environment {
   const { env, identity, tools } = request;
   const inherited = inheritedConfig(env);
   const ask = askingRules(request);

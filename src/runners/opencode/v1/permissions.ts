@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import type { Agent } from '@opencode-ai/sdk/v2/types';
 import { matchesPattern } from '../../../core/text/pattern.ts';
 import { type Attempt, createJudge, type Judge, refusal, searchRoot } from '../../policy/judge.ts';
-import type { RunEvent, RunRequest } from '../../runner.ts';
+import type { TurnEvent, TurnRequest } from '../../runner.ts';
 import type { Shims } from '../shims.ts';
 import { cliFolders } from '../surroundings.ts';
 import { grantCommand, NOT_GRANTED } from './granted-shell.ts';
@@ -27,7 +27,7 @@ interface Call {
 }
 
 export class Permissions {
-  readonly #request: RunRequest;
+  readonly #request: TurnRequest;
   readonly #shims: Shims;
   readonly #agents: Agent[];
   readonly #reply: Reply;
@@ -37,7 +37,7 @@ export class Permissions {
   /** A question can overtake the event that gives its call's input. */
   #unjudged: Question[] = [];
 
-  constructor(request: RunRequest, shims: Shims, agents: Agent[], reply: Reply) {
+  constructor(request: TurnRequest, shims: Shims, agents: Agent[], reply: Reply) {
     this.#request = request;
     this.#shims = shims;
     this.#agents = agents;
@@ -45,12 +45,12 @@ export class Permissions {
     this.#judge = createJudge(request, cliFolders(request));
   }
 
-  *asked(question: Question): Generator<RunEvent> {
+  *asked(question: Question): Generator<TurnEvent> {
     this.#unjudged.push(question);
     yield* this.#answer();
   }
 
-  *callChanged(part: ToolPart, agent?: string): Generator<RunEvent> {
+  *callChanged(part: ToolPart, agent?: string): Generator<TurnEvent> {
     const { status, input } = part.state;
     if (status === 'pending' || status === 'running') {
       this.#calls.set(part.callID, { ...this.#calls.get(part.callID), part, agent });
@@ -66,7 +66,7 @@ export class Permissions {
     yield* this.#answer();
   }
 
-  *#answer(): Generator<RunEvent> {
+  *#answer(): Generator<TurnEvent> {
     const questions = this.#unjudged;
     this.#unjudged = [];
     for (const question of questions) {
@@ -81,7 +81,7 @@ export class Permissions {
     this.#sendRefusals();
   }
 
-  *#decide(question: Question, call: Call): Generator<RunEvent> {
+  *#decide(question: Question, call: Call): Generator<TurnEvent> {
     const { tool } = call.part;
     const attempts = attemptsOf(question, call.part, this.#request.folder);
     const [main = { action: 'other', target: tool }] = attempts;

@@ -1,6 +1,7 @@
 // One turn of OpenCode: its server's events in, a run's events out. Every other session there is a subagent's.
 import type { AssistantMessage } from '@opencode-ai/sdk/v2/types';
-import type { Ending, RunEvent, RunRequest } from '../../runner.ts';
+import type { Ending } from '../../../core/outcome/ending.ts';
+import type { TurnEvent, TurnRequest } from '../../runner.ts';
 import { usageChanges } from '../../tally.ts';
 import { charactersSent } from '../amounts.ts';
 import { endingOfStep, ONLY_FREE_MODELS } from '../endings.ts';
@@ -33,14 +34,14 @@ export class Turn {
   #lastReason?: string;
   #error?: ServerError;
 
-  constructor(session: string, request: RunRequest, permissions: Permissions, unchosen: readonly string[]) {
+  constructor(session: string, request: TurnRequest, permissions: Permissions, unchosen: readonly string[]) {
     this.#unchosen = unchosen;
     this.#session = session;
     this.#permissions = permissions;
     this.#meter = new OpenCodeMeter(charactersSent(request));
   }
 
-  *read(event: ServerEvent): Generator<RunEvent> {
+  *read(event: ServerEvent): Generator<TurnEvent> {
     switch (event.type) {
       case 'message.updated': {
         const { info } = event.properties;
@@ -82,12 +83,12 @@ export class Turn {
   }
 
   /** Call once the server has gone. */
-  lastUsage(): RunEvent[] {
+  lastUsage(): TurnEvent[] {
     this.#meter.estimateOpenSteps();
     return this.#changes(this.#meter);
   }
 
-  *#partChanged(part: Part): Generator<RunEvent> {
+  *#partChanged(part: Part): Generator<TurnEvent> {
     const answer = this.#answers.get(part.sessionID);
     const main = part.sessionID === this.#session;
     // The prompt comes back as a part too, and so do the old calls of a conversation that is being shortened.
@@ -120,7 +121,7 @@ export class Turn {
     }
   }
 
-  *#callChanged(part: ToolPart): Generator<RunEvent> {
+  *#callChanged(part: ToolPart): Generator<TurnEvent> {
     const { callID: id, tool, state } = part;
     if (state.status === 'pending' || (state.status === 'running' && this.#calls.has(id))) {
       return yield { type: 'activity' };

@@ -1,7 +1,7 @@
 // The tool calls of an OpenCode 2 run: announcing each once, judging it, and reporting how it went.
 import { tidyQuestion, tidyReport } from '../../../core/outcome/near-misses.ts';
 import { createJudge, type Judge, type Refusal, refusal, writesOf } from '../../policy/judge.ts';
-import type { RunEvent, RunRequest } from '../../runner.ts';
+import type { TurnEvent, TurnRequest } from '../../runner.ts';
 import type { Shims } from '../shims.ts';
 import { cliFolders } from '../surroundings.ts';
 import { commandResult } from '../tool-results.ts';
@@ -21,27 +21,27 @@ interface Call {
 }
 
 export class Calls {
-  readonly #request: RunRequest;
+  readonly #request: TurnRequest;
   readonly #shims: Shims;
   readonly #judge: Judge;
   readonly #open = new Map<string, Call>();
   /** The plugin's question can overtake the events before its call, such as the text that leads up to it. */
   readonly #early = new Map<string, [ToolCall, Reply]>();
 
-  constructor(request: RunRequest, shims: Shims) {
+  constructor(request: TurnRequest, shims: Shims) {
     this.#request = request;
     this.#shims = shims;
     this.#judge = createJudge(request, cliFolders(request));
   }
 
-  *began(id: string, tool: string, origin: Call['origin']): Generator<RunEvent> {
+  *began(id: string, tool: string, origin: Call['origin']): Generator<TurnEvent> {
     this.#open.set(id, { tool, origin });
     const early = this.#early.get(id);
     this.#early.delete(id);
     if (early) yield* this.asked(...early);
   }
 
-  *announce(id: string, input: ToolInput): Generator<RunEvent> {
+  *announce(id: string, input: ToolInput): Generator<TurnEvent> {
     const call = this.#open.get(id);
     if (!call || call.input !== undefined) return;
     call.input = input ?? {};
@@ -49,7 +49,7 @@ export class Calls {
   }
 
   /** A tool that `execute` calls comes under the id of the `execute` call. */
-  *asked(asked: ToolCall, reply: Reply): Generator<RunEvent> {
+  *asked(asked: ToolCall, reply: Reply): Generator<TurnEvent> {
     const { id, tool, input } = asked;
     const call = this.#open.get(id);
     if (!call) return void this.#early.set(id, [asked, reply]);
@@ -62,7 +62,7 @@ export class Calls {
     reply({ refusal: refused?.message, input: NEAR_MISSES[tool]?.({ ...input }) });
   }
 
-  *succeeded(id: string, { content = [], metadata = {} }: ToolSuccess): Generator<RunEvent> {
+  *succeeded(id: string, { content = [], metadata = {} }: ToolSuccess): Generator<TurnEvent> {
     const call = this.#take(id);
     if (!call) return;
     const text = content.flatMap((part) => part.text ?? []).join('\n');
@@ -71,7 +71,7 @@ export class Calls {
     yield { type: 'tool-result', id, ...result, ...writesOf(attemptsOf(call.tool, call.input ?? {})), ...call.origin };
   }
 
-  *failed(id: string, error: ServerError): Generator<RunEvent> {
+  *failed(id: string, error: ServerError): Generator<TurnEvent> {
     yield* this.announce(id, {});
     const call = this.#take(id);
     if (!call) return;

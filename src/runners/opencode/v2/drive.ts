@@ -1,8 +1,9 @@
 // One run of OpenCode 2. docs/runners.md says why it is driven this way.
 import { PassThrough, pipeline } from 'node:stream';
+import type { Ending } from '../../../core/outcome/ending.ts';
 import { type AwakeTimer, awakeTimer } from '../../../process/awake-timer.ts';
 import { onAbort, STOP_GRACE_MS } from '../../cli.ts';
-import type { Ending, RunEvent, RunRequest } from '../../runner.ts';
+import type { TurnEvent, TurnRequest } from '../../runner.ts';
 import { MAKERS_PROVIDER } from '../description.ts';
 import { isLostConnection, MAX_STARTS, Server, ServerRefusal } from '../server.ts';
 import { Shims } from '../shims.ts';
@@ -13,7 +14,7 @@ import { get, type Prepared, prepare } from './prepare.ts';
 import type { ServerEvent, Session } from './protocol.ts';
 import { type Inbound, Turn } from './turn.ts';
 
-export async function* drive(program: string, request: RunRequest): AsyncGenerator<RunEvent, Ending> {
+export async function* drive(program: string, request: TurnRequest): AsyncGenerator<TurnEvent, Ending> {
   const shims = new Shims(request);
   const gate = new PluginGate();
   try {
@@ -39,7 +40,7 @@ export async function* drive(program: string, request: RunRequest): AsyncGenerat
   }
 }
 
-async function whenReady(server: Server, request: RunRequest, freeModels: boolean): Promise<Prepared> {
+async function whenReady(server: Server, request: TurnRequest, freeModels: boolean): Promise<Prepared> {
   const stopListening = onAbort(request.signal, () => void server.process.end());
   try {
     await server.listening();
@@ -54,9 +55,9 @@ async function whenReady(server: Server, request: RunRequest, freeModels: boolea
 
 async function* converse(
   server: Server,
-  request: RunRequest,
+  request: TurnRequest,
   { session, shims, gate }: { session: string; shims: Shims; gate: PluginGate },
-): AsyncGenerator<RunEvent, Ending> {
+): AsyncGenerator<TurnEvent, Ending> {
   const turn = new Turn(session, request, shims);
   const inbound = new PassThrough({ objectMode: true });
   const add = (message: Inbound): void => void (inbound.writable && inbound.write(message));

@@ -1,8 +1,9 @@
 // Why an OpenCode 2 run ended, read from the type of its error. The model's own text is never looked at.
+
+import type { Ending } from '../../../core/outcome/ending.ts';
 import { toIso } from '../../../core/time/instant.ts';
 import { CUT_OFF, DECLINED, LONGEST_WAIT_MS } from '../../cli.ts';
 import { endingOfRefusal } from '../../outages.ts';
-import type { Ending } from '../../runner.ts';
 import type { ServerError } from './protocol.ts';
 
 const CONNECTION_ATTEMPTS = 2;

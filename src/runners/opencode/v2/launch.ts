@@ -1,7 +1,7 @@
 // How OpenCode 2 is configured for a run. Nothing is written to the owner's configuration.
 import { dirname } from 'node:path';
 import type { Environment } from '../../../files/environment.ts';
-import type { RunRequest } from '../../runner.ts';
+import type { TurnRequest } from '../../runner.ts';
 import type { Shims } from '../shims.ts';
 import { aroundProxy, inheritedConfig } from '../surroundings.ts';
 import { pluginSource } from './plugin.ts';
@@ -11,11 +11,11 @@ import { mayExecute } from './tools.ts';
  * The owner's background service resumes any unfinished session that it finds, without aweek's plugin. It cannot resume
  * one whose agent exists only in this run's configuration, so even a chat turn gets an agent of its own.
  */
-export function agentName({ identity }: RunRequest): string {
+export function agentName({ identity }: TurnRequest): string {
   return identity ? `aweek:${identity.slug}` : 'aweek-chat:owner';
 }
 
-export function environmentFor(request: RunRequest, shims: Shims, gateUrl: string, freeModels: boolean): Environment {
+export function environmentFor(request: TurnRequest, shims: Shims, gateUrl: string, freeModels: boolean): Environment {
   const { env, identity, tools } = request;
   const inherited = inheritedConfig(env);
   const agent = agentName(request);
@@ -48,7 +48,7 @@ export function environmentFor(request: RunRequest, shims: Shims, gateUrl: strin
 }
 
 /** A subagent's session inherits these. */
-export function sessionRules(request: RunRequest, hasOwnersServers: boolean): object[] {
+export function sessionRules(request: TurnRequest, hasOwnersServers: boolean): object[] {
   const denied = [
     ...(hasOwnersServers && mayExecute(request) ? [] : [['execute', '*']]),
     // These skills are for the owner, and listing them to an agent would only cost tokens.

@@ -6,7 +6,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { toolGrants } from '../../policy/judge.ts';
-import type { RunRequest } from '../../runner.ts';
+import type { TurnRequest } from '../../runner.ts';
 import type { ModelName, ToolCall } from './protocol.ts';
 import { mayExecute, OWN_TOOLS } from './tools.ts';
 
@@ -86,7 +86,7 @@ const NEVER_OFFERED = ['question', 'opencode_*', 'browser*'];
 
 const asRegExp = (pattern: string): string => `^${pattern.replace(/[^\w*]/g, '\\$&').replaceAll('*', '.*')}$`;
 
-export function pluginSource(request: RunRequest, agent: string, url: string): string {
+export function pluginSource(request: TurnRequest, agent: string, url: string): string {
   const { allow, deny } = toolGrants(request.bounds);
   const run = {
     id: PLUGIN_ID,

@@ -1,7 +1,8 @@
 // Everything between the start of an OpenCode 2 server and the prompt. No model is called here.
 import { setTimeout as pause } from 'node:timers/promises';
+import type { Ending } from '../../../core/outcome/ending.ts';
 import { physical } from '../../policy/files.ts';
-import type { Ending, RunRequest } from '../../runner.ts';
+import type { TurnRequest } from '../../runner.ts';
 import { MAKERS_PROVIDER } from '../description.ts';
 import { ONLY_FREE_MODELS } from '../endings.ts';
 import { type Server, ServerRefusal } from '../server.ts';
@@ -17,7 +18,7 @@ export async function get<Data>(server: Server, path: string): Promise<Data> {
   return (await server.call<Answer<Data>>('GET', `/api${path}`)).data;
 }
 
-export async function prepare(server: Server, request: RunRequest, freeModels: boolean): Promise<Prepared> {
+export async function prepare(server: Server, request: TurnRequest, freeModels: boolean): Promise<Prepared> {
   const inactive = whyPluginIsInactive(await loadedPlugins(server));
   if (inactive) {
     const message = `aweek's plugin, which checks every tool call, is not active in OpenCode: ${inactive}`;
@@ -67,7 +68,7 @@ function whyPluginIsInactive(plugins: Plugin[]): string | undefined {
 
 async function chooseModel(
   server: Server,
-  request: RunRequest,
+  request: TurnRequest,
   freeModels: boolean,
 ): Promise<ModelName | Ending | 'needs-free-models'> {
   const [entries, providers, usual] = await Promise.all([
@@ -114,7 +115,7 @@ interface Settings {
   permissions: object[];
 }
 
-async function create(server: Server, request: RunRequest, settings: Settings): Promise<string> {
+async function create(server: Server, request: TurnRequest, settings: Settings): Promise<string> {
   // Without a title, OpenCode would spend a model call on making one.
   const session = { title: `aweek: ${request.identity?.slug ?? 'chat'}`, agent: agentName(request), ...settings };
   return (await server.call<Answer<Session>>('POST', '/api/session', session)).data.id;
@@ -123,7 +124,7 @@ async function create(server: Server, request: RunRequest, settings: Settings): 
 /** The session may come from 1.x, or the owner may have opened it since, so every setting is given again. */
 async function resume(
   server: Server,
-  request: RunRequest,
+  request: TurnRequest,
   { model, permissions }: Settings,
 ): Promise<string | undefined> {
   while ((await server.call<{ status: string }>('GET', '/api/experimental/migration/v1')).status === 'running')

@@ -1,6 +1,6 @@
 // OpenCode 2's tools, and what a call to each would do.
 import { type Attempt, searchRoot } from '../../policy/judge.ts';
-import type { RunRequest } from '../../runner.ts';
+import type { TurnRequest } from '../../runner.ts';
 import { patchedPaths } from '../tool-results.ts';
 import type { ToolInput } from './protocol.ts';
 
@@ -43,6 +43,6 @@ export function isWellFormed(tool: string, input: unknown): boolean {
 }
 
 /** `execute` keeps a large MCP server out of every request, but it can also reach the network and the disk. */
-export function mayExecute({ bounds }: RunRequest): boolean {
+export function mayExecute({ bounds }: TurnRequest): boolean {
   return bounds === 'bypass' || bounds.access === 'shell';
 }

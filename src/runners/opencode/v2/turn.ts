@@ -1,6 +1,7 @@
 // One turn of OpenCode 2: its server's events and its plugin's questions in, a run's events out.
 // Every other session on the server is a subagent's.
-import type { Ending, RunEvent, RunRequest } from '../../runner.ts';
+import type { Ending } from '../../../core/outcome/ending.ts';
+import type { TurnEvent, TurnRequest } from '../../runner.ts';
 import { usageChanges } from '../../tally.ts';
 import { charactersSent, type Spent } from '../amounts.ts';
 import { endingOfStep, UNGATED } from '../endings.ts';
@@ -31,13 +32,13 @@ export class Turn {
   #lastTexts: string[] = [];
   #lastReason?: string;
 
-  constructor(session: string, request: RunRequest, shims: Shims) {
+  constructor(session: string, request: TurnRequest, shims: Shims) {
     this.#session = session;
     this.#calls = new Calls(request, shims);
     this.#meter = new SessionsMeter(charactersSent(request));
   }
 
-  *read(event: Inbound): Generator<RunEvent> {
+  *read(event: Inbound): Generator<TurnEvent> {
     switch (event.type) {
       case 'step':
         this.#meter.beforeRequest(event.sessionID, `${event.model.providerID}/${event.model.id}`, event.totals);
@@ -95,12 +96,12 @@ export class Turn {
   }
 
   /** Call once the server has gone. */
-  lastUsage(): RunEvent[] {
+  lastUsage(): TurnEvent[] {
     this.#meter.estimateOpenSteps();
     return this.#changes(this.#meter);
   }
 
-  *#answering(session: string): Generator<RunEvent> {
+  *#answering(session: string): Generator<TurnEvent> {
     if (this.#meter.isAnswering(session)) return;
     if (!this.#meter.knows(session)) this.givenUp ??= UNGATED;
     this.#meter.stepBegan(session);
@@ -114,7 +115,7 @@ export class Turn {
   }
 
   /** The last step's usage comes with the ending, so that crossing a budget cannot stop work that is done. */
-  #usage(event: { data: { sessionID: string } }): RunEvent[] {
+  #usage(event: { data: { sessionID: string } }): TurnEvent[] {
     return this.#isMain(event) && this.#lastReason === 'stop' ? [] : this.#changes(this.#meter);
   }
 

@@ -210,7 +210,7 @@ describe('search', () => {
     const answers = () => Promise.all(['topic3 page', '天気 17', 'heron'].map((query) => found(box, query)));
     const unindexed = await answers();
     refreshSearchIndex(box.project, 'writer');
-    expect(box.read(INDEX)).toContain('\n["topic3",');
+    expect(box.read(INDEX)).toContain('["topic3",');
     expect(await answers()).toEqual(unindexed);
 
     box.write(page('p17'), 'A heron.');
@@ -220,7 +220,7 @@ describe('search', () => {
     box.write(INDEX, box.read(INDEX).slice(0, -2000));
     expect(await answers()).toEqual(changed);
     refreshSearchIndex(box.project, 'writer');
-    expect(box.read(INDEX)).toContain('\n["heron",');
+    expect(box.read(INDEX)).toContain('["heron",');
   });
 
   test('a run costs no model call beyond its own, leaves its summary in the journal, and builds the index', async () => {

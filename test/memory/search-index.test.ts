@@ -14,7 +14,7 @@ const text = fc.array(word, { minLength: 1, maxLength: 5 }).map((words) => words
 const name = fc.constantFrom('a.md', '1-2.md', '3+4.md', '天 "気".md');
 const changes = fc.array(fc.tuple(name, fc.option(text)), { maxLength: 4 });
 
-test('a search finds the same with an index, however stale or cut short, as with none', async () => {
+test('a search finds and scores the same with an index, however stale or cut short, as with none', async () => {
   const box = await history();
   // Enough bytes to be worth an index, with no word to find.
   box.write(`${FOLDER}/bulk.bin`, '\0'.repeat(200_000));
@@ -30,7 +30,7 @@ test('a search finds the same with an index, however stale or cut short, as with
   };
   const search = (query: string) =>
     searchMemory(box.project, ['writer'], query, 10)
-      .matches.map(({ path, excerpt }) => `${path}: ${excerpt}`)
+      .matches.map(({ path, excerpt, score }) => `${path}: ${excerpt} (${score})`)
       .sort();
 
   let matches = 0;
@@ -47,4 +47,21 @@ test('a search finds the same with an index, however stale or cut short, as with
   });
   fc.assert(holds, { seed: 1 });
   expect(matches).toBeGreaterThan(50);
+});
+
+test('an index in the layout of aweek 1.0 is ignored, and then replaced', async () => {
+  const box = await history();
+  box.write(`${FOLDER}/bulk.bin`, '\0'.repeat(200_000));
+  box.write(`${FOLDER}/a.md`, 'A heron.');
+  const body = '\n["egret",{"0":1}]\n';
+  const documentIds = { 0: '0+agents/writer/artifacts/task-1/a.md' };
+  box.write(
+    INDEX,
+    JSON.stringify({ documentCount: 1, documentIds, version: 1, bytes: body.length, stamps: {} }) + body,
+  );
+  const count = (query: string) => searchMemory(box.project, ['writer'], query, 10).matches.length;
+  expect([count('heron'), count('egret')]).toEqual([1, 0]);
+  refreshSearchIndex(box.project, 'writer');
+  expect(box.read(INDEX)).toContain('heron');
+  expect(box.read(INDEX)).not.toContain('egret');
 });

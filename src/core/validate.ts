@@ -1,44 +1,36 @@
-import { type Static, type TSchema, TypeGuard, TypeRegistry } from '@sinclair/typebox';
-import { TypeCompiler } from '@sinclair/typebox/compiler';
-import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
+import type { Static, TSchema } from '@sinclair/typebox';
+import type { Ajv, ErrorObject, Options, ValidateFunction } from 'ajv';
 import { closest, distance } from 'fastest-levenshtein';
+import { BUILT_VALIDATORS } from './built-validators.ts';
 import type { AweekError } from './errors.ts';
+import { loadAjv } from './on-demand.cjs';
 import { clip } from './text/text.ts';
 
-// Of the schemas that TypeBox does not know, only `OneOf` is passed without ajv.
-TypeRegistry.Set<{ enum?: unknown[] }>('Unsafe', (schema, value) => schema.enum?.includes(value) ?? false);
+/** The build compiles with these too, so a validator says the same whenever it was compiled. */
+export const AJV_OPTIONS: Options = {
+  meta: false,
+  validateSchema: false,
+  strict: false,
+  verbose: true,
+  discriminator: true,
+};
 
 let ajv: Ajv | undefined;
 const validators = new WeakMap<TSchema, ValidateFunction>();
 
-const quickChecks = new WeakMap<TSchema, (value: unknown) => boolean>();
-
-/**
- * Loading ajv and compiling with it takes longer than a whole idle tick. So TypeBox's own compiler lets through what
- * is plainly right, and ajv judges and explains the rest.
- */
-export function passesQuickly(schema: TSchema, value: unknown): boolean {
-  let check = quickChecks.get(schema);
-  if (!check) {
-    const compiled = TypeGuard.IsSchema(schema) ? TypeCompiler.Compile(schema) : undefined;
-    check = (candidate): boolean => compiled?.Check(candidate) ?? false;
-    quickChecks.set(schema, check);
-  }
-  return check(value);
+function compile(schema: TSchema): ValidateFunction {
+  ajv ??= new (loadAjv().Ajv)(AJV_OPTIONS);
+  return ajv.compile(schema);
 }
 
 function validatorFor(schema: TSchema): ValidateFunction {
-  ajv ??= new Ajv({
-    meta: false,
-    validateSchema: false,
-    strict: false,
-    verbose: true,
-    discriminator: true,
-    code: { optimize: false },
-  });
-  const validator = validators.get(schema) ?? ajv.compile(schema);
+  const validator = validators.get(schema) ?? BUILT_VALIDATORS.get(JSON.stringify(schema))?.() ?? compile(schema);
   validators.set(schema, validator);
   return validator;
+}
+
+export function conforms<Schema extends TSchema>(schema: Schema, value: unknown): value is Static<Schema> {
+  return validatorFor(schema)(value);
 }
 
 /** ` Did you mean "x"?` when one of the names is near the word, else nothing. */
@@ -85,7 +77,6 @@ export function validate<Schema extends TSchema>(
   value: unknown,
   refuse: (flaw: string) => AweekError,
 ): Static<Schema> {
-  if (passesQuickly(schema, value)) return value;
   const validator = validatorFor(schema);
   if (validator(value)) return value;
   // Of a union's errors the deepest belongs to the branch that was meant; the last speaks for the union itself.

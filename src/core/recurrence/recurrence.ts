@@ -1,8 +1,7 @@
-// The instants that a rule names. The build loads both libraries only when they are first used.
+// The instants that a rule names.
 import { type Static, Type } from '@sinclair/typebox';
-import { Cron } from 'croner';
-import { RRuleTemporal } from 'rrule-temporal';
 import { Text } from '../fields.ts';
+import { loadCroner, loadRRule } from '../on-demand.cjs';
 import { compact, DAY, fromCompact, HOUR, MINUTE, toDate, toMs } from '../time/instant.ts';
 import { localParts, localWallClockToUtc } from '../time/time.ts';
 
@@ -61,6 +60,7 @@ export function* instantsAfter(rule: Rule, timeZone: string, after: number): Gen
 }
 
 function* cronInstants(pattern: string, timezone: string, after: number): Generator<number> {
+  const { Cron } = loadCroner();
   const cron = new Cron(pattern, { timezone, mode: '5-part', fixedTimeRule: 'no-wildcard' });
   for (let at = cron.nextRun(toDate(after)); at; at = cron.nextRun(at)) yield at.getTime();
 }
@@ -76,6 +76,7 @@ function* rruleInstants(rrule: string, start: number, timeZone: string, after: n
   const until = parts.find((part) => part.startsWith('UNTIL='))?.slice(6);
   const limit = until ? fromCompact(until, '235959') : Number.POSITIVE_INFINITY;
   const end = !until || until.endsWith('Z') ? limit : instantOf(limit, timeZone);
+  const { RRuleTemporal } = loadRRule();
   const rule = new RRuleTemporal({
     rruleString: `DTSTART:${compact(start)}Z\nRRULE:${parts.filter((part) => !part.startsWith('UNTIL=')).join(';')}`,
     strict: true,

@@ -1,0 +1,26 @@
+import { Ajv } from 'ajv';
+import standaloneCode from 'ajv/dist/standalone/index.js';
+import { findSchemas } from './schemas.mjs';
+import { importSource } from './source.mjs';
+
+export const VALIDATOR_TABLE = '/src/core/built-validators.ts';
+const VALIDATOR = /^validator-(\d+)$/;
+
+/** Compiles each schema to a module of ajv's standalone code, and fills in the table that loads them. */
+export async function builtValidators() {
+  const { AJV_OPTIONS } = await importSource('./src/core/validate.ts');
+  const ajv = new Ajv({ ...AJV_OPTIONS, code: { source: true, esm: true } });
+  const schemas = await findSchemas();
+  return {
+    name: 'built-validators',
+    enforce: 'pre',
+    resolveId: (id) => (VALIDATOR.test(id) ? id : null),
+    load(id) {
+      const [, number] = VALIDATOR.exec(id) ?? [];
+      if (number) return standaloneCode(ajv, ajv.compile(JSON.parse(schemas[number])));
+      if (!id.endsWith(VALIDATOR_TABLE)) return null;
+      const rows = schemas.map((json, at) => `[${JSON.stringify(json)}, () => require('validator-${at}').validate]`);
+      return `export const BUILT_VALIDATORS = new Map([${rows.join(',\n')}]);`;
+    },
+  };
+}

@@ -1,10 +1,11 @@
-// Builds dist/: the bundled programs and library, the library's types, and the dashboard.
+// Builds dist/: the bundled programs and library, the library's types, the dashboard and the third-party notices.
 // `node scripts/build.mjs cli` builds the programs alone.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'vite';
+import { collectPackages, noticesFor } from './build/notices.mjs';
 import { requiredChunks } from './build/required-chunks.mjs';
 import { builtValidators, VALIDATOR_TABLE } from './build/validators.mjs';
 
@@ -12,6 +13,7 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 // Vite would set this at its first use, which is to run the source, and then bundle React's development build.
 process.env.NODE_ENV = 'production';
 const programs = readdirSync('bin').map((file) => basename(file, '.ts'));
+const bundledPackages = new Set();
 
 /** The source is ES modules, but the bundle is CommonJS, which Node loads in half the time. */
 async function bundle() {
@@ -19,7 +21,11 @@ async function bundle() {
   await build({
     configFile: false,
     logLevel: 'warn',
-    plugins: [requiredChunks(['/src/core/on-demand.cjs', VALIDATOR_TABLE]), await builtValidators()],
+    plugins: [
+      requiredChunks(['/src/core/on-demand.cjs', VALIDATOR_TABLE]),
+      await builtValidators(),
+      collectPackages(bundledPackages),
+    ],
     // The lock library finds its binary from its own place on the disk.
     ssr: { noExternal: true, external: ['fs-native-extensions'] },
     build: {
@@ -62,5 +68,6 @@ if (process.argv[2] !== 'cli') {
   execFileSync('node_modules/.bin/tsc', ['-p', 'tsconfig.node.json', '--noCheck', ...declarations], {
     stdio: 'inherit',
   });
-  await build({ logLevel: 'warn' });
+  await build({ logLevel: 'warn', plugins: [collectPackages(bundledPackages)] });
+  writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesFor(bundledPackages));
 }

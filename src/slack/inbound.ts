@@ -1,6 +1,6 @@
 // Slack's payloads, reduced to the messages and button presses of people.
 import { Type } from '@sinclair/typebox';
-import { TypeCompiler } from '@sinclair/typebox/compiler';
+import { conforms } from '../core/validate.ts';
 import { readMessageText, threadKeyOf } from '../notify/slack/text.ts';
 import type { Message, Press } from './channel.ts';
 
@@ -37,12 +37,9 @@ const PressPayload = Type.Object({
   actions: Type.Array(Type.Object({ action_id: Type.String() })),
 });
 
-const messages = TypeCompiler.Compile(MessagePayload);
-const presses = TypeCompiler.Compile(PressPayload);
-
 /** Undefined for whatever is not a person's new message or press. */
 export function readInbound(payload: unknown, botUserId: string): Message | Press | undefined {
-  if (presses.Check(payload)) {
+  if (conforms(PressPayload, payload)) {
     const { user, channel, message, actions } = payload;
     const threadKey = threadKeyOf(channel.id, message.thread_ts ?? message.ts);
     return {
@@ -54,7 +51,7 @@ export function readInbound(payload: unknown, botUserId: string): Message | Pres
       shown: message,
     };
   }
-  if (!messages.Check(payload)) return undefined;
+  if (!conforms(MessagePayload, payload)) return undefined;
   const { event } = payload;
   if (event.bot_id || event.edited || event.user === botUserId) return undefined;
   const text = event.text ?? '';

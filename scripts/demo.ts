@@ -2,8 +2,8 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { Command } from 'commander';
-import { openBrowser } from '../src/cli/actions/serve.ts';
 import { wrap } from '../src/cli/layout.ts';
+import { openBrowser } from '../src/cli/serve/browser.ts';
 import { bold, cyan, dim, print, safe, warn } from '../src/cli/terminal.ts';
 import { AweekError, describeError } from '../src/core/errors.ts';
 import { shellQuote } from '../src/core/text/text.ts';

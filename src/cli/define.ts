@@ -1,21 +1,24 @@
-// What the files in commands/ import. They all load on every start, so whatever does work is loaded inside an action.
-import { Argument, type Command, CommanderError, InvalidArgumentError, Option } from 'commander';
-import type { GlobalOptions, Session } from './session.ts';
+// What commands are declared with. Every *.command.ts file loads on every start, `--help` included, so an action
+// reaches whatever does work through `await import()`.
 
-type Handler<Args extends unknown[]> = (cli: Session, ...args: Args) => unknown;
-type Action = (this: Command, ...args: unknown[]) => Promise<void>;
+import { Argument, type Command, CommanderError, InvalidArgumentError, Option } from '@commander-js/extra-typings';
+import type { GlobalOptions } from './global-options.ts';
+import type { Session } from './session.ts';
 
-/** For `.action()`. The handler gets the session, then commander's arguments and options. */
-export function action<Args extends unknown[]>(handler: Handler<Args>): Action {
+/** A command below `aweek` whose arguments and options are still to be declared. */
+export type Subcommand = Command<[], Record<never, never>, GlobalOptions>;
+
+/** The options that a function such as `addJobOptions` declares. */
+export type OptionsOf<Add extends (command: never) => { opts(): unknown }> = ReturnType<ReturnType<Add>['opts']>;
+
+/** For `.action()`. The handler gets the session, then the command's arguments and options, typed as declared. */
+export function withSession<Args extends unknown[]>(
+  handler: (cli: Session, ...args: Args) => Promise<void>,
+): (this: { optsWithGlobals(): GlobalOptions }, ...args: Args) => Promise<void> {
   return async function (...args) {
     const { Session } = await import('./session.ts');
-    await handler(new Session(this.optsWithGlobals<GlobalOptions>()), ...(args as Args));
+    await handler(new Session(this.optsWithGlobals()), ...args);
   };
-}
-
-/** `const run = actionsIn(() => import('../actions/plan.ts'))`, and then `.action(run('approve'))`. */
-export function actionsIn<Module>(load: () => Promise<Module>): (name: keyof Module) => Action {
-  return (name) => action(async (cli, ...args) => ((await load())[name] as Handler<unknown[]>)(cli, ...args));
 }
 
 /** For `.addHelpText('after', …)`. */
@@ -34,8 +37,8 @@ export function agentName(typed: string): string {
 }
 
 /** `<agent>` or `[agent]`, under any name that completion knows. */
-export function agentArgument(name: string, description = 'its slug, from `aweek summary`'): Argument {
-  return new Argument(name, description).argParser(agentName);
+export function agentArgument<Usage extends string>(usage: Usage, description = 'its slug, from `aweek summary`') {
+  return new Argument(usage, description).argParser(agentName);
 }
 
 /** An id as it is pasted. A calendar's number means nothing without that calendar's agent and week. */
@@ -45,22 +48,36 @@ export function taskId(typed: string): string {
   throw new CommanderError(1, 'aweek.calendarNumber', flaw);
 }
 
-export function taskArgument(): Argument {
+export function taskArgument() {
   return new Argument('<task>', 'its id, from `aweek calendar`').argParser(taskId);
 }
 
-/** An option that takes one of a few words, in any letter case. With `<name,…>` it takes several. */
-export function choice(flags: string, description: string, words: readonly string[]): Option {
-  const one = (typed: string): string => {
-    const word = typed.trim().toLowerCase();
-    if (words.includes(word)) return word;
-    throw new InvalidArgumentError(`Choose from ${words.join(', ')}.`);
-  };
-  const several = (typed: string, earlier: string[] = []): string[] => [...earlier, ...typed.split(',').map(one)];
-  const option = new Option(flags, description).choices(words);
-  return flags.endsWith(',…>') ? option.argParser(several) : option.argParser(one);
+function oneOf<Word extends string>(words: readonly Word[], typed: string): Word {
+  const word = words.find((each) => each === typed.trim().toLowerCase());
+  if (word) return word;
+  throw new InvalidArgumentError(`Choose from ${words.join(', ')}.`);
 }
 
-export function weekOption(description = 'this, next, last, 2026-W52 or a date in it'): Option {
+/** An option that takes one of a few words, in any letter case. */
+export function choice<Usage extends string, const Word extends string>(
+  flags: Usage,
+  description: string,
+  words: readonly Word[],
+) {
+  return new Option(flags, description).choices(words).argParser((typed) => oneOf(words, typed));
+}
+
+/** As `choice`, for several words: separated by commas, or with the option repeated. */
+export function choiceList<Usage extends string, const Word extends string>(
+  flags: Usage,
+  description: string,
+  words: readonly Word[],
+) {
+  return new Option(flags, description)
+    .choices(words)
+    .argParser<Word[]>((typed, earlier = []) => [...earlier, ...typed.split(',').map((each) => oneOf(words, each))]);
+}
+
+export function weekOption(description = 'this, next, last, 2026-W52 or a date in it') {
   return new Option('--week <week>', description);
 }

@@ -1,4 +1,4 @@
-import { type Command, CommanderError } from 'commander';
+import { CommanderError, type CommandUnknownOpts } from '@commander-js/extra-typings';
 import { buildProgram } from './program.ts';
 
 /** A reader that has seen enough, such as `head`, is no fault. */
@@ -6,7 +6,8 @@ const isClosedPipe = (error: unknown): boolean => (error as NodeJS.ErrnoExceptio
 
 export async function main(argv: string[]): Promise<void> {
   const program = buildProgram();
-  let [reached, acting] = [program, false];
+  let reached: CommandUnknownOpts = program;
+  let acting = false;
   for (const parent of [program, ...program.commands])
     parent.hook('preSubcommand', (_, subcommand) => {
       reached = subcommand;
@@ -22,12 +23,13 @@ export async function main(argv: string[]): Promise<void> {
     const helped = error instanceof CommanderError && (error.exitCode === 0 || error.code === 'commander.help');
     if (helped || (!acting && isClosedPipe(error))) return;
     // A flaw in a global option stops the parse before any command is reached.
-    const asJson = reached.name() === 'exec' || (reached === program && argv.includes('exec')) || program.opts().json;
+    const asJson =
+      reached.name() === 'exec' || (reached === program && argv.includes('exec')) || program.opts().json === true;
     await (await import('./refusal.ts')).refuse(error, reached, asJson);
   }
 }
 
-async function refreshInstalled(command: Command): Promise<void> {
+async function refreshInstalled(command: CommandUnknownOpts): Promise<void> {
   if (process.env.AWEEK_PROCESS_MARK || process.env.AWEEK_RUN_ID) return;
   try {
     await (await import('../service/upgrade.ts')).refreshAfterUpgrade(process.env);

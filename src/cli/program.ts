@@ -1,16 +1,70 @@
-import { Command, type OutputConfiguration } from 'commander';
+import { Command, type CommandUnknownOpts, type OutputConfiguration } from '@commander-js/extra-typings';
 import manifest from '../../package.json' with { type: 'json' };
-import { addLookCommands } from './commands/look.ts';
-import { addMachineCommands } from './commands/machine.ts';
-import { addPlanCommands } from './commands/plan.ts';
-import { addReviewCommands } from './commands/reviews.ts';
-import { addRoutineCommands } from './commands/routines.ts';
-import { addRunCommands } from './commands/run.ts';
-import { addServeCommands } from './commands/serve.ts';
-import { addSetupCommands } from './commands/setup.ts';
-import { addSlackCommands } from './commands/slack.ts';
-import { addTeamCommands } from './commands/team.ts';
+import { addCalendarCommand } from './calendar/calendar.command.ts';
+import { addConfigCommand } from './config/config.command.ts';
 import { examples } from './define.ts';
+import { addGlobalOptions, type Program } from './global-options.ts';
+import { addHeartbeatCommand } from './heartbeat/heartbeat.command.ts';
+import { addHireCommand } from './hire/hire.command.ts';
+import { addLogsCommand } from './logs/logs.command.ts';
+import { addWorktreesCommand } from './logs/worktrees.command.ts';
+import { addMemoryCommands } from './memory/memory.command.ts';
+import { addPlanCommands } from './plan/plan.command.ts';
+import { addReviewCommand } from './reports/review.command.ts';
+import { addUsageCommand } from './reports/usage.command.ts';
+import { addRoutineCommands } from './routines/routines.command.ts';
+import { addCompletionCommands } from './scripting/completion.command.ts';
+import { addExecCommand } from './scripting/exec.command.ts';
+import { addMcpCommand } from './scripting/mcp.command.ts';
+import { addServeCommand } from './serve/serve.command.ts';
+import { addDoctorCommand } from './setup/doctor.command.ts';
+import { addImportCommand } from './setup/import.command.ts';
+import { addServiceCommands } from './setup/service.command.ts';
+import { addSetupCommand } from './setup/setup.command.ts';
+import { addTeardownCommand } from './setup/teardown.command.ts';
+import { addSlackInitCommand } from './slack/slack-init.command.ts';
+import { addInboxCommand, addNotificationsCommand } from './status/inbox.command.ts';
+import { addSummaryCommand } from './status/summary.command.ts';
+import { addWhyCommand } from './status/why.command.ts';
+import { addRunCommand } from './tasks/run.command.ts';
+import { addTaskCommands } from './tasks/tasks.command.ts';
+import { addAgentCommand } from './team/agent.command.ts';
+import { addManageCommands } from './team/manage.command.ts';
+import { addQueryCommand } from './team/query.command.ts';
+
+/** Every command, under its heading and in its order in `aweek --help`. */
+const GROUPS: Record<string, ((program: Program) => void)[]> = {
+  'Set up:': [
+    addSetupCommand,
+    addServiceCommands,
+    addDoctorCommand,
+    addTeardownCommand,
+    addConfigCommand,
+    addImportCommand,
+  ],
+  'Team:': [addHireCommand, addAgentCommand, addQueryCommand, addManageCommands],
+  'Plan:': [addPlanCommands, addCalendarCommand, addRoutineCommands],
+  'Run:': [addRunCommand, addTaskCommands],
+  'Look back:': [
+    addSummaryCommand,
+    addInboxCommand,
+    addWhyCommand,
+    addLogsCommand,
+    addNotificationsCommand,
+    addWorktreesCommand,
+    addReviewCommand,
+    addUsageCommand,
+    addMemoryCommands,
+  ],
+  'Connect:': [
+    addServeCommand,
+    addSlackInitCommand,
+    addHeartbeatCommand,
+    addMcpCommand,
+    addExecCommand,
+    addCompletionCommands,
+  ],
+};
 
 const writeHelp = (text: string): void => process.getBuiltinModule('node:fs').writeFileSync(1, text);
 
@@ -27,19 +81,17 @@ const HELP_OUTPUT: OutputConfiguration = {
 };
 
 /** A list of commands names only what must be given, which leaves room for what each does. */
-function nameAndArguments(command: Command): string {
+function nameAndArguments(command: CommandUnknownOpts): string {
   const required = command.registeredArguments.filter((argument) => argument.required);
   return [command.name(), ...required.map((argument) => `<${argument.name()}>`)].join(' ');
 }
 
 /** Every command, ready to parse. A usage error is thrown, never printed. */
-export function buildProgram(): Command {
-  const program = new Command('aweek')
+export function buildProgram(): Program {
+  const root = new Command('aweek')
     .description(manifest.description)
-    .version(manifest.version, '-v, --version', 'show the version')
-    .option('--project-dir <dir>', 'the project; unset, the nearest folder upward with .aweek/')
-    .option('--json', 'print the result, or the error, as JSON')
-    .option('-y, --yes', 'agree to whatever would be asked')
+    .version(manifest.version, '-v, --version', 'show the version');
+  const program = addGlobalOptions(root)
     .helpOption('-h, --help', 'show help')
     .helpCommand(false)
     .configureHelp({ showGlobalOptions: true, subcommandTerm: nameAndArguments })
@@ -56,15 +108,9 @@ export function buildProgram(): Command {
       ),
     );
 
-  addSetupCommands(program.commandsGroup('Set up:'));
-  addTeamCommands(program.commandsGroup('Team:'));
-  addPlanCommands(program.commandsGroup('Plan:'));
-  addRoutineCommands(program);
-  addRunCommands(program.commandsGroup('Run:'));
-  addLookCommands(program.commandsGroup('Look back:'));
-  addReviewCommands(program);
-  addServeCommands(program.commandsGroup('Connect:'));
-  addSlackCommands(program);
-  addMachineCommands(program);
+  for (const [heading, commands] of Object.entries(GROUPS)) {
+    program.commandsGroup(heading);
+    for (const add of commands) add(program);
+  }
   return program.helpCommand('help [command]', 'Show help for a command');
 }

@@ -1,24 +1,24 @@
 // How a command that was refused, or that failed, ends.
-import { type Command, CommanderError } from 'commander';
+import { CommanderError, type CommandUnknownOpts } from '@commander-js/extra-typings';
 import { AweekError, describeError, SchemaError } from '../core/errors.ts';
 import { literal } from '../core/text/text.ts';
 import { red, safe } from './terminal.ts';
 
 const USAGE_EXIT = 2;
 
-function helpFor(command: Command): string {
+function helpFor(command: CommandUnknownOpts): string {
   const path = [command.parent?.parent, command.parent, command].flatMap((each) => each?.name() ?? []).join(' ');
   return `See \`${path} --help\`.`;
 }
 
 /** Someone who typed a plain command wrote no JSON, so a refused input points to that command's help. */
-function inPlainWords(error: unknown, command: Command): unknown {
+function inPlainWords(error: unknown, command: CommandUnknownOpts): unknown {
   if (command.name() === 'exec' || !(error instanceof SchemaError)) return error;
   const message = error.message.replace(/^"changes\[\d+\]\.(task\.|set\.)?/, '"');
   return new AweekError(error.code, message, `${helpFor(command)} Nothing was changed.`);
 }
 
-function usageError({ code, message }: CommanderError, command: Command): AweekError {
+function usageError({ code, message }: CommanderError, command: CommandUnknownOpts): AweekError {
   const { parent } = command;
   // A group's default command is handed any word that names no other.
   if (code === 'commander.excessArguments' && parent?.parent && parent.args[0] !== command.name())
@@ -38,7 +38,7 @@ function usageError({ code, message }: CommanderError, command: Command): AweekE
 }
 
 /** No `process.exit` follows, so a slow pipe still gets all that was written. */
-export async function refuse(error: unknown, command: Command, asJson: boolean): Promise<void> {
+export async function refuse(error: unknown, command: CommandUnknownOpts, asJson: boolean): Promise<void> {
   const usage = error instanceof CommanderError;
   process.exitCode = usage ? USAGE_EXIT : 1;
   const described = describeError(usage ? usageError(error, command) : inPlainWords(error, command));

@@ -1,16 +1,11 @@
 // One command's view of the project and of the person at the terminal.
 import type { Config } from '../core/config.ts';
 import { AweekError, describeError, invalidInput } from '../core/errors.ts';
-import { createAweek, type Operations, openProject } from '../skills/registry.ts';
+import { createAweek, type Operations, openProject, refuseInsideRun } from '../skills/registry.ts';
 import { readConfig } from '../store/config.ts';
 import type { Project } from '../store/project.ts';
+import type { GlobalOptions } from './global-options.ts';
 import { type Lines, print, safe, safeCopy, showStatus, toJson } from './terminal.ts';
-
-export interface GlobalOptions {
-  projectDir?: string;
-  json?: boolean;
-  yes?: boolean;
-}
 
 type Prompts = typeof import('@clack/prompts');
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
@@ -41,6 +36,11 @@ export class Session {
 
   get config(): Config {
     return readConfig(this.project);
+  }
+
+  /** Throws inside an agent's run. Operations check this themselves, so it is for commands that call none. */
+  requireOwner(what: string): void {
+    refuseInsideRun(process.env, what);
   }
 
   /** Prints the result as JSON under `--json`, or else what `render` makes of a copy that is free of escapes. */

@@ -1,7 +1,7 @@
 // Every command line that aweek prints or its manual shows is given to the real parser.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Command } from 'commander';
+import type { CommandUnknownOpts as Command } from '@commander-js/extra-typings';
 import { expect, test } from 'vitest';
 import { buildProgram } from '../../src/cli/program.ts';
 import { parseSeconds, parseTime, parseTokens, parseWeek } from '../../src/cli/typed.ts';

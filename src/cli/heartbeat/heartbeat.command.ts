@@ -1,0 +1,51 @@
+// The scheduler runs this all day, so a tick with nothing to say loads nothing that prints.
+
+import { Option } from '@commander-js/extra-typings';
+import type { Decision } from '../../core/schedule/decide.ts';
+import { examples, withSession } from '../define.ts';
+import type { Program } from '../global-options.ts';
+import type { Session } from '../session.ts';
+
+const report = () => import('./report.ts');
+
+const hasNews = ({ starts, changed }: Decision): boolean =>
+  starts.length > 0 || changed.tasks.some(({ status }) => status === 'skipped');
+
+async function keepWatching(cli: Session): Promise<void> {
+  const [{ watch }, { showTick, showFault, showWatching }] = await Promise.all([
+    import('../../heartbeat/watch.ts'),
+    report(),
+  ]);
+  const stop = new AbortController();
+  // As a container's first process it would otherwise ignore both.
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stop.abort());
+  let ticks = 0;
+  const onTick = (decision: Decision): void => {
+    if (ticks++ === 0) showWatching(cli);
+    if (hasNews(decision)) showTick(cli, decision);
+  };
+  await watch(cli.project, process.env, { signal: stop.signal, onTick, onFault: showFault });
+}
+
+export function addHeartbeatCommand(program: Program): void {
+  program
+    .command('heartbeat')
+    .helpGroup('Run:')
+    .description('Start whatever is due')
+    .addOption(new Option('--wait', 'return once nothing is running or ready').conflicts(['watch', 'dryRun']))
+    .addOption(new Option('--watch', 'keep ticking in the foreground until stopped').conflicts('dryRun'))
+    .option('--dry-run', 'show what a tick would do, and why')
+    .addHelpText('after', examples('aweek heartbeat --wait', 'aweek heartbeat --watch', 'aweek heartbeat --dry-run'))
+    .action(
+      withSession(async (cli, options) => {
+        cli.requireOwner('the heartbeat');
+        if (options.dryRun) return (await report()).dryRun(cli);
+        if (options.watch) return keepWatching(cli);
+        const { tick } = await import('../../heartbeat/tick.ts');
+        if (options.wait) return (await report()).showWork(cli, () => tick(cli.project, process.env, true));
+        const decision = await tick(cli.project, process.env);
+        if (process.stdout.isTTY || cli.options.json || (decision && hasNews(decision)))
+          (await report()).showTick(cli, decision);
+      }),
+    );
+}

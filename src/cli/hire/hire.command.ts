@@ -1,0 +1,34 @@
+import { invalidInput } from '../../core/errors.ts';
+import { examples, withSession } from '../define.ts';
+import type { Program } from '../global-options.ts';
+import { addHireOptions } from './options.ts';
+
+export function addHireCommand(program: Program): void {
+  addHireOptions(program.command('hire'))
+    .description('Create an agent, or adopt subagents that you have')
+    .argument('[name...]', 'subagents to adopt, or the name of a new agent')
+    .addHelpText(
+      'after',
+      examples(
+        'aweek hire',
+        'aweek hire --all',
+        'aweek hire reviewer tester --budget 500k',
+        'aweek hire --template researcher',
+        'aweek hire Writer --description "Writes the docs" --prompt-file writer.md',
+      ),
+    )
+    .action(
+      withSession(async (cli, names, options) => {
+        const name = names.join(' ') || undefined;
+        if (options.template) return (await import('./template.ts')).hireTemplate(cli, name, options);
+        if (options.all && name) throw invalidInput('--all takes no names.', 'Give names or --all, not both.');
+        const { adopt, adoptOrCreate, create } = await import('./hiring.ts');
+        if (options.all) return adopt(cli, { all: true }, options);
+        if ([options.description, options.prompt, options.promptFile, options.slug].some((text) => text !== undefined))
+          return create(cli, name, options);
+        if (name) return adoptOrCreate(cli, names, options);
+        if (cli.interactive) return (await import('./menu.ts')).offerHire(cli, options);
+        cli.show(await cli.aweek.hire.discover(), (await import('./view.ts')).foundLines);
+      }),
+    );
+}

@@ -1,0 +1,24 @@
+// Apart from the command, because each way of hiring reads these and the command imports them all.
+
+import { Option } from '@commander-js/extra-typings';
+import { RUNNER_NAMES } from '../choices.ts';
+import { choice, type OptionsOf, type Subcommand } from '../define.ts';
+import { accessOption, budgetOption } from '../team/options.ts';
+
+export function addHireOptions(command: Subcommand) {
+  return command
+    .addOption(new Option('--all', 'adopt every subagent that is found').conflicts(['template', 'description']))
+    .addOption(new Option('--template [name]', 'hire a starter, or list them').conflicts(['description', 'prompt']))
+    .option('--no-routines', "leave a starter's routines out")
+    .option('--description <text>', 'what a new agent is for')
+    .option('--prompt <text>', "a new agent's system prompt")
+    .option('--prompt-file <file>', 'read that from a file, or from stdin with -')
+    .option('--slug <slug>', 'unset, it is made from the name')
+    .addOption(budgetOption())
+    .addOption(accessOption())
+    .addOption(choice('--runner <cli>', "unset, the project's", RUNNER_NAMES))
+    .option('--model <model>', 'as the runner names it');
+}
+
+/** Partial, because `aweek setup` opens the menu with none of them. */
+export type HireOptions = Partial<OptionsOf<typeof addHireOptions>>;

@@ -1,0 +1,40 @@
+import type { ResultOf } from '../../skills/registry.ts';
+import { type Lines, safeCopy, yellow } from '../terminal.ts';
+import { diffLines, heading, nextStep, paragraph, plain, section } from '../views/prose.ts';
+import { commandLines, taskTable } from '../views/tasks.ts';
+
+export type Plan = ResultOf<'plan', 'show'>;
+
+export const draftsIn = ({ tasks }: Pick<Plan, 'tasks'>): number => tasks.filter(({ draft }) => draft).length;
+
+/** Takes the operation's own result, for the sake of its commands. */
+export function planLines(result: Plan): Lines {
+  const plan = safeCopy(result);
+  const { agent, week, tasks, timeZone, forecast, proposal } = plan;
+  const price = section('Price', [paragraph(forecast.text, '', forecast.fits === false ? yellow : plain)]);
+  if (tasks.length === 0) {
+    const add = nextStep(`aweek plan add ${agent}`);
+    if (forecast.tasks === 0) return [`${agent} has no plan for ${week}.`, add];
+    return [`${agent} has no plan for ${week}, but other work is to come.`, add, price];
+  }
+  const standing = draftsIn(plan) === 0 ? 'approved' : plan.approved ? 'approved, with new drafts' : 'draft';
+  return [
+    heading(`${agent}, ${week}: ${standing}`, timeZone),
+    taskTable(tasks, timeZone),
+    proposal?.note && section(`Note from ${agent}`, [paragraph(proposal.note, '  ')]),
+    proposal?.strategyDiff &&
+      section('Suggested edits to plan.md', [
+        diffLines(proposal.strategyDiff),
+        nextStep(`aweek plan apply-edits ${agent} --week ${week}`),
+      ]),
+    price,
+    commandLines(result),
+  ];
+}
+
+export function noDraft(agent: string | undefined, week: string | undefined): Lines {
+  return [
+    `No draft${agent ? ` of ${agent}` : ''}${week ? ` for ${week}` : ''} waits for approval.`,
+    nextStep(['aweek calendar', agent, week && `--week ${week}`].filter(Boolean).join(' ')),
+  ];
+}

@@ -1,0 +1,25 @@
+import { reviewPage } from '../../core/review/review-page.ts';
+import type { ResultOf } from '../../skills/registry.ts';
+import { wrap } from '../layout.ts';
+import { bold, dim, type Lines } from '../terminal.ts';
+import { issueLines, nextStep } from '../views/prose.ts';
+
+/** The page's markdown, set for a terminal. Backticks are kept for aweek's own commands. */
+function pageLines(result: ResultOf<'reviews', 'weekly'>): Lines {
+  const lines = reviewPage(result, (text) => text.replaceAll('`', "'")).split('\n');
+  return lines.filter(Boolean).map((line, index) => {
+    const [, marks = '', text = '', command] = /^(#+ |- )?(.*?)(?: `(.*)`)?$/.exec(line) ?? [];
+    if (marks === '### ') return dim(text);
+    if (marks.startsWith('#')) return [index > 0 && '', bold(text)];
+    if (!marks) return wrap(text);
+    return [wrap(text, '  ').map((each, at) => (at === 0 ? `-${each.slice(1)}` : each)), nextStep(command, '  ')];
+  });
+}
+
+export function reviewLines(review: ResultOf<'reviews', 'weekly'>, agent: string | undefined): Lines {
+  return [
+    pageLines(review),
+    review.drafts.length > 1 && ['', 'To approve them all:', nextStep(`aweek plan approve${agent ? ` ${agent}` : ''}`)],
+    issueLines(review.issues),
+  ];
+}

@@ -1,0 +1,24 @@
+import { agentArgument, examples, weekOption, withSession } from '../define.ts';
+import type { Program } from '../global-options.ts';
+
+export function addReviewCommand(program: Program): void {
+  program
+    .command('review')
+    .description('Show how a week or a day went, and what waits for approval')
+    .addArgument(agentArgument('[agent]', 'left out, the whole team'))
+    .addOption(weekOption('unset, last week on a Monday and this week otherwise').conflicts('day'))
+    .option('--day <day>', 'today, yesterday or 2026-12-24')
+    .addHelpText('after', examples('aweek review', 'aweek review writer --week last', 'aweek review --day yesterday'))
+    .action(
+      withSession(async (cli, agent, { week, day }) => {
+        const { parseWeek } = await import('../typed.ts');
+        const { defaultReviewWeek, parseDay } = await import('./review-period.ts');
+        const { reviewLines } = await import('./review-view.ts');
+        const { timeZone } = cli.config;
+        const result = await (day === undefined
+          ? cli.aweek.reviews.weekly({ agent, week: parseWeek(week ?? defaultReviewWeek(timeZone), timeZone) })
+          : cli.aweek.reviews.daily({ agent, date: parseDay(day, timeZone) }));
+        cli.show(result, (shown) => reviewLines(shown, agent));
+      }),
+    );
+}

@@ -1,0 +1,92 @@
+import { formatTokens } from '../../core/budget/usage.ts';
+import { plural } from '../../core/text/text.ts';
+import { formatLocal } from '../../core/time/time.ts';
+import type { ResultOf } from '../../skills/registry.ts';
+import type { RoutineView } from '../../skills/routines/view.ts';
+import { tableWithIds } from '../layout.ts';
+import type { Session } from '../session.ts';
+import { dim, type Lines, yellow } from '../terminal.ts';
+import { heartbeatWarning } from '../views/heartbeat-warning.ts';
+import { explanation, fields, heading, issueLines, nearTime, nextStep, paragraph } from '../views/prose.ts';
+import { commandLines, whenInFull } from '../views/tasks.ts';
+
+function routineTable(routines: readonly RoutineView[], timeZone: string): Lines {
+  const next = ({ paused, nextRuns: [at] }: RoutineView): string =>
+    paused ? yellow('paused') : at ? nearTime(at, timeZone) : dim('ended');
+  return tableWithIds(
+    ['Agent', 'Routine', 'Schedule', 'Next', 'Id'],
+    routines.map((routine) => [routine.agent, routine.title, routine.schedule, next(routine), routine.id]),
+    { keep: [3] },
+  );
+}
+
+function scheduleFields(rule: Pick<RoutineView, 'schedule' | 'timeZone' | 'nextRuns'>): Record<string, string> {
+  const { schedule, timeZone, nextRuns } = rule;
+  return { Schedule: `${schedule} (${timeZone})`, Next: nextRuns.map((at) => formatLocal(at, timeZone)).join('\n') };
+}
+
+function routineInFull(routine: RoutineView): Lines {
+  return [
+    heading(routine.title, routine.id),
+    fields({
+      Agent: routine.agent,
+      ...scheduleFields(routine),
+      Priority: routine.priority !== 'medium' && routine.priority,
+      Objective: routine.objectiveId,
+      Watcher: routine.watch && 'Its gate prints keys, and each is handled once.',
+      'Runs a day': routine.maxRunsPerDay ? `at most ${routine.maxRunsPerDay}` : undefined,
+      Produces: routine.verify?.files?.join('\n'),
+      Budget: routine.tokenLimit ? `${formatTokens(routine.tokenLimit)} tokens a run` : undefined,
+      Prompt: routine.prompt !== routine.title && routine.prompt,
+    }),
+    explanation(routine, '', yellow),
+  ];
+}
+
+export function showRoutine(cli: Session, result: ResultOf<'routines', 'add'>, more?: Lines): void {
+  cli.show(result, ({ routine }) => [
+    routineInFull(routine),
+    commandLines(result),
+    more,
+    routine.nextRuns.length > 0 && heartbeatWarning(cli),
+  ]);
+}
+
+export function droppedLine(count: number): Lines {
+  return count > 0
+    ? paragraph(`Dropped: ${plural(count, 'occurrence')} that you had moved or skipped, or that waited to start.`)
+    : [];
+}
+
+export function routineList(
+  cli: Session,
+  agent: string | undefined,
+  { routines, issues }: ResultOf<'routines', 'list'>,
+): Lines {
+  return [
+    routines.length > 0
+      ? routineTable(routines, cli.config.timeZone)
+      : [
+          'There are no routines.',
+          nextStep(`aweek routines add ${agent ?? '<agent>'} "What to do" --when "every weekday at 9"`),
+        ],
+    routines
+      .filter(({ paused }) => paused)
+      .map(({ title, reason, mend }) => ['', explanation({ reason: `${title}: ${reason}`, mend })]),
+    issueLines(issues),
+  ];
+}
+
+export const scheduleLines = (rule: ResultOf<'routines', 'preview'>): Lines => fields(scheduleFields(rule));
+
+export function removedRoutineLines({ routine, dropped }: ResultOf<'routines', 'remove'>): Lines {
+  return [paragraph(`"${routine.title}" is removed. Its past runs stay on record.`), droppedLine(dropped.length)];
+}
+
+export function skippedLines({ task, timeZone }: ResultOf<'routines', 'skip'>): Lines {
+  return paragraph(`${task.agent} skips "${task.title}" ${whenInFull(task, timeZone)}.`);
+}
+
+export function movedLines({ task, timeZone }: ResultOf<'routines', 'move'>): Lines {
+  return paragraph(`This once, ${task.agent} runs "${task.title}" ${whenInFull(task, timeZone)}.`);
+}

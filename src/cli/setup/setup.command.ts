@@ -1,0 +1,24 @@
+import { RUNNER_NAMES } from '../choices.ts';
+import { choice, examples, withSession } from '../define.ts';
+import type { Program } from '../global-options.ts';
+
+export function addSetupCommand(program: Program): void {
+  program
+    .command('setup')
+    .alias('init')
+    .description('Set this project up, and offer the heartbeat')
+    .option('--time-zone <zone>', "the calendar's zone; unset, this system's")
+    .addOption(choice('--runner <name>', 'the agent CLI; unset, the one on PATH', RUNNER_NAMES))
+    .option('--no-heartbeat', 'turn the heartbeat down, which --yes would install')
+    .addHelpText(
+      'after',
+      examples('aweek setup', 'aweek setup --yes', 'aweek setup --time-zone Asia/Seoul --runner claude --no-heartbeat'),
+    )
+    .action(
+      withSession(async (cli, { timeZone, runner, heartbeat }) => {
+        const { finishSetup } = await import('./setup-flow.ts');
+        const project = await cli.confirming((confirmed) => cli.aweek.setup.init({ timeZone, runner, confirmed }));
+        await finishSetup(cli, project, heartbeat);
+      }),
+    );
+}

@@ -1,0 +1,45 @@
+import { plural } from '../../core/text/text.ts';
+import type { InboxItem } from '../../skills/inbox/operations.ts';
+import type { ResultOf } from '../../skills/registry.ts';
+import { dim, type Lines } from '../terminal.ts';
+import { explanation, heading, issueLines, nearTime, nextStep, paragraph } from '../views/prose.ts';
+
+const HEADLINES: Record<InboxItem['kind'], string> = {
+  question: 'asks',
+  permission: 'was refused',
+  blocked: 'is blocked',
+  stopped: 'has stopped',
+  draft: 'has a draft',
+  failed: 'failed',
+  unconfirmed: 'ended unconfirmed',
+  refused: 'finished despite a refusal',
+};
+
+const spaced = (blocks: Lines[]): Lines => blocks.map((block, at) => [at > 0 && '', block]);
+
+function itemLines({ kind, agent, title, detail, grants = [], mend }: InboxItem): Lines {
+  return [
+    heading(`${agent} ${HEADLINES[kind]}: ${title}`),
+    paragraph(detail, '  '),
+    [...grants, mend].map((command) => nextStep(command, '  ')),
+  ];
+}
+
+export function inboxLines({ items, issues }: ResultOf<'inbox', 'list'>): Lines {
+  return [items.length > 0 ? spaced(items.map(itemLines)) : 'Nothing waits for you.', issueLines(issues)];
+}
+
+export function notificationLines(
+  { notifications, timeZone }: ResultOf<'notifications', 'list'>,
+  unread: number,
+  markedRead = false,
+): Lines {
+  const blocks = notifications
+    .toReversed()
+    .map(({ title, body, mend, createdAt, readAt }) => [
+      heading(`${readAt ? '' : '● '}${title}`, nearTime(createdAt, timeZone)),
+      explanation({ reason: body, mend }, '  '),
+    ]);
+  const footer = markedRead ? `Marked ${plural(unread, 'notification')} as read.` : 'Add --read to mark them as read.';
+  return [spaced(blocks), unread > 0 && ['', dim(footer)]];
+}

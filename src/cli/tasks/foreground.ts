@@ -1,0 +1,81 @@
+import type { ChildProcess } from 'node:child_process';
+import { AweekError } from '../../core/errors.ts';
+import { hasEnded } from '../../core/task/task.ts';
+import { launch } from '../../heartbeat/launch.ts';
+import { LOG } from '../../store/log.ts';
+import { Follower, followTask, hasLostWorker } from '../logs/follow.ts';
+import type { Session } from '../session.ts';
+import { warn } from '../terminal.ts';
+import { nextStep, paragraph } from '../views/prose.ts';
+import { type TaskDetails, taskLine, whyLines } from '../views/tasks.ts';
+
+const INTERRUPTED_EXIT = 130;
+
+/** Waits that end as soon as another run does. */
+const BRIEF_WAITS: readonly string[] = ['its-run', 'turn', 'slot', 'probe'];
+
+const RELAUNCH_MS = 3000;
+
+/** Says whether to go on watching. A job that had to queue has lost its worker, and gets another when its turn comes. */
+function attend(cli: Session): (shown: TaskDetails) => Promise<boolean> {
+  let [launchedAt, told] = [Date.now(), false];
+  let worker: ChildProcess | undefined;
+  return async (shown) => {
+    const { id, status } = shown.task;
+    if (await hasLostWorker(cli, shown))
+      throw new AweekError('EWORKER', `The worker of ${id} has died.`, 'Run `aweek heartbeat --wait` to resume it.');
+    if (status !== 'pending') return status === 'in-progress';
+    const next = (await cli.aweek.heartbeat.dryRun()).decisions.find(({ taskId }) => taskId === id);
+    if (next?.waitsFor && !BRIEF_WAITS.includes(next.waitsFor)) return false;
+    if (Date.now() - launchedAt < RELAUNCH_MS) return true;
+    if (next?.waitsFor && !told) warn(next.reason);
+    if (worker?.exitCode)
+      throw new AweekError('EWORKER', `No worker could start ${id}.`, `The cause is in ${cli.project.path(LOG)}.`);
+    if (worker?.exitCode !== null || worker.signalCode) worker = launch('worker', [cli.project.dir, id], process.env);
+    [launchedAt, told] = [Date.now(), true];
+    return true;
+  };
+}
+
+/** Starts a job and shows it for as long as it can go on without the owner. Ctrl-C cancels it. Sets the exit code. */
+export async function runInForeground(
+  cli: Session,
+  agent: string,
+  start: () => Promise<{ task: { id: string } }>,
+): Promise<TaskDetails> {
+  let interrupted = false;
+  process.once('SIGINT', () => {
+    interrupted = true;
+  });
+  const { id } = (await start()).task;
+  const follower = cli.options.json ? undefined : new Follower(cli);
+  const goesOn = attend(cli);
+  let shown = await cli.progress('Working. Ctrl-C cancels.', () =>
+    followTask(cli, { id, agent }, follower, (look) => !interrupted && goesOn(look)),
+  );
+  if (interrupted && !hasEnded(shown.task)) {
+    await cli.progress('Cancelling', () => cli.aweek.tasks.cancel({ id, agent, confirmed: true }));
+    shown = await followTask(cli, { id, agent }, follower, () => false);
+  }
+  if (shown.task.status !== 'completed') process.exitCode = interrupted ? INTERRUPTED_EXIT : 1;
+  return shown;
+}
+
+/** What is left to say after the last run's own lines. */
+export function showEnding(cli: Session, shown: TaskDetails): void {
+  cli.show(shown, (result) => {
+    const { task, runs, why } = result;
+    if (task.status === 'completed') return [];
+    if (task.status !== 'pending' && task.reason === runs.at(-1)?.reason)
+      return whyLines({ ...result, why: { ...why, reason: '' } });
+    return [
+      runs.length > 0 && '',
+      taskLine(task),
+      whyLines(result),
+      task.status === 'pending' && [
+        paragraph(`${task.agent} keeps the job. To drop it:`),
+        nextStep(`aweek cancel ${task.id}`),
+      ],
+    ];
+  });
+}

@@ -1,0 +1,91 @@
+import { invalidInput } from '../../core/errors.ts';
+import { RUNNER_NAMES } from '../choices.ts';
+import { agentArgument, agentName, choice, examples, type OptionsOf, repeated, withSession } from '../define.ts';
+import { given, isolationOf } from '../given.ts';
+import type { Program } from '../global-options.ts';
+import type { Session } from '../session.ts';
+import { accessOption, budgetOption } from './options.ts';
+
+/** The list with items added and taken off: undefined when that changes nothing, and null when it is left empty. */
+function amended(stored: string[] = [], added: string[] = [], dropped: string[] = []): string[] | null | undefined {
+  const list = [...new Set([...stored, ...added])].filter((item) => !dropped.includes(item));
+  if (list.length === stored.length && list.every((item, at) => item === stored[at])) return undefined;
+  return list.length > 0 ? list : null;
+}
+
+function refuseUnlisted(items: string[] | undefined, listed: string[], agent: string): void {
+  const unknown = items?.find((item) => !listed.includes(item));
+  if (unknown !== undefined)
+    throw invalidInput(`"${unknown}" is not on that list of ${agent}.`, `See its lists with \`aweek agent ${agent}\`.`);
+}
+
+function declareAgent(program: Program) {
+  return program
+    .command('agent')
+    .description("Show or change an agent's settings")
+    .addArgument(agentArgument('<agent>'))
+    .addOption(accessOption())
+    .option('--allow <pattern>', 'let a command run at any level; repeatable', repeated)
+    .option('--deny <pattern>', 'never let a command run; repeatable', repeated)
+    .option('--drop <pattern>', 'take a pattern off both lists; repeatable', repeated)
+    .option('--trust <agent>', "run that agent's work at this one's access level", repeated)
+    .option('--untrust <agent>', 'take that back', repeated)
+    .addOption(choice('--runner <cli>', "default is the project's", [...RUNNER_NAMES, 'default']))
+    .option('--model <model>', 'as the runner names it, or default')
+    .addOption(budgetOption())
+    .option('--usd-budget <dollars>', 'dollars a week, at list price; 0 is no limit')
+    .option('--task-budget <tokens>', 'tokens for one task; 0 is no limit')
+    .option('--worktree', 'work in a git worktree and branch per task')
+    .option('--no-worktree', "work in the project's folder")
+    .option('--planning', 'have it draft its next week every week')
+    .option('--no-planning', 'leave it out of the weekly planning runs')
+    .option('--auto-approve', 'approve its drafts that fit and hold no commands')
+    .option('--no-auto-approve', 'have its drafts wait for you')
+    .addHelpText(
+      'after',
+      examples(
+        'aweek agent writer',
+        'aweek agent writer --budget 500k --model sonnet',
+        'aweek agent fixer --allow "npm test*" --deny "git push*" --worktree',
+      ),
+    );
+}
+
+async function configure(cli: Session, agent: string, options: OptionsOf<typeof declareAgent>): Promise<void> {
+  const { parseDollars, parseTokens } = await import('../typed.ts');
+  const { allow = [], deny = [], trusts = [] } = (await cli.aweek.summary.agent({ agent })).settings;
+  const untrusted = options.untrust?.map(agentName);
+  refuseUnlisted(options.drop, [...allow, ...deny], agent);
+  refuseUnlisted(untrusted, trusts, agent);
+  const changes = {
+    access: options.access,
+    allow: amended(allow, options.allow, options.drop),
+    deny: amended(deny, options.deny, options.drop),
+    trusts: amended(trusts, options.trust?.map(agentName), untrusted),
+    runner: options.runner === 'default' ? null : options.runner,
+    model: given(options.model?.trim(), (model) => (model.toLowerCase() === 'default' ? null : model)),
+    weeklyTokenLimit: given(options.budget, parseTokens),
+    weeklyUsdLimit: given(options.usdBudget, (typed) => parseDollars(typed) || null),
+    taskTokenLimit: given(options.taskBudget, (typed) => parseTokens(typed) || null),
+    isolation: given(options.worktree, isolationOf),
+    planning: options.planning,
+    autoApprove: options.autoApprove,
+  };
+  await cli.confirming((confirmed) => cli.aweek.manage.configure({ agent, ...changes, confirmed }));
+}
+
+export function addAgentCommand(program: Program): void {
+  declareAgent(program).action(
+    withSession(async (cli, agent, options) => {
+      const { agentHeading, agentSettings } = await import('../views/team.ts');
+      const changing = Object.keys(options).length > 0;
+      if (changing) await configure(cli, agent, options);
+      cli.show(await cli.aweek.summary.agent({ agent }), (shown) => [
+        agentHeading(shown),
+        '',
+        agentSettings(shown),
+        changing && ['', 'Saved. It holds from the next run on.'],
+      ]);
+    }),
+  );
+}

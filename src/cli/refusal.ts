@@ -20,7 +20,7 @@ function inPlainWords(error: unknown, command: CommandUnknownOpts): unknown {
 
 function usageError({ code, message }: CommanderError, command: CommandUnknownOpts): AweekError {
   const { parent } = command;
-  // A group's default command is handed any word that names no other.
+  // A group's default command receives any word that names no other.
   if (code === 'commander.excessArguments' && parent?.parent && parent.args[0] !== command.name())
     return usageError(new CommanderError(1, 'commander.unknownCommand', `unknown command '${parent.args[0]}'`), parent);
   const takesText = !['agent', 'task', undefined].includes(command.registeredArguments.at(-1)?.name());

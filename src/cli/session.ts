@@ -11,7 +11,7 @@ type Prompts = typeof import('@clack/prompts');
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 
 export function declined(): AweekError {
-  return new AweekError('EDECLINED', 'Stopped at your word.', '');
+  return new AweekError('EDECLINED', 'Cancelled.', '');
 }
 
 function refuseEmpty(typed: string): void {
@@ -89,7 +89,7 @@ export class Session {
     }
   }
 
-  /** Shows a spinner on a terminal while the work goes on. The work may `print` and `warn`. */
+  /** Shows a spinner on a terminal while the work runs. The work may `print` and `warn`. */
   async progress<Result>(label: string, work: () => Promise<Result>): Promise<Result> {
     // What a pipe's reader writes to the same terminal would land on the spinner's line.
     if (!process.stderr.isTTY || !process.stdout.isTTY || process.env.TERM === 'dumb') return work();

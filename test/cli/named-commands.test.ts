@@ -73,7 +73,7 @@ test('a wrong command, option, choice, setting, operation or time is noticed', a
   expect(await flawsIn(lines)).toHaveLength(lines.length);
 });
 
-test('hints and mends name commands that exist, with the arguments that they take', async () => {
+test('hints and fixes name commands that exist, with the arguments that they take', async () => {
   const lines = filesIn('src', /\.tsx?$/).flatMap(({ where, text }) => {
     const code = text
       .replace(/^\s*(\/\/|\/?\*).*$/gm, '')

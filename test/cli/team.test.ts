@@ -70,7 +70,7 @@ test("agent changes settings, and what widens an agent's bounds needs a yes", as
   });
 });
 
-test('query filters by role, persona, status and budget, and the mends that summary offers work', async () => {
+test('query filters by role, persona, status and budget, and the fixes that summary offers work', async () => {
   const box = await sandbox();
   await box.hire('spent', { weeklyTokenLimit: 100 });
   await box.hire('near', { weeklyTokenLimit: 130, description: 'Market research, 市场调研' });

@@ -42,7 +42,7 @@ export async function dryRun(cli: Session): Promise<void> {
 
 export function showTick(cli: Session, decision: Decision | undefined): void {
   cli.show(decision ? viewDecision(decision) : null, (view) => {
-    if (!view) return 'Another tick is about to look, and does the work of this one.';
+    if (!view) return 'Another tick is already queued and will do this work.';
     const news = view.decisions.filter(({ action }) => action !== 'wait');
     return news.length > 0 ? [dim(formatLocal(Date.now(), view.timeZone)), news.map(decisionLines)] : idleLines(view);
   });

@@ -64,25 +64,25 @@ export class Follower {
   }
 }
 
-/** Whether the task is stored as running although nothing runs it, which only the next heartbeat will mend. */
+/** Whether the task is stored as running although nothing runs it, which only the next heartbeat will fix. */
 export async function hasLostWorker(cli: Session, { task: { id, agent, status } }: TaskDetails): Promise<boolean> {
   if (status !== 'in-progress' || isLocked(agentLockFile(cli.project, agent))) return false;
   const { task } = await cli.aweek.tasks.show({ id, agent });
   return task.status === 'in-progress' && !isLocked(agentLockFile(cli.project, agent));
 }
 
-/** Hands each look at the task to `goesOn`, once its runs are printed, and returns the look that ended the wait. */
+/** Polls the task and prints its runs until `keepWatching` says no. Returns the task as it was last read. */
 export async function followTask(
   cli: Session,
   which: { id: string; agent?: string },
   follower: Follower | undefined,
-  goesOn: (shown: TaskDetails) => boolean | Promise<boolean>,
+  keepWatching: (shown: TaskDetails) => boolean | Promise<boolean>,
 ): Promise<TaskDetails> {
   for (let agent = which.agent; ; await pause(POLL_MS)) {
     const shown = await cli.aweek.tasks.show({ id: which.id, agent });
     agent = shown.task.agent;
     for (const run of shown.runs) await follower?.catchUp(run);
-    if (!(await goesOn(shown))) return shown;
+    if (!(await keepWatching(shown))) return shown;
   }
 }
 

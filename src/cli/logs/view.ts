@@ -17,6 +17,6 @@ export function worktreeLines({ worktrees }: ResultOf<'runs', 'worktrees'>): Lin
   return worktrees.map(({ branch, path, uncommitted }) => [
     heading(branch),
     `  ${path}`,
-    `  ${uncommitted ? yellow('It holds uncommitted work, so aweek keeps it.') : dim('It is clean, and goes once its task has ended.')}`,
+    `  ${uncommitted ? yellow('It holds uncommitted work, so aweek keeps it.') : dim('It is clean, and is removed once its task has ended.')}`,
   ]);
 }

@@ -71,7 +71,7 @@ export function addEditCommands(plan: Subcommand): void {
       examples(
         'aweek plan add writer "Draft the release notes" --at "mon 9am"',
         'aweek plan add writer "Tidy the glossary" --week next --priority low',
-        'aweek plan add fixer "Mend the failing test" --verify "npm test" --worktree',
+        'aweek plan add fixer "Fix the failing test" --verify "npm test" --worktree',
       ),
     )
     .action(

@@ -43,7 +43,7 @@ export function addRoutineEditCommands(group: Subcommand): void {
       'after',
       examples(
         'aweek routines add writer "Write the monthly letter" --when "first monday of the month"',
-        'aweek routines add fixer "Mend the build" --every 30m --gate ./is-red.sh --verify "npm test"',
+        'aweek routines add fixer "Fix the build" --every 30m --gate ./is-red.sh --verify "npm test"',
         'aweek routines add support "Triage these issues" --every 15m --watch ./new-issues.sh',
       ),
     )
@@ -87,7 +87,7 @@ export function addRoutineEditCommands(group: Subcommand): void {
           maxRunsPerDay: isNone(maxRuns) ? null : given(maxRuns, parseRuns),
         };
         if (Object.values(set).every((value) => value === undefined))
-          throw invalidInput('Nothing is to be changed.', 'See what can be with `aweek routines edit --help`.');
+          throw invalidInput('No change is given.', 'See what can be changed with `aweek routines edit --help`.');
         const result = await cli.aweek.routines.edit({ id, set });
         showRoutine(cli, result, droppedLine(result.dropped.length));
       }),

@@ -16,8 +16,8 @@ const BRIEF_WAITS: readonly string[] = ['its-run', 'turn', 'slot', 'probe'];
 
 const RELAUNCH_MS = 3000;
 
-/** Says whether to go on watching. A job that had to queue has lost its worker, and gets another when its turn comes. */
-function attend(cli: Session): (shown: TaskDetails) => Promise<boolean> {
+/** Says whether to keep watching. A job that had to queue has lost its worker, and gets another when its turn comes. */
+function supervise(cli: Session): (shown: TaskDetails) => Promise<boolean> {
   let [launchedAt, told] = [Date.now(), false];
   let worker: ChildProcess | undefined;
   return async (shown) => {
@@ -37,7 +37,7 @@ function attend(cli: Session): (shown: TaskDetails) => Promise<boolean> {
   };
 }
 
-/** Starts a job and shows it for as long as it can go on without the owner. Ctrl-C cancels it. Sets the exit code. */
+/** Starts a job and shows it for as long as it can continue without the owner. Ctrl-C cancels it. Sets the exit code. */
 export async function runInForeground(
   cli: Session,
   agent: string,
@@ -49,9 +49,9 @@ export async function runInForeground(
   });
   const { id } = (await start()).task;
   const follower = cli.options.json ? undefined : new Follower(cli);
-  const goesOn = attend(cli);
+  const keepWatching = supervise(cli);
   let shown = await cli.progress('Working. Ctrl-C cancels.', () =>
-    followTask(cli, { id, agent }, follower, (look) => !interrupted && goesOn(look)),
+    followTask(cli, { id, agent }, follower, (polled) => !interrupted && keepWatching(polled)),
   );
   if (interrupted && !hasEnded(shown.task)) {
     await cli.progress('Cancelling', () => cli.aweek.tasks.cancel({ id, agent, confirmed: true }));
@@ -73,7 +73,7 @@ export function showEnding(cli: Session, shown: TaskDetails): void {
       taskLine(task),
       whyLines(result),
       task.status === 'pending' && [
-        paragraph(`${task.agent} keeps the job. To drop it:`),
+        paragraph(`${task.agent} still has the job queued. To cancel it:`),
         nextStep(`aweek cancel ${task.id}`),
       ],
     ];

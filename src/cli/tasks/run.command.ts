@@ -10,7 +10,7 @@ export function addRunCommand(program: Program): void {
     .addHelpText('after', '\nCtrl-C cancels the job. The exit code is 0 only when it completed.')
     .addHelpText(
       'after',
-      examples('aweek run writer "Summarise the last ten commits"', 'aweek run fixer "Mend it" --verify "npm test"'),
+      examples('aweek run writer "Summarise the last ten commits"', 'aweek run fixer "Fix it" --verify "npm test"'),
     )
     .action(
       withSession(async (cli, agent, typed, options) => {

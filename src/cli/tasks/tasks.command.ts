@@ -4,7 +4,7 @@ import { addJobOptions, priorityOption, promptArgument } from '../work/options.t
 
 export function addTaskCommands(program: Program): void {
   addJobOptions(program.command('delegate'))
-    .description("Put work in an agent's inbox, ahead of its plan")
+    .description("Put work in an agent's queue, ahead of its plan")
     .addArgument(agentArgument('<agent>'))
     .addArgument(promptArgument())
     .addOption(priorityOption())
@@ -24,7 +24,7 @@ export function addTaskCommands(program: Program): void {
 
   program
     .command('answer')
-    .description('Answer a blocked task, which then goes on')
+    .description('Answer a blocked task, which then resumes')
     .addArgument(taskArgument())
     .argument('[answer...]', 'on a terminal it is asked for')
     .addHelpText('after', examples('aweek answer task-1a2b3c4d5e6f "Use the blue one"'))

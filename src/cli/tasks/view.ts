@@ -7,7 +7,7 @@ import { type Lines, print, safeCopy } from '../terminal.ts';
 import { explanation, nextStep, paragraph, section } from '../views/prose.ts';
 import { taskLine } from '../views/tasks.ts';
 
-/** Shows a task that was just set going, with what happens to it next. */
+/** Shows a task that was just queued, with what happens to it next. */
 export async function showOutlook(cli: Session, result: { task: TaskView }, done: string, more?: Lines): Promise<void> {
   const { task, why } = safeCopy(await cli.aweek.tasks.show({ id: result.task.id, agent: result.task.agent }));
   cli.show(result, () => [done, taskLine(task), explanation(why), more]);

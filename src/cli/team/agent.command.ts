@@ -84,7 +84,7 @@ export function addAgentCommand(program: Program): void {
         agentHeading(shown),
         '',
         agentSettings(shown),
-        changing && ['', 'Saved. It holds from the next run on.'],
+        changing && ['', 'Saved. It applies from the next run on.'],
       ]);
     }),
   );

@@ -9,7 +9,7 @@ import { explanation, nextStep, paragraph } from '../views/prose.ts';
 
 export function pausedLines(agent: string): Lines {
   return [
-    paragraph(`Paused ${agent}. It starts nothing new; a run that is under way goes on.`),
+    paragraph(`Paused ${agent}. It starts nothing new; a run in progress continues.`),
     nextStep(`aweek resume ${agent}`),
   ];
 }
@@ -45,7 +45,7 @@ export function deletedLines(
 ): Lines {
   return [
     `Deleted ${agent}.`,
-    returned.length > 0 && `${plural(returned.length, 'task')} in its inbox came back undone.`,
+    returned.length > 0 && `${plural(returned.length, 'task')} in its queue came back undone.`,
     withIdentity && file?.scope === 'user' && yellow('Its identity file serves all your projects, so it stays.'),
     file && dim(`${file.deleted ? 'Deleted' : 'Kept'}: ${file.path}`),
   ];

@@ -10,13 +10,13 @@ import { attemptTable, runResult } from './runs.ts';
 import { statusOf } from './status.ts';
 
 export function whenInWeek({ runAt, source }: TaskView, timeZone: string): string {
-  return runAt ? dayAndTime(runAt, timeZone) : source === 'inbox' ? 'inbox' : 'any time';
+  return runAt ? dayAndTime(runAt, timeZone) : source === 'inbox' ? 'queued' : 'any time';
 }
 
 /** `at Mon 2026-12-28 09:00 (Europe/Berlin)` */
 export function whenInFull({ runAt, source, week, createdAt }: TaskView, timeZone: string): string {
   if (runAt) return `at ${resolved(runAt, timeZone)}`;
-  return source === 'inbox' ? `from its inbox, sent ${resolved(createdAt, timeZone)}` : `at any time in ${week}`;
+  return source === 'inbox' ? `from its queue, sent ${resolved(createdAt, timeZone)}` : `at any time in ${week}`;
 }
 
 /** One agent's tasks of one week. */
@@ -78,8 +78,8 @@ export function taskInFull(shown: TaskDetails): Lines {
       Prompt: task.prompt,
     }),
     section('Questions', questions),
-    section('Handed down from', taskList(ancestors, true)),
-    section('Handed on', taskList(children, true)),
+    section('Delegated from', taskList(ancestors, true)),
+    section('Delegated', taskList(children, true)),
     last && section(plural(runs.length, 'run'), [attemptTable(runs, timeZone), '', runResult(last)]),
   ];
 }

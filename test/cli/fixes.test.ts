@@ -20,23 +20,23 @@ test('a title that came from the prompt follows it, and one that was given stays
   expect(titles).toEqual(['List the drafts', 'List the drafts', 'Tidy', 'Tidy']);
 });
 
-test('the inbox lists an agent that has stopped, and its mend gets it going', async () => {
+test('the inbox lists an agent that has stopped, and its fix gets it going', async () => {
   const box = await sandbox({ script: reportsDone });
   await box.hire('writer');
   await box.hire('reader');
   await box.plan('writer');
   await box.tick();
   expect(await type(box, 'config teamTokenLimit 50 --yes')).toContain('is now 50. It was 0.');
-  const mends = [];
+  const fixes = [];
   for (const stop of [() => {}, () => rmSync(box.path('.claude/agents/writer.md'))]) {
     stop();
     expect(await type(box, 'summary')).toContain('Waiting for you: 1 item.');
-    const [mend] = offered(await type(box, 'inbox'));
-    await type(box, `${mend} --yes`);
+    const [fix] = offered(await type(box, 'inbox'));
+    await type(box, `${fix} --yes`);
     expect(await type(box, 'inbox')).toBe('Nothing waits for you.\n');
-    mends.push(mend);
+    fixes.push(fix);
   }
-  expect(mends).toEqual(['aweek config teamTokenLimit 250', expect.stringMatching(/^aweek hire writer --description/)]);
+  expect(fixes).toEqual(['aweek config teamTokenLimit 250', expect.stringMatching(/^aweek hire writer --description/)]);
   expect(await type(box, 'config teamTokenLimit default --yes')).toContain('is now 0.');
 });
 

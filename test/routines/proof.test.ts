@@ -68,7 +68,8 @@ test("a task waits for another agent's, even an occurrence still to come, and ge
   const box = await clockedSandbox({
     script: steps(
       ({ prompt }) => ({ calls: [writeFile(`${deliverablesIn(prompt)}/facts.md`, 'Facts')] }),
-      'Prices rose.',
+      aweekTool('report', { outcome: 'done', summary: 'Prices rose.' }),
+      'Done.',
     ),
   });
   await box.hire('writer');

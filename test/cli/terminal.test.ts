@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { shellQuote } from '../../src/core/text/text.ts';
 import { ownProgram } from '../../src/process/installation.ts';
 import { sandbox } from '../support/sandbox.ts';
+import { reportsDone } from '../support/scripted-model.ts';
 import { atTerminal, CTRL_C, DOWN, ENTER, refused, type } from './typing.ts';
 
 test('at a terminal, hire and plan add ask for what is missing, and ask again after a slip', async () => {
@@ -51,6 +52,7 @@ test('a no or Ctrl-C changes nothing, and a draft that changed while the questio
   const approving = atTerminal(box, 'plan approve');
   await approving.on('Approve 2 tasks?', ENTER);
   expect((await approving.done).screen).toContain('Approved 2 tasks');
+  box.model.onReminder = reportsDone;
   expect((await atTerminal(box, 'heartbeat --wait').done).screen).toMatch(/✓ completed +writer: Note/);
 });
 

@@ -25,7 +25,7 @@ describe.each(REAL_HOSTS)('a team in %s', (host) => {
     const script = byAgent({
       lead: turns(
         steps(delegate('ada', { wait: true, context: 'For the board' }), delegate('bo', { wait: true }), 'Waiting.'),
-        () => 'Gathered.',
+        steps(report('done', 'Gathered.'), 'Done.'),
       ),
       ada: steps(
         ({ prompt }) => ({ calls: [writeFile(`${deliverablesIn(prompt)}/prices.md`, '42')] }),
@@ -52,7 +52,7 @@ describe.each(REAL_HOSTS)('a team in %s', (host) => {
     expect(agents.map(({ slug, budget }) => [slug, budget.used])).toEqual([
       ['ada', 330],
       ['bo', 220],
-      ['lead', 440],
+      ['lead', 550],
     ]);
   });
 

@@ -19,7 +19,7 @@ let ajv: Ajv | undefined;
 const validators = new WeakMap<TSchema, ValidateFunction>();
 
 function compile(schema: TSchema): ValidateFunction {
-  ajv ??= new (loadAjv().Ajv)(AJV_OPTIONS);
+  ajv ??= new (loadAjv())(AJV_OPTIONS);
   return ajv.compile(schema);
 }
 

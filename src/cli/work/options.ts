@@ -14,7 +14,7 @@ export function promptArgument() {
   return new Argument('[prompt]', 'what to do; on a terminal it is asked for');
 }
 
-/** The options of any job, planned or not. */
+/** The options of any job, planned or not. Making this generic over the earlier options stalls the type checker. */
 export function addJobOptions(command: Subcommand) {
   return command
     .option('--prompt-file <file>', 'read the prompt from a file, or from stdin with -')

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { newcomer } from '../test/install/newcomer.ts';
 import { deliverablesIn } from '../test/support/sandbox.ts';
-import { steps, writeFile } from '../test/support/scripted-model.ts';
+import { aweekTool, steps, writeFile } from '../test/support/scripted-model.ts';
 
 const read = (path: string) => readFileSync(join(import.meta.dirname, '..', path), 'utf8');
 
@@ -21,7 +21,8 @@ test('the README takes a newcomer from a clone to a finished task', async () => 
 
   user.model.script = steps(
     ({ prompt }) => ({ calls: [writeFile(`${deliverablesIn(prompt)}/page.md`, 'It is empty.')] }),
-    'The page is written.',
+    aweekTool('report', { outcome: 'done', summary: 'The page is written.' }),
+    'Done.',
   );
   let shown = '';
   // With no terminal, --yes gives the answers. Setup's offer of the heartbeat stays open for the last line.

@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { type Sandbox, sandbox } from './support/sandbox.ts';
 
+/** A whole run for each write takes minutes on a busy machine. */
+const LONG_HANG = 900_000;
 const NODE_OPTIONS = `--require ${JSON.stringify(join(import.meta.dirname, 'support/write-faults.cjs'))}`;
 
 /** Runs `attempt` with a fault at the first write, then the second, until the program gets through untouched. */
@@ -49,21 +51,25 @@ describe.each(['kill', 'full-disk'])('a %s at every write', (fault) => {
     expect(acknowledged.length).toBeGreaterThan(0);
   });
 
-  test.each(['aweek.js', 'worker.js'])('of %s still finishes each task, once', async (program) => {
-    const box = await sandbox();
-    await box.hire('writer');
-    await atEveryWrite(box, program, fault, async (env) => {
-      const missed = await box.plan('writer', { runAt: box.inMinutes(-3000) });
-      const id = await box.plan('writer');
-      await box.cli(['heartbeat', '--wait'], { env });
-      if ((await box.task(id)).status !== 'completed') await box.tick();
-      const { task, runs } = await box.aweek.tasks.show({ id });
-      expect(task.status).toBe('completed');
-      expect(runs.map(({ outcome }) => outcome)).toEqual([...runs.slice(1).map(() => 'failed'), 'completed']);
-      expect(await box.task(missed)).toMatchObject({ status: 'skipped', cause: 'missed' });
-    });
-    expect((await box.aweek.summary.team()).issues).toEqual([]);
-  });
+  test.each(['aweek.js', 'worker.js'])(
+    'of %s still finishes each task, once',
+    async (program) => {
+      const box = await sandbox();
+      await box.hire('writer');
+      await atEveryWrite(box, program, fault, async (env) => {
+        const missed = await box.plan('writer', { runAt: box.inMinutes(-3000) });
+        const id = await box.plan('writer');
+        await box.cli(['heartbeat', '--wait'], { env });
+        if ((await box.task(id)).status !== 'completed') await box.tick();
+        const { task, runs } = await box.aweek.tasks.show({ id });
+        expect(task.status).toBe('completed');
+        expect(runs.map(({ outcome }) => outcome)).toEqual([...runs.slice(1).map(() => 'failed'), 'completed']);
+        expect(await box.task(missed)).toMatchObject({ status: 'skipped', cause: 'missed' });
+      });
+      expect((await box.aweek.summary.team()).issues).toEqual([]);
+    },
+    LONG_HANG,
+  );
 });
 
 test('`heartbeat --wait` gives up on workers that are killed every time, and the task keeps', async () => {

@@ -1,4 +1,4 @@
-// The owner's own shell commands: gates, checks and the notify command.
+// Running a command to its end, within a time limit: gates, checks, the notify command and git.
 
 import type { Environment } from '../files/environment.ts';
 import { awakeTimer } from './awake-timer.ts';
@@ -6,7 +6,6 @@ import { type Exit, spawnGuarded } from './guarded.ts';
 import { capture } from './output.ts';
 
 export interface CommandRequest {
-  command: string;
   folder: string;
   env: Environment;
   /** Whatever carries this mark is ended with the command, so do not share it with a live process. */
@@ -27,9 +26,17 @@ export interface CommandResult extends Exit {
 }
 
 /** Runs `sh -c command` and leaves no descendant. It rejects only if no shell can start, as in a missing folder. */
-export async function runCommand(request: CommandRequest): Promise<CommandResult> {
+export function runCommand({ command, ...request }: CommandRequest & { command: string }): Promise<CommandResult> {
+  return runProgram(['/bin/sh', '-c', command], request);
+}
+
+/** The same for a program and its arguments, with no shell. */
+export async function runProgram(
+  argv: readonly [string, ...string[]],
+  request: CommandRequest,
+): Promise<CommandResult> {
   const { signal, maxOutputBytes = 64 * 1024 } = request;
-  const { child, ended, end } = await spawnGuarded(['/bin/sh', '-c', request.command], request);
+  const { child, ended, end } = await spawnGuarded(argv, request);
   const stdout = capture(child.stdout, maxOutputBytes);
   const stderr = capture(child.stderr, maxOutputBytes);
   child.stdin.end(request.stdin);

@@ -10,19 +10,19 @@ export interface Captured {
 /** Drains a stream, keeping its start and its end in `limit` bytes. The result gives what has come so far. */
 export function capture(stream: Readable, limit: number): () => Captured {
   const half = Math.ceil(limit / 2);
-  let start = Buffer.alloc(0);
+  const start: Buffer[] = [];
   let end = Buffer.alloc(0);
   let total = 0;
   stream.on('data', (chunk: Buffer) => {
+    const room = Math.max(0, limit - half - total);
     total += chunk.length;
-    const room = limit - half - start.length;
-    if (room > 0) start = Buffer.concat([start, chunk.subarray(0, room)]);
+    if (room > 0) start.push(chunk.subarray(0, room));
     end = Buffer.concat([end, chunk.subarray(room)]).subarray(-half);
   });
   return () =>
     total <= limit
-      ? { text: Buffer.concat([start, end]).toString(), truncated: false }
-      : { text: `${start}\n[${total - limit} bytes left out]\n${end}`, truncated: true };
+      ? { text: Buffer.concat([...start, end]).toString(), truncated: false }
+      : { text: `${Buffer.concat(start)}\n[${total - limit} bytes left out]\n${end}`, truncated: true };
 }
 
 const MAX_LINE_BYTES = 8 * 1024 * 1024;

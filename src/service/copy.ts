@@ -6,8 +6,9 @@ import { join } from 'node:path';
 import { AweekError } from '../core/errors.ts';
 import type { Environment } from '../files/environment.ts';
 import { waitForLock } from '../store/locks.ts';
+import { userFolder } from '../store/user-folder.ts';
 import { buildIdOf, currentBuildId } from './build-id.ts';
-import { currentCopy, userFolder } from './places.ts';
+import { currentCopy } from './places.ts';
 import type { Step } from './steps.ts';
 import { commandLines } from './tool.ts';
 

@@ -5,10 +5,10 @@ import type { Environment } from '../files/environment.ts';
 import { findOnPath } from '../process/path.ts';
 import { endProcesses, identify } from '../process/processes.ts';
 import { waitForLock } from '../store/locks.ts';
+import { userFolder } from '../store/user-folder.ts';
 import { cronLine, entryIn, withEntry } from './crontab.ts';
 import type { Job, Scheduler } from './job.ts';
 import { pidFileOf } from './launcher.ts';
-import { userFolder } from './places.ts';
 import { changed, type Step } from './steps.ts';
 import { commandLines, refusal, runTool } from './tool.ts';
 

@@ -2,9 +2,9 @@
 import { join } from 'node:path';
 import type { Environment } from '../files/environment.ts';
 import { digest } from '../files/ids.ts';
+import { userFolder } from '../store/user-folder.ts';
 import type { Cadence } from './cadence.ts';
 import type { JobKind } from './installed.ts';
-import { userFolder } from './places.ts';
 import type { Step } from './steps.ts';
 
 export interface Job {

@@ -3,8 +3,8 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Environment } from '../files/environment.ts';
 import { opencode } from '../runners/opencode/description.ts';
+import { userFolder } from '../store/user-folder.ts';
 import { buildIdOf } from './build-id.ts';
-import { userFolder } from './places.ts';
 import { changed, dropPath, putFile, type Step } from './steps.ts';
 
 interface InstalledSkills {

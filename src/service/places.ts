@@ -1,12 +1,6 @@
-// Where aweek keeps things outside a project.
 import { join } from 'node:path';
 import type { Environment } from '../files/environment.ts';
-import { homeOf } from '../files/home.ts';
-
-/** It ignores XDG_DATA_HOME: a terminal, a plugin's hook and a scheduler must all arrive at the same folder. */
-export function userFolder(env: Environment): string {
-  return join(homeOf(env), '.local/share/aweek');
-}
+import { userFolder } from '../store/user-folder.ts';
 
 /** A link to the copy of aweek that jobs run. */
 export function currentCopy(env: Environment): string {

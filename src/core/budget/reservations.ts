@@ -1,0 +1,67 @@
+// Whether a step may begin. What a step costs is known only afterwards, so each one in flight holds a reservation.
+import type { Spend } from './budget.ts';
+
+/** The steps of one run whose cost is not on record yet. */
+export interface Flight {
+  /** Those that will end by themselves. */
+  moving: number;
+  /** Those that end only once their subagents have. */
+  calling: number;
+  /** The run's largest step so far. It is zero before the first has ended. */
+  largest: Spend;
+}
+
+/** What is left of one limit, and the other runs that spend from it. */
+export interface Room {
+  unit: keyof Spend;
+  left: number;
+  others?: readonly Flight[];
+}
+
+/** `stop` says that no wait would make room. */
+export type Leave = 'go' | 'wait' | 'stop';
+
+const FIRST_STEP_TOKENS = 100_000;
+const LEAST_TOKENS = 50_000;
+const WHOLE_CONTEXT_TOKENS = 200_000;
+/** A subagent's step, or one that follows a large tool result, can be this many times the largest before it. */
+const LEAP = 20;
+/** Past the usual context, steps grow slowly. */
+const GROWTH = 1.25;
+
+/** What each step of a run holds while it is in flight. */
+export function reservation({ tokens, usd }: Spend): Spend {
+  if (tokens === 0) return { tokens: FIRST_STEP_TOKENS, usd };
+  const reserved = Math.max(LEAST_TOKENS, Math.min(tokens * LEAP, WHOLE_CONTEXT_TOKENS), tokens * GROWTH);
+  return { tokens: reserved, usd: (usd * reserved) / tokens };
+}
+
+/**
+ * Whether the run may begin one more step. It may if what is left covers all the steps in flight but one, so the limit is
+ * passed by that one and the new one at most.
+ */
+export function leaveToStep(own: Flight, { unit, left, others = [] }: Room): Leave {
+  if (left <= 0) return 'stop';
+  const steps = [own, ...others].flatMap(({ moving, calling, largest }) =>
+    Array<Spend>(moving + calling).fill(largest),
+  );
+  const reserved = steps.map((largest) => reservation(largest)[unit]).sort((a, b) => a - b);
+  if (reserved.slice(0, -1).reduce((sum, amount) => sum + amount, 0) <= left) return 'go';
+  if (own.calling === 0 || [own, ...others].some(({ moving }) => moving > 0)) return 'wait';
+  // Only callers are left, and they wait for steps like this one. So they count at their likely size.
+  const likely = Math.max(...steps.map((largest) => largest[unit]));
+  return (steps.length - 1) * likely <= left ? 'go' : 'stop';
+}
+
+/** How many of `wanted` steps may begin under all the limits together, and the limit at which the run must stop. */
+export function grantSteps<Limit extends Room>(
+  own: Flight,
+  wanted: number,
+  limits: readonly Limit[],
+): { granted: number; stoppedBy?: Limit } {
+  for (let granted = 0; granted < wanted; granted++) {
+    const leaves = limits.map((limit) => leaveToStep({ ...own, moving: own.moving + granted }, limit));
+    if (leaves.some((leave) => leave !== 'go')) return { granted, stoppedBy: limits[leaves.indexOf('stop')] };
+  }
+  return { granted: wanted };
+}

@@ -21,6 +21,13 @@ export class FileError extends AweekError {
   }
 }
 
+/** The system would not read a file, which says nothing of whether it exists or is sound. */
+export class ReadError extends FileError {
+  constructor(file: string, error: unknown, verb = 'read') {
+    super(file, `cannot be ${verb}: ${messageOf(error)}.`, SYSTEM_HINTS[codeOf(error) ?? '']);
+  }
+}
+
 /** An operation's input that does not fit its schema. Its hint is for someone who wrote JSON. */
 export class SchemaError extends AweekError {
   constructor(message: string, hint: string) {
@@ -47,6 +54,9 @@ const SYSTEM_HINTS: Record<string, string> = {
   EACCES: 'Check the owner and permissions of that path.',
   EPERM: 'Check the owner and permissions of that path.',
   EROFS: 'The disk is read-only. Mount it for writing and try again.',
+  EIO: 'The disk reported a fault. Try again, and check the disk if it goes on.',
+  EMFILE: 'Too many files are open. Try again, or raise the limit with `ulimit -n`.',
+  ENFILE: 'Too many files are open on this machine. Try again.',
   ENOENT: 'Check that the path exists.',
 };
 

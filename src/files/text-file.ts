@@ -1,16 +1,16 @@
-import { readFileSync, type Stats, statSync } from 'node:fs';
-import { codeOf, FileError, messageOf } from '../core/errors.ts';
+import { readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
+import { codeOf, FileError, messageOf, ReadError } from '../core/errors.ts';
 
 export const MEBIBYTE = 1024 * 1024;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 /** Undefined when there is no such file. */
-function unlessMissing<Result>(file: string, read: () => Result): Result | undefined {
+function unlessMissing<Result>(file: string, read: () => Result, verb?: string): Result | undefined {
   try {
     return read();
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return undefined;
-    throw new FileError(file, `cannot be read: ${messageOf(error)}.`);
+    throw new ReadError(file, error, verb);
   }
 }
 
@@ -18,13 +18,27 @@ export function statFile(file: string): Stats | undefined {
   return unlessMissing(file, () => statSync(file, { throwIfNoEntry: false }));
 }
 
+/** Unlike `existsSync`, it throws when it cannot tell. */
+export function exists(path: string): boolean {
+  try {
+    return statSync(path, { throwIfNoEntry: false }) !== undefined;
+  } catch (error) {
+    if (codeOf(error) === 'ENOTDIR') return false;
+    throw new ReadError(path, error);
+  }
+}
+
+/** Empty when there is no such folder. */
+export function listFolder(folder: string): string[] {
+  return unlessMissing(folder, () => readdirSync(folder), 'listed') ?? [];
+}
+
 export function readBytes(file: string, maxBytes: number, stats = statFile(file)): Buffer | undefined {
   if (!stats) return undefined;
-  return unlessMissing(file, () => {
-    if (!stats.isFile()) throw new Error('it is not a plain file');
-    if (stats.size > maxBytes) throw new Error(`it is larger than the limit of ${maxBytes / MEBIBYTE} MiB`);
-    return readFileSync(file);
-  });
+  if (!stats.isFile()) throw new FileError(file, 'cannot be read: it is not a plain file.');
+  if (stats.size > maxBytes)
+    throw new FileError(file, `cannot be read: it is larger than the limit of ${maxBytes / MEBIBYTE} MiB.`);
+  return unlessMissing(file, () => readFileSync(file));
 }
 
 export function decodeText(bytes: Uint8Array, file: string): string {

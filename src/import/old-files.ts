@@ -1,9 +1,8 @@
 // Reading and clearing away the folder of aweek 0.2.
-import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { type Static, type TSchema, Type } from '@sinclair/typebox';
 import { FileError } from '../core/errors.ts';
-import { MEBIBYTE } from '../files/text-file.ts';
+import { exists, MEBIBYTE } from '../files/text-file.ts';
 import type { Files, Transaction } from '../store/files.ts';
 import { agentFolder } from '../store/records/agents.ts';
 import { SLACK_CONFIG, SLACK_FOLDER } from '../store/records/slack-settings.ts';
@@ -85,5 +84,5 @@ export function clearOldData(tx: Transaction, { slug, weeks }: old.OldData): voi
 /** Slack's tokens stay. Returns whether there were any. */
 export function clearOldSlack(tx: Transaction): boolean {
   for (const name of ['usage.json', 'threads']) tx.remove(`${SLACK_FOLDER}/${name}`);
-  return existsSync(tx.path(SLACK_CONFIG));
+  return exists(tx.path(SLACK_CONFIG));
 }

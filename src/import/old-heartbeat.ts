@@ -1,7 +1,8 @@
 // aweek 0.2 used the same label prefix and cron marker, and ran `aweek heartbeat --all`.
-import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { readFileSync, realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Environment } from '../files/environment.ts';
+import { listFolder } from '../files/text-file.ts';
 import { cron, readCrontab } from '../service/cron.ts';
 import { entryIn } from '../service/crontab.ts';
 import { jobFor } from '../service/job.ts';
@@ -12,8 +13,7 @@ import type { Step } from '../service/steps.ts';
 /** The hash in its label is not ours, so its agents are known by the project that they name. */
 function oldLabels(paths: string[], env: Environment): string[] {
   const folder = agentsFolder(env);
-  const files = existsSync(folder) ? readdirSync(folder) : [];
-  return files
+  return listFolder(folder)
     .filter((file) => /^io\.aweek\.heartbeat\..+\.plist$/.test(file))
     .filter((file) => {
       const plist = readFileSync(join(folder, file), 'utf8').replaceAll('&quot;', '"').replaceAll('&apos;', "'");

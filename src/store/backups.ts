@@ -1,6 +1,9 @@
-import { cpSync, existsSync, lstatSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { cpSync, lstatSync, mkdirSync, readdirSync, renameSync } from 'node:fs';
 import { relative } from 'node:path';
+import { removeTree } from '../files/folders.ts';
+import { exists } from '../files/text-file.ts';
 import type { Files } from './files.ts';
+import { TRASH } from './trash.ts';
 
 /** No agent may read a folder of the data folder whose name begins with this. */
 const PREFIX = 'backup-';
@@ -18,10 +21,12 @@ function holdsData(path: string): boolean {
 export function backUp(files: Files, label: string, leftOut?: RegExp): string {
   const first = files.path(PREFIX + label);
   const draft = `${first}.new`;
-  rmSync(draft, { recursive: true, force: true });
-  const names = readdirSync(files.dataDir).filter((name) => !name.startsWith(PREFIX) && name !== '.locks');
+  removeTree(draft);
+  const names = readdirSync(files.dataDir).filter(
+    (name) => !name.startsWith(PREFIX) && name !== '.locks' && name !== TRASH,
+  );
   let backup = first;
-  for (let number = 2; existsSync(backup); number++) backup = `${first}-${number}`;
+  for (let number = 2; exists(backup); number++) backup = `${first}-${number}`;
   try {
     mkdirSync(draft, { mode: 0o700 });
     for (const name of names)
@@ -33,7 +38,7 @@ export function backUp(files: Files, label: string, leftOut?: RegExp): string {
       });
     renameSync(draft, backup);
   } finally {
-    rmSync(draft, { recursive: true, force: true });
+    removeTree(draft);
   }
   return backup;
 }

@@ -1,24 +1,28 @@
-import { readdirSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname } from 'node:path';
 import type { Static, TSchema } from '@sinclair/typebox';
-import { codeOf, FileError, invalidInput, messageOf } from '../core/errors.ts';
+import { FileError, invalidInput, ReadError } from '../core/errors.ts';
 import { validate } from '../core/validate.ts';
-import { decodeText, MEBIBYTE, parseJson, readTextFile } from '../files/text-file.ts';
-import type { CommitLog } from './commit.ts';
+import { decodeText, listFolder, parseJson, readTextFile } from '../files/text-file.ts';
+import { type CommitLog, readUnfinished } from './commit.ts';
+import { FileFull, sizeLimitOf } from './limits.ts';
 import { readRemembered } from './remembered.ts';
-
-const MAX_DATA_FILE = 64 * MEBIBYTE;
 
 /** Reads under `.aweek/`, by relative path with `/`. Reading changes nothing. Values are shared: never mutate one. */
 export class Files {
-  /** The project's folder. */
-  readonly dir: string;
-  readonly dataDir: string;
-  protected unfinished: CommitLog | undefined;
+  readonly #dir: string;
+  protected unfinished: CommitLog | FileError | undefined;
 
   constructor(dir: string) {
-    this.dir = dir;
-    this.dataDir = join(dir, '.aweek');
+    this.#dir = dir;
+  }
+
+  /** The project's folder. */
+  get dir(): string {
+    return this.#dir;
+  }
+
+  get dataDir(): string {
+    return `${this.dir}/.aweek`;
   }
 
   path(path: string): string {
@@ -34,10 +38,10 @@ export class Files {
     const file = this.path(path);
     const parse = (bytes: Buffer): Static<Schema> =>
       validate(schema, parseJson(decodeText(bytes, file), file), (flaw) => new FileError(file, flaw));
-    return this.committed(path, (source) => readRemembered(source, MAX_DATA_FILE, schema, parse));
+    return this.committed(path, (source) => readRemembered(source, sizeLimitOf(path), schema, parse));
   }
 
-  /** For what can be rebuilt: a damaged file counts as missing. */
+  /** For what can be rebuilt: a file that is damaged or cannot be read counts as missing. */
   readCached<Schema extends TSchema>(path: string, schema: Schema): Static<Schema> | undefined {
     try {
       return this.read(path, schema);
@@ -47,18 +51,23 @@ export class Files {
     }
   }
 
-  readText(path: string, maxBytes = MEBIBYTE): string | undefined {
+  /** For what may start anew if it is damaged. A failure to read it is thrown, since the file may be sound. */
+  readUnlessDamaged<Schema extends TSchema>(path: string, schema: Schema): Static<Schema> | undefined {
+    try {
+      return this.read(path, schema);
+    } catch (error) {
+      if (error instanceof FileError && !(error instanceof ReadError)) return undefined;
+      throw error;
+    }
+  }
+
+  readText(path: string, maxBytes = sizeLimitOf(path)): string | undefined {
     return this.committed(path, (source) => readTextFile(source, maxBytes));
   }
 
   /** The sorted names of the folder's files that end in `suffix`, without it. */
   list(folder: string, suffix: string): string[] {
-    const names = new Set<string>();
-    try {
-      for (const name of readdirSync(this.path(folder))) names.add(name);
-    } catch (error) {
-      if (codeOf(error) !== 'ENOENT') throw new FileError(this.path(folder), `cannot be listed: ${messageOf(error)}.`);
-    }
+    const names = new Set(listFolder(this.path(folder)));
     for (const [path, content] of this.pendingChanges()) {
       if (dirname(path) !== folder) continue;
       if (content === null) names.delete(basename(path));
@@ -69,12 +78,19 @@ export class Files {
   }
 
   protected pendingChanges(): Iterable<[string, string | null]> {
-    return Object.entries(this.unfinished ?? {});
+    return Object.entries(this.halfApplied() ?? {});
+  }
+
+  /** While the commit log cannot be read, no file can be trusted to be current. Each read tries it again. */
+  private halfApplied(): CommitLog | undefined {
+    if (this.unfinished instanceof FileError) this.unfinished = readUnfinished(this.dataDir);
+    if (this.unfinished instanceof FileError) throw this.unfinished;
+    return this.unfinished;
   }
 
   /** Sees a commit that a crash left half applied as if it were whole. */
   private committed<Content>(path: string, read: (file: string) => Content | undefined): Content | undefined {
-    const temporary = this.unfinished?.[path];
+    const temporary = this.halfApplied()?.[path];
     if (temporary === null) return undefined;
     return (temporary === undefined ? undefined : read(this.path(temporary))) ?? read(this.path(path));
   }
@@ -82,7 +98,7 @@ export class Files {
 
 /** Sees its own writes. Nothing reaches the disk until the work that it was given to returns. */
 export class Transaction extends Files {
-  private readonly staged = new Map<string, { text: string } | { value: unknown } | null>();
+  private readonly staged = new Map<string, { text: string; value?: unknown } | null>();
 
   override read<Schema extends TSchema>(path: string, schema: Schema): Static<Schema> | undefined {
     const staged = this.staged.get(path);
@@ -93,17 +109,24 @@ export class Transaction extends Files {
   override readText(path: string, maxBytes?: number): string | undefined {
     const staged = this.staged.get(path);
     if (staged === undefined) return super.readText(path, maxBytes);
-    return staged === null ? undefined : textOf(staged);
+    return staged?.text;
   }
 
   /** Read a file before you replace it: that is what keeps an unreadable one from being overwritten. */
   write<Schema extends TSchema>(path: string, schema: Schema, value: Static<Schema>): void {
     validate(schema, value, (flaw) => invalidInput(flaw, 'Correct that value. Nothing was written.'));
-    this.staged.set(path, { value });
+    this.stage(path, { text: `${JSON.stringify(value, null, 2)}\n`, value });
   }
 
   writeText(path: string, text: string): void {
-    this.staged.set(path, { text });
+    this.stage(path, { text });
+  }
+
+  /** Throws FileFull at once, so that a caller can go on without this one write. */
+  private stage(path: string, content: { text: string; value?: unknown }): void {
+    const limit = sizeLimitOf(path);
+    if (Buffer.byteLength(content.text) > limit) throw new FileFull(this.path(path), limit);
+    this.staged.set(path, content);
   }
 
   /** Removes a file, or a folder with all that it holds. */
@@ -112,14 +135,10 @@ export class Transaction extends Files {
   }
 
   changes(): Map<string, string | null> {
-    return new Map([...this.staged].map(([path, staged]) => [path, staged && textOf(staged)]));
+    return new Map([...this.staged].map(([path, staged]) => [path, staged?.text ?? null]));
   }
 
   protected override pendingChanges(): Iterable<[string, string | null]> {
     return [...this.staged].map(([path, staged]) => [path, staged && '']);
   }
-}
-
-function textOf(staged: { text: string } | { value: unknown }): string {
-  return 'text' in staged ? staged.text : `${JSON.stringify(staged.value, null, 2)}\n`;
 }

@@ -1,8 +1,8 @@
 // Brings a project from an older format to this program's. Each step is one transaction that also raises
 // `formatVersion`, so a kill at any point leaves a whole format, from which the next process carries on.
-import { rmSync } from 'node:fs';
 import { FORMAT_VERSION } from '../core/config.ts';
 import { AweekError, describeError } from '../core/errors.ts';
+import { removeTree } from '../files/folders.ts';
 import { backUp } from './backups.ts';
 import { storedFormat, writeFormat } from './config.ts';
 import { Files, type Transaction } from './files.ts';
@@ -43,7 +43,7 @@ export function migrate(dir: string, steps: readonly Migration[] = MIGRATIONS): 
     }
   } catch (error) {
     // Every tick tries again, and copies of unchanged data would fill the disk.
-    if (backup && backup.format === storedFormat(new Project(dir))) rmSync(backup.path, { recursive: true });
+    if (backup && backup.format === storedFormat(new Project(dir))) removeTree(backup.path);
     const { code, message, hint } = describeError(error);
     throw new AweekError(code, `${onDisk.dataDir} could not be migrated to format ${FORMAT_VERSION}. ${message}`, hint);
   }

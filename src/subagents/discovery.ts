@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { slugFrom } from '../core/agent.ts';
 import { FileError } from '../core/errors.ts';
 import type { RunnerName } from '../core/fields.ts';
-import { decodeLines, MEBIBYTE } from '../files/text-file.ts';
+import { decodeLines, exists, MEBIBYTE } from '../files/text-file.ts';
 import { walk } from '../files/walk.ts';
 import { ALL_RUNNERS, RUNNERS } from '../runners/descriptions.ts';
 import { readRemembered } from '../store/remembered.ts';
@@ -57,7 +57,8 @@ export function discoverIdentityFiles(search: Search): IdentityFile[] {
 export function findIdentityFile(search: Search, slug: string): IdentityFile | undefined {
   for (const folder of folders(search)) {
     const path = `${folder.path}/${slug}.md`;
-    if (existsSync(path)) return { ...folder, slug, path };
+    // A project's identity that cannot be read must not give way to a user's one of the same name.
+    if ((folder.scope === 'project' ? exists : existsSync)(path)) return { ...folder, slug, path };
   }
   return discoverIdentityFiles(search).find((file) => file.slug === slug);
 }

@@ -18,7 +18,7 @@ export type ChoreMarks = Static<typeof ChoreMarks>;
 const FILE = 'heartbeat/chores.json';
 
 export function readChoreMarks(files: Files): ChoreMarks | undefined {
-  return files.readCached(FILE, ChoreMarks);
+  return files.readUnlessDamaged(FILE, ChoreMarks);
 }
 
 export function writeChoreMarks(tx: Transaction, marks: ChoreMarks): void {

@@ -1,5 +1,6 @@
 // One file per notification, named by its key, so that a repeat finds itself there and a damaged one hides no other.
 import { type Static, Type } from '@sinclair/typebox';
+import { ReadError } from '../../core/errors.ts';
 import { Count, Instant } from '../../core/fields.ts';
 import { type Notice, Notification } from '../../core/notification.ts';
 import { toIso } from '../../core/time/instant.ts';
@@ -23,10 +24,19 @@ export function toNotification({ key, ...notice }: Notice, now: number): Notific
   return { id: `note-${digest(key)}`, ...notice, createdAt: toIso(now) };
 }
 
+/** One that cannot be read just now is there all the same, and must not be sent twice. */
+function isStored(files: Files, id: string): boolean {
+  try {
+    return files.read(storedPath(id), Notification) !== undefined;
+  } catch (error) {
+    return error instanceof ReadError;
+  }
+}
+
 /** Stores the notification and queues its delivery, unless one with its key is stored already. */
 export function notify(tx: Transaction, notice: Notice, now: number): void {
   const notification = toNotification(notice, now);
-  if (tx.readCached(storedPath(notification.id), Notification) !== undefined) return;
+  if (isStored(tx, notification.id)) return;
   saveNotification(tx, notification);
   saveOutboxEntry(tx, { notification, deliveredTo: [], failures: 0 });
 }

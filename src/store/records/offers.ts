@@ -10,7 +10,7 @@ const FILE = 'declined.json';
 const Declined = Type.Array(Offer);
 
 export function readDeclined(files: Files): Offer[] {
-  return files.readCached(FILE, Declined) ?? [];
+  return files.readUnlessDamaged(FILE, Declined) ?? [];
 }
 
 export function declineOffer(tx: Transaction, offer: Offer): void {

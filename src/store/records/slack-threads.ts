@@ -40,7 +40,7 @@ const HANDLED = `${SLACK_FOLDER}/handled.json`;
 const safeKey = (threadKey: string): string => threadKey.replace(/[^A-Za-z0-9]/g, '_');
 
 export function readThread(files: Files, threadKey: string): Thread | undefined {
-  return files.readCached(`${THREADS}/${safeKey(threadKey)}.json`, Thread);
+  return files.readUnlessDamaged(`${THREADS}/${safeKey(threadKey)}.json`, Thread);
 }
 
 export function saveThread(tx: Transaction, thread: Thread): void {
@@ -62,7 +62,7 @@ export function savePost(tx: Transaction, threadKey: string, post: Post): void {
 
 /** True the first time that an event is seen. Slack's last retry comes within minutes, so a day is kept. */
 export function claimEvent(tx: Transaction, eventKey: string, now: number): boolean {
-  const handled = tx.readCached(HANDLED, Handled) ?? {};
+  const handled = tx.readUnlessDamaged(HANDLED, Handled) ?? {};
   if (Object.hasOwn(handled, eventKey)) return false;
   const recent = Object.entries(handled).filter(([, at]) => at > toIso(now - DAY));
   tx.write(HANDLED, Handled, { ...Object.fromEntries(recent), [eventKey]: toIso(now) });
@@ -73,7 +73,10 @@ export function claimEvent(tx: Transaction, eventKey: string, now: number): bool
 export function pruneThreads(tx: Transaction, cutoff: string): void {
   for (const name of new Set([...tx.list(THREADS, '.json'), ...tx.list(POSTS, '.json')])) {
     const [thread, posts] = [`${THREADS}/${name}.json`, `${POSTS}/${name}.json`];
-    const times = [tx.readCached(thread, Thread)?.lastUsedAt, tx.readCached(posts, Posts)?.posts.at(-1)?.postedAt];
+    const times = [
+      tx.readUnlessDamaged(thread, Thread)?.lastUsedAt,
+      tx.readUnlessDamaged(posts, Posts)?.posts.at(-1)?.postedAt,
+    ];
     if (times.some((at) => at && at >= cutoff)) continue;
     tx.remove(thread);
     tx.remove(posts);

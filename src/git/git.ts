@@ -6,11 +6,17 @@ import type { Environment } from '../files/environment.ts';
 import { randomSuffix } from '../files/ids.ts';
 import { describeExit, runProgram } from '../process/command.ts';
 
-const DEADLINE_SEC = 60;
+export const GIT_DEADLINE_SEC = 60;
 const MAX_OUTPUT_BYTES = 2 ** 26;
 
-// An agent may have edited the repository's hooks, and these commands run outside its access level.
-const SAFELY = ['-c', 'core.hooksPath=/dev/null', '-c', 'core.fsmonitor=false', '-c', 'core.quotePath=false'];
+const SETTINGS = [
+  // An agent may have edited the repository's hooks, and these commands run outside its access level.
+  'core.hooksPath=/dev/null',
+  'core.fsmonitor=false',
+  'core.quotePath=false',
+  // A relative path to a worktree would lead nowhere once the project has moved.
+  'worktree.useRelativePaths=false',
+].flatMap((setting) => ['-c', setting]);
 
 export interface GitOptions {
   env: Environment;
@@ -21,10 +27,10 @@ export interface GitOptions {
 
 /** Gives what git printed. It rejects with `EGIT_HUNG` at the deadline, and with `EGIT` and git's own words otherwise. */
 export async function git(folder: string, options: GitOptions, ...args: string[]): Promise<string> {
-  const { deadlineSec = DEADLINE_SEC, ...rest } = options;
+  const { deadlineSec = GIT_DEADLINE_SEC, env, signal, stdin } = options;
   const timeoutMs = deadlineSec * SECOND;
-  const request = { ...rest, folder, timeoutMs, mark: `git-${randomSuffix()}`, maxOutputBytes: MAX_OUTPUT_BYTES };
-  const result = await runProgram(['git', ...SAFELY, ...args], request);
+  const request = { folder, env, signal, stdin, timeoutMs, maxOutputBytes: MAX_OUTPUT_BYTES };
+  const result = await runProgram(['git', ...SETTINGS, ...args], { ...request, mark: `git-${randomSuffix()}` });
   if (result.exitCode === 0 && !result.truncated) return result.stdout.trimEnd();
   const command = `\`git ${args.slice(0, 2).join(' ')}\` in ${folder}`;
   if (result.timedOut)

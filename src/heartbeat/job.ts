@@ -1,11 +1,13 @@
-import { mkdirSync, unlinkSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { unlinkSync } from 'node:fs';
+import { dirname, relative } from 'node:path';
 import { runnerAndModel } from '../core/agent.ts';
 import type { Task } from '../core/task/task.ts';
 import type { Environment } from '../files/environment.ts';
+import { makeFolderIn } from '../files/folders.ts';
 import { statsOf } from '../files/walk.ts';
 import { isRunnerVariable } from '../runners/descriptions.ts';
 import { type LeftBehind, leftBehind } from '../service/left-behind.ts';
+import type { Transaction } from '../store/files.ts';
 import { deliverablesDir } from '../store/records/agents.ts';
 import { readTask, saveTasks } from '../store/records/tasks.ts';
 import { loadMask, type Mask, readAgentEnv } from '../store/secrets.ts';
@@ -36,7 +38,7 @@ export function prepareJob(claim: Claim): Job {
   const deliverables = deliverablesDir(project, agent.slug, task.id);
   // An earlier run may have left a link in the folder's place, which would widen where this one may write.
   for (const folder of [dirname(deliverables), deliverables]) if (statsOf(folder)?.isSymbolicLink()) unlinkSync(folder);
-  mkdirSync(deliverables, { recursive: true, mode: 0o700 });
+  makeFolderIn(project.dataDir, relative(project.dataDir, deliverables));
   const own = {
     AWEEK_RUN_ID: run.id,
     AWEEK_TASK_ID: task.id,
@@ -56,6 +58,10 @@ export function prepareJob(claim: Claim): Job {
 }
 
 /** Changes the task as it is now stored, so that an edit made during the run survives. */
+export function changeTask(tx: Transaction, task: Task, change: Partial<Task>): void {
+  saveTasks(tx, [{ ...readTask(tx, task.id, task.agent), ...change }]);
+}
+
 export function updateTask({ project, task }: Claim, change: Partial<Task>): void {
-  project.transact((tx) => saveTasks(tx, [{ ...readTask(tx, task.id, task.agent), ...change }]));
+  project.transact((tx) => changeTask(tx, task, change));
 }

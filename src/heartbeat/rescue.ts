@@ -32,7 +32,7 @@ export async function rescue(project: Project, env: Environment, running: readon
         import('./record/deliverables.ts'),
       ]);
       if (run) await endProcesses({ mark: run.id, root: run.process });
-      finishCrashed(project, env, task, run);
+      await finishCrashed(project, env, task, run);
       rescued = true;
       maskDeliverables(project, deliverablesDir(project, agent, id), loadMask(project, env, agent));
     } catch (error) {

@@ -1,5 +1,7 @@
 // A worker holds one slot lock for as long as it lives. Slots are taken, counted and given back under the write lock,
 // so work never falls between a worker that is leaving and a tick that thinks it is still there.
+import { holderOf } from '../process/lock-holder.ts';
+import { heldUp } from '../store/lock-holder.ts';
 import { isLocked, type Lock, tryLock } from '../store/locks.ts';
 import type { Project } from '../store/project.ts';
 
@@ -11,12 +13,23 @@ export function takeSlot(project: Project, slots: number): Lock | undefined {
   return undefined;
 }
 
+function slotFiles(project: Project): string[] {
+  return project.list('.locks', '.lock').flatMap((name) => (name.startsWith('slot-') ? project.lockFile(name) : []));
+}
+
 export function liveWorkers(project: Project): number {
-  return project.list('.locks', '.lock').filter((name) => name.startsWith('slot-') && isLocked(project.lockFile(name)))
-    .length;
+  return slotFiles(project).filter(isLocked).length;
 }
 
 /** Held from before a task is claimed until after its outcome is stored. A running task without it has crashed. */
 export function agentLockFile(project: Project, slug: string): string {
   return project.lockFile(`agent-${slug}`);
+}
+
+/** For whoever waits for the workers to finish: one that is stopped never will. */
+export function refuseStoppedWorkers(project: Project): void {
+  for (const file of slotFiles(project).filter(isLocked)) {
+    const holder = holderOf(file);
+    if (holder?.isStopped) throw heldUp(file, holder);
+  }
 }

@@ -2,6 +2,7 @@
 import { kindOf } from '../core/task/kinds.ts';
 import type { RunSpec } from '../run/spec.ts';
 import type { Bounds } from '../runners/runner.ts';
+import { identityOf } from '../store/identity.ts';
 import { runsOfTask } from '../store/records/runs.ts';
 import { readIdentity } from '../subagents/discovery.ts';
 import type { Job } from './job.ts';
@@ -57,6 +58,7 @@ function worktreeOf({ project, tickEnv, agent, task }: Job): RunSpec['worktree']
   if (!kindOf(task).acts || (task.isolation ?? agent.isolation) !== 'worktree') return undefined;
   const earlier = runsOfTask(project, task).flatMap(({ files = [] }) => files);
   return {
+    ...{ projectId: identityOf(project, tickEnv).id },
     agent: task.agent,
     taskId: task.id,
     outputs: [...(task.verify?.files ?? []), ...earlier],

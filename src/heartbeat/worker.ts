@@ -43,7 +43,7 @@ export async function work(project: Project, env: Environment, openToolbox: Open
     }
     for (let helper = 0; helper < next.helpers; helper++) launch('worker', [project.dir], env);
 
-    const run = finish(next.claim, await execute(next.claim, openToolbox));
+    const run = await finish(next.claim, await execute(next.claim, openToolbox));
     next.agentLock.release();
     if (run.stopRequest === 'shutdown') return;
     await deliverOutbox(project, env);

@@ -7,14 +7,14 @@ export interface AwakeTimer {
 }
 
 /** A timeout that counts only time awake. It counts in short steps, so a sleep of any length costs two at most. */
-export function awakeTimer(ms: number, onExpire: () => void): AwakeTimer {
+export function awakeTimer(ms: number, onExpire: () => void, isPaused?: () => boolean): AwakeTimer {
   let left = ms;
   let counted = performance.now();
   let timer = setTimeout(step, Math.min(left, STEP_MS));
 
   function step(): void {
     const now = performance.now();
-    left -= Math.min(now - counted, 2 * STEP_MS);
+    if (!isPaused?.()) left -= Math.min(now - counted, 2 * STEP_MS);
     counted = now;
     if (left <= 0) onExpire();
     else timer = setTimeout(step, Math.min(left, STEP_MS));

@@ -24,7 +24,7 @@ export interface ProcessTable {
 }
 
 /** Empty when the process has just ended, or is another user's. */
-function readProc(path: string): string {
+export function readProc(path: string): string {
   try {
     return readFileSync(`/proc/${path}`, 'utf8');
   } catch {

@@ -8,9 +8,11 @@ export async function* timeLimited<Event>(
   events: AsyncIterable<Event>,
   limitsSec: Record<Limit, number>,
   onPassed: (limit: Limit, seconds: number) => void,
+  /** Whether the run is silent only because it is being kept waiting. */
+  isHeld?: () => boolean,
 ): AsyncGenerator<Event> {
   const duration = awakeTimer(limitsSec.timeout * SECOND, () => onPassed('timeout', limitsSec.timeout));
-  const silence = awakeTimer(limitsSec.silence * SECOND, () => onPassed('silence', limitsSec.silence));
+  const silence = awakeTimer(limitsSec.silence * SECOND, () => onPassed('silence', limitsSec.silence), isHeld);
   try {
     for await (const event of events) {
       silence.reset();

@@ -5,7 +5,7 @@ import { isFinal, verdictOf } from '../core/outcome/verdict.ts';
 import { closeWorktree, openWorktree } from '../git/worktrees.ts';
 import type { RunEvent, RunSpec, Supervisor } from './spec.ts';
 
-export async function openWorkspace({ projectDir, worktree }: RunSpec): Promise<string> {
+export async function openWorkspace({ projectDir, worktree }: RunSpec, _signal?: AbortSignal): Promise<string> {
   return worktree ? openWorktree(projectDir, worktree.env, { id: worktree.taskId, agent: worktree.agent }) : projectDir;
 }
 

@@ -5,10 +5,9 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { AweekError } from '../core/errors.ts';
 import type { Environment } from '../files/environment.ts';
-import { waitForLock } from '../store/locks.ts';
 import { userFolder } from '../store/user-folder.ts';
 import { buildIdOf, currentBuildId } from './build-id.ts';
-import { currentCopy } from './places.ts';
+import { currentCopy, lockForUser } from './places.ts';
 import type { Step } from './steps.ts';
 import { commandLines } from './tool.ts';
 
@@ -51,7 +50,7 @@ export async function refreshCopy(root: string, env: Environment): Promise<Step>
   const step = { name: 'copy of aweek', path: currentCopy(env) };
   const copies = join(userFolder(env), 'copies');
   const id = buildIdOf(root);
-  const lock = await waitForLock(join(userFolder(env), 'copies.lock'));
+  const lock = await lockForUser(env, 'copies');
   try {
     const previous = currentBuildId(env);
     const whole = existsSync(join(copies, id, 'dist/bin/aweek.js'));

@@ -1,14 +1,12 @@
 import { spawn } from 'node:child_process';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Environment } from '../files/environment.ts';
 import { findOnPath } from '../process/path.ts';
 import { endProcesses, identify } from '../process/processes.ts';
-import { waitForLock } from '../store/locks.ts';
-import { userFolder } from '../store/user-folder.ts';
 import { cronLine, entryIn, withEntry } from './crontab.ts';
 import type { Job, Scheduler } from './job.ts';
 import { pidFileOf } from './launcher.ts';
+import { lockForUser } from './places.ts';
 import { changed, type Step } from './steps.ts';
 import { commandLines, refusal, runTool } from './tool.ts';
 
@@ -32,7 +30,7 @@ export function hasCron(env: Environment): boolean {
 async function setEntry(job: Job, env: Environment, line: string | undefined): Promise<Step> {
   const name = 'crontab entry';
   // Every project of this user shares the one table.
-  const lock = await waitForLock(join(userFolder(env), 'crontab.lock'));
+  const lock = await lockForUser(env, 'crontab');
   try {
     const table = await readCrontab(env);
     const next = withEntry(table, job, line);

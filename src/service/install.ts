@@ -1,8 +1,9 @@
 // Installing and removing a project's two jobs: the heartbeat, and `aweek serve` as a login service.
-import { existsSync, realpathSync, rmSync } from 'node:fs';
+import { realpathSync, rmSync } from 'node:fs';
 import { AweekError, invalidInput } from '../core/errors.ts';
 import type { Environment } from '../files/environment.ts';
 import { homeOf } from '../files/home.ts';
+import { exists } from '../files/text-file.ts';
 import { type Cadence, cadenceFor, longestGapSec, secondsOf } from './cadence.ts';
 import { refreshCopy } from './copy.ts';
 import { hasCron } from './cron.ts';
@@ -97,7 +98,7 @@ async function uninstall(kind: JobKind, record: InstalledJob, env: Environment):
 /** The job that a moved project left behind. A copied project's original is still there, and keeps its job. */
 function abandonedJob(projectDir: string, kind: JobKind): InstalledJob | undefined {
   const record = recordedJob(projectDir, kind);
-  return record && existsSync(record.launcher) && !existsSync(recordFile(record.projectDir, kind)) ? record : undefined;
+  return record && exists(record.launcher) && !exists(recordFile(record.projectDir, kind)) ? record : undefined;
 }
 
 export async function jobWarnings(projectDir: string, scheduler: SchedulerName, env: Environment): Promise<Warning[]> {
@@ -179,7 +180,7 @@ export async function removeJob(kind: JobKind, folder: string, host: Host): Prom
   const steps: Step[] = [];
   if (record) {
     steps.push(...(await uninstall(kind, record, host.env)));
-  } else if (existsSync(job.launcher)) {
+  } else if (exists(job.launcher)) {
     for (const scheduler of Object.values(schedulers)) {
       if (await scheduler.holds(job, host.env)) steps.push(...(await scheduler.remove(job, host.env)));
     }

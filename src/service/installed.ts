@@ -1,6 +1,7 @@
 // What a project remembers of its installed jobs. Every tick reads this, so it imports next to nothing.
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
+import { exists, MEBIBYTE, readBytes } from '../files/text-file.ts';
 
 export type SchedulerName = 'launchd' | 'systemd' | 'cron';
 export type JobKind = 'heartbeat' | 'serve';
@@ -29,8 +30,10 @@ export function recordFile(projectDir: string, kind: JobKind): string {
 
 /** The record as it is written, even when it came along with a copied or moved project. A damaged one counts as none. */
 export function recordedJob(projectDir: string, kind: JobKind): InstalledJob | undefined {
+  const bytes = readBytes(recordFile(projectDir, kind), MEBIBYTE);
+  if (!bytes) return undefined;
   try {
-    const job: InstalledJob = JSON.parse(readFileSync(recordFile(projectDir, kind), 'utf8'));
+    const job: InstalledJob = JSON.parse(String(bytes));
     const texts = [job.projectDir, job.launcher, job.env.HOME];
     const sound = texts.every((text) => typeof text === 'string') && /^(launchd|systemd|cron)$/.test(job.scheduler);
     return sound ? job : undefined;
@@ -42,7 +45,7 @@ export function recordedJob(projectDir: string, kind: JobKind): InstalledJob | u
 export function installedJob(projectDir: string, kind: JobKind): InstalledJob | undefined {
   const job = recordedJob(projectDir, kind);
   // The launcher is missing when the project reached the same path on another machine.
-  return job && job.projectDir === realpathSync.native(projectDir) && existsSync(job.launcher) ? job : undefined;
+  return job && job.projectDir === realpathSync.native(projectDir) && exists(job.launcher) ? job : undefined;
 }
 
 export function installedHeartbeat(projectDir: string): InstalledHeartbeat | undefined {

@@ -1,6 +1,7 @@
 // Idempotent changes to files outside the project, each reported as a step.
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { exists } from '../files/text-file.ts';
 
 export interface Step {
   name: string;
@@ -13,7 +14,7 @@ export function changed(...steps: Step[]): boolean {
 }
 
 export function putFile(name: string, path: string, text: string, mode = 0o644): Step {
-  const before = existsSync(path) ? readFileSync(path, 'utf8') : undefined;
+  const before = exists(path) ? readFileSync(path, 'utf8') : undefined;
   if (before === text) return { name, outcome: 'skipped', path };
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   // A shell reads its script as it goes, so a launcher must be replaced and never rewritten.
@@ -24,7 +25,7 @@ export function putFile(name: string, path: string, text: string, mode = 0o644):
 }
 
 export function dropPath(name: string, path: string): Step {
-  const outcome = existsSync(path) ? 'removed' : 'skipped';
+  const outcome = exists(path) ? 'removed' : 'skipped';
   rmSync(path, { recursive: true, force: true });
   return { name, outcome, path };
 }

@@ -1,10 +1,11 @@
 // Which project a folder is. Its id stays the same through a move, and a copy gets one of its own.
-import { existsSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { type Static, Type } from '@sinclair/typebox';
 import { messageOf } from '../core/errors.ts';
 import type { Environment } from '../files/environment.ts';
 import { digest } from '../files/ids.ts';
-import { Files } from './files.ts';
+import { exists } from '../files/text-file.ts';
+import { Files, type Transaction } from './files.ts';
 import { lastSeenAt, noteSeenAt, projectsKnownAt } from './known-projects.ts';
 import { log } from './log.ts';
 import type { Project } from './project.ts';
@@ -19,6 +20,8 @@ const Identity = Type.Object({
   dir: Type.String(),
   /** Where the original was when this copy was noticed. */
   copiedFrom: Type.Optional(Type.String()),
+  /** Set from a move until its worktrees have followed. */
+  movedFrom: Type.Optional(Type.String()),
 });
 export type Identity = Static<typeof Identity>;
 
@@ -37,7 +40,8 @@ export function identityOf(files: Files, env: Environment): Identity {
   const original = [claimed.dir, lastSeenAt(env, claimed.id)].find(
     (other) => other !== undefined && holdsProject(other, claimed.id) && !isSameFolder(other, dir),
   );
-  return original ? { id: unusedId(env, dir), dir, copiedFrom: original } : { ...claimed, dir };
+  if (original) return { id: unusedId(env, dir), dir, copiedFrom: original };
+  return claimed.dir === dir ? claimed : { ...claimed, dir, movedFrom: claimed.dir };
 }
 
 /** Stores the identity of a new, moved or copied project. Call it before anything that acts on the project's behalf. */
@@ -65,6 +69,15 @@ export function ensureIdentity(project: Project, env: Environment): string {
   return id;
 }
 
+export function movedFrom(files: Files): string | undefined {
+  return files.readCached(IDENTITY, Identity)?.movedFrom;
+}
+
+export function forgetMove(tx: Transaction): void {
+  const stored = tx.readCached(IDENTITY, Identity);
+  if (stored) tx.write(IDENTITY, Identity, { ...stored, movedFrom: undefined });
+}
+
 export function describeCopy({ dir, copiedFrom }: Identity): string {
   return `${dir} is a copy of ${copiedFrom}. It has its own worktrees, backups and budgets, and leaves the original alone. If both have a heartbeat, each runs the tasks that they share.`;
 }
@@ -81,7 +94,7 @@ function presumedIdentity(files: Files, env: Environment): Identity | undefined 
 
 function holdsProject(dir: string, id: string): boolean {
   const files = new Files(dir);
-  return existsSync(files.path('config.json')) && (projectIdOf(files) ?? digest(dir)) === id;
+  return exists(files.path('config.json')) && (projectIdOf(files) ?? digest(dir)) === id;
 }
 
 /** One folder can have several paths: through a link left at its old place, a second mount or another letter case. */

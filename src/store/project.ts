@@ -1,9 +1,12 @@
 import { chmodSync, existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { AweekError } from '../core/errors.ts';
+import { AweekError, codeOf, messageOf } from '../core/errors.ts';
+import { exists } from '../files/text-file.ts';
 import { commit, readUnfinished, recover } from './commit.ts';
 import { Files, Transaction } from './files.ts';
-import { lockSync } from './locks.ts';
+import { type Lock, lockSync, whenLocked } from './locks.ts';
+import { log } from './log.ts';
+import { emptyTrash } from './trash.ts';
 
 export class Project extends Files {
   /** Opening checks nothing and writes nothing; `readConfig` is what refuses a folder that is not a project. */
@@ -26,7 +29,7 @@ export class Project extends Files {
       throw new AweekError('ENO_FOLDER', `There is no folder ${this.dir}.`, 'Create it, or check --project-dir.');
     mkdirSync(this.dataDir, { recursive: true });
     chmodSync(this.dataDir, 0o700);
-    if (!existsSync(this.path('.gitignore'))) this.transact((tx) => tx.writeText('.gitignore', '*\n'));
+    if (!exists(this.path('.gitignore'))) this.transact((tx) => tx.writeText('.gitignore', '*\n'));
   }
 
   /**
@@ -34,8 +37,30 @@ export class Project extends Files {
    * `work` throws, not at all. `work` is synchronous and short, since every other writer waits for it. Do not nest.
    */
   transact<Result>(work: (tx: Transaction) => Result): Result {
-    if (!existsSync(this.dataDir)) throw notSetUp(this.dir);
-    const lock = lockSync(this.lockFile('write'));
+    return this.#transactUnder(lockSync(this.#writeLockFile()), work);
+  }
+
+  /**
+   * The same for what must not be given up, such as a run's spend. It waits for as long as the lock is held, and this
+   * process's timers go on meanwhile. A holder that keeps it waiting is noted in the log.
+   */
+  async transactWhenFree<Result>(work: (tx: Transaction) => Result): Promise<Result> {
+    for (let isNoted = false; ; isNoted = true) {
+      try {
+        return await whenLocked(this.#writeLockFile(), (lock) => this.#transactUnder(lock, work));
+      } catch (error) {
+        if (codeOf(error) !== 'ELOCKED') throw error;
+        if (!isNoted) log(this, {}, `A run is waiting: ${messageOf(error)}`);
+      }
+    }
+  }
+
+  #writeLockFile(): string {
+    if (!exists(this.dataDir)) throw notSetUp(this.dir);
+    return this.lockFile('write');
+  }
+
+  #transactUnder<Result>(lock: Lock, work: (tx: Transaction) => Result): Result {
     try {
       recover(this.dataDir);
       this.unfinished = undefined;
@@ -45,6 +70,7 @@ export class Project extends Files {
       return result;
     } finally {
       lock.release();
+      emptyTrash();
     }
   }
 }

@@ -1,6 +1,6 @@
 import { hasEnded } from '../../core/task/task.ts';
 import type { Environment } from '../../files/environment.ts';
-import { removeCleanWorktrees } from '../../git/worktrees.ts';
+import { listWorktrees, removeCleanWorktrees, type Worktree } from '../../git/worktrees.ts';
 import type { Project } from '../../store/project.ts';
 import { searchTask } from '../../store/records/tasks.ts';
 
@@ -10,4 +10,8 @@ export function pruneWorktrees(project: Project, env: Environment): Promise<void
     const task = searchTask(project, taskId, agent);
     return task === 'gone' || (task !== 'unknown' && hasEnded(task));
   });
+}
+
+export function worktreesOf(project: Project, env: Environment): Promise<Worktree[]> {
+  return listWorktrees(project.dir, env);
 }

@@ -125,8 +125,10 @@ export class StreamedReply implements Reply {
       await this.#slack.call(({ chat }) => chat.appendStream({ channel: address.channel, ts, chunks }));
     } else {
       const opening = { ...address, chunks, recipient_user_id: user, recipient_team_id: team };
+      // Slack counts from when it takes the request, however late its answer comes.
+      const openedAt = Date.now();
       const { ts = '' } = await this.#slack.call(({ chat }) => chat.startStream(opening));
-      this.#stream = { ts, openedAt: Date.now(), room, open: new Map() };
+      this.#stream = { ts, openedAt, room, open: new Map() };
     }
     this.#stream.room = room;
     for (const part of parts) {

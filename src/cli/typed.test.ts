@@ -28,6 +28,10 @@ test.each([
   ['wed 9', 'Wed 2027-03-31 09:00'],
   ['this wed 9', 'Wed 2027-03-24 09:00'],
   ['next fri at noon', 'Fri 2027-04-02 12:00'],
+  ['fri 12 midnight', 'Fri 2027-03-26 00:00'],
+  ['tomorrow at 12 noon', 'Thu 2027-03-25 12:00'],
+  ['2027-04-12 12:00 midnight', 'Mon 2027-04-12 00:00'],
+  ['2027-04-12 midnight', 'Mon 2027-04-12 00:00'],
   ['12am', 'Thu 2027-03-25 00:00'],
   ['in 90 min', 'Wed 2027-03-24 13:30'],
   ['sun 2:30', 'Sun 2027-03-28 03:00'],
@@ -35,7 +39,7 @@ test.each([
   ['2027-04-01T09:00Z', 'Thu 2027-04-01 11:00'],
 ])('%j is %s', (typed, local) => expect(formatLocal(parseTime(typed, ZONE, NOW), ZONE)).toBe(local));
 
-test.each(['', 'monday', 'mon 25:00', '13pm', 'mon 9:60', '2027-02-30 09:00', '3/4 9am', 'mon tue 9'])(
+test.each(['', 'monday', 'mon 25:00', '13pm', 'mon 9:60', '2027-02-30 09:00', '3/4 9am', 'mon tue 9', 'mon 9 noon', '12pm midnight'])(
   '%j is no time',
   (typed) => expect(() => parseTime(typed, ZONE, NOW)).toThrow(AweekError),
 );
@@ -61,9 +65,10 @@ test('amounts, weeks and ranges', () => {
     '2026-W53',
   ]);
   expect(['Mon - Wed', 'sunday'].map(parseDays)).toEqual([[1, 2, 3], [7]]);
-  expect(['0-2', '11am-1pm', '22-24'].map(parseHours)).toEqual([
+  expect(['0-2', '11am-1pm', '22-24', '10pm - 12 midnight'].map(parseHours)).toEqual([
     [0, 1],
     [11, 12],
+    [22, 23],
     [22, 23],
   ]);
   fc.assert(

@@ -3,6 +3,7 @@ import { Temporal } from 'temporal-polyfill';
 import { type AweekError, invalidInput } from '../core/errors.ts';
 import { clip } from '../core/text/text.ts';
 import { DAYS, readClock, tidy } from '../core/text/typed-text.ts';
+import { foldClockWords } from '../core/time/clock-words.ts';
 import { SECOND, toIso } from '../core/time/instant.ts';
 import {
   addWeeks,
@@ -88,9 +89,9 @@ export function parseDays(text: string): number[] {
 
 /** `9-18`, `9am-6pm`: the hours from the first up to, but without, the last. */
 export function parseHours(text: string): number[] {
-  const ends = tidy(text).split(/ ?[-–] ?/);
-  const [first = -1, last = -1] = ends.map((end) =>
-    end === '24' ? 24 : CLOCK.exec(end)?.[0] === end ? readClock(end)?.hour : undefined,
+  const ends = tidy(text).split(/ ?[-–] ?/).map(foldClockWords);
+  const [first = -1, last = -1] = ends.map((end, index) =>
+    end === '24' || (index > 0 && end === 'midnight') ? 24 : CLOCK.exec(end)?.[0] === end ? readClock(end)?.hour : undefined,
   );
   if (first >= 0 && last > first && ends.length === 2) return span(first, last - 1);
   throw refusal(text, 'a range of hours', '9-18 or 9am-6pm');
@@ -98,7 +99,7 @@ export function parseHours(text: string): number[] {
 
 /** `8am` as `08:00`, and `friday 4pm` as `fri 16:00`. Anything else is left for the setting to refuse. */
 export function spellTimeSetting(text: string): string {
-  const typed = tidy(text);
+  const typed = foldClockWords(tidy(text));
   const found = CLOCK.exec(typed)?.[1];
   const clock = found && readClock(found);
   const day = typed.replace(CLOCK, '').trim();
@@ -124,7 +125,7 @@ function readDay(words: string, today: Temporal.PlainDate): Temporal.PlainDate[]
  * next such time. `this mon` and `next mon` name the day in this week and in the next.
  */
 export function parseTime(text: string, timeZone: string, now = Date.now()): string {
-  const typed = tidy(text).replace(/, ?/g, ' ');
+  const typed = foldClockWords(tidy(text).replace(/, ?/g, ' '));
   if (typed === 'now') return toIso(now);
   if (typed.startsWith('in ')) return toIso(now + parseSeconds(typed.slice(3)) * SECOND);
   if (/^\d{4}-\d\d-\d\d[t ]\d\d:\d\d(?! ?[ap]m)/.test(typed))

@@ -7,12 +7,14 @@ import { weekAt } from '../core/time/time.ts';
 import type { Environment } from '../files/environment.ts';
 import { installedHeartbeat } from '../service/installed.ts';
 import type { Transaction } from '../store/files.ts';
+import { FileFull } from '../store/limits.ts';
+import type { Issue } from '../store/records/agents.ts';
 import { isLocked } from '../store/locks.ts';
 import type { Project } from '../store/project.ts';
 import { saveAccount } from '../store/records/accounts.ts';
 import { readAlarm, setAlarm } from '../store/records/alarm.ts';
 import { notify } from '../store/records/notifications.ts';
-import { dropQuietOccurrences, saveRoutine } from '../store/records/routines.ts';
+import { dropQuietOccurrences, saveRoutines } from '../store/records/routines.ts';
 import { saveTasks } from '../store/records/tasks.ts';
 import { launch } from './launch.ts';
 import { loadState } from './state.ts';
@@ -24,16 +26,16 @@ const TICK_SLACK = 60 * SECOND;
 
 export function advanceSchedule(tx: Transaction, env: Environment, now: number, options: DecideOptions = {}): Decision {
   const { state, issues } = loadState(tx, env, now);
-  const decision = decide(state, now, options);
-  const { tasks, routines, accounts } = decision.changed;
-  saveTasks(tx, tasks);
-  for (const routine of routines) saveRoutine(tx, routine);
-  for (const task of tasks) if (task.routineId) dropQuietOccurrences(tx, task);
-  for (const account of accounts) saveAccount(tx, account);
-
+  let decision = decide(state, now, options);
+  // An agent whose files have no room for what was decided is left out, so that the others go on.
+  for (let full = store(tx, decision); full; full = store(tx, decision)) {
+    issues.push(full);
+    const agents = state.agents.filter(({ agent }) => !issues.some((issue) => issue.agent === agent.slug));
+    decision = decide({ ...state, agents }, now, options);
+  }
   tellOfMissed(
     tx,
-    tasks.filter(({ cause, status }) => status === 'skipped' && cause === 'missed'),
+    decision.changed.tasks.filter(({ cause, status }) => status === 'skipped' && cause === 'missed'),
     now,
   );
   const held = new Map(issues.map(({ message, agent }) => [message, agent]));
@@ -47,6 +49,23 @@ export function advanceSchedule(tx: Transaction, env: Environment, now: number, 
     );
   }
   return decision;
+}
+
+/** Stops at the first agent with a full file. */
+function store(tx: Transaction, { changed: { tasks, routines, accounts } }: Decision): Issue | undefined {
+  for (const slug of new Set([...tasks, ...routines].map(({ agent }) => agent))) {
+    const own = tasks.filter(({ agent }) => agent === slug);
+    try {
+      saveTasks(tx, own);
+      saveRoutines(tx, slug, routines.filter(({ agent }) => agent === slug));
+      for (const task of own) if (task.routineId) dropQuietOccurrences(tx, task);
+    } catch (error) {
+      if (!(error instanceof FileFull)) throw error;
+      return { agent: slug, file: error.file, message: `${error.message} Remove some of its tasks or routines.` };
+    }
+  }
+  for (const account of accounts) saveAccount(tx, account);
+  return undefined;
 }
 
 function tellOfMissed(tx: Transaction, missed: Task[], now: number): void {

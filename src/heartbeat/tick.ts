@@ -8,6 +8,7 @@ import { DAY, toIso } from '../core/time/instant.ts';
 import type { Environment } from '../files/environment.ts';
 import { deliverOutbox } from '../notify/deliver.ts';
 import { readConfig } from '../store/config.ts';
+import { isHeldByStopped } from '../store/lock-holder.ts';
 import { tryLock, waitForLock } from '../store/locks.ts';
 import { LOG, log } from '../store/log.ts';
 import type { Project } from '../store/project.ts';
@@ -17,29 +18,31 @@ import { doChores } from './chores/chores.ts';
 import { launch } from './launch.ts';
 import { rescue, runningTasks } from './rescue.ts';
 import { advanceSchedule, tickAgainAt } from './schedule.ts';
-import { liveWorkers } from './slots.ts';
+import { settleIn } from './settle-in.ts';
+import { liveWorkers, refuseStoppedWorkers } from './slots.ts';
 
 const WAIT_POLL_MS = 100;
+const POLLS_A_LOOK = 30;
 /** More than one task's attempts, so that a task which kills its worker fails before the wait does. */
 const MAX_KILLED_ROUNDS = 5;
 
 /** Undefined if another tick is already queued and will do this work. */
 export async function tick(project: Project, env: Environment, wait = false): Promise<Decision | undefined> {
   const config = readConfig(project);
+  await settleIn(project, env);
   const place = tryLock(project.lockFile('next-heartbeat'));
-  if (!place && !wait) return undefined;
-  const lock = tryLock(project.lockFile('heartbeat')) ?? (await waitForLock(project.lockFile('heartbeat')));
-  place?.release();
+  if (!place && !wait && !isHeldByStopped(project.lockFile('next-heartbeat'))) return undefined;
+  const lock = await waitForLock(project.lockFile('heartbeat')).finally(() => place?.release());
 
   let started: Started;
   try {
     const choresAt = await orLog(project, env, doChores(project, env, Date.now()));
-    await orLog(project, env, pruneDaily(project, env, config.retentionDays));
     started = await rescueAndStart(project, env, true, choresAt);
   } finally {
     lock.release();
   }
   await Promise.all([deliverOutbox(project, env), config.pingUrl && orLog(project, env, ping(config.pingUrl))]);
+  await orLog(project, env, pruneDaily(project, env, config.retentionDays));
   if (wait) await untilIdle(project, env, started.workers);
   return started.decision;
 }
@@ -84,7 +87,9 @@ async function rescueAndStart(
 /** Returns once nothing is running or ready, whoever started it. */
 async function untilIdle(project: Project, env: Environment, first: ChildProcess[]): Promise<void> {
   for (let workers = first, killedRounds = 0; ; ) {
-    const exitCodes = await Promise.all(workers.map(exitOf));
+    const exits = Promise.all(workers.map(exitOf));
+    await untilNoWorker(project, exits);
+    const exitCodes = await exits;
     if (exitCodes.some(Boolean))
       throw new AweekError(
         'EWORKER',
@@ -94,10 +99,21 @@ async function untilIdle(project: Project, env: Environment, first: ChildProcess
     killedRounds = exitCodes.includes(null) ? killedRounds + 1 : 0;
     if (killedRounds === MAX_KILLED_ROUNDS)
       throw new AweekError('EWORKER', 'Workers keep being killed.', 'Check whether the system is out of memory.');
-    while (project.transact(() => liveWorkers(project)) > 0) await pause(WAIT_POLL_MS);
     const next = await rescueAndStart(project, env, false);
     if (next.workers.length === 0 && next.working === 0) return deliverOutbox(project, env);
     workers = next.workers;
+  }
+}
+
+/** Waits for this tick's workers to exit and for all others to leave, unless one is stopped and so never will. */
+async function untilNoWorker(project: Project, exits: Promise<unknown>): Promise<void> {
+  let haveExited = false;
+  const exited = exits.then(() => {
+    haveExited = true;
+  });
+  for (let polls = 1; !haveExited || project.transact(() => liveWorkers(project)) > 0; polls++) {
+    await (haveExited ? pause(WAIT_POLL_MS) : Promise.race([exited, pause(WAIT_POLL_MS, undefined, { ref: false })]));
+    if (polls % POLLS_A_LOOK === 0) refuseStoppedWorkers(project);
   }
 }
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sandbox } from '../support/sandbox.ts';
-import { aweekTool, steps } from '../support/scripted-model.ts';
+import { aweekTool, bash, steps } from '../support/scripted-model.ts';
 import { clockedSandbox, MONDAY } from './clocked.ts';
 
 const times = (tasks) => tasks.map(({ runAt }) => runAt.slice(5, 16));
@@ -137,6 +137,40 @@ test('a blocked occurrence stops no later one, and three failures running pause 
   expect((await box.aweek.routines.list()).routines).toMatchObject([
     { paused: true, reason: expect.stringContaining('malformed'), nextRuns: [] },
   ]);
+});
+
+test('a routine that lacks a permission pauses after three runs, and one command grants it and resumes', async () => {
+  const blocked = aweekTool('report', { outcome: 'blocked', summary: 'I may not run it.' });
+  const box = await clockedSandbox({ script: steps(bash('make links'), blocked, 'Sorry.') });
+  const id = await box.routine({ every: '30m' });
+  await box.workAt('06-01T08:30', '06-01T09:00', '06-01T09:30', '06-01T10:00', '06-01T10:30');
+  expect(await box.outcomes()).toEqual(['permission', 'permission', 'permission']);
+  expect((await box.notifications())[0]).toMatchObject({
+    title: 'The routine "Look" of scout is paused',
+    mend: `aweek agent scout --allow 'make links' && aweek routines resume ${id}`,
+  });
+});
+
+test('a routine that asks the same question each time pauses, and its last question is still sent', async () => {
+  const box = await clockedSandbox({ script: steps(aweekTool('ask_owner', { question: 'Which?' }), 'I wait.') });
+  await box.routine({ every: '30m' });
+  await box.workAt('06-01T08:30', '06-01T09:00', '06-01T09:30', '06-01T10:00');
+  const kinds = (await box.notifications()).map(({ kind }) => kind);
+  expect(kinds.sort()).toEqual(['failed', 'question', 'question', 'question']);
+});
+
+test('runs that propose the same task make one draft, until it is in another week', async () => {
+  const box = await clockedSandbox();
+  await box.routine({ every: '1h' });
+  const proposals = [{}, { title: 'check the  links.' }, { runAt: '2026-06-03T09:00' }, { week: '2026-W24' }];
+  for (const [hour, more] of proposals.entries()) {
+    const proposal = { title: 'Check the links', prompt: `Check them, take ${hour}.`, ...more };
+    box.model.script = steps(aweekTool('propose_task', proposal), 'Done.');
+    await box.workAt(`06-01T1${hour}:00`);
+  }
+  const { tasks, draftWeeks } = await box.aweek.plan.show({ agent: 'scout' });
+  expect([tasks.length, draftWeeks]).toEqual([1, ['2026-W23', '2026-W24']]);
+  expect((await box.notifications()).filter(({ kind }) => kind === 'draft')).toHaveLength(2);
 });
 
 test('a rule that is edited by hand takes effect, and a bad one holds only its own agent', async () => {

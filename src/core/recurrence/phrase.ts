@@ -1,6 +1,7 @@
 // Everyday phrases as rules. Each step takes the words that it understands; a word that is left over is refused.
 
 import { type Clock, DAYS, readClock, tidy } from '../text/typed-text.ts';
+import { findContradiction, foldClockWords } from '../time/clock-words.ts';
 import type { Rule } from './recurrence.ts';
 
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
@@ -43,6 +44,9 @@ export function ruleFromPhrase(phrase: string): Pick<Rule, 'cron' | 'rrule' | 'e
     .replace(/\.$/, '')
     .replace(/[a-z]+/g, (word) => (Object.hasOwn(SYNONYMS, word) ? (SYNONYMS[word] ?? word) : word))
     .replaceAll('and and', 'and');
+  rest = foldClockWords(rest);
+  const contradiction = findContradiction(rest);
+  if (contradiction) throw new Error(`"${contradiction}" is not one time of day. Put "and" between two times`);
   const take: Take = (pattern) => {
     const matcher = new RegExp(`(?<=^| )${pattern}(?= |$)`, 'g');
     const found = [...rest.matchAll(matcher)].map((match) => match.slice(1));

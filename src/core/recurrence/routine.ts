@@ -39,7 +39,7 @@ export const Routine = Type.Object({
   ),
   createdAt: Instant,
   pause: Type.Optional(Type.Object({ reason: Type.String() })),
-  /** Why its latest occurrences failed, since the last that did not. */
+  /** Why its latest occurrences failed or were blocked, since the last that completed. */
   failures: Type.Optional(Type.Array(Cause)),
   /** Everything up to here is dealt with. */
   mark: Mark,

@@ -28,3 +28,8 @@ export function grantFor(denial: Denial, agent: Agent, task: Task, run: Run): st
     return `aweek agent ${agent.slug} --allow ${shellQuote(pattern)}`;
   return denial.action === 'write' && agent.access === 'read' ? `aweek agent ${agent.slug} --access edit` : undefined;
 }
+
+/** The command, after the grant that it needs, if there is one. */
+export function withGrant(grant: string | undefined, command: string | undefined): string | undefined {
+  return [grant, command].filter(Boolean).join(' && ') || undefined;
+}

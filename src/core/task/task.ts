@@ -46,6 +46,7 @@ export const Cause = OneOf([
   'stopped',
   'owner',
   'hook',
+  'repeating',
 ]);
 export type Cause = Static<typeof Cause>;
 

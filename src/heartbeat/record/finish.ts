@@ -5,7 +5,7 @@ import type { Ending } from '../../core/outcome/ending.ts';
 import { MAX_SUMMARY, type Run } from '../../core/outcome/run.ts';
 import { type Standing, standingOf } from '../../core/outcome/standing.ts';
 import { type Verdict, verdictOf } from '../../core/outcome/verdict.ts';
-import { grantFor } from '../../core/task/grants.ts';
+import { grantFor, withGrant } from '../../core/task/grants.ts';
 import { fixFor, type Task } from '../../core/task/task.ts';
 import { advance } from '../../core/task/task-life.ts';
 import { clip } from '../../core/text/text.ts';
@@ -51,9 +51,9 @@ const OUTCOMES = {
   resume: 'interrupted',
 } as const satisfies Record<Verdict['next'], Run['outcome']>;
 
-export function finish(claim: Pick<Claim, 'project' | 'tickEnv' | 'task' | 'run'>, recorded: Recorded): Run {
+export async function finish(claim: Pick<Claim, 'project' | 'tickEnv' | 'task' | 'run'>, recorded: Recorded): Promise<Run> {
   const { project, tickEnv } = claim;
-  const { run, kept } = project.transact((tx) => {
+  const { run, kept } = await project.transactWhenFree((tx) => {
     const now = Date.now();
     const stored = readRun(tx, claim.run.id, claim.run.agent);
     const current = readTask(tx, claim.task.id, stored.agent);
@@ -96,7 +96,7 @@ export function finish(claim: Pick<Claim, 'project' | 'tickEnv' | 'task' | 'run'
 
     // The outcome is stored even when a file that one of these needs is damaged.
     const consequences = [
-      (): void => void (task.routineId && recordRoutineOutcome(tx, task, run, now)),
+      (): void => void (task.routineId && recordRoutineOutcome(tx, task, run, now, grantOf(tx, task, run))),
       (): void => tellOwner(tx, task, run, now),
       (): void => void (kept && rememberRun(tx, run, now)),
       (): void => void (task.status === 'completed' && announceResult(tx, tickEnv, task, run, now)),
@@ -147,26 +147,29 @@ function shortened(verdict: Verdict): Verdict {
 }
 
 /** For a run whose worker died. What it had spent is in its record already. */
-export function finishCrashed(project: Project, tickEnv: Environment, task: Task, run: Run | undefined): void {
+export async function finishCrashed(project: Project, tickEnv: Environment, task: Task, run: Run | undefined): Promise<void> {
   const ending: Ending = {
     kind: 'crashed',
     message: 'Its worker died while it ran: it was killed, or the machine went down.',
   };
-  if (run) return void finish({ project, tickEnv, task, run }, { ending });
-  project.transact((tx) => {
+  if (run) return void (await finish({ project, tickEnv, task, run }, { ending }));
+  await project.transactWhenFree((tx) => {
     const current = readTask(tx, task.id, task.agent);
     const verdict = verdictOf(ending, standingOf(current, []));
     saveTasks(tx, [advance(current, { type: 'finish', verdict }, Date.now())]);
   });
 }
 
+function grantOf(tx: Transaction, task: Task, run: Run): string | undefined {
+  const denial = task.cause === 'permission' ? run.denials?.[0] : undefined;
+  return denial && grantFor(denial, readAgent(tx, task.agent), task, run);
+}
+
 function tellOwner(tx: Transaction, task: Task, run: Run, now: number): void {
   if (task.status !== 'failed' && task.status !== 'blocked') return;
   const kind = task.cause === 'question' ? 'question' : task.status;
   const title = `${task.agent} ${{ question: 'has a question about', blocked: 'is blocked on', failed: 'failed at' }[kind]} "${task.title}"`;
-  const denial = task.cause === 'permission' ? run.denials?.[0] : undefined;
-  const grant = denial && grantFor(denial, readAgent(tx, task.agent), task, run);
-  const mend = grant ? `${grant} && ${fixFor(task)}` : fixFor(task);
+  const mend = withGrant(grantOf(tx, task, run), fixFor(task));
   notify(
     tx,
     {

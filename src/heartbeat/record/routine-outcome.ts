@@ -2,6 +2,7 @@
 
 import type { Run } from '../../core/outcome/run.ts';
 import type { Routine } from '../../core/recurrence/routine.ts';
+import { withGrant } from '../../core/task/grants.ts';
 import type { Cause, Task } from '../../core/task/task.ts';
 import type { Transaction } from '../../store/files.ts';
 import { notify } from '../../store/records/notifications.ts';
@@ -11,8 +12,8 @@ import { keysOf } from './admission.ts';
 
 const FAILURES_BEFORE_PAUSE = 3;
 
-/** Called in the transaction that stores the outcome of a routine's occurrence. */
-export function recordRoutineOutcome(tx: Transaction, task: Task, run: Run, now: number): void {
+/** Called in the transaction that stores the outcome of a routine's occurrence. `grant` allows what it was refused. */
+export function recordRoutineOutcome(tx: Transaction, task: Task, run: Run, now: number, grant?: string): void {
   const routine = findRoutine(tx, task.routineId ?? '', task.agent);
   if (!routine) return;
   const before = routine.failures ?? [];
@@ -20,29 +21,30 @@ export function recordRoutineOutcome(tx: Transaction, task: Task, run: Run, now:
   if (failures.length !== before.length) {
     const counted = { ...routine, failures: failures.length > 0 ? failures : undefined };
     const stops = failures.length >= FAILURES_BEFORE_PAUSE && !routine.pause;
-    saveRoutine(tx, stops ? pause(tx, counted, task, run, now) : counted);
+    saveRoutine(tx, stops ? pause(tx, counted, task, run, now, grant) : counted);
   }
   if (task.status === 'completed') rememberKeys(tx, routine, keysOf(tx, task));
 }
 
-/** A closed gate shows that the gate works, and nothing about the task behind it. */
+/** A blocked run is paid for like a failed one. A closed gate shows that the gate works, and nothing about the task behind it. */
 function failuresAfter(failures: Cause[], { status, cause }: Task): Cause[] {
   if (status === 'completed') return [];
-  if (status === 'failed') return [...failures, cause ?? 'reported'];
+  if (status === 'failed' || status === 'blocked') return [...failures, cause ?? 'reported'];
   return cause === 'gate-closed' ? failures.filter((each) => each !== 'gate-fault') : failures;
 }
 
-function pause(tx: Transaction, routine: Routine, task: Task, run: Run, now: number): Routine {
-  const reason = `It failed ${FAILURES_BEFORE_PAUSE} times running. The last time: ${task.reason}`;
-  // Under the key of the failure's own notification, which it replaces.
+function pause(tx: Transaction, routine: Routine, task: Task, run: Run, now: number, grant?: string): Routine {
+  const what = task.status === 'blocked' ? 'could not finish' : 'failed';
+  const reason = `It ${what} ${FAILURES_BEFORE_PAUSE} times running. The last time: ${task.reason}`;
   notify(
     tx,
     {
-      key: `task:${run.id}`,
+      // It replaces the notification of the run itself, unless that asks a question.
+      key: `${task.cause === 'question' ? 'paused' : 'task'}:${run.id}`,
       kind: 'failed',
       title: `The routine "${routine.title}" of ${routine.agent} is paused`,
       body: reason,
-      mend: `aweek routines resume ${routine.id}`,
+      mend: withGrant(grant, `aweek routines resume ${routine.id}`),
       agent: task.agent,
       taskId: task.id,
       runId: run.id,

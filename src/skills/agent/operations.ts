@@ -3,6 +3,7 @@
 import { Type } from '@sinclair/typebox';
 import { AweekError } from '../../core/errors.ts';
 import { Slug, Text } from '../../core/fields.ts';
+import { noteKey } from '../../core/memory/notes.ts';
 import { tidyQuestion, tidyReport } from '../../core/outcome/near-misses.ts';
 import { Report } from '../../core/outcome/run.ts';
 import { type Delegation, delegationRefusal, originOf } from '../../core/task/delegation.ts';
@@ -15,11 +16,11 @@ import { addDelegated } from '../../store/records/delegated.ts';
 import { draftsOf } from '../../store/records/drafts.ts';
 import { notify } from '../../store/records/notifications.ts';
 import { readRun, runsDuring, updateRun } from '../../store/records/runs.ts';
-import { readTask, saveTasks, tasksOfOpenWeeks } from '../../store/records/tasks.ts';
+import { readTask, readWeek, saveTasks, tasksOfOpenWeeks } from '../../store/records/tasks.ts';
 import { tasksOfWeek } from '../../store/records/week-tasks.ts';
 import { type Context, operation } from '../operation.ts';
 import { applyChanges } from '../plan/changes.ts';
-import { TaskInput, Week, weekOrCurrent } from '../plan/task-input.ts';
+import { placeInTime, TaskInput, Week, weekOrCurrent } from '../plan/task-input.ts';
 import { readRoster } from '../summary/roster.ts';
 import { inboxFields, putInQueue } from '../tasks/inbox-task.ts';
 import { byTime } from '../tasks/view.ts';
@@ -28,6 +29,16 @@ const MAX_OPEN_PROPOSALS = 50;
 
 /** What an agent may put in a task of its own. Gate and verify commands are the owner's alone. */
 const proposalFields = Type.Pick(TaskInput, ['title', 'prompt', 'priority', 'objectiveId', 'runAt', 'week']).properties;
+
+const ALREADY_PROPOSED =
+  'A task with this title is in that week already, so nothing was added. Give different work another title.';
+
+/** Runs do not see each other, so the same follow-up is proposed again and again, each time in other words. */
+function findProposed(tx: Transaction, slug: string, title: string, week: string): Task | undefined {
+  return readWeek(tx, slug, week).tasks.find(
+    (task) => task.source === 'plan' && task.status === 'pending' && noteKey(task.title) === noteKey(title),
+  );
+}
 
 const ownTask = (tx: Transaction, { run }: Context): Task => readTask(tx, run.taskId, run.agent);
 
@@ -184,8 +195,10 @@ export const operations = {
     tool: 'propose_task',
     effect: 'write',
     input: proposalFields,
-    handler: (input, { project, run, now }) =>
+    handler: (input, { project, config, run, now }) =>
       project.transact((tx) => {
+        const known = findProposed(tx, run.agent, input.title, placeInTime(input, config.timeZone, now).week);
+        if (known) return { taskId: known.id, week: known.week, next: ALREADY_PROPOSED };
         if (draftsOf(tx, run.agent).filter(({ author }) => author === 'agent').length >= MAX_OPEN_PROPOSALS) {
           throw new AweekError(
             'ETOO_MANY_PROPOSALS',

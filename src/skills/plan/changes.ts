@@ -10,7 +10,8 @@ import { readConfig } from '../../store/config.ts';
 import type { Files, Transaction } from '../../store/files.ts';
 import { readStrategy, writeStrategy } from '../../store/records/agents.ts';
 import { keepForecast } from '../../store/records/forecast.ts';
-import { findTask, readWeek, removeTask, saveTasks, writeWeek } from '../../store/records/tasks.ts';
+import { findTask, readWeek, removeTask, removeTasks, saveTasks, writeWeek } from '../../store/records/tasks.ts';
+import { saveIfRoom } from '../../store/records/week-room.ts';
 import { changesTo, edited, titleAfter } from '../edits.ts';
 import { requireConfirmation } from '../operation.ts';
 import { takeTask } from '../routines/occurrences.ts';
@@ -40,17 +41,25 @@ export function applyChanges(tx: Transaction, changes: readonly Change[], batch:
   const addedIds = changes.filter(({ op }) => op === 'add').map(newTaskId);
   const unusedIds = [...addedIds];
   const touched = new Map<string, Task>();
+  // Each write costs as much as the whole week, so changes are gathered until one needs the result of another.
+  const [unsaved, unremoved]: [Task[], Task[]] = [[], []];
+  const write = (): void => {
+    removeTasks(tx, unremoved.splice(0));
+    saveIfRoom(tx, unsaved.splice(0));
+  };
   for (const change of changes) {
+    if (change.op !== 'add' && [...unsaved, ...unremoved].some(({ id }) => id === change.id)) write();
     if (change.op === 'remove') {
-      remove(tx, takeTask(tx, change.id, batch.agent));
+      unremoved.push(unlessRunning(takeTask(tx, change.id, batch.agent)));
       touched.delete(change.id);
       continue;
     }
     const task = change.op === 'add' ? add(tx, unusedIds.shift() ?? '', change.task, batch) : update(tx, change, batch);
     const linked = { ...task, after: task.after?.map((id) => (/^#\d+$/.test(id) ? addedId(addedIds, id) : id.trim())) };
-    saveTasks(tx, [linked]);
+    unsaved.push(linked);
     touched.set(task.id, linked);
   }
+  write();
   const reordered = changes.flatMap((change) => (change.op === 'update' && change.set.after ? change.id : []));
   const sound = new Set<string>();
   for (const task of touched.values()) {
@@ -118,14 +127,14 @@ function update(tx: Transaction, { id, set }: Static<typeof Update>, batch: Batc
   return follows ? { ...moved, approvedAt: approvalIn(tx, place.week, batch) } : moved;
 }
 
-function remove(tx: Transaction, task: Task): void {
+function unlessRunning(task: Task): Task {
   if (task.status === 'in-progress')
     throw new AweekError(
       'ETASK_STATE',
       `Task ${task.id} is running.`,
       `Stop it first with \`aweek cancel ${task.id}\`.`,
     );
-  removeTask(tx, task);
+  return task;
 }
 
 function refuseCycle(files: Files, task: Task, path: string[], sound: Set<string>): void {

@@ -8,7 +8,7 @@ import { agentFolder, readAgent, readStrategy } from '../../store/records/agents
 import { draftsOf, revisionOf } from '../../store/records/drafts.ts';
 import { readForecast } from '../../store/records/forecast.ts';
 import { readProposal } from '../../store/records/proposals.ts';
-import { readWeek, removeTask } from '../../store/records/tasks.ts';
+import { readWeek, removeTasks } from '../../store/records/tasks.ts';
 import { Confirmed, operation } from '../operation.ts';
 import { byTime, type TaskView, viewTask } from '../tasks/view.ts';
 import { applyChanges, approveDrafts, Change, replaceStrategy } from './changes.ts';
@@ -132,7 +132,7 @@ export const operations = {
     handler: (input, { project }) =>
       project.transact((tx) => {
         const drafts = chosenDrafts(tx, input);
-        for (const task of drafts) removeTask(tx, task);
+        removeTasks(tx, drafts);
         return { agent: input.agent, tasks: views(drafts) };
       }),
   }),

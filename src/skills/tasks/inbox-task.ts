@@ -8,7 +8,7 @@ import { newTaskId } from '../../files/ids.ts';
 import { readConfig } from '../../store/config.ts';
 import type { Transaction } from '../../store/files.ts';
 import { readAgent } from '../../store/records/agents.ts';
-import { saveTasks } from '../../store/records/tasks.ts';
+import { saveIfRoom } from '../../store/records/week-room.ts';
 
 export const inboxFields = {
   prompt: Prompt,
@@ -33,6 +33,6 @@ export function putInQueue(
     createdAt: toIso(now),
     approvedAt: toIso(now),
   });
-  saveTasks(tx, [task]);
+  saveIfRoom(tx, [task]);
   return task;
 }

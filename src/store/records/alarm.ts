@@ -1,6 +1,7 @@
-// The instant at which the sleeper, or `aweek heartbeat --watch`, ticks next. The sleeper loads nothing but this file.
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+// The instant at which the sleeper, or `aweek heartbeat --watch`, ticks next. The sleeper loads no other record.
+import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { makeFolderIn } from '../../files/folders.ts';
 
 const alarmFile = (projectDir: string): string => join(projectDir, '.aweek/heartbeat/alarm');
 
@@ -20,7 +21,7 @@ export function setAlarm(projectDir: string, at: number | undefined): void {
     rmSync(file, { force: true });
     return;
   }
-  mkdirSync(join(file, '..'), { recursive: true, mode: 0o700 });
+  makeFolderIn(join(projectDir, '.aweek'), 'heartbeat');
   writeFileSync(`${file}.new`, `${new Date(at).toISOString()}\n`, { mode: 0o600 });
   renameSync(`${file}.new`, file);
 }

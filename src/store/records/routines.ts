@@ -38,8 +38,13 @@ export function readRoutine(files: Files, id: string): Routine {
 
 /** Adds the routine, or replaces the one with its id. */
 export function saveRoutine(tx: Transaction, routine: Routine): void {
-  const byId = new Map([...readRoutines(tx, routine.agent), routine].map((each) => [each.id, each]));
-  tx.write(routinesPath(routine.agent), RoutinesFile, { routines: [...byId.values()] });
+  saveRoutines(tx, routine.agent, [routine]);
+}
+
+export function saveRoutines(tx: Transaction, slug: string, routines: readonly Routine[]): void {
+  if (routines.length === 0) return;
+  const byId = new Map([...readRoutines(tx, slug), ...routines].map((each) => [each.id, each]));
+  tx.write(routinesPath(slug), RoutinesFile, { routines: [...byId.values()] });
 }
 
 export function removeRoutine(tx: Transaction, { id, agent }: Routine): void {

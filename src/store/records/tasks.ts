@@ -2,7 +2,8 @@
 // unfinished tasks keeps a tick from reading history; it is a cache, rebuilt when it is missing.
 import { type Static, Type } from '@sinclair/typebox';
 import { AweekError, FileError } from '../../core/errors.ts';
-import { hasEnded, isDoubtful, isOpen, type Task, WeekFile } from '../../core/task/task.ts';
+import { hasEnded, isDoubtful, isOpen, type Task, type WeekFile } from '../../core/task/task.ts';
+import { packWeek, StoredWeek, unpackWeek } from '../../core/task/week-file.ts';
 import type { Files, Transaction } from '../files.ts';
 import { agentFolder, agentSlugs, mapAgents } from './agents.ts';
 
@@ -10,7 +11,7 @@ const Weeks = Type.Array(Type.String());
 const WeekIndex = Type.Object({ open: Weeks, blocked: Weeks, failed: Weeks, doubtful: Type.Optional(Weeks) });
 type WeekIndex = Static<typeof WeekIndex>;
 
-const weekPath = (slug: string, week: string): string => `${agentFolder(slug)}/weekly-plans/${week}.json`;
+export const weekPath = (slug: string, week: string): string => `${agentFolder(slug)}/weekly-plans/${week}.json`;
 const indexPath = (slug: string): string => `cache/weeks/${slug}.json`;
 const isBlocked = (task: Task): boolean => task.status === 'blocked';
 
@@ -22,15 +23,18 @@ export function storedWeeks(files: Files, slug: string): string[] {
   return files.list(`${agentFolder(slug)}/weekly-plans`, '.json').filter((name) => /^\d{4}-W\d\d$/.test(name));
 }
 
+/** An unchanged file gives the same stored value again, and so the same tasks. */
+const unpacked = new WeakMap<StoredWeek, WeekFile>();
+
 export function readWeek(files: Files, slug: string, week: string): WeekFile {
-  const stored = files.read(weekPath(slug, week), WeekFile) ?? { tasks: [] };
+  const stored = files.read(weekPath(slug, week), StoredWeek);
+  if (!stored) return { tasks: [] };
+  const refuse = (flaw: string): FileError => new FileError(files.path(weekPath(slug, week)), flaw);
   const stray = stored.tasks.find((task) => task.agent !== slug || task.week !== week);
-  if (stray)
-    throw new FileError(
-      files.path(weekPath(slug, week)),
-      `task ${stray.id} says that it belongs to ${stray.agent} in ${stray.week}.`,
-    );
-  return stored;
+  if (stray) throw refuse(`task ${stray.id} says that it belongs to ${stray.agent} in ${stray.week}.`);
+  const content = unpacked.get(stored) ?? unpackWeek(stored, refuse);
+  unpacked.set(stored, content);
+  return content;
 }
 
 function readIndex(files: Files, slug: string): WeekIndex {
@@ -52,7 +56,9 @@ export function removeIndex(tx: Transaction, slug: string): void {
 }
 
 export function writeWeek(tx: Transaction, slug: string, week: string, content: WeekFile): void {
-  tx.write(weekPath(slug, week), WeekFile, content);
+  const stored = packWeek(content);
+  tx.write(weekPath(slug, week), StoredWeek, stored);
+  unpacked.set(stored, content);
   restoreIndex(tx, slug);
   const index = readIndex(tx, slug);
   const update = (weeks: string[], test: (task: Task) => boolean): string[] =>
@@ -92,24 +98,35 @@ export function badlyEndedTasks(files: Files, slug: string, fromWeek: string): T
   );
 }
 
-/** Adds each task to its week, or replaces the one there with its id. To move a task, first remove it. */
-export function saveTasks(tx: Transaction, tasks: readonly Task[]): void {
-  const byFile = new Map<string, Task[]>();
+/** The tasks, by the week's file that holds them. */
+export function byFile(tasks: readonly Task[]): { slug: string; week: string; group: Task[] }[] {
+  const files = new Map<string, { slug: string; week: string; group: Task[] }>();
   for (const task of tasks) {
     const key = `${task.agent}/${task.week}`;
-    if (!byFile.get(key)?.push(task)) byFile.set(key, [task]);
+    if (!files.get(key)?.group.push(task)) files.set(key, { slug: task.agent, week: task.week, group: [task] });
   }
-  for (const [key, group] of byFile) {
-    const [slug = '', week = ''] = key.split('/');
-    const stored = readWeek(tx, slug, week);
-    const merged = new Map([...stored.tasks, ...group].map((task) => [task.id, task]));
-    writeWeek(tx, slug, week, { ...stored, tasks: [...merged.values()] });
-  }
+  return [...files.values()];
+}
+
+export function withTasks(content: WeekFile, tasks: readonly Task[]): WeekFile {
+  return { ...content, tasks: [...new Map([...content.tasks, ...tasks].map((task) => [task.id, task])).values()] };
+}
+
+/** Adds each task to its week, or replaces the one there with its id. To move a task, first remove it. */
+export function saveTasks(tx: Transaction, tasks: readonly Task[]): void {
+  for (const { slug, week, group } of byFile(tasks)) writeWeek(tx, slug, week, withTasks(readWeek(tx, slug, week), group));
 }
 
 export function removeTask(tx: Transaction, task: Task): void {
-  const stored = readWeek(tx, task.agent, task.week);
-  writeWeek(tx, task.agent, task.week, { ...stored, tasks: stored.tasks.filter(({ id }) => id !== task.id) });
+  removeTasks(tx, [task]);
+}
+
+export function removeTasks(tx: Transaction, tasks: readonly Task[]): void {
+  for (const { slug, week, group } of byFile(tasks)) {
+    const stored = readWeek(tx, slug, week);
+    const ids = new Set(group.map(({ id }) => id));
+    writeWeek(tx, slug, week, { ...stored, tasks: stored.tasks.filter(({ id }) => !ids.has(id)) });
+  }
 }
 
 /** Looks in open weeks first, then back through history. `unknown` when a file that might hold it is unreadable. */

@@ -1,7 +1,8 @@
 // A transcript is one JSON line per entry. It is only ever appended to, and read a window at a time.
-import { appendFileSync, closeSync, mkdirSync, openSync, readSync, rmSync, statSync } from 'node:fs';
+import { appendFileSync, closeSync, openSync, readSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { dayOfRun, type Run, type TranscriptEntry } from '../../core/outcome/run.ts';
+import { makeFolderIn } from '../../files/folders.ts';
 import { MEBIBYTE } from '../../files/text-file.ts';
 import type { Files, Transaction } from '../files.ts';
 import { agentFolder } from './agents.ts';
@@ -27,7 +28,7 @@ export function writeTranscript(tx: Transaction, run: RunName, entries: readonly
 export function appendToTranscript(files: Files, run: RunName, entry: TranscriptEntry): number {
   const file = transcriptFile(files, run);
   const line = Buffer.from(`${JSON.stringify(entry)}\n`);
-  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  makeFolderIn(files.dataDir, dirname(transcriptPath(run)));
   appendFileSync(file, line, { mode: 0o600 });
   return line.length;
 }

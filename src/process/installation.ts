@@ -5,6 +5,8 @@ import { fileURLToPath } from 'node:url';
 export const packageRoot = join(fileURLToPath(import.meta.url), '../../..');
 
 /** The command line for one of the programs in bin/. */
-export function ownProgram(name: 'aweek' | 'worker' | 'sleeper' | 'guard' | 'tools'): [node: string, script: string] {
+export function ownProgram(
+  name: 'aweek' | 'worker' | 'sleeper' | 'courier' | 'guard' | 'tools',
+): [node: string, script: string] {
   return [process.execPath, join(packageRoot, 'dist/bin', `${name}.js`)];
 }

@@ -39,10 +39,18 @@ test.each([
   ['2027-04-01T09:00Z', 'Thu 2027-04-01 11:00'],
 ])('%j is %s', (typed, local) => expect(formatLocal(parseTime(typed, ZONE, NOW), ZONE)).toBe(local));
 
-test.each(['', 'monday', 'mon 25:00', '13pm', 'mon 9:60', '2027-02-30 09:00', '3/4 9am', 'mon tue 9', 'mon 9 noon', '12pm midnight'])(
-  '%j is no time',
-  (typed) => expect(() => parseTime(typed, ZONE, NOW)).toThrow(AweekError),
-);
+test.each([
+  '',
+  'monday',
+  'mon 25:00',
+  '13pm',
+  'mon 9:60',
+  '2027-02-30 09:00',
+  '3/4 9am',
+  'mon tue 9',
+  'mon 9 noon',
+  '12pm midnight',
+])('%j is no time', (typed) => expect(() => parseTime(typed, ZONE, NOW)).toThrow(AweekError));
 
 test('a weekday with a clock is the next such time, in any zone', () => {
   const zones = fc.constantFrom(ZONE, 'America/Santiago', 'Australia/Lord_Howe', 'Asia/Kolkata');

@@ -89,9 +89,15 @@ export function parseDays(text: string): number[] {
 
 /** `9-18`, `9am-6pm`: the hours from the first up to, but without, the last. */
 export function parseHours(text: string): number[] {
-  const ends = tidy(text).split(/ ?[-–] ?/).map(foldClockWords);
+  const ends = tidy(text)
+    .split(/ ?[-–] ?/)
+    .map(foldClockWords);
   const [first = -1, last = -1] = ends.map((end, index) =>
-    end === '24' || (index > 0 && end === 'midnight') ? 24 : CLOCK.exec(end)?.[0] === end ? readClock(end)?.hour : undefined,
+    end === '24' || (index > 0 && end === 'midnight')
+      ? 24
+      : CLOCK.exec(end)?.[0] === end
+        ? readClock(end)?.hour
+        : undefined,
   );
   if (first >= 0 && last > first && ends.length === 2) return span(first, last - 1);
   throw refusal(text, 'a range of hours', '9-18 or 9am-6pm');

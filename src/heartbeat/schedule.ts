@@ -8,10 +8,10 @@ import type { Environment } from '../files/environment.ts';
 import { installedHeartbeat } from '../service/installed.ts';
 import type { Transaction } from '../store/files.ts';
 import { FileFull } from '../store/limits.ts';
-import type { Issue } from '../store/records/agents.ts';
 import { isLocked } from '../store/locks.ts';
 import type { Project } from '../store/project.ts';
 import { saveAccount } from '../store/records/accounts.ts';
+import type { Issue } from '../store/records/agents.ts';
 import { readAlarm, setAlarm } from '../store/records/alarm.ts';
 import { notify } from '../store/records/notifications.ts';
 import { dropQuietOccurrences, saveRoutines } from '../store/records/routines.ts';
@@ -57,7 +57,11 @@ function store(tx: Transaction, { changed: { tasks, routines, accounts } }: Deci
     const own = tasks.filter(({ agent }) => agent === slug);
     try {
       saveTasks(tx, own);
-      saveRoutines(tx, slug, routines.filter(({ agent }) => agent === slug));
+      saveRoutines(
+        tx,
+        slug,
+        routines.filter(({ agent }) => agent === slug),
+      );
       for (const task of own) if (task.routineId) dropQuietOccurrences(tx, task);
     } catch (error) {
       if (!(error instanceof FileFull)) throw error;

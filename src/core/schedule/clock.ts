@@ -87,7 +87,9 @@ export function isDoubted({ doubtedUntil }: ClockRecord, now: number): boolean {
 
 /** The time to delete by. It stays where it was before a far jump until the clock has run on for a day. */
 export function trustedTime({ at, gaps = [] }: ClockRecord, now: number): number {
-  const young = [...gaps, { from: at, to: toIso(now) }].filter((gap) => lengthOf(gap) > FAR && toMs(gap.to) > now - DAY);
+  const young = [...gaps, { from: at, to: toIso(now) }].filter(
+    (gap) => lengthOf(gap) > FAR && toMs(gap.to) > now - DAY,
+  );
   return Math.min(now, ...young.map(({ from }) => toMs(from)));
 }
 

@@ -51,7 +51,10 @@ const OUTCOMES = {
   resume: 'interrupted',
 } as const satisfies Record<Verdict['next'], Run['outcome']>;
 
-export async function finish(claim: Pick<Claim, 'project' | 'tickEnv' | 'task' | 'run'>, recorded: Recorded): Promise<Run> {
+export async function finish(
+  claim: Pick<Claim, 'project' | 'tickEnv' | 'task' | 'run'>,
+  recorded: Recorded,
+): Promise<Run> {
   const { project, tickEnv } = claim;
   const { run, kept } = await project.transactWhenFree((tx) => {
     const now = Date.now();
@@ -147,7 +150,12 @@ function shortened(verdict: Verdict): Verdict {
 }
 
 /** For a run whose worker died. What it had spent is in its record already. */
-export async function finishCrashed(project: Project, tickEnv: Environment, task: Task, run: Run | undefined): Promise<void> {
+export async function finishCrashed(
+  project: Project,
+  tickEnv: Environment,
+  task: Task,
+  run: Run | undefined,
+): Promise<void> {
   const ending: Ending = {
     kind: 'crashed',
     message: 'Its worker died while it ran: it was killed, or the machine went down.',

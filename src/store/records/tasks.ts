@@ -114,7 +114,8 @@ export function withTasks(content: WeekFile, tasks: readonly Task[]): WeekFile {
 
 /** Adds each task to its week, or replaces the one there with its id. To move a task, first remove it. */
 export function saveTasks(tx: Transaction, tasks: readonly Task[]): void {
-  for (const { slug, week, group } of byFile(tasks)) writeWeek(tx, slug, week, withTasks(readWeek(tx, slug, week), group));
+  for (const { slug, week, group } of byFile(tasks))
+    writeWeek(tx, slug, week, withTasks(readWeek(tx, slug, week), group));
 }
 
 export function removeTask(tx: Transaction, task: Task): void {

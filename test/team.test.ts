@@ -302,7 +302,7 @@ test("a deliverable loses only real secrets, from its name too, and the run's tr
   const box = await sandbox({ script });
   for (const agent of ['engineer', 'ops']) await box.hire(agent);
   box.write('.aweek/agents/ops/.env', 'NODE_ENV=production\nPASSWORD=open-sesame\nOTHER=k3y-0f-0ps\nDB=xKqPzRtw\n');
-  box.write('.aweek/agents/engineer/.env', 'STAGE=staging # public\nAUTHOR=engineer\nOWN=own-word\n');
+  box.write('.aweek/agents/engineer/.env', 'STAGE=staging # public\nAUTHOR=engineer\nOWN=own-word # secret\n');
   const id = await box.plan('engineer', { verify: { files: [file] } });
   await box.tick();
   const [{ files }] = (await box.aweek.tasks.show({ id })).runs;

@@ -1,4 +1,4 @@
-import { CONTROLS, literal } from '../core/text/text.ts';
+import { literal, printable as safe } from '../core/text/text.ts';
 
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
 const coloured = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : process.stdout.isTTY && TERM !== 'dumb');
@@ -16,15 +16,7 @@ export const green = style(32, 39);
 export const yellow = style(33, 39);
 export const cyan = style(36, 39);
 
-const ESCAPE = '\x1b';
-
-/** Colours and cursor moves, which go whole. They hold no quote, so a quoted command stays quoted without them. */
-const SEQUENCES = new RegExp(`${ESCAPE}\\[[\\d;?]*[A-Za-z]`, 'g');
-
-/** Text from an agent, a user or a file, without anything that a terminal would act on. */
-export function safe(text: string): string {
-  return text.replace(SEQUENCES, '').replace(CONTROLS, '');
-}
+export { safe };
 
 /** A copy of plain data in which every string is safe. */
 export function safeCopy<Data>(data: Data): Data {

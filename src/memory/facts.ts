@@ -9,9 +9,10 @@ import { clip, oneLine } from '../core/text/text.ts';
 import { digest } from '../files/ids.ts';
 import { MEBIBYTE } from '../files/text-file.ts';
 import type { Files, Transaction } from '../store/files.ts';
+import { sizeLimitOf } from '../store/limits.ts';
 import { agentFolder } from '../store/records/agents.ts';
 
-export const MAX_MEMORY_FILE = 16 * MEBIBYTE;
+export const MAX_MEMORY_FILE = sizeLimitOf('memory/facts.md');
 
 export type Fact = Note & { id: string };
 
@@ -26,7 +27,7 @@ export const NOTE_LISTS = Object.keys(HEADINGS) as List[];
 export const memoryFolder = (slug?: string): string => (slug ? `${agentFolder(slug)}/memory` : 'memory');
 
 function readList(files: Files, slug: string | undefined, list: List): string {
-  const text = files.readText(`${memoryFolder(slug)}/${list}.md`, MAX_MEMORY_FILE);
+  const text = files.readText(`${memoryFolder(slug)}/${list}.md`);
   return text?.trim() ? text : HEADINGS[list];
 }
 

@@ -8,7 +8,7 @@ import { localDate } from '../core/time/time.ts';
 import { digest } from '../files/ids.ts';
 import { readConfig } from '../store/config.ts';
 import type { Files, Transaction } from '../store/files.ts';
-import { MAX_MEMORY_FILE, memoryFolder } from './facts.ts';
+import { memoryFolder } from './facts.ts';
 
 /** Every day before `day` is read, and so are these entries of it. They are named by content, to outlast edits. */
 const Bookmark = Type.Object({ day: Type.String(), read: Type.Array(Type.String()) });
@@ -24,14 +24,14 @@ export function journalDays(files: Files, slug: string): string[] {
 }
 
 export function readJournalOf(files: Files, slug: string, day: string): string {
-  return files.readText(journalPath(slug, day), MAX_MEMORY_FILE) ?? '';
+  return files.readText(journalPath(slug, day)) ?? '';
 }
 
 /** Called in the transaction that stores a run's outcome. */
 export function rememberRun(tx: Transaction, run: Run, now: number): void {
   const { timeZone } = readConfig(tx);
   const today = localDate(now, timeZone);
-  const bookmarked = tx.readCached(bookmarkPath(run.agent), Bookmark)?.day ?? today;
+  const bookmarked = tx.readUnlessDamaged(bookmarkPath(run.agent), Bookmark)?.day ?? today;
   // A clock or a zone that was set back must not put an entry behind the bookmark.
   const day = bookmarked.localeCompare(today) > 0 ? bookmarked : today;
   const earlier = readJournalOf(tx, run.agent, day).trimEnd() || `# ${day}`;

@@ -3,15 +3,15 @@
 import MiniSearch, { type Options } from 'minisearch';
 import { FileError } from '../core/errors.ts';
 import { matchesAsPrefix, termsOf } from '../core/memory/terms.ts';
-import { MEBIBYTE, readBytes } from '../files/text-file.ts';
+import { readBytes } from '../files/text-file.ts';
 import type { Files } from '../store/files.ts';
+import { sizeLimitOf } from '../store/limits.ts';
 import type { Project } from '../store/project.ts';
 import { agentFolder, findAgent, type Issue } from '../store/records/agents.ts';
 import { passagesIn, type Source, sourcesOf } from './search-sources.ts';
 
 /** Change it with the way in which text is cut up or the file is laid out. */
 const VERSION = 2;
-const MAX_INDEX = 256 * MEBIBYTE;
 /** Less unindexed text than this is read too quickly to be worth a new index. */
 const WORTH_INDEXING = 128 * 1024;
 const COST_OF_OPENING = 1024;
@@ -45,7 +45,7 @@ export function indexOptions(wanted?: readonly string[]): Options<{ id: string; 
 /** Undefined if the cache is missing, cut short or of another version. */
 function readCache(files: Files, slug: string): { contents: Contents; json: Buffer } | undefined {
   try {
-    const bytes = readBytes(files.path(indexPath(slug)), MAX_INDEX);
+    const bytes = readBytes(files.path(indexPath(slug)), sizeLimitOf(indexPath(slug)));
     if (!bytes) return undefined;
     const end = bytes.indexOf('\n');
     const head = JSON.parse(bytes.toString('utf8', 0, end));

@@ -9,7 +9,7 @@ import { toIso } from '../core/time/instant.ts';
 import { walk } from '../files/walk.ts';
 import type { Files } from '../store/files.ts';
 import { agentFolder } from '../store/records/agents.ts';
-import { MAX_MEMORY_FILE, memoryFolder, NOTE_LISTS } from './facts.ts';
+import { memoryFolder, NOTE_LISTS } from './facts.ts';
 import { journalDays, journalPath } from './journal.ts';
 
 export interface Source {
@@ -60,7 +60,7 @@ export function passagesIn(files: Files, { kind, path, changedAt }: Source): Pas
     const date = toIso(changedAt).slice(0, 10);
     return passagesOf(`${basename(path)}\n${textOfDeliverable(files, path)}`).map((text) => ({ text, date }));
   }
-  const markdown = files.readText(path, MAX_MEMORY_FILE) ?? '';
+  const markdown = files.readText(path) ?? '';
   if (kind === 'fact' || kind === 'feedback') return parseNotes(markdown);
   const date = basename(path, '.md');
   return (kind === 'journal' ? journalEntries(markdown) : passagesOf(markdown)).map((text) => ({ text, date }));

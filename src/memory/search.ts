@@ -1,10 +1,11 @@
 import MiniSearch from 'minisearch';
 import { excerptOf, queryTermsOf } from '../core/memory/terms.ts';
+import type { Mask } from '../core/secrets/mask.ts';
 import type { Files } from '../store/files.ts';
 import type { Issue } from '../store/records/agents.ts';
 import { factId } from './facts.ts';
 import { indexOptions, openIndex, placeOf } from './search-index.ts';
-import { passagesIn, type Source, sourcesOf } from './search-sources.ts';
+import { type Passage, passagesIn, type Source, sourcesOf } from './search-sources.ts';
 
 export interface Match {
   kind: Source['kind'];
@@ -27,12 +28,20 @@ const EXCERPT = 300;
 
 const isNote = ({ kind }: Source): boolean => kind === 'fact' || kind === 'feedback';
 
+/** A file is cut into passages unmasked, so a passage takes in the neighbour with which it shares a secret. */
+function maskedPassage(passages: readonly Passage[], position: number, mask: Mask): string {
+  const [before = '', text = '', after = ''] = [-1, 0, 1].map((step) => passages[position + step]?.text);
+  const share = (one: string, other: string): boolean => mask(one + other) !== mask(one) + mask(other);
+  return mask(`${share(before, text) ? before : ''}${text}${share(text, after) ? after : ''}`);
+}
+
 /** The best matches in these agents' memories and the team's. A review or a deliverable is listed once. */
 export function searchMemory(
   files: Files,
   slugs: readonly string[],
   query: string,
   limit: number,
+  mask: Mask,
 ): { matches: Match[]; issues: Issue[] } {
   const terms = queryTermsOf(query);
   const hits: { source: Source; position: number; score: number }[] = [];
@@ -55,14 +64,15 @@ export function searchMemory(
     if (matches.size === limit) break;
     const { kind, agent, path } = source;
     const key = kind === 'review' || kind === 'deliverable' ? path : `${position}:${path}`;
-    const passage = matches.has(key) ? undefined : passagesIn(files, source)[position];
+    const passages = matches.has(key) ? [] : passagesIn(files, source);
+    const passage = passages[position];
     if (!passage) continue;
     matches.set(key, {
       kind,
       agent,
       path: `.aweek/${path}`,
       date: passage.date,
-      excerpt: excerptOf(passage.text, terms, isNote(source) ? 4 * EXCERPT : EXCERPT),
+      excerpt: excerptOf(maskedPassage(passages, position, mask), terms, isNote(source) ? 4 * EXCERPT : EXCERPT),
       id: kind === 'fact' ? factId(passage.text) : undefined,
       superseded: passage.superseded || undefined,
       score: Number(score.toFixed(3)),

@@ -2,13 +2,12 @@
 
 import type { Config } from '../core/config.ts';
 import { AweekError } from '../core/errors.ts';
-import { RUNNER_NAMES } from '../core/fields.ts';
+import { MASKED, outsideOwnFields } from '../core/secrets/mask.ts';
 import type { Environment } from '../files/environment.ts';
 import type { Operation } from '../skills/operation.ts';
 import { call, loadOperation } from '../skills/registry.ts';
 import { readConfig } from '../store/config.ts';
 import type { Project } from '../store/project.ts';
-import { agentSlugs } from '../store/records/agents.ts';
 import { loadMask } from '../store/secrets.ts';
 
 const MAX_REMEMBERED = 200;
@@ -25,21 +24,16 @@ export function configIfReadable(project: Project): Config | undefined {
 
 function loadStringifier(project: Project, env: Environment): (value: unknown) => string {
   const mask = loadMask(project, env);
-  const config = configIfReadable(project);
   // A command line or an address often holds a key, and nothing tells which part it is.
-  const { notifyCommand, pingUrl } = config ?? {};
-  // A .env may well repeat one of these, as in TZ=Europe/Berlin. They are no secret, and the pages cannot do without them.
-  const known = new Set([config?.timeZone, ...RUNNER_NAMES, ...agentSlugs(project)]);
-  const conceal = (text: string): string => {
-    if (known.has(text)) return text;
-    return text === notifyCommand ? '[secret]' : mask(pingUrl ? text.replaceAll(pingUrl, '[secret]') : text);
-  };
+  const { notifyCommand, pingUrl } = configIfReadable(project) ?? {};
+  const conceal = (text: string): string =>
+    text === notifyCommand ? MASKED : mask(pingUrl ? text.replaceAll(pingUrl, MASKED) : text);
   return (value) => {
     const json = JSON.stringify(value);
     // Most answers hold no secret, and one look at all their text is far quicker than one at each string.
     const text = json.replace(/\\(?:u....|.)/g, (sequence) => JSON.parse(`"${sequence}"`));
     if (conceal(text) === text && !(notifyCommand && text.includes(notifyCommand))) return json;
-    return JSON.stringify(value, (_, item: unknown) => (typeof item === 'string' ? conceal(item) : item));
+    return JSON.stringify(outsideOwnFields(conceal)(value));
   };
 }
 

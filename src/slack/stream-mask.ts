@@ -1,6 +1,6 @@
-import { type Mask, maskOf } from '../store/secrets.ts';
+import { type Mask, maskOf, type Secrets } from '../core/secrets/mask.ts';
 
-/** A Slack token is known by its shape, so no word is cut. Nor is a surrogate pair. */
+/** Some tokens are known by their shape, so no word is cut. Nor is a surrogate pair. */
 const GOES_ON = /[\w.\uD800-\uDBFF-]/;
 
 /** Masks text that comes in pieces, by holding back an end that may be the start of a secret. */
@@ -9,8 +9,8 @@ export class StreamMask {
   readonly #secrets: readonly string[];
   #held = '';
 
-  constructor(secrets: readonly string[]) {
-    this.#secrets = secrets;
+  constructor(secrets: Secrets) {
+    this.#secrets = secrets.forms;
     this.whole = maskOf(secrets);
   }
 

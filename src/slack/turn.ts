@@ -13,7 +13,7 @@ import { leftBehind } from '../service/left-behind.ts';
 import { openToolbox } from '../skills/toolbox.ts';
 import { readConfig } from '../store/config.ts';
 import { readPosts, readThread } from '../store/records/slack-threads.ts';
-import { secretForms } from '../store/secrets.ts';
+import { readSecrets } from '../store/secrets.ts';
 import type { Message } from './channel.ts';
 import { type Chat, say, sayLater } from './chat.ts';
 import { ChatLedger, chatLimit, type Turn } from './chat-ledger.ts';
@@ -43,7 +43,7 @@ export async function takeTurn(chat: Chat, message: Message, stopper: AbortContr
     thread,
   };
   const spec = specFor(chat, config, turn);
-  const mask = new StreamMask(secretForms(project, env));
+  const mask = new StreamMask(readSecrets(project, env));
   const reply = chat.channel.reply(message, () => stopper.abort(STOPPED));
   const narrator = new Narrator(reply, mask);
   try {

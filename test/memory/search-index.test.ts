@@ -1,6 +1,7 @@
 import { existsSync, rmSync, statSync, truncateSync, utimesSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { maskOf } from '../../src/core/secrets/mask.ts';
 import { searchMemory } from '../../src/memory/search.ts';
 import { refreshSearchIndex } from '../../src/memory/search-index.ts';
 import { history } from './history.ts';
@@ -29,7 +30,7 @@ test('a search finds and scores the same with an index, however stale or cut sho
     }
   };
   const search = (query: string) =>
-    searchMemory(box.project, ['writer'], query, 10)
+    searchMemory(box.project, ['writer'], query, 10, maskOf({ forms: [] }))
       .matches.map(({ path, excerpt, score }) => `${path}: ${excerpt} (${score})`)
       .sort();
 
@@ -59,7 +60,8 @@ test('an index in the layout of aweek 1.0 is ignored, and then replaced', async 
     INDEX,
     JSON.stringify({ documentCount: 1, documentIds, version: 1, bytes: body.length, stamps: {} }) + body,
   );
-  const count = (query: string) => searchMemory(box.project, ['writer'], query, 10).matches.length;
+  const count = (query: string) =>
+    searchMemory(box.project, ['writer'], query, 10, maskOf({ forms: [] })).matches.length;
   expect([count('heron'), count('egret')]).toEqual([1, 0]);
   refreshSearchIndex(box.project, 'writer');
   expect(box.read(INDEX)).toContain('heron');

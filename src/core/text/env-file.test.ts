@@ -1,3 +1,4 @@
+import { parseEnv } from 'node:util';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseEnvFile } from './env-file.ts';
@@ -14,6 +15,13 @@ test.each([
   ['A="over\r\nlines"', 'over\nlines'],
   ['A=C:\\new\\日本語=é', 'C:\\new\\日本語=é'],
   ['A=', ''],
+  ['A= # a comment', ''],
+  ['A=`room #4`', 'room #4'],
+  ['A=`it\'s "fine" \\n` # a comment', 'it\'s "fine" \\n'],
+  ['A=`over\nlines`', 'over\nlines'],
+  ['A=`never closed', '`never closed'],
+  ['A=in`side`', 'in`side`'],
+  ['A="one\\r\\ntwo"', 'one\r\ntwo'],
 ])('reads %j', (text, value) => {
   expect(parse(text)).toEqual({ A: value });
 });
@@ -40,11 +48,20 @@ test('any quoted values come back, with either line end', () => {
   );
 });
 
+test.each(['my-key=1', 'spring.profile=dev', 'A=`a #b`', 'A=`a\nb`\nB=`c`', 'A=`a', 'A= `a` ', "A=' a '", 'A=1\nA=2'])(
+  'reads %j as Node does',
+  (text) => expect(parse(text)).toEqual({ ...parseEnv(`${text}\n`) }),
+);
+
 test.each([
-  ['A=x # public\r\nB=y', true],
-  ['A="x"  #Public ', true],
-  ['A=x\n# public', false],
-  ['A="x # public"', false],
-  ['A=x#public', false],
-  ['A=x # public key', false],
-])('%j marks A as public: %s', (text, isPublic) => expect(variablesIn(text)[0].isPublic).toBe(isPublic));
+  ['A=x # public\r\nB=y', 'public'],
+  ['A="x"  #Public ', 'public'],
+  ['A=`x` # public', 'public'],
+  ['A=x\n# public', undefined],
+  ['A="x # public"', undefined],
+  ['A=x#public', undefined],
+  ['A=x # public key', undefined],
+  ['A=x # secret', 'secret'],
+  ["A='x' # Secret: ask Ada", 'secret'],
+  ['A=x # secretary', undefined],
+])('%j marks A as %s', (text, mark) => expect(variablesIn(text)[0].mark).toBe(mark));

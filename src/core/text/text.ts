@@ -31,6 +31,16 @@ export function tagged(tag: string, text: string): string {
 /** Characters that move the cursor, start an escape or reorder a line. Tabs and line feeds are text. */
 export const CONTROLS = /(?![\t\n])[\p{Cc}\p{Bidi_Control}]/gu;
 
+const ESCAPE = '\x1b';
+
+/** Colours and cursor moves, which go whole. They hold no quote, so a quoted command stays quoted without them. */
+const SEQUENCES = new RegExp(`${ESCAPE}\\[[\\d;?]*[A-Za-z]`, 'g');
+
+/** Text from an agent, a user or a file, without anything that a terminal would act on or that reorders a line. */
+export function printable(text: string): string {
+  return text.replace(SEQUENCES, '').replace(CONTROLS, '');
+}
+
 /** The same text with its control characters spelt out, for where dropping any of it would mislead. */
 export function literal(text: string): string {
   return text.replace(CONTROLS, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);

@@ -62,7 +62,7 @@ export function tidyDeliverables({ project, deliverablesDir, mask }: Job, { hasE
 function collectFiles(job: Job, transcript: Transcript, { folder, written, before }: Work): string[] {
   const altered = maskDeliverables(job.project, job.deliverablesDir, job.mask);
   if (altered.length > 0) {
-    const advice = 'If a value in a .env is no secret, end its line with " # public".';
+    const advice = 'If a value in a .env is not a secret, end its line with " # public".';
     transcript.note(`A secret was masked in ${altered.join(', ')}. ${advice}`);
   }
   const { entries, whole } = treeOf(job.project, job.deliverablesDir);

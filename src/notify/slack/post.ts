@@ -45,7 +45,7 @@ export async function postNotification(
 ): Promise<void> {
   const { project, env } = delivery;
   const draft = showDraft(given, delivery);
-  const notification = loadMask(project, env, given.agent)({ ...given, body: draft?.text ?? given.body });
+  const notification = loadMask(project, env)({ ...given, body: draft?.text ?? given.body });
   const revision = draft?.revision;
   const buttons = actionsOf({ notification, revision }).map(buttonFor);
   const text = [notification.title, notification.body, lastLine(notification, !/^[DUW]/.test(destination.to.channel))];

@@ -126,9 +126,9 @@ function contentOf(file: string, size: number): Content {
   if (bytes.includes(0)) return { kind: 'binary' };
   const text = new TextDecoder().decode(bytes);
   const truncated = size > MAX_TEXT;
-  // Half a secret would slip past the mask, so a long text is cut between lines.
-  const end = truncated ? text.lastIndexOf('\n') + 1 : 0;
-  return { kind: 'text', text: end ? text.slice(0, end) : text, truncated };
+  if (!truncated) return { kind: 'text', text, truncated };
+  // Half a secret would slip past the mask, so a long text is cut between lines, or else the cut is marked.
+  return { kind: 'text', text: text.slice(0, text.lastIndexOf('\n') + 1) || `${text}…`, truncated };
 }
 
 export const operations = {

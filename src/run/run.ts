@@ -11,7 +11,7 @@ import { closeWorkspace, openWorkspace } from './workspace.ts';
 async function* steps(spec: RunSpec, supervisor: Supervisor): AsyncGenerator<RunEvent, Ending> {
   const gate = await passGate(spec, supervisor);
   if ('kind' in gate) return gate;
-  const folder = await openWorkspace(spec);
+  const folder = await openWorkspace(spec, supervisor.signal);
   const filesBefore = yield* noteRequiredFiles(spec, folder);
   const work = yield* converse(spec, supervisor, folder, gate.data);
   const ending = yield* checkWork(spec, supervisor, { folder, filesBefore, ending: work.ending });
@@ -26,7 +26,7 @@ export async function* run(spec: RunSpec, supervisor: Supervisor): AsyncGenerato
   try {
     ending = yield* steps(spec, supervisor);
   } catch (error) {
-    ending = brokenBy(error);
+    ending = supervisor.signal.aborted ? { kind: 'stopped', by: supervisor.signal.reason } : brokenBy(error);
   } finally {
     letSleep();
   }

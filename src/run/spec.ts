@@ -22,7 +22,7 @@ export interface RunSpec {
   /** A command to run first, or what it printed when it opened for an earlier run. */
   gate?: { command: string } | { data: string };
   /** `outputs` are the files, relative to the project, that the task is known to make. `env` is git's. */
-  worktree?: { agent: string; taskId: string; outputs: string[]; env: Environment };
+  worktree?: { projectId?: string; agent: string; taskId: string; outputs: string[]; env: Environment };
   /** `filesBefore` is what the task's last `required-files` event said. */
   check?: Verify & { deliverablesDir: string; filesBefore: Record<string, string> };
 }

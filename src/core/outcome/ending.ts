@@ -4,6 +4,8 @@ import type { OutageCause } from '../schedule/outage.ts';
 /** Why aweek stopped a run. */
 export type Stop =
   | { for: 'cancel' | 'shutdown' }
+  /** The project's folder was moved, or the run belongs to the project of which this is a copy. */
+  | { for: 'moved' | 'copied' }
   | { for: 'timeout' | 'silence'; seconds: number }
   | { for: 'budget'; reason: string }
   | { for: 'task-limit'; limit: number };

@@ -60,6 +60,8 @@ export const Run = Type.Object({
   watchKeys: Type.Optional(Type.Array(Type.String())),
 
   process: Type.Optional(Type.Object({ pid: Type.Integer(), started: Type.String() })),
+  /** While it runs: the worker that claimed it, and the id of the project that it works for. A copy of the project has another. */
+  worker: Type.Optional(Type.Object({ pid: Type.Integer(), started: Type.String(), project: Type.String() })),
   /** `spend` with an estimate for the steps in progress. It is charged if the worker dies before they end. */
   spendIfCut: Type.Optional(Type.Array(Charge)),
   /** Set by another process to have the worker end the run: for good, or to be resumed later. */

@@ -96,6 +96,14 @@ function verdictOfStop(stop: Stop): Verdict {
       return { next: 'skipped', cause: 'cancelled', reason: 'The owner cancelled it while it ran.' };
     case 'shutdown':
       return resume('stopped', 'The heartbeat was stopped while it ran.', 'interrupted');
+    case 'moved':
+      return resume(
+        'stopped',
+        "The project's folder was moved while it ran.",
+        "interrupted because the project's folder was moved",
+      );
+    case 'copied':
+      return resume('stopped', 'It was running in the original when this copy was made.', 'interrupted');
     case 'budget':
       return resume('budget', stop.reason, 'stopped by a budget, which now has room again');
     case 'task-limit': {

@@ -49,6 +49,8 @@ export function explainWait(
     case 'probe':
       return { reason: 'Another run is trying whether the outage has passed.' };
     case 'backoff':
+      if (task.attempts === 0)
+        return { reason: `The clock has jumped, so it waits until ${when} in case the clock is wrong.` };
       return { reason: `Attempt ${task.attempts + 1} of ${MAX_ATTEMPTS} starts ${when}.` };
     case 'quota':
       return {

@@ -46,7 +46,7 @@ export function readForecast(files: Files, slug: string, week: string, now: numb
 }
 
 export function keptForecast(files: Files, slug: string, week: string): Price | undefined {
-  return files.readCached(keptPath(slug, week), Price);
+  return files.readUnlessDamaged(keptPath(slug, week), Price);
 }
 
 /** Keeps the price of the whole week as it looks now, for its review to compare with. */

@@ -5,7 +5,7 @@ import { Count } from '../../core/fields.ts';
 import type { Run } from '../../core/outcome/run.ts';
 import { DAY, toIso } from '../../core/time/instant.ts';
 import { weekAt } from '../../core/time/time.ts';
-import type { Files } from '../files.ts';
+import type { Files, Transaction } from '../files.ts';
 import type { Project } from '../project.ts';
 import { agentFolder, findAgent } from './agents.ts';
 import { runDays, runsOfDay } from './runs.ts';
@@ -60,4 +60,9 @@ export function closeUsage(project: Project, slug: string, timeZone: string, now
   if (count === closed.days) return;
   const next: Closed = { timeZone, through, days: count, cells: addUp(cells, DIMENSIONS) };
   project.transact((tx) => findAgent(tx, slug) && tx.writeText(cachePath(slug), JSON.stringify(next)));
+}
+
+/** For when the records of a closed day change. */
+export function forgetUsage(tx: Transaction, slug: string): void {
+  tx.remove(cachePath(slug));
 }

@@ -101,7 +101,7 @@ describe('with shell access', () => {
     'cd web && rm -rf ../build',
     'rm /tmp/one-file',
     'rm -rf .cache* *.log',
-    'git clean -fd',
+    'git clean -fd build',
     "grep '.*' */* .aweek/agents/*/*.md",
     'find . -name "*.o" -delete',
     'make > /tmp/log 2> /dev/null',

@@ -2,10 +2,11 @@
 import { basename } from 'node:path';
 import { exactLine, matchesPattern } from '../../core/text/pattern.ts';
 import { clip } from '../../core/text/text.ts';
+import { AS_ANOTHER_USER, dangerOf } from './dangers.ts';
 import {
   expansions,
-  locate,
-  physical,
+  isSpeltOut,
+  place,
   refuseProtected,
   refuseRead,
   refuseSecret,
@@ -22,25 +23,6 @@ const ASSIGNMENT = /^\w+(\[.*\])?\+?=/;
 const BEFORE_EVAL = /^(command|builtin|time|-.*)$/;
 const MAX_NESTING = 8;
 const MAX_WRAPPED_WORDS = 16;
-
-/** What nobody wants to happen unattended. Only an `allow` pattern that itself names one lifts it. */
-const DEFAULT_DENIALS: [what: string, command: RegExp][] = [
-  ['Running as another user', /^(sudo|doas|su|pkexec)( |$)/],
-  ['A force push', /^git (-[Cc] \S+ |--\S+ )*push( \S+)*? (--force\S*|--mirror|-[a-z]*f[a-z]*|\+\S+)( |$)/],
-  // Git ignores aweek's data, so these would take it away.
-  [
-    'Removing ignored files',
-    /^git (-[Cc] \S+ |--\S+ )*(clean( \S+)*? -[a-z]*[xX][a-z]*|stash( \S+)*? (--all|-a))( |$)/,
-  ],
-  [
-    'Publishing',
-    /^(npm|pnpm|yarn|bun|cargo|poetry|uv|hatch|flit|deno|jsr|lerna|changeset|vsce)( -\S+( [^-\s]\S*)?| npm| workspace \S+)* (un)?publish( |$)/,
-  ],
-  [
-    'Publishing',
-    /^((python\S* -m )?twine upload|(gem|docker|podman|helm|dotnet nuget) push|gh release create|mvn deploy)( |$)/,
-  ],
-];
 
 export function matchesAny(patterns: readonly string[], text: string): boolean {
   return patterns.some((pattern) => {
@@ -74,12 +56,12 @@ export function refuseCommand(source: string, startDir: string, scope: Scope, de
       if (commands.length > 1 && isSpeltOut(cwd, scope) && !refuseRead(cwd, scope)) continue;
     }
     if (!anyCommand && grants.length === 0) return `${quoted(words)} is not allowed. ${notGranted}`;
-    const lifted = granted || grants.some((pattern) => namesDanger(pattern, cwd, scope));
     for (const run of invocations(words)) {
       const text = run.join(' ');
       if (matchesAny(scope.deny, text)) return `The owner has denied ${quoted(run)}.`;
-      const danger = lifted ? undefined : dangerOf(run, cwd, scope);
-      if (danger) return `${danger} is refused unless the owner allows it by name: ${quoted(run)}.`;
+      const danger = granted ? undefined : dangerOf(run, words, cwd, scope);
+      if (danger && !grants.some((pattern) => namesDanger(pattern, danger, cwd, scope)))
+        return `${danger} is refused unless the owner allows it by name: ${quoted(run)}.`;
       const script = scriptOf(run, words.slice(0, -run.length));
       if (!script) continue;
       const allow = granted ? [script] : scope.allow;
@@ -93,19 +75,6 @@ export function refuseCommand(source: string, startDir: string, scope: Scope, de
 const quoted = (words: string[]): string =>
   words.length > 0 ? `\`${clip(words.join(' '), 200)}\`` : 'A bare redirection';
 
-function place(word: string, cwd: string, { home }: Scope): string {
-  // `cd -` goes back to a folder that the text does not name.
-  const known = word
-    .replace(/^-$/, '$$OLDPWD')
-    .replace(/^\$(HOME\b|\{HOME\})/, '~')
-    .replace(/^\$(PWD\b|\{PWD\})/, '.');
-  return locate(known, cwd, home);
-}
-
-function isSpeltOut(path: string, { folder }: Scope): boolean {
-  return !path.replace(folder, '').includes('$');
-}
-
 function refuseFiles(
   { words, reads, writes }: SimpleCommand,
   cwd: string,
@@ -113,7 +82,10 @@ function refuseFiles(
   anyCommand: boolean,
 ): string | undefined {
   for (const word of [...words, ...reads]) {
-    const paths = expansions(place(word, cwd, scope), scope);
+    // The value of an option or a variable, as in --git-dir=PATH, is a path too.
+    const paths = [...new Set([word, word.replace(/^[\w-]+=/, '')])].flatMap((each) =>
+      expansions(place(each, cwd, scope), scope),
+    );
     if (paths.some((path) => refuseSecret(path, scope))) return `${word} holds secrets, which no run may read.`;
   }
   for (const word of writes.filter((target) => !/^\/dev\/(null|stdout|stderr)$/.test(target))) {
@@ -149,32 +121,10 @@ function scriptOf([program = '', ...args]: string[], before: string[]): string |
   return SHELLS.test(program) && flag >= 0 ? args[flag + 1] : undefined;
 }
 
-/** `git push --force *` does, and `git *` does not. */
-function namesDanger(pattern: string, cwd: string, scope: Scope): boolean {
-  const { commands } = parseCommandLine(pattern);
-  return commands.flatMap(({ words }) => invocations(words)).some((words) => dangerOf(words, cwd, scope));
-}
-
-function dangerOf(words: string[], cwd: string, scope: Scope): string | undefined {
-  const text = words.map((word) => word.replace(/\s/g, '_')).join(' ');
-  const listed = DEFAULT_DENIALS.find(([, command]) => command.test(text));
-  if (listed) return listed[0];
-  const outside = recursivelyDeleted(words).some((word) => {
-    const path = place(word, cwd, scope);
-    const unknown = /^~[^/]/.test(word) || !isSpeltOut(path, scope);
-    const whole = words[0] === 'rm' && physical(path) === physical(scope.folder);
-    return unknown || whole || expansions(path, scope).some((end) => refuseWrite(end, { ...scope, access: 'edit' }));
-  });
-  return outside ? "A recursive delete of anything but the project's own files, by a path spelt out," : undefined;
-}
-
-function recursivelyDeleted([program, ...args]: string[]): string[] {
-  if (program === 'rm' && args.some((arg) => /^(-[a-z]*r[a-z]*|--recursive)$/i.test(arg))) {
-    return args.filter((arg) => !arg.startsWith('-'));
-  }
-  if (program === 'find' && args.some((arg) => arg === '-delete' || arg === 'rm')) {
-    const expression = args.findIndex((arg) => /^-[a-z]/.test(arg));
-    return args.slice(0, expression);
-  }
-  return [];
+/** Whether the pattern lifts that denial: `git push --force *` does, and `git *` does not. */
+function namesDanger(pattern: string, danger: string, cwd: string, scope: Scope): boolean {
+  const named = parseCommandLine(pattern).commands.flatMap(({ words }) =>
+    invocations(words).map((run) => dangerOf(run, words, cwd, scope)),
+  );
+  return named.includes(danger) || named.includes(AS_ANOTHER_USER);
 }

@@ -2,6 +2,7 @@
 import { readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { matchesPattern } from '../../core/text/pattern.ts';
+import { walk } from '../../files/walk.ts';
 import { ALL_RUNNERS } from '../descriptions.ts';
 import type { Bounds } from '../runner.ts';
 
@@ -13,11 +14,20 @@ export interface Scope extends Bounds {
   cliFolders: readonly string[];
 }
 
+/** Under the home folder. */
+const BACKUPS = '.local/share/aweek/projects';
+
 /** Globs for what no run may read. */
-export const SECRET_GLOBS = ['.aweek/channels/**', '.aweek/agents/*/.env', '.aweek/backup-*/**'];
+export const SECRET_GLOBS = [
+  '.aweek/channels/**',
+  '.aweek/agents/*/.env',
+  '.aweek/backup-*/**',
+  '.aweek/.trash/**',
+  `${BACKUPS}/**`,
+];
 
 // Letter case is ignored because macOS ignores it.
-const SECRET = /^(backup-|channels(\/|$)|agents\/[^/]+\/\.env$)/i;
+const SECRET = /^(backup-|(channels|\.trash)(\/|$)|agents\/[^/]+\/\.env$)/i;
 const PROTECTED_NAMES = ['.aweek', '.git', ...ALL_RUNNERS.flatMap(({ protectedPaths }) => protectedPaths)];
 const PROTECTED = new RegExp(`(^|/)(${PROTECTED_NAMES.join('|').replaceAll('.', '\\.')})(/|$)`, 'i');
 
@@ -39,7 +49,7 @@ export function physical(path: string, links = 0): string {
 }
 
 /** Both readings of a path: one tool drops each `..` first, and another leaves it to the kernel, after the links. */
-function destinations(path: string): string[] {
+export function destinations(path: string): string[] {
   return [physical(resolve(path)), physical(path)];
 }
 
@@ -54,30 +64,65 @@ export function locate(path: string, cwd: string, home: string): string {
   return isAbsolute(expanded) ? expanded : `${cwd}/${expanded}`;
 }
 
+/** The absolute path that a command's word names. */
+export function place(word: string, cwd: string, { home, projectDir }: Scope): string {
+  // `cd -` goes back to a folder that the text does not name.
+  const known = word
+    .replace(/^-$/, '$$OLDPWD')
+    .replace(/^\$(HOME\b|\{HOME\})/, '~')
+    .replace(/^\$(PWD\b|\{PWD\})/, '.')
+    .replace(/^\$(AWEEK_PROJECT_DIR\b|\{AWEEK_PROJECT_DIR\})/, () => projectDir);
+  return locate(known, cwd, home);
+}
+
+export function isSpeltOut(path: string, { folder }: Scope): boolean {
+  return !path.replace(folder, '').includes('$');
+}
+
+/** Where aweek keeps the backups of all of this user's projects. */
+export const backupsFolder = ({ home }: Scope): string => join(home, BACKUPS);
+
+function wildcardMatches(part: string, name: string): boolean {
+  const pattern = part.replace(/\?|\[[^[]*?\]|\{[^{,]*,[^{]*?\}/g, '*');
+  return (name[0] !== '.' || part[0] === '.') && matchesPattern(pattern, name);
+}
+
 /** The names that lead to a secret or a protected folder, by their depth below the project. */
-const GUARDED_NAMES = [PROTECTED_NAMES, ['channels', 'agents', 'backup-0.2'], [], ['.env']];
+function guardedNames(projectDir: string): string[][] {
+  const { entries } = walk(projectDir, '.aweek', {
+    skip: (name, path) => path !== `.aweek/${name}` || !SECRET.test(name),
+  });
+  const copies = entries.map(({ path }) => basename(path));
+  return [PROTECTED_NAMES, [...new Set(['channels', 'agents', 'agent', 'backup-0.2', ...copies])], [], ['.env']];
+}
 
 /** A command's path as it is written, and each guarded path that the shell could expand its wildcards to. */
-export function expansions(path: string, { projectDir }: Scope): string[] {
+export function expansions(path: string, scope: Scope): string[] {
+  if (!/[*?[{]/.test(path)) return [path];
+  const { projectDir } = scope;
+  const guarded = guardedNames(projectDir);
   const parts = relative(projectDir, path).split('/');
-  const paths = parts.slice(0, GUARDED_NAMES.length).reduce(
+  const paths = parts.slice(0, guarded.length).reduce(
     (parents, part, depth) => {
-      const pattern = part.replace(/\?|\[[^[]*?\]|\{[^{,]*,[^{]*?\}/g, '*');
-      const matches = (name: string): boolean =>
-        name !== part && (name[0] !== '.' || part[0] === '.') && matchesPattern(pattern, name);
-      const names = [part, ...(GUARDED_NAMES[depth] ?? []).filter(matches)];
+      const names = [part, ...(guarded[depth] ?? []).filter((name) => name !== part && wildcardMatches(part, name))];
       return parents.flatMap((parent) => names.map((name) => join(parent, name)));
     },
     [projectDir],
   );
-  return [path, ...paths.slice(1)];
+  const [backups, written] = [backupsFolder(scope), resolve(path).split('/')];
+  const reachesBackups = backups.split('/').every((name, depth) => wildcardMatches(written[depth] ?? '', name));
+  return [path, ...paths.slice(1), ...(reachesBackups ? [backups] : [])];
 }
 
-export function refuseSecret(path: string, { projectDir }: Scope): string | undefined {
-  const data = join(projectDir, '.aweek');
+function isBackup(path: string, scope: Scope): boolean {
+  return destinations(path).some((end) => isWithin(backupsFolder(scope), end));
+}
+
+export function refuseSecret(path: string, scope: Scope): string | undefined {
+  const data = join(scope.projectDir, '.aweek');
   const named = SECRET.test(resolve(path).split(/\/\.aweek\//i)[1] ?? '');
   const reached = destinations(path).some((end) => SECRET.test(relative(physical(data), end)));
-  return named || reached ? 'It holds secrets, which no run may read.' : undefined;
+  return named || reached || isBackup(path, scope) ? 'It holds secrets, which no run may read.' : undefined;
 }
 
 export function refuseRead(path: string, scope: Scope): string | undefined {
@@ -86,7 +131,7 @@ export function refuseRead(path: string, scope: Scope): string | undefined {
   return refuseSecret(path, scope) ?? (inside ? undefined : 'It is outside the project.');
 }
 
-function isDeliverable(path: string, { deliverablesDir }: Scope): boolean {
+export function isDeliverable(path: string, { deliverablesDir }: Scope): boolean {
   return deliverablesDir !== undefined && destinations(path).every((end) => isWithin(deliverablesDir, end));
 }
 
@@ -97,7 +142,8 @@ export function refuseProtected(path: string, scope: Scope): string | undefined 
     PROTECTED.test(relative(folder, end)) ||
     // One of these may itself be a link to a folder with an innocent name.
     PROTECTED_NAMES.some((name) => isWithin(join(folder, name), end));
-  const refused = PROTECTED.test(relative(scope.folder, path)) || destinations(path).some(isProtected);
+  const refused =
+    PROTECTED.test(relative(scope.folder, path)) || destinations(path).some(isProtected) || isBackup(path, scope);
   return refused ? "It belongs to aweek, git or the CLI's settings, which no run may change." : undefined;
 }
 

@@ -41,8 +41,19 @@ test('a command that fails is tried again after a wait, alone, and given up afte
   await deliverAfter(0);
   await deliverAfter(MINUTE / 2);
   expect(await deliverAfter(MINUTE)).toMatchObject([{ failures: 2, lastFailure: { channel: 'command' } }]);
-  expect(await deliverAfter(8 * DAY)).toEqual([]);
-  expect(box.read('tries')).toBe('try\n'.repeat(3));
+  // One reading of a clock that is ahead drops nothing, and does not put the next try off.
+  expect(await deliverAfter(365 * DAY)).toHaveLength(1);
+  for (let day = 1; day <= 20; day++) expect(await deliverAfter(day * DAY)).toHaveLength(1);
+  expect(await deliverAfter(21 * DAY)).toEqual([]);
+  expect(box.read('tries')).toBe('try\n'.repeat(24));
   expect(box.read('desktop').split(notice.title)).toHaveLength(2);
   expect(box.read('.aweek/heartbeat/faults.log')).toContain('Gave up delivering');
+});
+
+test('a channel that fails does not put off another', async () => {
+  const { box, deliverAfter } = await notified('exit 3');
+  await deliverOutbox(new Project(box.dir), box.env, ['command']);
+  expect(await deliverAfter(0)).toMatchObject([{ deliveredTo: expect.arrayContaining(['desktop', 'slack']) }]);
+  const { checks } = await box.aweek.doctor.check();
+  expect(checks).toContainEqual(expect.objectContaining({ message: expect.stringContaining('notifyCommand ended') }));
 });

@@ -1,11 +1,11 @@
 import { randomSuffix } from '../files/ids.ts';
-import { runCommand } from '../process/command.ts';
+import { describeExit, runCommand } from '../process/command.ts';
 import type { Channel } from './channel.ts';
 
 /** The owner's `notifyCommand`. The event goes to its stdin, never into its command line. */
 export const command: Channel = async (notification, { project, config, env }) => {
   if (!config.notifyCommand) return;
-  const { exitCode, stderr } = await runCommand({
+  const result = await runCommand({
     command: config.notifyCommand,
     folder: project.dir,
     env,
@@ -13,6 +13,5 @@ export const command: Channel = async (notification, { project, config, env }) =
     timeoutMs: 30_000,
     stdin: `${JSON.stringify({ ...notification, projectDir: project.dir })}\n`,
   });
-  if (exitCode !== 0)
-    throw new Error(`notifyCommand ended with ${exitCode ?? 'a timeout or signal'}. ${stderr}`.trim());
+  if (result.exitCode !== 0) throw new Error(`notifyCommand ${describeExit(result)}. ${result.stderr}`.trim());
 };

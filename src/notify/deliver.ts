@@ -1,84 +1,132 @@
 import { messageOf } from '../core/errors.ts';
-import type { Notification } from '../core/notification.ts';
 import { clip } from '../core/text/text.ts';
-import { DAY, HOUR, MINUTE, toIso, toMs } from '../core/time/instant.ts';
+import { DAY, MINUTE, toIso, toMs } from '../core/time/instant.ts';
 import type { Environment } from '../files/environment.ts';
 import { readConfig } from '../store/config.ts';
-import { waitForLock } from '../store/locks.ts';
+import type { Transaction } from '../store/files.ts';
+import { type Lock, tryLock, waitForLock } from '../store/locks.ts';
 import { log } from '../store/log.ts';
 import type { Project } from '../store/project.ts';
-import { type OutboxEntry, readOutbox, removeOutboxEntry, saveOutboxEntry } from '../store/records/notifications.ts';
+import {
+  findOutboxEntry,
+  type OutboxEntry,
+  readOutbox,
+  removeOutboxEntry,
+  saveOutboxEntry,
+} from '../store/records/notifications.ts';
+import { readSlackSettings } from '../store/records/slack-settings.ts';
 import { loadMask } from '../store/secrets.ts';
 import { type Channel, ChannelDown, type Delivery } from './channel.ts';
+import { CHANNEL_NAMES, type ChannelName, channelLockFile, failureOf, isDue, LONGEST_RETRY, owed } from './outbox.ts';
+import { outgoing } from './outgoing.ts';
 
-const CHANNELS = {
+const CHANNELS: Record<ChannelName, () => Promise<Channel>> = {
   desktop: async () => (await import('./desktop.ts')).desktop,
   command: async () => (await import('./command.ts')).command,
   slack: async () => (await import('./slack/channel.ts')).slack,
-} satisfies Record<string, () => Promise<Channel>>;
-type ChannelName = keyof typeof CHANNELS;
-const ALL = Object.keys(CHANNELS) as ChannelName[];
+};
 
 const GIVE_UP_AFTER = 7 * DAY;
+/** Age alone is not enough, since one wrong reading of the clock makes everything old. */
+const FEWEST_TRIES = 24;
+/** Another process may have a long queue, and each try has its own time limit. */
+const PATIENCE_SEC = 1800;
 
-function channelsFor({ kind, slackThread }: Notification): ChannelName[] {
-  return kind === 'result' || slackThread ? ['slack'] : ALL;
+/** A channel that is off takes a notification at once, and sends nothing. */
+export function isTurnedOn(project: Project, env: Environment, channel: ChannelName): boolean {
+  if (channel === 'slack') return Boolean(readSlackSettings(project, env).botToken);
+  const { desktopNotifications, notifyCommand } = readConfig(project);
+  return channel === 'desktop' ? desktopNotifications : Boolean(notifyCommand);
 }
 
-function owed({ notification, deliveredTo }: OutboxEntry, among = ALL): ChannelName[] {
-  return channelsFor(notification).filter((name) => among.includes(name) && !deliveredTo.includes(name));
+const dueFor = (project: Project, channel: ChannelName): string[] =>
+  readOutbox(project).flatMap((entry) => (isDue(entry, channel) ? entry.notification.id : []));
+
+/** Returns once each channel has taken what is due or failed to, whichever process sends it. */
+export async function deliverOutbox(
+  project: Project,
+  env: Environment,
+  among: readonly ChannelName[] = CHANNEL_NAMES,
+): Promise<void> {
+  const waitForTurn = (file: string): Promise<Lock> => waitForLock(file, PATIENCE_SEC);
+  await Promise.all(among.map((channel) => deliver(project, env, channel, waitForTurn)));
 }
 
-/** Sends what is in the outbox. A channel that fails is tried again later, and the others are not repeated. */
-export async function deliverOutbox(project: Project, env: Environment, among = ALL): Promise<void> {
-  const due = (): OutboxEntry[] =>
-    readOutbox(project).filter(
-      (entry) => owed(entry, among).length > 0 && (!entry.notBefore || toMs(entry.notBefore) <= Date.now()),
-    );
-  if (due().length === 0) return;
-  const lock = await waitForLock(project.lockFile('deliver'));
-  try {
-    const delivery = { project, config: readConfig(project), env };
-    const down = new Map<ChannelName, ChannelDown>();
-    for (const entry of due()) {
-      const tried = await attempt(entry, owed(entry, among), delivery, down);
-      const { id, title, createdAt } = entry.notification;
-      const tooOld = Date.now() - toMs(createdAt) > GIVE_UP_AFTER;
-      const left = owed(tried);
-      if (tooOld && left.length > 0) log(project, env, `Gave up delivering "${title}" to ${left.join(' and ')}.`);
-      if (tooOld || left.length === 0) project.transact((tx) => removeOutboxEntry(tx, id));
-      else if (tried !== entry) project.transact((tx) => saveOutboxEntry(tx, tried));
+/** Leaves the work to a process that is at it already. */
+export function deliverUnlessBusy(project: Project, env: Environment, channel: ChannelName): Promise<void> {
+  return deliver(project, env, channel, tryLock);
+}
+
+async function deliver(
+  project: Project,
+  env: Environment,
+  channel: ChannelName,
+  takeLock: (file: string) => Promise<Lock> | Lock | undefined,
+): Promise<void> {
+  const tried = new Set<string>();
+  let down: ChannelDown | undefined;
+  // It looks again after each release, for what was queued by a process that found the lock held.
+  for (;;) {
+    const ids = dueFor(project, channel).filter((id) => !tried.has(id));
+    const lock = ids.length > 0 && (await takeLock(channelLockFile(project, channel)));
+    if (!lock) return;
+    try {
+      for (const id of ids) {
+        tried.add(id);
+        const entry = findOutboxEntry(project, id);
+        if (!entry || !isDue(entry, channel)) continue;
+        const delivery = { project, config: readConfig(project), env };
+        const fault = down ?? (await attempt(entry, channel, delivery));
+        if (fault instanceof ChannelDown) down = fault;
+        if (fault !== 'left') await project.transactWhenFree((tx) => record(tx, id, channel, fault, delivery));
+      }
+    } finally {
+      lock.release();
     }
-  } finally {
-    lock.release();
   }
 }
 
-/** The entry as it stands after each channel has had its turn. `down` collects the channels that are not worth another. */
+const isOld = ({ notification }: OutboxEntry): boolean => Date.now() - toMs(notification.createdAt) > GIVE_UP_AFTER;
+
+/** Undefined once it is delivered. */
 async function attempt(
   entry: OutboxEntry,
-  channels: readonly ChannelName[],
+  channel: ChannelName,
   delivery: Delivery,
-  down: Map<ChannelName, ChannelDown>,
-): Promise<OutboxEntry> {
-  const { project, env } = delivery;
-  let tried = entry;
-  for (const name of channels) {
-    try {
-      if (down.has(name)) throw down.get(name);
-      const channel = await CHANNELS[name]();
-      if ((await channel(entry.notification, delivery)) === 'left') continue;
-      tried = { ...tried, deliveredTo: [...tried.deliveredTo, name] };
-    } catch (error) {
-      if (error instanceof ChannelDown) down.set(name, error);
-      log(project, env, `Could not deliver "${entry.notification.title}" to ${name}: ${messageOf(error)}`);
-      tried = {
-        ...tried,
-        failures: entry.failures + 1,
-        notBefore: toIso(Date.now() + Math.min(HOUR, MINUTE * 2 ** entry.failures)),
-        lastFailure: { channel: name, message: clip(loadMask(project, env)(messageOf(error)), 500) },
-      };
-    }
+): Promise<Error | 'left' | undefined> {
+  try {
+    const result = await (await CHANNELS[channel]())(
+      outgoing(entry.notification, loadMask(delivery.project, delivery.env)),
+      delivery,
+    );
+    return result === 'left' && isOld(entry) ? new Error('No process has the token for it.') : result;
+  } catch (error) {
+    return error instanceof Error ? error : new Error(messageOf(error));
   }
-  return tried;
+}
+
+/** The entry is read again, since the other channels write to it too. */
+function record(
+  tx: Transaction,
+  id: string,
+  channel: ChannelName,
+  fault: Error | undefined,
+  { project, env }: Delivery,
+): void {
+  const entry = findOutboxEntry(tx, id);
+  if (!entry) return;
+  const { title } = entry.notification;
+  const count = (failureOf(entry, channel)?.count ?? 0) + 1;
+  if (fault) log(project, env, `Could not deliver "${title}" to ${channel}: ${fault.message}`);
+  if (fault && (count < FEWEST_TRIES || !isOld(entry))) {
+    const message = clip(loadMask(project, env)(fault.message), 500);
+    const notBefore = toIso(Date.now() + Math.min(LONGEST_RETRY, MINUTE * 2 ** (count - 1)));
+    const failed = { ...entry.failed, [channel]: { count, notBefore, message } };
+    saveOutboxEntry(tx, { ...entry, failed, failures: entry.failures + 1, lastFailure: { channel, message } });
+    return;
+  }
+  if (fault) log(project, env, `Gave up delivering "${title}" to ${channel}.`);
+  const done = { ...entry, deliveredTo: [...entry.deliveredTo, channel] };
+  if (owed(done).length > 0) saveOutboxEntry(tx, done);
+  else removeOutboxEntry(tx, id);
 }

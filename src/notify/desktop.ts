@@ -22,5 +22,7 @@ export async function showOnDesktop({ title, body }: { title: string; body: stri
     : ['--app-name=aweek', '--', title, text.replaceAll('\\', '\\\\').replaceAll('&', '&amp;').replaceAll('<', '&lt;')];
   // cron gives a job no session bus.
   const withBus = { DBUS_SESSION_BUS_ADDRESS: `unix:path=/run/user/${process.getuid?.()}/bus`, ...env };
-  await new Promise((resolve) => execFile(program, args, { env: withBus, timeout: 5000 }, resolve));
+  await new Promise((resolve) =>
+    execFile(program, args, { env: withBus, timeout: 5000, killSignal: 'SIGKILL' }, resolve),
+  );
 }

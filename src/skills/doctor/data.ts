@@ -14,7 +14,6 @@ import { readAccounts } from '../../store/records/accounts.ts';
 import { agentSlugs, findAgent, readStrategy } from '../../store/records/agents.ts';
 import { readChoreMarks } from '../../store/records/chores.ts';
 import { readDelegated } from '../../store/records/delegated.ts';
-import { readOutbox } from '../../store/records/notifications.ts';
 import { readDeclined } from '../../store/records/offers.ts';
 import { readRoutines } from '../../store/records/routines.ts';
 import { runDays, runsOfDay } from '../../store/records/runs.ts';
@@ -26,6 +25,7 @@ import { readIdentity } from '../../subagents/discovery.ts';
 import type { Context } from '../operation.ts';
 import { type Check, fail, ok, warn } from './check.ts';
 import { lastLineOf } from './jobs.ts';
+import { checkChannels } from './notifications.ts';
 
 /** Reads the project's files and every agent's, past weeks included, and goes on after each that fails. */
 export function checkDataFiles({ project, config }: Context, env: Environment): Check[] {
@@ -91,19 +91,9 @@ export function checkPermissions({ dataDir }: Project): Check[] {
   return checks.length > 0 ? checks : [ok(name, '.aweek/ is writable, private to you and ignored by git.')];
 }
 
-export function checkFaults({ project, now }: Context): Check[] {
-  const checks: Check[] = [];
-  const stuck = readOutbox(project).filter(({ failures }) => failures > 0);
-  if (stuck.length > 0) {
-    const message = `${plural(stuck.length, 'notification')} could not be delivered, and will be tried again.`;
-    checks.push(
-      warn(
-        'notifications',
-        message,
-        'Check notifyCommand and Slack. `aweek notifications` and `aweek logs` show them meanwhile.',
-      ),
-    );
-  }
+export function checkFaults(context: Context): Check[] {
+  const { project, now } = context;
+  const checks = checkChannels(context);
   const log = project.path(LOG);
   if (now - (statSync(log, { throwIfNoEntry: false })?.mtimeMs ?? 0) < DAY) {
     checks.push(warn('faults', `The latest fault: ${lastLineOf(log)}`, `Read ${log} for the others.`));

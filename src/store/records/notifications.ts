@@ -7,10 +7,15 @@ import { toIso } from '../../core/time/instant.ts';
 import { digest } from '../../files/ids.ts';
 import type { Files, Transaction } from '../files.ts';
 
+const Failure = Type.Object({ count: Count, notBefore: Type.Optional(Instant), message: Type.String() });
+export type Failure = Static<typeof Failure>;
+
 /** A notification on its way out. It leaves the outbox when every channel has taken it. */
 export const OutboxEntry = Type.Object({
   notification: Notification,
   deliveredTo: Type.Array(Type.String()),
+  /** By channel. An entry without it has one count and one wait, which belong to the channel that failed last. */
+  failed: Type.Optional(Type.Record(Type.String(), Failure)),
   failures: Count,
   notBefore: Type.Optional(Instant),
   lastFailure: Type.Optional(Type.Object({ channel: Type.String(), message: Type.String() })),
@@ -61,6 +66,10 @@ export function readNotifications(files: Files): Notification[] {
 export function readOutbox(files: Files): OutboxEntry[] {
   const entries = files.list('outbox', '.json').flatMap((id) => files.readCached(outboxPath(id), OutboxEntry) ?? []);
   return entries.sort((a, b) => (a.notification.createdAt < b.notification.createdAt ? -1 : 1));
+}
+
+export function findOutboxEntry(files: Files, id: string): OutboxEntry | undefined {
+  return files.readUnlessDamaged(outboxPath(id), OutboxEntry);
 }
 
 export function saveOutboxEntry(tx: Transaction, entry: OutboxEntry): void {

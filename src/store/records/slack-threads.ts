@@ -60,11 +60,16 @@ export function savePost(tx: Transaction, threadKey: string, post: Post): void {
   });
 }
 
+const NEWEST_EVENTS = 200;
+
 /** True the first time that an event is seen. Slack's last retry comes within minutes, so a day is kept. */
 export function claimEvent(tx: Transaction, eventKey: string, now: number): boolean {
   const handled = tx.readUnlessDamaged(HANDLED, Handled) ?? {};
   if (Object.hasOwn(handled, eventKey)) return false;
-  const recent = Object.entries(handled).filter(([, at]) => at > toIso(now - DAY));
+  // The newest stay whatever their age, in case the clock is wrong.
+  const recent = Object.entries(handled).filter(
+    ([, at], index, all) => at > toIso(now - DAY) || index >= all.length - NEWEST_EVENTS,
+  );
   tx.write(HANDLED, Handled, { ...Object.fromEntries(recent), [eventKey]: toIso(now) });
   return true;
 }

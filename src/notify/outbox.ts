@@ -1,0 +1,43 @@
+// What each channel still has to deliver. Channels have their own locks and retries, so none waits for another.
+import type { Notification } from '../core/notification.ts';
+import { HOUR, toMs } from '../core/time/instant.ts';
+import type { Files } from '../store/files.ts';
+import { type Failure, type OutboxEntry, readOutbox } from '../store/records/notifications.ts';
+
+export const CHANNEL_NAMES = ['desktop', 'command', 'slack'] as const;
+export type ChannelName = (typeof CHANNEL_NAMES)[number];
+
+export const LONGEST_RETRY = HOUR;
+
+/** Slack's is the one that all channels once shared, since a bridge from before an upgrade may still be running. */
+export function channelLockFile(files: Files, channel: ChannelName): string {
+  return files.lockFile(channel === 'slack' ? 'deliver' : `deliver-${channel}`);
+}
+
+function channelsFor({ kind, slackThread }: Notification): readonly ChannelName[] {
+  return kind === 'result' || slackThread ? ['slack'] : CHANNEL_NAMES;
+}
+
+export function owed({ notification, deliveredTo }: OutboxEntry): ChannelName[] {
+  return channelsFor(notification).filter((name) => !deliveredTo.includes(name));
+}
+
+/** How a channel that is still owed the entry has failed so far. */
+export function failureOf(entry: OutboxEntry, channel: ChannelName): Failure | undefined {
+  const { failed, lastFailure, failures, notBefore } = entry;
+  if (!owed(entry).includes(channel)) return undefined;
+  if (failed) return failed[channel];
+  return lastFailure?.channel === channel ? { count: failures, notBefore, message: lastFailure.message } : undefined;
+}
+
+export function isDue(entry: OutboxEntry, channel: ChannelName): boolean {
+  const notBefore = failureOf(entry, channel)?.notBefore;
+  const wait = notBefore ? toMs(notBefore) - Date.now() : 0;
+  // A longer wait than any that aweek sets came of a wrong clock.
+  return owed(entry).includes(channel) && (wait <= 0 || wait > LONGEST_RETRY);
+}
+
+export function channelsWithWork(files: Files): ChannelName[] {
+  const entries = readOutbox(files);
+  return CHANNEL_NAMES.filter((channel) => entries.some((entry) => isDue(entry, channel)));
+}

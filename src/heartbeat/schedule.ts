@@ -1,6 +1,7 @@
 // Stores what `decide` decided, and sets the alarm for what falls due next.
 import { type DecideOptions, type Decision, decide } from '../core/schedule/decide.ts';
 import type { Task } from '../core/task/task.ts';
+import { inQuotes } from '../core/text/quote.ts';
 import { plural } from '../core/text/text.ts';
 import { SECOND } from '../core/time/instant.ts';
 import { weekAt } from '../core/time/time.ts';
@@ -75,7 +76,9 @@ function store(tx: Transaction, { changed: { tasks, routines, accounts } }: Deci
 function tellOfMissed(tx: Transaction, missed: Task[], now: number): void {
   const [first] = missed;
   if (!first) return;
-  const lines = missed.slice(-DIGEST_LINES).map((task) => `${task.agent}: ${task.title} (${task.id}). ${task.reason}`);
+  const lines = missed
+    .slice(-DIGEST_LINES)
+    .map((task) => `${task.agent}: ${inQuotes(task.title)} (${task.id}). ${task.reason}`);
   if (missed.length > DIGEST_LINES) lines.push(`And ${missed.length - DIGEST_LINES} more: see \`aweek calendar\`.`);
   const title = `${plural(missed.length, 'task')} ${missed.length === 1 ? 'was' : 'were'} missed`;
   const mend = missed.length === 1 ? `aweek retry ${first.id}` : 'aweek calendar';

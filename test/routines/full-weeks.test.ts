@@ -54,7 +54,7 @@ test('a week that an older release filled holds only its own agent, and runs onc
   const week = JSON.parse(box.read(WEEK));
   const draft = (n: number, prompt: string) => ({ ...week.tasks[0], id: `task-${n}`, prompt, approvedAt: undefined });
   const stored = () => JSON.stringify(week, null, 2);
-  week.tasks.push(...Array.from({ length: 674 }, (_, n) => draft(n, LONG)), draft(674, 'x'));
+  week.tasks.push(...Array.from({ length: 675 }, (_, n) => draft(n, LONG)), draft(675, 'x'));
   week.tasks.at(-1).prompt = 'x'.repeat(Math.min(100_000, 64 * MEBIBYTE - stored().length - 10));
   box.write(WEEK, stored());
   expect(64 * MEBIBYTE - statSync(box.path(WEEK)).size).toBeLessThan(100);

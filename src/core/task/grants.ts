@@ -1,12 +1,14 @@
 import { type Agent, lowerAccess, MAX_PATTERN } from '../agent.ts';
 import type { Denial, Run } from '../outcome/run.ts';
 import { EXACTLY, matchesPattern } from '../text/pattern.ts';
+import { inQuotes } from '../text/quote.ts';
 import { shellQuote } from '../text/text.ts';
 import type { Task } from './task.ts';
 
 export function describeDenial({ action, target }: Denial): string {
   const what = { command: 'run', write: 'write', read: 'read', other: 'use' }[action];
-  return `${what} ${target}`;
+  // A target that could pass for a sentence of aweek's is put in quotes.
+  return `${what} ${/^[\w /.:=@*-]*$/.test(target) && !/[.:] /.test(target) ? target : inQuotes(target)}`;
 }
 
 /** The narrowest command that would have allowed what was refused. Some things no grant allows. */

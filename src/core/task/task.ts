@@ -16,7 +16,6 @@ import {
   Text,
   Title,
 } from '../fields.ts';
-import { shellQuote } from '../text/text.ts';
 import { kindOf } from './kinds.ts';
 
 export const MAX_ATTEMPTS = 3;
@@ -228,8 +227,7 @@ export function awaitedIds(task: Task): string[] {
 
 /** The command that gets a stuck or ended task going again. */
 export function fixFor(task: Task): string | undefined {
-  if (task.status === 'blocked' && task.cause === 'question')
-    return `aweek answer ${task.id} ${shellQuote('your answer')}`;
+  if (task.status === 'blocked' && task.cause === 'question') return `aweek answer ${task.id}`;
   const stuck = task.status === 'blocked' || task.status === 'failed' || task.status === 'skipped';
   return stuck ? `aweek retry ${task.id}` : undefined;
 }

@@ -75,6 +75,7 @@ export async function finish(
       outcome: OUTCOMES[verdict.next],
       endedAt: toIso(now),
       process: undefined,
+      worker: undefined,
       spend: stored.spendIfCut ?? stored.spend,
       spendIfCut: undefined,
     };

@@ -15,5 +15,5 @@ export function admitAgent<Input>(project: Project, env: Environment, input: Inp
       "List the owner's operations with `aweek exec`.",
     );
   }
-  return { run, input: loadMask(project, env, run.agent)(input) };
+  return { run, input: loadMask(project, env)(input) };
 }

@@ -9,6 +9,7 @@ import { Report } from '../../core/outcome/run.ts';
 import { type Delegation, delegationRefusal, originOf } from '../../core/task/delegation.ts';
 import { kindOf } from '../../core/task/kinds.ts';
 import { openQuestion, type Task } from '../../core/task/task.ts';
+import { quoted } from '../../core/text/quote.ts';
 import { daySpan, weekAt } from '../../core/time/time.ts';
 import type { Transaction } from '../../store/files.ts';
 import { readAgent } from '../../store/records/agents.ts';
@@ -208,7 +209,7 @@ export const operations = {
         }
         const [task] = applyChanges(tx, [{ op: 'add', task: input }], { agent: run.agent, author: 'agent', now });
         const week = task?.week;
-        const about = { agent: run.agent, week, title: `${run.agent} proposes a task`, body: input.title };
+        const about = { agent: run.agent, week, title: `${run.agent} proposes a task`, body: quoted(input.title) };
         notify(
           tx,
           {

@@ -4,6 +4,7 @@ import type { Run } from '../core/outcome/run.ts';
 import { didYouMean, validate } from '../core/validate.ts';
 import type { Environment } from '../files/environment.ts';
 import { readConfig } from '../store/config.ts';
+import { ensureIdentity } from '../store/identity.ts';
 import { migrate } from '../store/migrations.ts';
 import { findProjectDir, Project } from '../store/project.ts';
 import { type Context, type Operation, requireConfirmation } from './operation.ts';
@@ -135,6 +136,7 @@ export async function call(
   const project = open(options);
   if (!declared.beforeSetup) readConfig(project);
   if (declared.effect === 'destructive') requireConfirmation(input, `${declared.summary}.`);
+  if (declared.effect !== 'read' && !declared.tool && !declared.beforeSetup) ensureIdentity(project, env);
   let run: Run | undefined;
   if (declared.tool) ({ run, input } = (await import('./agent/caller.ts')).admitAgent(project, env, input));
 

@@ -12,6 +12,7 @@ import type { Warning } from '../../service/job.ts';
 import { changed, type Step } from '../../service/steps.ts';
 import { defaultRunner, systemZone, thisHost, zoneWarnings } from '../../service/this-machine.ts';
 import { isSetUp, writeConfig } from '../../store/config.ts';
+import { ensureIdentity } from '../../store/identity.ts';
 import { agentSlugs } from '../../store/records/agents.ts';
 import { declineOffer, Offer, readDeclined } from '../../store/records/offers.ts';
 import { changeSetting } from '../config/operations.ts';
@@ -86,6 +87,7 @@ export const operations = {
       const chosen = { timeZone: input.timeZone && checkTimeZone(input.timeZone), runner: input.runner };
       const outcome = writeSettings(chosen, input, context);
       const { project, config } = context;
+      ensureIdentity(project, context.env);
       const steps: Step[] = [{ name: 'project', outcome, path: project.dataDir }];
       return {
         projectDir: project.dir,

@@ -2,8 +2,7 @@ import { existsSync, renameSync, rmSync } from 'node:fs';
 import { codeOf } from '../../core/errors.ts';
 import { shellQuote } from '../../core/text/text.ts';
 import type { Environment } from '../../files/environment.ts';
-import { listWorktrees } from '../../git/worktrees.ts';
-import { pruneWorktrees } from '../../heartbeat/chores/worktrees.ts';
+import { pruneWorktrees, worktreesOf } from '../../heartbeat/chores/worktrees.ts';
 import { stopEverything } from '../../heartbeat/stop.ts';
 import { isWatched } from '../../heartbeat/wake.ts';
 import { removeLegacyHeartbeat } from '../../import/old-heartbeat.ts';
@@ -48,7 +47,7 @@ function whatGoesOn(remove: Removal, project: Project): Warning[] {
 /** Once the data is gone, nothing of aweek's will list or remove them. */
 async function worktreesLeft(project: Project, env: Environment): Promise<Warning[]> {
   await pruneWorktrees(project, env);
-  const left = await listWorktrees(project.dir, env).catch(() => []);
+  const left = await worktreesOf(project, env).catch(() => []);
   return left.map(({ branch, path, uncommitted }) => ({
     message: `The worktree of ${branch} is left${uncommitted ? ', with uncommitted work' : ''}.`,
     mend: `When you are done with it, run \`git worktree remove --force ${shellQuote(path)}\`.`,

@@ -1,9 +1,9 @@
 // Reads what `decide` needs.
 import { type Agent, runnerAndModel } from '../core/agent.ts';
-import { budgetOf } from '../core/budget/budget.ts';
 import type { Config } from '../core/config.ts';
 import { AweekError, FileError } from '../core/errors.ts';
 import { catchUp, type Routine } from '../core/recurrence/routine.ts';
+import { explainUnknownSpend } from '../core/schedule/explain.ts';
 import { modelKey } from '../core/schedule/outage.ts';
 import type { AgentState, Readiness, State } from '../core/schedule/state.ts';
 import { toMs } from '../core/time/instant.ts';
@@ -15,10 +15,13 @@ import { readConfig } from '../store/config.ts';
 import type { Files } from '../store/files.ts';
 import { readAccounts } from '../store/records/accounts.ts';
 import { type Issue, mapAgents, readStrategy } from '../store/records/agents.ts';
+import { readBudgetWeek } from '../store/records/budget-week.ts';
 import { readDelegated } from '../store/records/delegated.ts';
 import { readRoutines } from '../store/records/routines.ts';
-import { readTeamTokens, runsDuring } from '../store/records/runs.ts';
-import { readWeek, searchTask, tasksOfOpenWeeks } from '../store/records/tasks.ts';
+import { runsDuring, runsSinceRetry } from '../store/records/runs.ts';
+import { readBudget, readTeamSpend } from '../store/records/spend.ts';
+import { readWeek, searchTask } from '../store/records/tasks.ts';
+import { tasksWithRoom } from '../store/records/week-room.ts';
 import { readAgentEnv } from '../store/secrets.ts';
 import { findIdentityFile, type IdentityFile, newIdentityPath, readIdentity } from '../subagents/discovery.ts';
 
@@ -36,15 +39,11 @@ function once<Value>(compute: () => Value): () => Value {
 export function loadState(files: Files, env: Environment, now: number): { state: State; issues: Issue[] } {
   const config = readConfig(files);
   const week = weekAt(now, config.timeZone).key;
-  const { results: agents, issues } = mapAgents(
-    files,
-    (agent): AgentState => ({
-      agent,
-      tasks: tasksOfOpenWeeks(files, agent.slug, week),
-      routines: routinesOf(files, agent.slug, config.timeZone, now),
-      readiness: once(() => readinessOf(files, env, config, agent, now)),
-    }),
-  );
+  const { results: agents, issues } = mapAgents(files, (agent): AgentState => {
+    const tasks = tasksWithRoom(files, agent.slug, week);
+    const routines = routinesOf(files, agent.slug, config.timeZone, now);
+    return { agent, tasks, routines, readiness: once(() => readinessOf(files, env, config, { agent, tasks }, now)) };
+  });
   const known = once(
     () =>
       new Map<string, ReturnType<State['findTask']>>(
@@ -56,8 +55,20 @@ export function loadState(files: Files, env: Environment, now: number): { state:
     known().set(id, found);
     return found;
   };
-  const teamTokens = once(() => readTeamTokens(files, config.timeZone, now));
-  return { state: { config, agents, accounts: readAccounts(files), findTask, teamTokens }, issues };
+  const team = once(() => readTeamSpend(files, config.timeZone, now));
+  const state: State = {
+    config,
+    agents,
+    accounts: readAccounts(files),
+    findTask,
+    teamTokens: () => team().tokens,
+    teamProblem() {
+      const { unreadable } = team();
+      return unreadable && explainUnknownSpend("The team's", unreadable);
+    },
+    renewsAt: () => readBudgetWeek(files, config.timeZone, now).end,
+  };
+  return { state, issues };
 }
 
 /** Also reads the past weeks into which they catch up: a damaged one would otherwise fail the whole tick's write. */
@@ -75,11 +86,7 @@ export function identityFileOf(files: Files, env: Environment, config: Config, a
   const file = findIdentityFile({ projectDir: files.dir, runner, env }, agent.slug);
   if (file) return file;
   const message = `The identity file of ${agent.slug} is missing, so it is held. Put ${newIdentityPath(runner, agent.slug)} back, or hire it again under the same slug.`;
-  throw new AweekError(
-    'ENO_IDENTITY',
-    message,
-    `aweek hire ${agent.slug} --description 'what it is for' --prompt 'who it is'`,
-  );
+  throw new AweekError('ENO_IDENTITY', message, `aweek hire ${agent.slug} --create`);
 }
 
 /** Agents with one key share a runner, a provider and a credential, and so share its outages. */
@@ -98,12 +105,20 @@ export function accountKeys(files: Files, config: Config, agent: Agent): string[
   return [account, modelKey({ account, model: runnerAndModel(agent, config).model })];
 }
 
-function readinessOf(files: Files, env: Environment, config: Config, agent: Agent, now: number): Readiness {
+function readinessOf(
+  files: Files,
+  env: Environment,
+  config: Config,
+  { agent, tasks }: Pick<AgentState, 'agent' | 'tasks'>,
+  now: number,
+): Readiness {
   try {
     // Every run needs these, so a damaged one holds the agent instead of failing its tasks one by one.
     readIdentity(identityFileOf(files, env, config, agent));
     readStrategy(files, agent.slug);
     readDelegated(files, agent.slug);
+    for (const task of tasks)
+      if (task.status === 'pending' && (task.tokenLimit ?? agent.taskTokenLimit)) runsSinceRetry(files, task);
     const { runner, model } = runnerAndModel(agent, config);
     const flaw = model && RUNNERS[runner].flawOfModel(model);
     if (flaw)
@@ -113,10 +128,9 @@ function readinessOf(files: Files, env: Environment, config: Config, agent: Agen
           mend: agent.model ? `aweek agent ${agent.slug} --model default` : 'aweek config model default',
         },
       };
-    const runs = runsDuring(files, agent.slug, weekAt(now, config.timeZone));
-    const lastRun = runs.at(-1);
+    const lastRun = runsDuring(files, agent.slug, weekAt(now, config.timeZone)).at(-1);
     return {
-      budget: budgetOf(agent, runs, config.timeZone, now),
+      budget: readBudget(files, agent, config.timeZone, now),
       account: accountKey(files, config, agent),
       model,
       lastStartedAt: lastRun ? toMs(lastRun.startedAt) : 0,

@@ -1,4 +1,5 @@
 // All that passes between a run and whoever started it. Every part is plain JSON, so the two need not share a process.
+import type { Flight } from '../core/budget/reservations.ts';
 import type { RunnerName } from '../core/fields.ts';
 import type { Ending } from '../core/outcome/ending.ts';
 import type { Run } from '../core/outcome/run.ts';
@@ -22,7 +23,7 @@ export interface RunSpec {
   /** A command to run first, or what it printed when it opened for an earlier run. */
   gate?: { command: string } | { data: string };
   /** `outputs` are the files, relative to the project, that the task is known to make. `env` is git's. */
-  worktree?: { projectId?: string; agent: string; taskId: string; outputs: string[]; env: Environment };
+  worktree?: { projectId: string; agent: string; taskId: string; outputs: string[]; env: Environment };
   /** `filesBefore` is what the task's last `required-files` event said. */
   check?: Verify & { deliverablesDir: string; filesBefore: Record<string, string> };
 }
@@ -77,6 +78,8 @@ export interface Supervisor {
   admit(gate: CommandResult): Promise<{ data: string } | Ending>;
   /** What the agent has said through its tools so far. */
   standing(): Promise<Standing>;
+  /** Tells of the steps in flight, and gives how many of `wanted` further ones may begin now. It never throws. */
+  reserve?(flight: Flight, wanted: number): Promise<number>;
   /** Its reason is a `Stop`. */
   signal: AbortSignal;
 }

@@ -3,6 +3,7 @@ import type { Usage } from '../core/budget/usage.ts';
 import type { Ending } from '../core/outcome/ending.ts';
 import type { Runner, TurnRequest } from '../runners/runner.ts';
 import { byModel } from '../runners/tally.ts';
+import type { Pacer } from './pacer.ts';
 import type { RunEvent } from './spec.ts';
 
 export interface Lines {
@@ -25,23 +26,27 @@ export async function* takeTurns(
   runner: Runner,
   request: Omit<TurnRequest, 'prompt' | 'conversationId'>,
   lines: Lines,
+  pace: Pacer,
 ): AsyncGenerator<RunEvent> {
   let spent: Usage[] = [];
 
   async function* turn(prompt: string, resumed?: string, isReminder?: true): AsyncGenerator<RunEvent, TurnResult> {
     const result: TurnResult = { ending: { kind: 'stopped' } };
     const earlier = spent;
+    const providerCounts = earlier.some(({ estimated }) => !estimated);
     yield { type: 'prompt', text: prompt, isReminder };
-    for await (const event of runner.run({ ...request, prompt, conversationId: resumed })) {
+    for await (const event of runner.run({ ...request, prompt, conversationId: resumed, pace, providerCounts })) {
       if (event.type === 'end') result.ending = event.ending;
       else if (event.type === 'conversation') {
         result.conversationId = event.id;
         yield { ...event, folder: request.folder };
       } else if (event.type === 'usage') {
         spent = byModel([...earlier, ...event.total]);
+        pace.follow(spent);
         yield { type: 'usage', total: spent, ifCut: event.ifCut && byModel([...earlier, ...event.ifCut]) };
       } else yield event;
     }
+    await pace.clear();
     return result;
   }
 

@@ -19,7 +19,7 @@ test("Claude Code's steps count once each, streamed or reported, and earlier tur
     return { 'sonnet[1m]': { inputTokens: input, outputTokens: output, cacheReadInputTokens: cacheRead } };
   };
   const holds = fc.property(fc.array(step), steps, (earlier, turn) => {
-    const meter = new ClaudeMeter();
+    const meter = new ClaudeMeter(() => sumUsage([]));
     meter.startFrom(totals(earlier));
     turn.forEach(({ input, output, cacheRead, bySubagent }, index) => {
       const soFar = turn.slice(0, index + 1);
@@ -39,7 +39,7 @@ test("Claude Code's steps count once each, streamed or reported, and earlier tur
 
 test("OpenCode's steps add up over its sessions, and one cut short is charged as its session's last", () => {
   const holds = fc.property(steps, (turn) => {
-    const meter = new OpenCodeMeter(0);
+    const meter = new OpenCodeMeter(() => sumUsage([]));
     for (const { input, output, cacheRead, bySubagent } of turn) {
       const sessionID = bySubagent ? 'child' : 'main';
       meter.open(sessionID, `scripted/${sessionID}`);

@@ -25,6 +25,21 @@ export interface ToolServer {
   env: Record<string, string>;
 }
 
+/**
+ * How a turn's steps are held to its limits. A thread is one conversation, the main agent's or a subagent's, and has one
+ * step at a time.
+ */
+export interface Pace {
+  /** The thread has a step, held or under way, whose cost has not been reported. */
+  open(thread: string): void;
+  /** That step will end only after the subagents that it has called. */
+  calling(thread: string): void;
+  /** Call it after the `usage` event that holds the step. */
+  close(thread: string): void;
+  /** An open step is about to call the model. `begin` is called once there is room for it. */
+  hold(begin: () => void): void;
+}
+
 export interface TurnRequest {
   /** Unique to this run. Every process of the run carries it, which is how `endProcesses` proves ownership. */
   mark: string;
@@ -47,6 +62,9 @@ export interface TurnRequest {
   env: Environment;
   conversationId?: string;
   tools?: ToolServer;
+  pace?: Pace;
+  /** Whether the provider gave true counts in an earlier turn of this run. */
+  providerCounts?: boolean;
   /** Stops the run. Its last usage and an `end` still follow. */
   signal: AbortSignal;
 }
@@ -69,6 +87,8 @@ export type TurnEvent =
   | { type: 'usage'; total: Usage[]; ifCut?: Usage[] }
   /** `target` is the command, path or address that was refused. `final` says that no grant would allow it. */
   | { type: 'denial'; action: 'command' | 'write' | 'read' | 'other'; tool: string; target: string; final?: boolean }
+  /** The model is being warned that it repeats itself. */
+  | { type: 'repeating'; subagent?: boolean }
   | { type: 'quota'; windows: QuotaWindow[] }
   /** The CLI showed life that no other event carries, such as thinking. It resets the silence limit. */
   | { type: 'activity' }

@@ -1,4 +1,4 @@
-import { type Amounts, sumUsage, USAGE_AMOUNTS, type Usage } from '../core/budget/usage.ts';
+import { type Amounts, countedTokens, sumUsage, USAGE_AMOUNTS, type Usage } from '../core/budget/usage.ts';
 import type { TurnEvent } from './runner.ts';
 
 /** One entry per model, leaving out a model that spent nothing. */
@@ -14,6 +14,10 @@ export function byModel(entries: readonly Usage[]): Usage[] {
 /** Amounts computed one at a time. */
 export function amounts(compute: (amount: keyof Amounts) => number): Amounts {
   return Object.fromEntries(USAGE_AMOUNTS.map((amount) => [amount, compute(amount)])) as Amounts;
+}
+
+export function larger(one: Amounts, other = one): Amounts {
+  return countedTokens(other) > countedTokens(one) ? other : one;
 }
 
 /** A count as a CLI gave it, made safe to store. */

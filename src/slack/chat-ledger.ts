@@ -1,13 +1,17 @@
-// Writes a chat turn down as it goes. It touches no agent's budget, and nothing outside .aweek/channels/slack.
+// Writes a chat turn down as it goes. It touches no agent's budget or files.
+import { type Flight, type Grant, grantUnder, type Limit } from '../core/budget/reservations.ts';
 import { formatTokens, type Usage } from '../core/budget/usage.ts';
+import { FileError } from '../core/errors.ts';
 import type { RunnerName } from '../core/fields.ts';
 import type { Stop } from '../core/outcome/ending.ts';
+import { explainUnknownSpend } from '../core/schedule/explain.ts';
 import { clip } from '../core/text/text.ts';
 import { toIso } from '../core/time/instant.ts';
 import type { Ledger } from '../heartbeat/record/recorder.ts';
 import type { RunEvent } from '../run/spec.ts';
 import { readConfig } from '../store/config.ts';
 import type { Files } from '../store/files.ts';
+import { markBudgetWeek } from '../store/records/budget-week.ts';
 import { type Post, saveThread, type Thread } from '../store/records/slack-threads.ts';
 import { chargeTurn, readChatSpend } from '../store/records/slack-usage.ts';
 import { loadMask } from '../store/secrets.ts';
@@ -28,12 +32,25 @@ export interface Turn {
   thread?: Thread;
 }
 
-export function chatLimit(files: Files): Stop | undefined {
+/** The steps in flight of each turn. One process answers all of a project's chat, so they need not be stored. */
+const flights = new WeakMap<Chat, Map<string, Flight>>();
+
+function readLimits(files: Files): Limit[] {
   const { slackWeeklyTokenLimit: limit, timeZone } = readConfig(files);
-  const { tokens } = readChatSpend(files, timeZone, Date.now());
-  if (limit === 0 || tokens < limit) return undefined;
+  let tokens: number;
+  try {
+    ({ tokens } = readChatSpend(files, timeZone, Date.now()));
+  } catch (error) {
+    if (!(error instanceof FileError)) throw error;
+    return [{ unit: 'tokens', left: 0, stop: { for: 'budget', reason: explainUnknownSpend("Chat's", error).reason } }];
+  }
+  if (limit === 0) return [];
   const reason = `Chat has used ${formatTokens(tokens)} of its ${formatTokens(limit)} tokens this week. It resumes on Monday, or once the setting slackWeeklyTokenLimit is raised.`;
-  return { for: 'budget', reason };
+  return [{ unit: 'tokens', left: limit - tokens, stop: { for: 'budget', reason } }];
+}
+
+export function chatLimit(files: Files): Stop | undefined {
+  return readLimits(files).find(({ left }) => left <= 0)?.stop;
 }
 
 export class ChatLedger implements Ledger {
@@ -50,23 +67,36 @@ export class ChatLedger implements Ledger {
     this.#narrator = narrator;
   }
 
-  charge(total: readonly Usage[]): Stop | undefined {
+  async charge(total: readonly Usage[]): Promise<Stop | undefined> {
     const { project } = this.#chat;
     const turn = { id: this.#turn.id, user: this.#turn.message.user, startedAt: this.#startedAt };
-    project.transact((tx) => chargeTurn(tx, turn, total, Date.now()));
+    await project.transactWhenFree((tx) => chargeTurn(tx, turn, total, Date.now()));
+    await project.transactWhenFree((tx) => markBudgetWeek(tx, readConfig(tx).timeZone, Date.now()));
     return chatLimit(project);
   }
 
+  async reserve(flight: Flight, wanted: number): Promise<Grant> {
+    const byTurn = flights.get(this.#chat) ?? new Map<string, Flight>();
+    flights.set(this.#chat, byTurn);
+    byTurn.delete(this.#turn.id);
+    const others = [...byTurn.values()];
+    const limits = wanted > 0 ? readLimits(this.#chat.project).map((limit) => ({ ...limit, others })) : [];
+    const grant = grantUnder(flight, wanted, limits);
+    const moving = flight.moving + grant.granted;
+    if (moving + flight.calling > 0) byTurn.set(this.#turn.id, { ...flight, moving });
+    return grant;
+  }
+
   /** The conversation is stored as soon as it exists, so that a crash does not lose it. */
-  enter(event: RunEvent): void {
+  async enter(event: RunEvent): Promise<void> {
     this.#narrator.follow(event);
     if (event.type === 'text' && !event.subagent) this.#reply = event.text;
     if (event.type === 'conversation') this.#conversationId = event.id;
     if (this.#conversationId && (event.type === 'conversation' || event.type === 'end'))
-      this.#save(this.#conversationId);
+      await this.#save(this.#conversationId);
   }
 
-  #save(conversationId: string): void {
+  async #save(conversationId: string): Promise<void> {
     const { project, env } = this.#chat;
     const { message, runner, posts, thread } = this.#turn;
     const kept = (text: string): string => clip(loadMask(project, env)(text), MAX_KEPT_TEXT);
@@ -79,6 +109,6 @@ export class ChatLedger implements Ledger {
       shown: posts.length > 0 ? posts.map(({ messageId }) => messageId) : undefined,
       recent: [...(thread?.recent ?? []), exchange].slice(-EXCHANGES_KEPT),
     };
-    project.transact((tx) => saveThread(tx, saved));
+    await project.transactWhenFree((tx) => saveThread(tx, saved));
   }
 }

@@ -42,7 +42,7 @@ test('the team limit holds across parallel runs, and a top-up does not lift it',
   const slugs = ['one', 'two', 'three'];
   const box = await sandbox({ config: { teamTokenLimit: 9000 } });
   box.model.script = async () => {
-    for (const slug of slugs) await box.model.requested(({ system }) => system.includes(`You are ${slug}.`));
+    await box.model.requested(({ system }) => system !== box.model.requests[0].system);
     return loop;
   };
   const ids = [];
@@ -50,8 +50,7 @@ test('the team limit holds across parallel runs, and a top-up does not lift it',
   await box.tick();
   const { used } = (await box.aweek.summary.team()).teamBudget;
   expect(used).toBeGreaterThanOrEqual(9000);
-  // Each run may have one step under way when the limit is reached.
-  expect(box.model.requests.length).toBeLessThanOrEqual(9 + slugs.length);
+  expect(box.model.requests.length).toBeLessThanOrEqual(9 + 2);
   for (const id of ids) expect(await box.task(id)).toMatchObject({ status: 'pending', cause: 'budget', attempts: 0 });
   expect((await box.notifications()).filter(({ title }) => title === 'The team is out of budget')).toHaveLength(1);
 

@@ -134,7 +134,12 @@ const TOOLS = {
     if (code !== 0) throw new Error(`Exit code ${code}\n${output}`);
     return output.trimEnd();
   },
-  Agent: async ({ prompt }, id) => textOf(await converse([{ role: 'user', content: prompt }], id)),
+  async Agent({ prompt }, id) {
+    await hook({ hook_event_name: 'SubagentStart', agent_id: id });
+    const answer = await converse([{ role: 'user', content: prompt }], id);
+    await hook({ hook_event_name: 'SubagentStop', agent_id: id });
+    return textOf(answer);
+  },
 };
 
 let mcp;
@@ -167,8 +172,9 @@ async function callMcp(name, input) {
   return textOf(result);
 }
 
-async function useTool({ id, name, input }) {
+async function useTool({ id, name, input }, parent) {
   const asked = {
+    agent_id: parent ?? undefined,
     hook_event_name: 'PreToolUse',
     tool_name: name,
     tool_input: input,
@@ -200,14 +206,27 @@ async function converse(messages, parent = null) {
     const answer = await callModel(messages, parent);
     messages.push({ role: 'assistant', content: answer.content });
     if (!parent) save(messages);
-    const results = [];
-    for (const use of answer.content.filter(({ type }) => type === 'tool_use')) {
-      results.push(await useTool(use));
-      print({ type: 'user', message: { content: results.slice(-1) }, parent_tool_use_id: parent });
+    const uses = answer.content.filter(({ type }) => type === 'tool_use');
+    if (uses.length === 0) return answer;
+    const pending = [];
+    for (const use of uses) {
+      const ended = useTool(use, parent).then((result) => {
+        print({ type: 'user', message: { content: [result] }, parent_tool_use_id: parent });
+        return result;
+      });
+      // Only subagents work side by side.
+      pending.push(use.name === 'Agent' ? ended : await ended);
     }
-    if (results.length === 0) return answer;
-    messages.push({ role: 'user', content: results });
-    await hook({ hook_event_name: 'PostToolBatch' });
+    const results = await Promise.all(pending);
+    const calls = uses.map(({ name, input }, index) => ({
+      tool_name: name,
+      tool_input: input,
+      tool_response: results[index].content,
+    }));
+    const answered = await hook({ hook_event_name: 'PostToolBatch', agent_id: parent ?? undefined, tool_calls: calls });
+    const note = answered.hookSpecificOutput?.additionalContext;
+    const notes = note ? [{ type: 'text', text: `<system-reminder>${note}</system-reminder>` }] : [];
+    messages.push({ role: 'user', content: [...results, ...notes] });
   }
 }
 

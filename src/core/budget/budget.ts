@@ -2,14 +2,11 @@ import type { Agent } from '../agent.ts';
 import type { Charge, Run } from '../outcome/run.ts';
 import { MINUTE, toIso, toMs } from '../time/instant.ts';
 import { type Span, weekAt } from '../time/time.ts';
-import { countedTokens, formatTokens, formatUsd, sumUsage, USAGE_AMOUNTS, type Usage } from './usage.ts';
+import { countedTokens, formatTokens, formatUsd, type Spend, sumUsage, USAGE_AMOUNTS, type Usage } from './usage.ts';
+
+export type { Spend };
 
 export const WARN_AT = 0.8;
-
-export interface Spend {
-  tokens: number;
-  usd: number;
-}
 
 /** An agent's week so far. A limit of 0 is none. */
 export interface Budget {
@@ -32,8 +29,13 @@ export function spendOf(runs: readonly Pick<Run, 'spend'>[], span?: Span): Spend
   return { tokens: countedTokens(total), usd: total.costUsd };
 }
 
-export function budgetOf(agent: Agent, runs: readonly Run[], timeZone: string, now: number): Budget {
-  const week = weekAt(now, timeZone);
+export function budgetOf(
+  agent: Agent,
+  runs: readonly Pick<Run, 'spend'>[],
+  timeZone: string,
+  now: number,
+  week: Span = weekAt(now, timeZone),
+): Budget {
   const mark = agent.toppedUpAt ? toMs(agent.toppedUpAt) : week.start;
   // A clock that was set back leaves the mark ahead, where it would hide all that is spent until then.
   const start = mark <= now + MINUTE ? Math.max(mark, week.start) : week.start;

@@ -1,21 +1,36 @@
 // Whether a step may begin. What a step costs is known only afterwards, so each one in flight holds a reservation.
-import type { Spend } from './budget.ts';
+import { type Static, Type } from '@sinclair/typebox';
+import { Count } from '../fields.ts';
+import type { Stop } from '../outcome/ending.ts';
+import type { Spend } from './usage.ts';
 
 /** The steps of one run whose cost is not on record yet. */
-export interface Flight {
+export const Flight = Type.Object({
   /** Those that will end by themselves. */
-  moving: number;
+  moving: Count,
   /** Those that end only once their subagents have. */
-  calling: number;
+  calling: Count,
   /** The run's largest step so far. It is zero before the first has ended. */
-  largest: Spend;
-}
+  largest: Type.Object({ tokens: Type.Number(), usd: Type.Number() }),
+});
+export type Flight = Static<typeof Flight>;
 
 /** What is left of one limit, and the other runs that spend from it. */
 export interface Room {
   unit: keyof Spend;
   left: number;
   others?: readonly Flight[];
+}
+
+export interface Limit extends Room {
+  /** How a run ends once nothing is left. */
+  stop: Stop;
+}
+
+/** `stop` is set when the run must end. */
+export interface Grant {
+  granted: number;
+  stop?: Stop;
 }
 
 /** `stop` says that no wait would make room. */
@@ -54,14 +69,22 @@ export function leaveToStep(own: Flight, { unit, left, others = [] }: Room): Lea
 }
 
 /** How many of `wanted` steps may begin under all the limits together, and the limit at which the run must stop. */
-export function grantSteps<Limit extends Room>(
+export function grantSteps<Each extends Room>(
   own: Flight,
   wanted: number,
-  limits: readonly Limit[],
-): { granted: number; stoppedBy?: Limit } {
+  limits: readonly Each[],
+): { granted: number; stoppedBy?: Each } {
   for (let granted = 0; granted < wanted; granted++) {
     const leaves = limits.map((limit) => leaveToStep({ ...own, moving: own.moving + granted }, limit));
     if (leaves.some((leave) => leave !== 'go')) return { granted, stoppedBy: limits[leaves.indexOf('stop')] };
   }
   return { granted: wanted };
+}
+
+/** As `grantSteps`, with how the run ends if it must. */
+export function grantUnder(own: Flight, wanted: number, limits: readonly Limit[]): Grant {
+  const { granted, stoppedBy } = grantSteps(own, wanted, limits);
+  const isCrowded = stoppedBy?.stop.for === 'budget' && stoppedBy.left > 0;
+  const reason = 'What is left of the budget is taken by steps whose cost is not known yet.';
+  return { granted, stop: isCrowded ? { for: 'budget', reason } : stoppedBy?.stop };
 }

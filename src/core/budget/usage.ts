@@ -10,13 +10,19 @@ export const Usage = Type.Object({
   cacheWrite: Count,
   cacheRead: Count,
   costUsd: Type.Number({ minimum: 0 }),
-  /** Holds a step whose usage could not be read and was charged like the one before. */
+  /** Holds a step whose usage could not be read and was estimated. */
   estimated: Type.Optional(Type.Boolean()),
 });
 export type Usage = Static<typeof Usage>;
 
 export const USAGE_AMOUNTS = ['input', 'output', 'reasoning', 'cacheWrite', 'cacheRead', 'costUsd'] as const;
 export type Amounts = Pick<Usage, (typeof USAGE_AMOUNTS)[number]>;
+
+/** What a budget counts of some usage. */
+export interface Spend {
+  tokens: number;
+  usd: number;
+}
 
 export function sumUsage(entries: readonly Amounts[]): Amounts {
   const total: Amounts = { input: 0, output: 0, reasoning: 0, cacheWrite: 0, cacheRead: 0, costUsd: 0 };

@@ -3,7 +3,7 @@ import type { OutageCause } from '../schedule/outage.ts';
 
 /** Why aweek stopped a run. */
 export type Stop =
-  | { for: 'cancel' | 'shutdown' }
+  | { for: 'cancel' | 'shutdown' | 'repeating' }
   /** The project's folder was moved, or the run belongs to the project of which this is a copy. */
   | { for: 'moved' | 'copied' }
   | { for: 'timeout' | 'silence'; seconds: number }

@@ -1,4 +1,5 @@
 import { type Static, Type } from '@sinclair/typebox';
+import { Flight } from '../budget/reservations.ts';
 import { Usage } from '../budget/usage.ts';
 import { Access, Id, Instant, OneOf, RunnerName, Slug } from '../fields.ts';
 import { Cause, Task } from '../task/task.ts';
@@ -64,13 +65,18 @@ export const Run = Type.Object({
   worker: Type.Optional(Type.Object({ pid: Type.Integer(), started: Type.String(), project: Type.String() })),
   /** `spend` with an estimate for the steps in progress. It is charged if the worker dies before they end. */
   spendIfCut: Type.Optional(Type.Array(Charge)),
+  /** Its steps in flight, for other workers to leave room for. Kept only under a team limit. */
+  inFlight: Type.Optional(Flight),
   /** Set by another process to have the worker end the run: for good, or to be resumed later. */
   stopRequest: Type.Optional(OneOf(['cancel', 'shutdown'])),
 });
 export type Run = Static<typeof Run>;
 
-/** One agent's runs that began on one UTC day, oldest first. */
-export const RunsFile = Type.Object({ runs: Type.Array(Run) });
+/** One agent's runs that began on one UTC day, oldest first. A day that needs more files says in the first how many. */
+export const RunsFile = Type.Object({
+  runs: Type.Array(Run),
+  parts: Type.Optional(Type.Integer({ minimum: 1, maximum: 10_000 })),
+});
 
 /** `run-20261225T090300-1a2b3c4d`. The id tells which day's file holds the record. */
 export function runId(startedAt: number, random: string): string {

@@ -2,6 +2,7 @@
 import { formatTokens } from '../budget/usage.ts';
 import { describeDenial } from '../task/grants.ts';
 import type { Cause } from '../task/task.ts';
+import { prose, quoted, quotedAfterFirstLine } from '../text/quote.ts';
 import { tagged } from '../text/text.ts';
 import { SECOND } from '../time/instant.ts';
 import { formatDuration } from '../time/time.ts';
@@ -16,6 +17,9 @@ export type Verdict =
   | { next: 'retry'; cause: Cause; reason: string; note: string; backOff: boolean }
   /** Spends none. Without a `note` the run did nothing, and the task is as it was. */
   | { next: 'resume'; cause: Cause; reason: string; note?: string };
+
+export const REPEATED =
+  'It was stopped because it kept making the same calls with the same results, even after a warning.';
 
 const MAX_CHECK_OUTPUT = 3000;
 const GO_ON = 'Look at what is already done, do not repeat it, and finish the task.';
@@ -65,11 +69,11 @@ function verdictOfEnding(ending: Ending, standing: Standing): Verdict {
     case 'stopped':
       return ending.by ? verdictOfStop(ending.by) : crash('The CLI ended without finishing.');
     case 'halted':
-      return { next: 'blocked', cause: 'hook', reason: ending.message };
+      return { next: 'blocked', cause: 'hook', reason: quotedAfterFirstLine(ending.message) };
     case 'fault':
       return ending.passing
-        ? retry('api-error', ending.message, `Your run ended on an error. ${GO_ON}`)
-        : { next: 'failed', cause: 'api-error', reason: ending.message };
+        ? retry('api-error', quotedAfterFirstLine(ending.message), `Your run ended on an error. ${GO_ON}`)
+        : { next: 'failed', cause: 'api-error', reason: quotedAfterFirstLine(ending.message) };
     case 'outage':
       return resume('outage', `${ending.headline ?? ''} ${ending.message}`.trim(), 'interrupted by an outage');
     case 'broken': {
@@ -110,6 +114,8 @@ function verdictOfStop(stop: Stop): Verdict {
       const reason = `It was stopped at its limit of ${formatTokens(stop.limit)} tokens.`;
       return { next: 'failed', cause: 'task-limit', reason };
     }
+    case 'repeating':
+      return { next: 'failed', cause: 'repeating', reason: REPEATED };
     case 'timeout':
     case 'silence': {
       const how = stop.for === 'silence' ? ' without a sign of life' : '';
@@ -126,9 +132,10 @@ function verdictOfFinish({ silent, check }: Extract<Ending, { kind: 'finished' }
       ? `It was refused permission to ${denials.slice(0, 3).map(describeDenial).join('; ')}.`
       : undefined;
 
-  if (question !== undefined) return { next: 'blocked', cause: 'question', reason: `It asks: ${question}` };
+  if (question !== undefined)
+    return { next: 'blocked', cause: 'question', reason: prose('It asks:', quoted(question)) };
   if (report?.outcome === 'failed')
-    return { next: 'failed', cause: 'reported', reason: `The agent reported failure: ${report.summary}` };
+    return { next: 'failed', cause: 'reported', reason: prose('The agent reported failure:', quoted(report.summary)) };
   if (awaited.length > 0)
     return {
       next: 'waiting',
@@ -136,7 +143,7 @@ function verdictOfFinish({ silent, check }: Extract<Ending, { kind: 'finished' }
       reason: `It waits for the work that it delegated: ${awaited.join(', ')}.`,
     };
   if (report?.outcome === 'blocked') {
-    const reason = `The agent reported that it is blocked: ${report.summary} ${refused ?? ''}`.trim();
+    const reason = prose('The agent reported that it is blocked:', quoted(report.summary), refused);
     return { next: 'blocked', cause: refused ? 'permission' : 'reported', reason };
   }
   if (silent && !report)
@@ -145,7 +152,7 @@ function verdictOfFinish({ silent, check }: Extract<Ending, { kind: 'finished' }
   if (check && check.flaws.length > 0) {
     const { output } = describeCheck(check);
     const note = `Your work failed its check. Fix it, then report again.\n${tagged('check-output', output)}`;
-    return retry('check-failed', `Its check failed. ${output}`, note, false);
+    return retry('check-failed', prose('Its check failed.', quoted(output)), note, false);
   }
   if (!owesReport(standing)) return { next: 'completed', verified: check !== undefined, refused };
   return refused

@@ -1,5 +1,6 @@
 import { type Budget, describeBudget } from '../budget/budget.ts';
 import { formatTokens } from '../budget/usage.ts';
+import type { AweekError } from '../errors.ts';
 import { MAX_ATTEMPTS, type Task } from '../task/task.ts';
 import { formatLocal } from '../time/time.ts';
 import type { Outage } from './outage.ts';
@@ -20,6 +21,11 @@ export type Wait =
   | { for: 'budget'; budget: Budget; at: number }
   | { for: 'team-budget'; limit: number; used: number; at: number }
   | { for: 'outage'; outage: Outage; at?: number };
+
+/** `whose` begins the sentence. */
+export function explainUnknownSpend(whose: string, { message, hint }: AweekError): Explanation {
+  return { reason: `${whose} spend cannot be counted, so work waits. ${message} ${hint}`, mend: 'aweek doctor' };
+}
 
 export function explainWait(
   wait: Wait,

@@ -25,4 +25,8 @@ export interface State {
   /** Any task of any week. `unknown` while a file that might hold it cannot be read. */
   findTask(id: string, agent?: string): Task | 'gone' | 'unknown';
   teamTokens(): number;
+  /** Why the team may have spent more than that. */
+  teamProblem?(): Explanation | undefined;
+  /** When budgets renew, if a change of zone has moved that from the local Monday. */
+  renewsAt?(): number;
 }

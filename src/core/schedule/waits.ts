@@ -53,11 +53,13 @@ export function agentHold(agentState: AgentState, state: State, now: number): Wa
   const readiness = agentState.readiness();
   if ('problem' in readiness) return problemWait(agentState);
   const { teamTokenLimit, timeZone } = state.config;
-  const monday = weekAt(now, timeZone).end;
-  if (shareUsed(readiness.budget) >= 1) return { for: 'budget', budget: readiness.budget, at: monday };
-  if (teamTokenLimit > 0 && state.teamTokens() >= teamTokenLimit)
-    return { for: 'team-budget', limit: teamTokenLimit, used: state.teamTokens(), at: monday };
-  return undefined;
+  const monday = (): number => state.renewsAt?.() ?? weekAt(now, timeZone).end;
+  if (shareUsed(readiness.budget) >= 1) return { for: 'budget', budget: readiness.budget, at: monday() };
+  if (teamTokenLimit === 0) return undefined;
+  if (state.teamTokens() >= teamTokenLimit)
+    return { for: 'team-budget', limit: teamTokenLimit, used: state.teamTokens(), at: monday() };
+  const problem = state.teamProblem?.();
+  return problem && { for: 'mend', ...problem };
 }
 
 /** What keeps the agent from a task that is due. */

@@ -9,7 +9,8 @@ import { SECOND } from '../../core/time/instant.ts';
 import { formatDuration } from '../../core/time/time.ts';
 import type { Bounds } from '../../runners/runner.ts';
 import { mapAgents } from '../../store/records/agents.ts';
-import { readBudget, readTeamTokens, runsSinceRetry } from '../../store/records/runs.ts';
+import { runsSinceRetry } from '../../store/records/runs.ts';
+import { readBudget, readTeamSpend } from '../../store/records/spend.ts';
 import { readIdentity } from '../../subagents/discovery.ts';
 import type { Job } from '../job.ts';
 import { identityFileOf } from '../state.ts';
@@ -54,7 +55,7 @@ export function limits({ project, config, agent, task }: Job, now: number): stri
   const left = [
     budget.limit > 0 && budget.limit - budget.used,
     !!taskLimit && taskLimit - spendOf(runsSinceRetry(project, task)).tokens,
-    config.teamTokenLimit > 0 && config.teamTokenLimit - readTeamTokens(project, config.timeZone, now),
+    config.teamTokenLimit > 0 && config.teamTokenLimit - readTeamSpend(project, config.timeZone, now).tokens,
   ].filter((tokens) => tokens !== false);
   const amounts = [
     left.length > 0 && `${formatTokens(Math.max(0, Math.min(...left)))} tokens`,

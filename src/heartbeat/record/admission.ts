@@ -10,6 +10,7 @@ import {
   type WatchItem,
 } from '../../core/recurrence/watch-items.ts';
 import type { Task } from '../../core/task/task.ts';
+import { prose, quoted } from '../../core/text/quote.ts';
 import { clip, plural } from '../../core/text/text.ts';
 import { localDate } from '../../core/time/time.ts';
 import { digest } from '../../files/ids.ts';
@@ -21,7 +22,7 @@ import { findRoutine } from '../../store/records/routines.ts';
 import { runsOfTask, updateRun } from '../../store/records/runs.ts';
 import { unfinishedTasks } from '../../store/records/tasks.ts';
 import { readWatcher, writeWatcher } from '../../store/records/watchers.ts';
-import { type Job, updateTask } from '../job.ts';
+import { changeTask, type Job } from '../job.ts';
 
 const MAX_GATE_DATA = 4000;
 const MAX_FAULT_OUTPUT = 2000;
@@ -32,24 +33,24 @@ const MAX_KEY = 200;
 type Admission = { items?: string } | { closed: string } | { fault: string };
 
 /** Gives the data for the prompt, which the task keeps for its later runs, or the ending of a run that goes no further. */
-export function admitGate(job: Job, ran: CommandResult): { data: string } | Ending {
-  const admission = judgeGate(job, ran);
+export async function admitGate(job: Job, ran: CommandResult): Promise<{ data: string } | Ending> {
+  const admission = await judgeGate(job, ran);
   if ('closed' in admission) return { kind: 'gate-closed', message: admission.closed };
   if ('fault' in admission) return { kind: 'gate-fault', message: admission.fault };
   const data = admission.items ?? clip(job.mask(ran.stdout), MAX_GATE_DATA);
-  updateTask(job, { gateOutput: data });
+  await job.project.transactWhenFree((tx) => changeTask(tx, job.task, { gateOutput: data }));
   return { data };
 }
 
-function judgeGate(job: Job, ran: CommandResult): Admission {
+async function judgeGate(job: Job, ran: CommandResult): Promise<Admission> {
   const { routineId, agent } = job.task;
   if (ran.exitCode === 1 && !ran.stderr.trim()) return { closed: 'Its gate found nothing to do.' };
   if (ran.exitCode !== 0) {
     const said = job.mask(ran.stderr.trim() || ran.stdout.trim()).slice(-MAX_FAULT_OUTPUT);
-    return { fault: `it ${describeExit(ran)}. ${said}`.trim() };
+    return { fault: prose(`it ${describeExit(ran)}.`, quoted(said)) };
   }
   if (!routineId) return {};
-  return job.project.transact((tx) => {
+  return job.project.transactWhenFree((tx) => {
     const routine = findRoutine(tx, routineId, agent);
     return routine ? admitOccurrence(tx, job, routine, ran) : { closed: 'Its routine was removed.' };
   });

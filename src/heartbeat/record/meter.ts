@@ -1,79 +1,72 @@
-import { chargeTo, describeBudget, shareUsed, spendOf, WARN_AT } from '../../core/budget/budget.ts';
-import { formatTokens, type Usage } from '../../core/budget/usage.ts';
+// Charges a task's run, and gives it leave for its steps. Limits are read anew each time.
+import { chargeTo } from '../../core/budget/budget.ts';
+import { type Flight, type Grant, grantUnder } from '../../core/budget/reservations.ts';
+import type { Usage } from '../../core/budget/usage.ts';
+import { AweekError } from '../../core/errors.ts';
 import type { Stop } from '../../core/outcome/ending.ts';
-import { explainWait } from '../../core/schedule/explain.ts';
-import { weekAt } from '../../core/time/time.ts';
+import { explainUnknownSpend } from '../../core/schedule/explain.ts';
 import { readConfig } from '../../store/config.ts';
 import type { Transaction } from '../../store/files.ts';
 import { readAgent } from '../../store/records/agents.ts';
+import { markBudgetWeek } from '../../store/records/budget-week.ts';
 import { notify } from '../../store/records/notifications.ts';
-import { readBudget, readTeamTokens, runsSinceRetry, updateRun } from '../../store/records/runs.ts';
-import { readTask } from '../../store/records/tasks.ts';
+import { readRun, updateRun } from '../../store/records/runs.ts';
 import type { Job } from '../job.ts';
+import { type RunLimit, readLimits } from './limits.ts';
 
-/** Charges a run's new total, and says whether it has now passed a limit. Limits are read anew each time. */
-export function meter(job: Job, total: readonly Usage[], ifCut?: readonly Usage[]): Stop | undefined {
-  return job.project.transact((tx) => {
+/** Charges a run's new total, and says whether it has now passed a limit. */
+export function meter(job: Job, total: readonly Usage[], ifCut?: readonly Usage[]): Promise<Stop | undefined> {
+  return job.project.transactWhenFree((tx) => {
     const now = Date.now();
-    const { toppedUpAt } = readAgent(tx, job.agent.slug);
+    // What was spent is recorded even when the files that hold the limits are damaged. That stops the run below.
+    const { toppedUpAt } = unlessUnreadable(
+      () => {
+        markBudgetWeek(tx, readConfig(tx).timeZone, now);
+        return readAgent(tx, job.agent.slug);
+      },
+      () => job.agent,
+    );
     updateRun(tx, job.run, ({ spend }) => ({
       spend: chargeTo(spend, total, now, toppedUpAt),
       spendIfCut: ifCut && chargeTo(spend, ifCut, now, toppedUpAt),
     }));
-    const [ofAgent, ofTeam] = [agentLimit(tx, job, now), teamLimit(tx, job, now)];
-    return taskLimit(tx, job) ?? ofAgent ?? ofTeam;
+    return checkLimits(tx, job, now).find(({ left }) => left <= 0)?.stop;
   });
 }
 
-function agentLimit(tx: Transaction, job: Job, now: number): Stop | undefined {
-  const { timeZone } = readConfig(tx);
-  const agent = readAgent(tx, job.agent.slug);
-  const budget = readBudget(tx, agent, timeZone, now);
-  const week = weekAt(now, timeZone);
-  const period = [agent.slug, agent.hiredAt, week.key, agent.toppedUpAt, budget.limit, budget.usdLimit].join();
-  const about = { kind: 'budget', agent: agent.slug, week: week.key, mend: `aweek top-up ${agent.slug}` } as const;
-  if (shareUsed(budget) >= 1) {
-    const { reason } = explainWait({ for: 'budget', budget, at: week.end }, job.task, timeZone);
-    notify(tx, { ...about, key: `budget-spent:${period}`, title: `${agent.slug} is out of budget`, body: reason }, now);
-    return { for: 'budget', reason };
-  }
-  if (shareUsed(budget) >= WARN_AT) {
-    const body = `It has used ${describeBudget(budget)} this week, and pauses at the limit.`;
-    notify(
-      tx,
-      {
-        ...about,
-        key: `budget-warning:${period}`,
-        title: `${agent.slug} has used ${WARN_AT * 100}% of its budget`,
-        body,
-      },
-      now,
-    );
-  }
-  return undefined;
+/** Deciding and storing share a transaction, so two workers never take the same room. */
+export async function reserve(job: Job, flight: Flight, wanted: number): Promise<Grant> {
+  if (wanted === 0 && !readRun(job.project, job.run.id, job.run.agent).inFlight) return { granted: 0 };
+  return job.project.transactWhenFree((tx) => {
+    const limits = checkLimits(tx, job, Date.now());
+    const grant = grantUnder(flight, wanted, limits);
+    const moving = flight.moving + grant.granted;
+    const isShared = limits.some(({ others }) => others) && moving + flight.calling > 0;
+    const inFlight = isShared ? { ...flight, moving } : undefined;
+    if (JSON.stringify(inFlight) !== JSON.stringify(readRun(tx, job.run.id, job.run.agent).inFlight))
+      updateRun(tx, job.run, () => ({ inFlight }));
+    return grant;
+  });
 }
 
-function teamLimit(tx: Transaction, job: Job, now: number): Stop | undefined {
-  const { timeZone, teamTokenLimit: limit } = readConfig(tx);
-  if (limit === 0) return undefined;
-  const used = readTeamTokens(tx, timeZone, now);
-  if (used < limit * WARN_AT) return undefined;
-  const week = weekAt(now, timeZone);
-  const { reason, mend } = explainWait({ for: 'team-budget', limit, used, at: week.end }, job.task, timeZone);
-  const spent = used >= limit;
-  const title = spent ? 'The team is out of budget' : `The team has used ${WARN_AT * 100}% of its budget`;
-  const body = spent ? reason : `It has used ${formatTokens(used)} of ${formatTokens(limit)} tokens this week.`;
-  notify(
-    tx,
-    { key: `team-budget:${week.key}:${limit}:${spent}`, kind: 'budget', title, body, mend, week: week.key },
-    now,
+/** A limit that cannot be read has no room. */
+function checkLimits(tx: Transaction, job: Job, now: number): RunLimit[] {
+  const limits = unlessUnreadable(
+    () => readLimits(tx, job, now),
+    (error): RunLimit[] => {
+      const { reason } = explainUnknownSpend(`${job.agent.slug}'s`, error);
+      return [{ unit: 'tokens', left: 0, stop: { for: 'budget', reason } }];
+    },
   );
-  return spent ? { for: 'budget', reason } : undefined;
+  for (const { notice } of limits) if (notice) notify(tx, notice, now);
+  return limits;
 }
 
-function taskLimit(tx: Transaction, job: Job): Stop | undefined {
-  const task = readTask(tx, job.task.id, job.agent.slug);
-  const limit = task.tokenLimit ?? readAgent(tx, task.agent).taskTokenLimit;
-  if (!limit) return undefined;
-  return spendOf(runsSinceRetry(tx, task)).tokens >= limit ? { for: 'task-limit', limit } : undefined;
+function unlessUnreadable<Result>(read: () => Result, otherwise: (error: AweekError) => Result): Result {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof AweekError) return otherwise(error);
+    throw error;
+  }
 }

@@ -1,5 +1,6 @@
 // The one path of every run, be it a task, a planning run or a chat turn: start it, store each of its events, answer
 // its questions, and stop it when it passes a limit. Only where things are written down differs.
+import type { Flight, Grant } from '../../core/budget/reservations.ts';
 import type { Usage } from '../../core/budget/usage.ts';
 import type { Ending, Stop } from '../../core/outcome/ending.ts';
 import type { Standing } from '../../core/outcome/standing.ts';
@@ -10,10 +11,12 @@ import type { RunEvent, RunSpec, Toolbox } from '../../run/spec.ts';
 /** Where one run is written down: under its agent for a task, and apart from every agent for Slack. */
 export interface Ledger {
   /** Charges the run's new total, and says whether it has now passed a limit. */
-  charge(total: readonly Usage[], ifCut?: readonly Usage[]): Stop | undefined;
+  charge(total: readonly Usage[], ifCut?: readonly Usage[]): Promise<Stop | undefined>;
+  /** Takes note of the steps in flight, and says how many of `wanted` further ones the limits have room for. */
+  reserve(flight: Flight, wanted: number): Promise<Grant>;
   /** Stores any other event. */
-  enter(event: RunEvent): void;
-  admit?(gate: CommandResult): { data: string } | Ending;
+  enter(event: RunEvent): Promise<void>;
+  admit?(gate: CommandResult): Promise<{ data: string } | Ending>;
   standing?(): Standing;
 }
 
@@ -26,24 +29,38 @@ export async function recordRun(
   tools: Toolbox,
   stopper: AbortController,
 ): Promise<Ending> {
+  let failure: Ending | undefined;
+  /** What cannot be recorded must not be spent. The run's events go on to its end, when no process is left. */
+  async function heed(record: () => Promise<Stop | undefined>): Promise<void> {
+    try {
+      const stop = await record();
+      if (stop) stopper.abort(stop);
+    } catch (error) {
+      failure ??= brokenBy(error);
+      stopper.abort({ for: 'shutdown' } satisfies Stop);
+    }
+  }
+
   const events = run(spec, {
     tools,
     admit: async (gate) => ledger.admit?.(gate) ?? { data: '' },
     standing: async () => ledger.standing?.() ?? NOTHING_ON_RECORD,
+    async reserve(flight, wanted) {
+      let grant: Grant = { granted: 0 };
+      await heed(async () => {
+        grant = await ledger.reserve(flight, wanted);
+        return grant.stop;
+      });
+      return grant.granted;
+    },
     signal: stopper.signal,
   });
   let ending: Ending = { kind: 'stopped' };
-  let failure: Ending | undefined;
   for await (const event of events) {
     if (event.type === 'end') ending = event.ending;
-    try {
-      const overLimit = event.type === 'usage' ? ledger.charge(event.total, event.ifCut) : ledger.enter(event);
-      if (overLimit) stopper.abort(overLimit);
-    } catch (error) {
-      // What cannot be recorded must not be spent. The loop goes on to the end, when no process is left.
-      failure ??= brokenBy(error);
-      stopper.abort({ for: 'shutdown' } satisfies Stop);
-    }
+    await heed(async () =>
+      event.type === 'usage' ? ledger.charge(event.total, event.ifCut) : void (await ledger.enter(event)),
+    );
   }
   return failure ?? ending;
 }

@@ -1,4 +1,5 @@
 // Writes a task's run down as it goes: its transcript, its spend, its conversation and what it made.
+import type { Flight, Grant } from '../../core/budget/reservations.ts';
 import type { Usage } from '../../core/budget/usage.ts';
 import type { Ending, Stop } from '../../core/outcome/ending.ts';
 import type { Denial, Run } from '../../core/outcome/run.ts';
@@ -10,10 +11,10 @@ import type { RunEvent } from '../../run/spec.ts';
 import { findAccount, saveAccount } from '../../store/records/accounts.ts';
 import { updateRun } from '../../store/records/runs.ts';
 import { readTask } from '../../store/records/tasks.ts';
-import { type Job, updateTask } from '../job.ts';
+import { changeTask, type Job } from '../job.ts';
 import { admitGate } from './admission.ts';
 import { collectWork, stampDeliverables } from './deliverables.ts';
-import { meter } from './meter.ts';
+import { meter, reserve } from './meter.ts';
 import { endOutages } from './outages.ts';
 import type { Ledger } from './recorder.ts';
 import { readStanding } from './standing.ts';
@@ -43,11 +44,15 @@ export class TaskLedger implements Ledger {
     this.#deliverablesBefore = stampDeliverables(job);
   }
 
-  charge(total: readonly Usage[], ifCut?: readonly Usage[]): Stop | undefined {
+  charge(total: readonly Usage[], ifCut?: readonly Usage[]): Promise<Stop | undefined> {
     return meter(this.#job, total, ifCut);
   }
 
-  admit(gate: CommandResult): { data: string } | Ending {
+  reserve(flight: Flight, wanted: number): Promise<Grant> {
+    return reserve(this.#job, flight, wanted);
+  }
+
+  admit(gate: CommandResult): Promise<{ data: string } | Ending> {
     return admitGate(this.#job, gate);
   }
 
@@ -56,7 +61,7 @@ export class TaskLedger implements Ledger {
     return readStanding(project, readTask(project, task.id, task.agent));
   }
 
-  enter(event: RunEvent): void {
+  async enter(event: RunEvent): Promise<void> {
     const job = this.#job;
     const { project, run } = job;
     switch (event.type) {
@@ -66,19 +71,25 @@ export class TaskLedger implements Ledger {
         break;
       case 'restart':
         this.#transcript.note(RESTARTS[event.because]);
-        if (event.because === 'lost') updateTask(job, { conversation: undefined });
+        if (event.because === 'lost')
+          await project.transactWhenFree((tx) => changeTask(tx, job.task, { conversation: undefined }));
+        break;
+      case 'repeating':
+        this.#transcript.note(`aweek warned ${event.subagent ? 'a subagent' : 'it'} that it is repeating itself.`);
         break;
       case 'process':
-        project.transact((tx) => updateRun(tx, run, () => ({ process: event.process })));
+        await project.transactWhenFree((tx) => updateRun(tx, run, () => ({ process: event.process })));
         break;
       case 'conversation':
         this.answered = true;
-        updateTask(job, { conversation: { id: event.id, runner: run.runner, folder: event.folder } });
-        project.transact((tx) => endOutages(tx, job));
+        await project.transactWhenFree((tx) => {
+          changeTask(tx, job.task, { conversation: { id: event.id, runner: run.runner, folder: event.folder } });
+          endOutages(tx, job);
+        });
         break;
       case 'quota': {
         const account = { key: job.account, runner: run.runner };
-        project.transact((tx) =>
+        await project.transactWhenFree((tx) =>
           saveAccount(tx, { ...account, ...findAccount(tx, job.account), quota: event.windows }),
         );
         break;
@@ -93,10 +104,10 @@ export class TaskLedger implements Ledger {
         break;
       }
       case 'denial':
-        this.#enterDenial(event);
+        await this.#enterDenial(event);
         break;
       case 'required-files':
-        updateTask(job, { filesBefore: event.stamps });
+        await project.transactWhenFree((tx) => changeTask(tx, job.task, { filesBefore: event.stamps }));
         break;
       case 'work': {
         const { report, denials } = this.standing();
@@ -113,12 +124,12 @@ export class TaskLedger implements Ledger {
     }
   }
 
-  #enterDenial({ type, ...found }: Extract<RunEvent, { type: 'denial' }>): void {
+  async #enterDenial({ type, ...found }: Extract<RunEvent, { type: 'denial' }>): Promise<void> {
     const { project, run, mask } = this.#job;
     const denial = { ...found, target: clip(mask(found.target), 1000) };
     if (this.#denials.length < MAX_DENIALS && !this.#denials.some(({ target }) => target === denial.target)) {
       this.#denials.push(denial);
-      project.transact((tx) => updateRun(tx, run, () => ({ denials: this.#denials })));
+      await project.transactWhenFree((tx) => updateRun(tx, run, () => ({ denials: this.#denials })));
     }
     this.#transcript.add({ type, ...denial });
   }

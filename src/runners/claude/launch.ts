@@ -71,7 +71,13 @@ export function initializeRequest({ identity, banner }: TurnRequest): object {
     subtype: 'initialize',
     systemPrompt: identity && [identity.systemPrompt],
     appendSystemPrompt: banner,
-    hooks: { PreToolUse: callback, PostToolBatch: callback, SessionStart: [{ ...callback[0], matcher: 'compact' }] },
+    hooks: {
+      PreToolUse: callback,
+      PostToolBatch: callback,
+      SubagentStart: callback,
+      SubagentStop: callback,
+      SessionStart: [{ ...callback[0], matcher: 'compact' }],
+    },
   };
 }
 

@@ -1,7 +1,7 @@
 // What a Claude Code run has spent: the CLI's own totals, which hold every step that is over,
 // plus the main agent's steps that the stream has shown since. The stream alone would miss a subagent's output.
-import { countedTokens, sumUsage, type Usage } from '../../core/budget/usage.ts';
-import { amounts, byModel, countOf, type Meter } from '../tally.ts';
+import { type Amounts, countedTokens, sumUsage, type Usage } from '../../core/budget/usage.ts';
+import { amounts, byModel, countOf, larger, type Meter } from '../tally.ts';
 import type { ApiMessage, ApiUsage, ModelUsage, ResultLine } from './protocol.ts';
 
 export class ClaudeMeter implements Meter {
@@ -13,7 +13,19 @@ export class ClaudeMeter implements Meter {
   readonly #estimates: Usage[] = [];
   /** The main agent's step in progress. Its output count is a placeholder. */
   #streaming?: Usage;
-  #previousOutput = 0;
+  #previous?: Usage;
+  /** By message, the subagents' steps that came without counts. */
+  readonly #uncounted = new Map<string, Usage>();
+  /** Whether the provider has given any counts, and whether it gives them only as an answer ends. */
+  #providerCounts: boolean;
+  #countsLate = false;
+  readonly #estimate: () => Amounts;
+
+  /** `estimate` is for the main agent's present step. */
+  constructor(estimate: () => Amounts, providerCounts = false) {
+    this.#estimate = estimate;
+    this.#providerCounts = providerCounts;
+  }
 
   startFrom(totals: ModelUsage): void {
     this.#earlier = readTotals(totals);
@@ -29,10 +41,25 @@ export class ClaudeMeter implements Meter {
   /** The CLI also closes a step that it has abandoned, but gives no reason then. */
   close(usage: ApiUsage = {}, reason?: string | null): void {
     if (!this.#streaming || !reason) return;
-    raise(this.#streaming, usage);
-    this.#unreported.push(this.#streaming);
-    this.#previousOutput = this.#streaming.output;
+    const step = this.#streaming;
+    const beganEmpty = countedTokens(step) === 0;
+    raise(step, usage);
     this.#streaming = undefined;
+    if (countedTokens(step) > 0) {
+      this.#unreported.push(step);
+      [this.#previous, this.#providerCounts, this.#countsLate] = [step, true, beganEmpty];
+    } else if (reason !== 'end_turn' || !this.#providerCounts) {
+      // A gateway that counts says zero for an answer from its cache. That is believed only where no step follows.
+      this.#estimates.push(this.#shortfall(step));
+    }
+  }
+
+  /** The CLI's totals will hold a subagent's step, unless its provider gives no counts. */
+  subagentAnswered({ id, model, usage = {} }: ApiMessage, estimate: Amounts): void {
+    const step = { model, ...amounts(() => 0) };
+    raise(step, usage);
+    if (countedTokens(step) === 0 && !this.#countsLate)
+      this.#uncounted.set(id, { model, ...estimate, estimated: true });
   }
 
   /** The step in progress, if any, will not finish. */
@@ -72,16 +99,19 @@ export class ClaudeMeter implements Meter {
   }
 
   total(): Usage[] {
-    return byModel([...this.#reported, ...this.#unreported, ...this.#estimates]);
+    return byModel([...this.#reported, ...this.#unreported, ...this.#estimates, ...this.#uncounted.values()]);
   }
 
   inProgress(): Usage[] {
     return this.#streaming ? [this.#streaming, this.#shortfall(this.#streaming)] : [];
   }
 
-  /** What brings a cut step's output up to that of the step before. */
-  #shortfall({ model, output }: Usage): Usage {
-    return { model, ...amounts(() => 0), output: Math.max(0, this.#previousOutput - output), estimated: true };
+  /** What brings a cut step's output up to that of the step before, or stands for a step with no counts at all. */
+  #shortfall(step: Usage): Usage {
+    const output = Math.max(0, (this.#previous?.output ?? 0) - step.output);
+    const missing =
+      countedTokens(step) > 0 ? { ...amounts(() => 0), output } : larger(this.#estimate(), this.#previous);
+    return { ...missing, model: step.model, estimated: true };
   }
 }
 

@@ -103,10 +103,11 @@ export interface ToolHook {
   transcript_path?: string;
 }
 
-export interface BatchHook {
-  hook_event_name: 'PostToolBatch';
+/** The hooks between two steps. `agent_id` is a subagent's. */
+export interface StepHook {
+  hook_event_name: 'PostToolBatch' | 'SubagentStart' | 'SubagentStop';
   agent_id?: string;
-  tool_calls?: { tool_name: string }[];
+  tool_calls?: { tool_name: string; tool_input?: ToolInput; tool_response?: string | Block[] }[];
 }
 
 export interface PermissionQuestion {
@@ -127,7 +128,7 @@ export interface ControlRequestLine {
   type: 'control_request';
   request_id: string;
   request:
-    | { subtype: 'hook_callback'; input: ToolHook | BatchHook | { hook_event_name: 'SessionStart' } }
+    | { subtype: 'hook_callback'; input: ToolHook | StepHook | { hook_event_name: 'SessionStart' } }
     | PermissionQuestion;
 }
 
@@ -157,8 +158,14 @@ export type Line =
   | { type: 'system'; subtype: 'init'; claude_code_version?: string }
   /** `stdout` is what one of the owner's hooks printed. */
   | { type: 'system'; subtype: 'hook_response'; stdout?: string }
+  /** A subagent has ended, however it did. `task_id` is its `agent_id`. */
+  | { type: 'system'; subtype: 'task_notification'; task_id: string }
+  | { type: 'system'; subtype: 'compact_boundary' }
   | { type: 'tool_progress' }
   | { type: 'user'; message: { content: string | Block[] }; parent_tool_use_id: string | null };
+
+/** The thread of the main agent. */
+export const MAIN = 'main';
 
 export function textOf(content: string | Block[] = []): string {
   if (typeof content === 'string') return content;

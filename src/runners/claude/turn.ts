@@ -4,6 +4,7 @@ import type { Ending } from '../../core/outcome/ending.ts';
 import { parseObject } from '../../process/output.ts';
 import type { TurnEvent, TurnRequest } from '../runner.ts';
 import { usageChanges } from '../tally.ts';
+import { REPEATING, Threads } from '../threads.ts';
 import { flawOfVersion } from '../version.ts';
 import { Calls } from './calls.ts';
 import { Control } from './control.ts';
@@ -13,11 +14,13 @@ import {
   type AssistantLine,
   type ControlResponseLine,
   type Line,
+  MAIN,
   type RateLimitLine,
   type ResultLine,
   type StreamLine,
   textOf,
 } from './protocol.ts';
+import { resumedBytes } from './transcript.ts';
 
 const REQUEST_ID = /^\{"type":"control_request","request_id":"([\w-]+)"/;
 
@@ -27,7 +30,8 @@ export class Turn {
   /** Set when aweek has seen enough to stop the CLI. It stands, whatever the CLI says next. */
   givenUp?: Ending;
   readonly #request: TurnRequest;
-  readonly #meter = new ClaudeMeter();
+  readonly #threads: Threads;
+  readonly #meter: ClaudeMeter;
   readonly #calls: Calls;
   readonly #control: Control;
   readonly #changes = usageChanges();
@@ -40,7 +44,11 @@ export class Turn {
   constructor(input: Writable, request: TurnRequest) {
     this.#request = request;
     this.#calls = new Calls(request);
-    this.#control = new Control(input, request, this.#meter, this.#calls);
+    this.#threads = new Threads(request);
+    this.#threads.told(MAIN, request.prompt);
+    this.#threads.told(MAIN, resumedBytes(request));
+    this.#meter = new ClaudeMeter(() => this.#threads.estimate(MAIN), request.providerCounts);
+    this.#control = new Control(input, request, this.#meter, this.#calls, this.#threads);
   }
 
   *read(text: string): Generator<TurnEvent> {
@@ -51,15 +59,19 @@ export class Turn {
       case 'assistant':
         return yield* this.#said(line);
       case 'user':
+        this.#threads.told(threadOf(line), textOf(line.message.content));
         for (const block of typeof line.message.content === 'string' ? [] : line.message.content) {
           if (block.type !== 'tool_result') continue;
           const result = { id: block.tool_use_id, output: textOf(block.content), isError: block.is_error === true };
+          this.#threads.told(threadOf(line), result.output);
           const writes = yield* this.#calls.ended(result.id, result.isError);
           yield { type: 'tool-result', ...result, ...writes, ...origin(line) };
         }
         return;
       case 'control_request':
-        return yield* this.#control.asked(line);
+        yield* this.#control.asked(line);
+        if (this.#control.isRepeating) this.givenUp ??= REPEATING;
+        return;
       case 'control_response':
         return yield* this.#answered(line.response);
       case 'rate_limit_event': {
@@ -71,6 +83,8 @@ export class Turn {
       case 'system':
         if (line.subtype === 'api_retry') this.givenUp ??= endingOfRetry(line);
         if (line.subtype === 'init') this.#began(line.claude_code_version);
+        if (line.subtype === 'task_notification') this.#control.subagentEnded(line.task_id);
+        if (line.subtype === 'compact_boundary') this.#threads.resize(MAIN);
         if (line.subtype === 'hook_response')
           this.#stopReason =
             parseObject<{ stopReason?: string }>(line.stdout?.trim() ?? '')?.stopReason ?? this.#stopReason;
@@ -115,12 +129,15 @@ export class Turn {
     if (line.parent_tool_use_id) yield { type: 'activity' };
     else if (event.type === 'message_start') {
       this.#meter.open(event.message);
+      this.#request.pace?.open(MAIN);
       yield* this.#announce(line);
       yield* this.#usage();
     } else if (event.type === 'message_delta') {
       this.#meter.close(event.usage, event.delta.stop_reason);
       // The last step's usage comes with the result, so that crossing a budget cannot stop work that is done.
-      if (event.delta.stop_reason !== 'end_turn') yield* this.#usage();
+      if (event.delta.stop_reason === 'end_turn') return;
+      yield* this.#usage();
+      this.#request.pace?.close(MAIN);
     } else if (event.type === 'content_block_delta') {
       yield event.delta.text ? { type: 'text-delta', text: event.delta.text } : { type: 'activity' };
     }
@@ -130,6 +147,9 @@ export class Turn {
     if (!line.parent_tool_use_id) this.#failure = line.error ? line : undefined;
     if (line.error || line.message.model === '<synthetic>') return;
     yield* this.#announce(line);
+    const thread = threadOf(line);
+    this.#threads.answered(thread, line.message.id, JSON.stringify(line.message.content));
+    if (thread !== MAIN) this.#meter.subagentAnswered(line.message, this.#threads.estimate(thread));
     for (const block of line.message.content) {
       if (block.type === 'text') yield { type: 'text', text: block.text, ...origin(line) };
       if (block.type === 'tool_use') {
@@ -162,6 +182,10 @@ export class Turn {
   #usage(): TurnEvent[] {
     return this.#changes(this.#meter);
   }
+}
+
+function threadOf(line: { parent_tool_use_id: string | null }): string {
+  return line.parent_tool_use_id ?? MAIN;
 }
 
 function origin(line: { parent_tool_use_id: string | null }): { subagent?: true } {

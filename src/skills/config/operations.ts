@@ -10,6 +10,7 @@ import { systemZone, thisHost } from '../../service/this-machine.ts';
 import { readConfig, readConfigFile, writeConfig } from '../../store/config.ts';
 import type { Transaction } from '../../store/files.ts';
 import { mapAgents } from '../../store/records/agents.ts';
+import { markBudgetWeek } from '../../store/records/budget-week.ts';
 import { readWeek, removeTask, saveTasks, storedWeeks } from '../../store/records/tasks.ts';
 import { checkModel } from '../hire/hiring.ts';
 import { Confirmed, type Context, operation } from '../operation.ts';
@@ -66,6 +67,7 @@ export function changeSetting(
     if (value === undefined)
       throw invalidInput('timeZone has no default.', `Name a zone, such as this system's: ${systemZone()}.`);
     value = checkTimeZone(String(value));
+    markBudgetWeek(tx, String(previous), Date.now());
   }
   if (key === 'model' && typeof value === 'string') checkModel(readConfig(tx).runner, value);
   const settings = { ...readConfigFile(tx), [key]: value };

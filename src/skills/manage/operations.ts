@@ -12,9 +12,12 @@ import { announceEnd } from '../../notify/results.ts';
 import type { Transaction } from '../../store/files.ts';
 import { readAccounts, saveAccount } from '../../store/records/accounts.ts';
 import { agentFolder, agentSlugs, mapAgents, readAgent, writeAgent } from '../../store/records/agents.ts';
+import { readBudgetWeek } from '../../store/records/budget-week.ts';
 import { notify } from '../../store/records/notifications.ts';
-import { readBudget } from '../../store/records/runs.ts';
+import { runsDuring } from '../../store/records/runs.ts';
+import { readBudget } from '../../store/records/spend.ts';
 import { removeIndex, saveTasks, tasksOfOpenWeeks, unfinishedTasks } from '../../store/records/tasks.ts';
+import { keepSpend } from '../../store/records/usage.ts';
 import { findIdentityFile } from '../../subagents/discovery.ts';
 import { changesTo, edited } from '../edits.ts';
 import { checkModel, searchFor } from '../hire/hiring.ts';
@@ -117,7 +120,7 @@ export const operations = {
   }),
 
   delete: operation({
-    summary: 'Deletes an agent with its plans, runs, memory and deliverables',
+    summary: 'Deletes an agent with its plans, runs, memory and deliverables. Its spend stays on record',
     effect: 'destructive',
     wakes: true,
     input: {
@@ -129,12 +132,15 @@ export const operations = {
     },
     async handler({ agent: slug, deleteIdentity }, context) {
       const { project, env, now } = context;
+      const { timeZone, teamTokenLimit } = context.config;
       if (!agentSlugs(project).includes(slug)) readAgent(project, slug);
+      // Deleting a damaged run file of this week would make room under the team's limit.
+      if (teamTokenLimit > 0) runsDuring(project, slug, readBudgetWeek(project, timeZone, now));
       // An agent whose file is damaged can be deleted too. A sound one is paused first, so that no new run begins.
-      const runner = project.transact((tx) => {
+      const stored = project.transact((tx) => {
         const agent = mapAgents(tx, (each) => each).results.find((each) => each.slug === slug);
         if (agent) writeAgent(tx, { ...agent, pause: { at: toIso(now), reason: 'It is being deleted.' } });
-        return agent?.runner;
+        return agent;
       });
       await stopRuns(project, env, 'cancel', (task) => task.agent === slug);
       const returned = project.transact((tx) => {
@@ -145,12 +151,13 @@ export const operations = {
             other.trusts?.includes(slug) &&
             writeAgent(tx, { ...other, trusts: other.trusts.filter((each) => each !== slug) }),
         );
+        keepSpend(tx, slug, timeZone, now, stored?.toppedUpAt);
         tx.remove(`${agentFolder(slug)}.json`);
         tx.remove(agentFolder(slug));
         removeIndex(tx, slug);
         return ids;
       });
-      const identity = findIdentityFile(searchFor(context, runner), slug);
+      const identity = findIdentityFile(searchFor(context, stored?.runner), slug);
       const deleted = deleteIdentity === true && identity?.scope === 'project';
       if (deleted) rmSync(identity.path);
       return { slug, returned, identity: identity && { path: identity.path, scope: identity.scope, deleted } };

@@ -3,7 +3,7 @@ import type { Run } from '../../core/outcome/run.ts';
 import { RUNNERS } from '../../runners/descriptions.ts';
 
 /** A run's record without the worker's bookkeeping, and with what it cost. `tokens` is what a budget counts. */
-export type RunView = Omit<Run, 'process' | 'worker' | 'spendIfCut' | 'stopRequest' | 'watchKeys'> & {
+export type RunView = Omit<Run, 'process' | 'worker' | 'spendIfCut' | 'inFlight' | 'stopRequest' | 'watchKeys'> & {
   runnerTitle: string;
   tokens: number;
   costUsd: number;
@@ -11,7 +11,7 @@ export type RunView = Omit<Run, 'process' | 'worker' | 'spendIfCut' | 'stopReque
 };
 
 export function viewRun(run: Run): RunView {
-  const { process: _, worker, spendIfCut, stopRequest, watchKeys, ...shown } = run;
+  const { process: _, worker, spendIfCut, inFlight, stopRequest, watchKeys, ...shown } = run;
   const { tokens, usd } = spendOf([run]);
   return {
     ...shown,

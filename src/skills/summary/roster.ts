@@ -13,7 +13,7 @@ import { toMs } from '../../core/time/instant.ts';
 import { weekAt } from '../../core/time/time.ts';
 import { identityFileOf, loadState } from '../../heartbeat/state.ts';
 import { type Issue, mapAgents } from '../../store/records/agents.ts';
-import { readBudget } from '../../store/records/runs.ts';
+import { readBudget } from '../../store/records/spend.ts';
 import { readIdentity } from '../../subagents/discovery.ts';
 import type { Context } from '../operation.ts';
 

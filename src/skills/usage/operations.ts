@@ -1,12 +1,13 @@
 import { type Static, type TObject, Type } from '@sinclair/typebox';
 import { breakdownOf, type Cell, DIMENSIONS, Dimension, type Row } from '../../core/budget/breakdown.ts';
 import { USAGE_AMOUNTS } from '../../core/budget/usage.ts';
-import { invalidInput } from '../../core/errors.ts';
+import { FileError, invalidInput } from '../../core/errors.ts';
 import { Described, Slug } from '../../core/fields.ts';
 import { checkWeek } from '../../core/time/time.ts';
-import type { Issue } from '../../store/records/agents.ts';
+import type { Files } from '../../store/files.ts';
+import { type Issue, readAgent } from '../../store/records/agents.ts';
+import { spenderSlugs } from '../../store/records/spend.ts';
 import { readUsage } from '../../store/records/usage.ts';
-import { mapAgentOrTeam } from '../agent-or-team.ts';
 import { type Context, operation } from '../operation.ts';
 import { Week } from '../plan/task-input.ts';
 
@@ -27,16 +28,37 @@ export interface Breakdown {
   issues: Issue[];
 }
 
+/** Deleted agents are among them. A damaged file refuses the one that is named, and is an issue for the team. */
+function mapSpenders(
+  files: Files,
+  named: string | undefined,
+  read: (slug: string) => Cell[],
+): { results: Cell[][]; issues: Issue[] } {
+  const slugs = spenderSlugs(files);
+  if (named) return { results: [read(slugs.includes(named) ? named : readAgent(files, named).slug)], issues: [] };
+  const issues: Issue[] = [];
+  const results = slugs.map((slug) => {
+    try {
+      return read(slug);
+    } catch (error) {
+      if (!(error instanceof FileError)) throw error;
+      issues.push({ file: error.file, message: error.message, agent: slug });
+      return [];
+    }
+  });
+  return { results, issues };
+}
+
 function breakDown(input: Static<TObject<typeof selection>>, usual: readonly Dimension[], context: Context): Breakdown {
   const { project } = context;
   const { timeZone } = context.config;
   const [from, to] = [input.from, input.to].map((week) => week && checkWeek(week));
   if (from && to && from > to) throw invalidInput(`${from} comes after ${to}.`, 'Give the earlier week as "from".');
-  const cellsOf = ({ slug }: { slug: string }): Cell[] =>
+  const cellsOf = (slug: string): Cell[] =>
     project
       .derive(`usage ${slug} ${timeZone}`, () => readUsage(project, slug, timeZone))
       .filter(({ week }) => week >= (from ?? week) && week <= (to ?? week));
-  const { results, issues } = mapAgentOrTeam(project, input.agent, cellsOf);
+  const { results, issues } = mapSpenders(project, input.agent, cellsOf);
   const by = [...new Set(input.by ?? usual)];
   return { timeZone, by, from, to, ...breakdownOf(results.flat(), by), issues };
 }

@@ -1,6 +1,5 @@
 import { budgetOf, spendOf } from '../../core/budget/budget.ts';
 import { type Forecast, forecastOf, Price, type Range } from '../../core/budget/forecast.ts';
-import { FileError } from '../../core/errors.ts';
 import type { Run } from '../../core/outcome/run.ts';
 import { kindOf } from '../../core/task/kinds.ts';
 import { isOpen } from '../../core/task/task.ts';
@@ -8,7 +7,8 @@ import { weekSpan } from '../../core/time/time.ts';
 import { readConfig } from '../config.ts';
 import type { Files, Transaction } from '../files.ts';
 import { agentFolder, readAgent } from './agents.ts';
-import { runDays, runsDuring, runsOfDay } from './runs.ts';
+import { readableRunsOfDay, runDays, runsDuring } from './runs.ts';
+import { readBudget } from './spend.ts';
 import { tasksOfWeek } from './week-tasks.ts';
 
 const HISTORY_DAYS = 60;
@@ -20,11 +20,7 @@ const keptPath = (slug: string, week: string): string => `${agentFolder(slug)}/f
 function recentRuns(files: Files, slug: string): Run[] {
   const runs: Run[] = [];
   for (const day of runDays(files, slug).slice(-HISTORY_DAYS).reverse()) {
-    try {
-      if (runs.unshift(...runsOfDay(files, slug, day)) >= HISTORY_RUNS) break;
-    } catch (error) {
-      if (!(error instanceof FileError)) throw error;
-    }
+    if (runs.unshift(...readableRunsOfDay(files, slug, day)) >= HISTORY_RUNS) break;
   }
   return runs;
 }
@@ -34,14 +30,15 @@ export function readForecast(files: Files, slug: string, week: string, now: numb
   const { timeZone } = readConfig(files);
   const { start, end } = weekSpan(week, timeZone);
   const history = recentRuns(files, slug);
-  const runs = now < start ? [] : runsDuring(files, slug, { start, end });
+  const agent = readAgent(files, slug);
+  const from = Math.max(start, Math.min(now, end - 1));
   return forecastOf({
     week,
     timeZone,
-    span: { start: Math.max(start, Math.min(now, end - 1)), end },
+    span: { start: from, end },
     tasks: tasksOfWeek(files, slug, week, timeZone, now).filter((task) => isOpen(task) && kindOf(task).isOwnersWork),
     history,
-    budget: budgetOf(readAgent(files, slug), runs, timeZone, start),
+    budget: now < start ? budgetOf(agent, [], timeZone, start) : readBudget(files, agent, timeZone, from),
   });
 }
 

@@ -1,19 +1,21 @@
 // Run records are the only store of usage and activity. They are filed by the UTC day on which they began, so no
 // change of zone moves them and a week costs the same to read whatever the history.
-import type { Agent } from '../../core/agent.ts';
-import { type Budget, budgetOf, spendOf } from '../../core/budget/budget.ts';
-import { AweekError } from '../../core/errors.ts';
+import { AweekError, FileError } from '../../core/errors.ts';
 import { dayOfRun, type Run, RunsFile } from '../../core/outcome/run.ts';
 import type { Task } from '../../core/task/task.ts';
 import { DAY, toIso, toMs } from '../../core/time/instant.ts';
-import { type Span, weekAt } from '../../core/time/time.ts';
+import type { Span } from '../../core/time/time.ts';
 import type { Files, Transaction } from '../files.ts';
 import { agentFolder, mapAgents } from './agents.ts';
 
 /** A laptop can sleep in the middle of a run, which then spends on a much later day than it began. */
 const LONGEST_SLEEP_DAYS = 14;
 
-const dayPath = (slug: string, day: string): string => `${agentFolder(slug)}/runs/${day}.json`;
+/** A day's further runs go into another file once the last one has this many characters, far fewer than aweek reads. */
+const FULL_PART = 4_000_000;
+
+const partPath = (slug: string, day: string, index: number): string =>
+  `${agentFolder(slug)}/runs/${day}${index > 0 ? `.${index + 1}` : ''}.json`;
 const dayNames = new Map<number, string>();
 
 /** Every agent's week has the same days, so each is spelt out once. */
@@ -29,8 +31,26 @@ export function runDays(files: Files, slug: string): string[] {
   return files.list(`${agentFolder(slug)}/runs`, '.json').filter((name) => /^\d{4}-\d\d-\d\d$/.test(name));
 }
 
+function partsOfDay(files: Files, slug: string, day: string): Run[][] {
+  const first = files.read(partPath(slug, day, 0), RunsFile);
+  const parts = [first?.runs ?? []];
+  while (parts.length < (first?.parts ?? 1))
+    parts.push(files.read(partPath(slug, day, parts.length), RunsFile)?.runs ?? []);
+  return parts;
+}
+
 export function runsOfDay(files: Files, slug: string, day: string): Run[] {
-  return files.read(dayPath(slug, day), RunsFile)?.runs ?? [];
+  return ([] as Run[]).concat(...partsOfDay(files, slug, day));
+}
+
+/** For where a damaged day may be left out. No limit is ever checked with it. */
+export function readableRunsOfDay(files: Files, slug: string, day: string): Run[] {
+  try {
+    return runsOfDay(files, slug, day);
+  } catch (error) {
+    if (error instanceof FileError) return [];
+    throw error;
+  }
 }
 
 /** The runs that were under way at some time in the span, oldest first. */
@@ -75,7 +95,19 @@ export function lastRunOf(files: Files, task: Task): Run | undefined {
 
 function rewriteDay(tx: Transaction, run: Run, change: (runs: Run[]) => Run[]): void {
   const day = dayOfRun(run.id) ?? utcDay(toMs(run.startedAt));
-  tx.write(dayPath(run.agent, day), RunsFile, { runs: change(runsOfDay(tx, run.agent, day)) });
+  const parts = partsOfDay(tx, run.agent, day);
+  const write = (index: number, runs: Run[] = []): void =>
+    tx.write(partPath(run.agent, day, index), RunsFile, {
+      runs,
+      ...(index === 0 && parts.length > 1 && { parts: parts.length }),
+    });
+  const holder = parts.findIndex((runs) => runs.some(({ id }) => id === run.id));
+  if (holder < 0 && JSON.stringify(parts.at(-1)).length > FULL_PART) {
+    parts.push(tx.read(partPath(run.agent, day, parts.length), RunsFile)?.runs ?? []);
+    write(0, parts[0]);
+  }
+  const index = holder < 0 ? parts.length - 1 : holder;
+  write(index, change(parts[index] ?? []));
 }
 
 export function saveRun(tx: Transaction, run: Run): void {
@@ -92,14 +124,4 @@ export function updateRun(tx: Transaction, run: Pick<Run, 'id' | 'agent'>, chang
 
 export function removeRun(tx: Transaction, run: Run): void {
   rewriteDay(tx, run, (runs) => runs.filter(({ id }) => id !== run.id));
-}
-
-export function readBudget(files: Files, agent: Agent, timeZone: string, now: number): Budget {
-  return budgetOf(agent, runsDuring(files, agent.slug, weekAt(now, timeZone)), timeZone, now);
-}
-
-/** All that the team has spent this week. An agent's top-up does not lower it. */
-export function readTeamTokens(files: Files, timeZone: string, now: number): number {
-  const week = weekAt(now, timeZone);
-  return spendOf(mapAgents(files, ({ slug }) => runsDuring(files, slug, week)).results.flat(), week).tokens;
 }

@@ -1,10 +1,12 @@
 // One run of OpenCode 1.x. docs/runners.md says why it is driven this way.
 import type { Agent, Config, Session, SessionPromptAsyncData } from '@opencode-ai/sdk/v2/types';
 import type { Ending } from '../../../core/outcome/ending.ts';
+import { REPEAT_WARNING } from '../../../core/outcome/repeats.ts';
 import { type AwakeTimer, awakeTimer } from '../../../process/awake-timer.ts';
 import { onAbort, STOP_GRACE_MS } from '../../cli.ts';
 import { physical } from '../../policy/files.ts';
 import type { TurnEvent, TurnRequest } from '../../runner.ts';
+import { Threads, UNPACED } from '../../threads.ts';
 import { UNGATED } from '../endings.ts';
 import { isLostConnection, MAX_STARTS, Server, ServerRefusal } from '../server.ts';
 import { Shims } from '../shims.ts';
@@ -12,7 +14,7 @@ import { endingOfError, errorIn } from './ending.ts';
 import { agentName, environmentFor, SESSION_RULES, unboundSubagents } from './launch.ts';
 import { isFree, listProviders } from './login.ts';
 import { Permissions } from './permissions.ts';
-import type { ServerEvent } from './protocol.ts';
+import type { ServerEvent, ToolPart } from './protocol.ts';
 import { StepGate } from './step-gate.ts';
 import { Turn } from './turn.ts';
 
@@ -46,6 +48,8 @@ export async function* drive(program: string, request: TurnRequest): AsyncGenera
 
 interface Ready {
   session: string;
+  /** The size of the conversation that is resumed. */
+  earlierBytes: number;
   agents: Agent[];
   /** The providers of free public models that nobody has chosen. */
   unchosen: string[];
@@ -77,7 +81,8 @@ async function prepare(
       : await server.call<Session>('POST', '/session', { title, permission: SESSION_RULES });
     // Resumed from another folder, as after the project was moved, a session spends tokens and sends no event.
     if (physical(directory) !== physical(request.folder)) return { ending: { kind: 'conversation-lost' } };
-    return { session: id, agents, unchosen };
+    const earlier = request.conversationId ? await server.call<object[]>('GET', `/session/${id}/message`) : [];
+    return { session: id, earlierBytes: Buffer.byteLength(JSON.stringify(earlier)), agents, unchosen };
   } catch (error) {
     if (request.signal.aborted) return { ending: { kind: 'stopped' } };
     if (error instanceof ServerRefusal) {
@@ -93,7 +98,7 @@ async function prepare(
 async function* converse(
   server: Server,
   request: TurnRequest,
-  { session, agents, unchosen, shims, gate }: Ready & { shims: Shims; gate: StepGate },
+  { session, earlierBytes, agents, unchosen, shims, gate }: Ready & { shims: Shims; gate: StepGate },
 ): AsyncGenerator<TurnEvent, Ending> {
   let deadline: AwakeTimer | undefined;
   /** A request fails when its question was already closed, or the server has died, which its events will show. */
@@ -102,13 +107,21 @@ async function* converse(
     // A stopped run gets no answers, so it starts no further tool.
     if (!deadline) post(`/permission/${id}/reply`, reply);
   });
+  const { pace = UNPACED } = request;
   const letStepBegin = (ticket: string): void => {
-    if (!deadline) gate.release(ticket, turn.compacted ? request.brief : undefined);
+    if (!gate.holds(ticket)) return;
+    pace.hold(() => void (deadline || gate.release(ticket, turn.compacted ? request.brief : undefined)));
+  };
+  const warn = (call: ToolPart): void => {
+    const path = `/session/${call.sessionID}/message/${call.messageID}/part/${call.id}`;
+    void server.call('PATCH', path, withWarning(call)).catch(() => {});
   };
   // The ticket is sent round through the event stream, so it comes back after the usage of every earlier step.
   gate.onArrival = (ticket) =>
     void server.call('POST', '/tui/show-toast', { message: ticket, variant: 'info' }).catch(() => letStepBegin(ticket));
-  const turn = new Turn(session, request, permissions, unchosen);
+  const threads = new Threads(request);
+  threads.told(session, earlierBytes);
+  const turn = new Turn(session, unchosen, { permissions, threads, pace, warn });
   const interrupt = (): void => {
     if (deadline) return;
     post(`/session/${session}/abort`);
@@ -141,6 +154,13 @@ async function* converse(
   if (turn.givenUp) return turn.givenUp;
   if (stopped && turn.verdict?.kind !== 'finished') return { kind: 'stopped' };
   return turn.verdict ?? (await server.death());
+}
+
+function withWarning(call: ToolPart): object {
+  const { state } = call;
+  const [field, text] =
+    state.status === 'error' ? ['error', state.error] : ['output', 'output' in state && state.output];
+  return { ...call, state: { ...state, [field]: `${text}\n\n${REPEAT_WARNING}` } };
 }
 
 /** A `text` part reaches the model as it is. OpenCode remembers neither the agent nor the banner between turns. */

@@ -1,22 +1,24 @@
 // What an OpenCode run has spent. Each step of each session reports its own counts, once its tools have ended.
 import type { StepFinishPart } from '@opencode-ai/sdk/v2/types';
 import { type Amounts, countedTokens, type Usage } from '../../../core/budget/usage.ts';
-import { byModel, type Meter } from '../../tally.ts';
-import { amountsOf, firstStepEstimate } from '../amounts.ts';
+import { byModel, larger, type Meter } from '../../tally.ts';
+import { amountsOf } from '../amounts.ts';
 
 export class OpenCodeMeter implements Meter {
   #total: Usage[] = [];
   /** The model of each step that the model has begun to answer and that has no counts yet, by session. */
   readonly #open = new Map<string, string>();
   readonly #previous = new Map<string, Amounts>();
-  #latest: Amounts;
+  #latest?: Amounts;
+  readonly #bySize: (session: string) => Amounts;
 
-  constructor(charactersSent: number) {
-    this.#latest = firstStepEstimate(charactersSent);
+  /** `bySize` estimates a session's present step from the length of its conversation. */
+  constructor(bySize: (session: string) => Amounts) {
+    this.#bySize = bySize;
   }
 
   open(session: string, model: string): void {
-    this.#estimate(session);
+    this.cut(session);
     this.#open.set(session, model);
   }
 
@@ -24,11 +26,12 @@ export class OpenCodeMeter implements Meter {
     const session = part.sessionID;
     const model = this.#open.get(session);
     const step = amountsOf(part);
-    if (model === undefined || countedTokens(step) === 0) {
-      this.#estimate(session);
+    if (model === undefined) return;
+    this.#open.delete(session);
+    if (countedTokens(step) === 0) {
+      this.#add({ model, ...larger(this.#bySize(session), this.#previous.get(session)), estimated: true });
       return;
     }
-    this.#open.delete(session);
     this.#previous.set(session, step);
     this.#latest = step;
     this.#add({ model, ...step });
@@ -36,7 +39,7 @@ export class OpenCodeMeter implements Meter {
 
   /** Call once the server has gone. */
   estimateOpenSteps(): void {
-    for (const session of this.#open.keys()) this.#estimate(session);
+    for (const session of this.#open.keys()) this.cut(session);
   }
 
   total(): Usage[] {
@@ -47,14 +50,15 @@ export class OpenCodeMeter implements Meter {
     return [...this.#open].map(([session, model]) => this.#likeBefore(session, model));
   }
 
-  #estimate(session: string): void {
+  /** The step in progress, if any, will not finish. */
+  cut(session: string): void {
     const model = this.#open.get(session);
     this.#open.delete(session);
     if (model !== undefined) this.#add(this.#likeBefore(session, model));
   }
 
   #likeBefore(session: string, model: string): Usage {
-    return { model, ...(this.#previous.get(session) ?? this.#latest), estimated: true };
+    return { model, ...(this.#previous.get(session) ?? this.#latest ?? this.#bySize(session)), estimated: true };
   }
 
   #add(step: Usage): void {

@@ -1,15 +1,23 @@
 // One turn of OpenCode: its server's events in, a run's events out. Every other session there is a subagent's.
 import type { AssistantMessage } from '@opencode-ai/sdk/v2/types';
 import type { Ending } from '../../../core/outcome/ending.ts';
-import type { TurnEvent, TurnRequest } from '../../runner.ts';
+import type { Pace, TurnEvent } from '../../runner.ts';
 import { usageChanges } from '../../tally.ts';
-import { charactersSent } from '../amounts.ts';
+import { REPEATING, type Threads } from '../../threads.ts';
 import { endingOfStep, ONLY_FREE_MODELS } from '../endings.ts';
 import { commandResult, patchedPaths } from '../tool-results.ts';
 import { endingOfError, endingOfRetry } from './ending.ts';
 import { OpenCodeMeter } from './meter.ts';
 import type { Permissions } from './permissions.ts';
 import type { Part, ServerError, ServerEvent, ToolPart } from './protocol.ts';
+
+interface Collaborators {
+  permissions: Permissions;
+  threads: Threads;
+  pace: Pace;
+  /** Adds the warning about repeating to a call's result. */
+  warn(call: ToolPart): void;
+}
 
 export class Turn {
   /** Set once the main session has stopped working. */
@@ -21,24 +29,26 @@ export class Turn {
   /** The providers of free public models that nobody has chosen. */
   readonly #unchosen: readonly string[];
   readonly #session: string;
-  readonly #permissions: Permissions;
+  readonly #with: Collaborators;
   readonly #meter: OpenCodeMeter;
   readonly #changes = usageChanges();
   /** The answer that each session is giving. */
   readonly #answers = new Map<string, AssistantMessage>();
   /** The calls that have been announced and have no result yet. */
   readonly #calls = new Set<string>();
+  /** The call that ended last in each session. */
+  readonly #lastCalls = new Map<string, ToolPart>();
   #announced = false;
   #streamingPart?: string;
   #lastTexts: string[] = [];
   #lastReason?: string;
   #error?: ServerError;
 
-  constructor(session: string, request: TurnRequest, permissions: Permissions, unchosen: readonly string[]) {
+  constructor(session: string, unchosen: readonly string[], collaborators: Collaborators) {
     this.#unchosen = unchosen;
     this.#session = session;
-    this.#permissions = permissions;
-    this.#meter = new OpenCodeMeter(charactersSent(request));
+    this.#with = collaborators;
+    this.#meter = new OpenCodeMeter((id) => collaborators.threads.estimate(id));
   }
 
   *read(event: ServerEvent): Generator<TurnEvent> {
@@ -46,7 +56,7 @@ export class Turn {
       case 'message.updated': {
         const { info } = event.properties;
         if (info.role !== 'assistant') return;
-        this.#answers.set(info.sessionID, info);
+        yield* this.#answerChanged(info);
         if (info.sessionID !== this.#session) return;
         this.compacted ||= info.summary === true;
         // An answer is announced before its request reaches the step gate, so nothing has been sent yet.
@@ -60,7 +70,7 @@ export class Turn {
         return yield partID === this.#streamingPart ? { type: 'text-delta', text: delta } : { type: 'activity' };
       }
       case 'permission.asked':
-        return yield* this.#permissions.asked(event.properties);
+        return yield* this.#with.permissions.asked(event.properties);
       case 'session.status': {
         const { status } = event.properties;
         if (status.type === 'retry') this.givenUp ??= endingOfRetry(status);
@@ -75,7 +85,7 @@ export class Turn {
         return;
       }
       case 'session.idle':
-        if (event.properties.sessionID !== this.#session) return;
+        if (event.properties.sessionID !== this.#session) return yield* this.#stepOver(event.properties.sessionID);
         this.verdict = this.#error
           ? endingOfError(this.#error)
           : endingOfStep(this.#lastReason, this.#lastTexts.join('\n'));
@@ -88,11 +98,39 @@ export class Turn {
     return this.#changes(this.#meter);
   }
 
+  /** An answer is announced before its request reaches the step gate, which does not say whose a request is. */
+  *#answerChanged(info: AssistantMessage): Generator<TurnEvent> {
+    const { sessionID: session } = info;
+    const isNew = this.#answers.get(session)?.id !== info.id;
+    this.#answers.set(session, info);
+    if (isNew && !info.time.completed) this.#with.pace.open(session);
+    if (info.summary && info.time.completed) this.#with.threads.resize(session);
+    if (info.error && session !== this.#session) yield* this.#stepOver(session);
+  }
+
+  /** A step that failed has no counts, and is estimated before its reservation is given up. */
+  *#stepOver(session: string): Generator<TurnEvent> {
+    this.#meter.cut(session);
+    yield* this.#changes(this.#meter);
+    this.#with.pace.close(session);
+  }
+
+  *#review(session: string): Generator<TurnEvent> {
+    const [repetition, call] = [this.#with.threads.review(session), this.#lastCalls.get(session)];
+    if (repetition === 'stop') this.givenUp ??= REPEATING;
+    if (repetition !== 'warn' || !call) return;
+    this.#with.warn(call);
+    yield { type: 'repeating', subagent: session !== this.#session };
+  }
+
   *#partChanged(part: Part): Generator<TurnEvent> {
     const answer = this.#answers.get(part.sessionID);
     const main = part.sessionID === this.#session;
     // The prompt comes back as a part too, and so do the old calls of a conversation that is being shortened.
-    if (answer?.id !== part.messageID) return;
+    if (answer?.id !== part.messageID) {
+      if (part.type === 'text') this.#with.threads.told(part.sessionID, part.text);
+      return;
+    }
     switch (part.type) {
       case 'step-start':
         this.#meter.open(part.sessionID, `${answer.providerID}/${answer.modelID}`);
@@ -107,17 +145,24 @@ export class Turn {
         this.#meter.close(part);
         if (main) this.#lastReason = part.reason;
         // The last step's usage comes with the ending, so that crossing a budget cannot stop work that is done.
-        if (!main || part.reason !== 'stop') yield* this.#changes(this.#meter);
+        if (main && part.reason === 'stop') return;
+        yield* this.#stepOver(part.sessionID);
+        return yield* this.#review(part.sessionID);
+      case 'reasoning':
+        if (part.time.end) this.#with.threads.answered(part.sessionID, answer.id, part.text);
         return;
       case 'text':
+        if (part.time?.end) this.#with.threads.answered(part.sessionID, answer.id, part.text);
         if (answer.summary) return;
         if (main) this.#streamingPart = part.id;
         if (!part.time?.end || !part.text) return;
         if (main) this.#lastTexts.push(part.text);
         return yield { type: 'text', text: part.text, ...this.#origin(part) };
       case 'tool':
+        // A call that was given a warning comes again.
+        if (this.#lastCalls.get(part.sessionID)?.id === part.id) return;
         yield* this.#callChanged(part);
-        return yield* this.#permissions.callChanged(part, answer.agent);
+        return yield* this.#with.permissions.callChanged(part, answer.agent);
     }
   }
 
@@ -128,9 +173,15 @@ export class Turn {
     }
     if (!this.#calls.has(id)) yield { type: 'tool-call', id, tool, input: state.input, ...this.#origin(part) };
     this.#calls.add(id);
+    if (tool === 'task') this.#with.pace.calling(part.sessionID);
     if (state.status === 'running') return;
     this.#calls.delete(id);
-    yield { type: 'tool-result', id, ...resultOf(part), ...this.#origin(part) };
+    this.#lastCalls.set(part.sessionID, part);
+    const [result, { threads }] = [resultOf(part), this.#with];
+    threads.answered(part.sessionID, part.messageID, JSON.stringify(state.input));
+    threads.told(part.sessionID, result.output);
+    threads.callEnded(part.sessionID, tool, state.input, result.output);
+    yield { type: 'tool-result', id, ...result, ...this.#origin(part) };
   }
 
   #origin({ sessionID }: Part): { subagent?: true } {

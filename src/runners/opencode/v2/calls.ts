@@ -2,6 +2,7 @@
 import { tidyQuestion, tidyReport } from '../../../core/outcome/near-misses.ts';
 import { createJudge, type Judge, type Refusal, refusal, writesOf } from '../../policy/judge.ts';
 import type { TurnEvent, TurnRequest } from '../../runner.ts';
+import type { Threads } from '../../threads.ts';
 import type { Shims } from '../shims.ts';
 import { cliFolders } from '../surroundings.ts';
 import { commandResult } from '../tool-results.ts';
@@ -13,6 +14,7 @@ import { attemptsOf, isWellFormed } from './tools.ts';
 const NEAR_MISSES: Record<string, typeof tidyReport> = { aweek_report: tidyReport, aweek_ask_owner: tidyQuestion };
 
 interface Call {
+  session: string;
   tool: string;
   origin: { subagent?: true };
   /** Set once the call has been announced. */
@@ -24,18 +26,23 @@ export class Calls {
   readonly #request: TurnRequest;
   readonly #shims: Shims;
   readonly #judge: Judge;
+  readonly #threads: Threads;
   readonly #open = new Map<string, Call>();
   /** The plugin's question can overtake the events before its call, such as the text that leads up to it. */
   readonly #early = new Map<string, [ToolCall, Reply]>();
 
-  constructor(request: TurnRequest, shims: Shims) {
+  constructor(request: TurnRequest, shims: Shims, threads: Threads) {
     this.#request = request;
     this.#shims = shims;
+    this.#threads = threads;
     this.#judge = createJudge(request, cliFolders(request));
   }
 
-  *began(id: string, tool: string, origin: Call['origin']): Generator<TurnEvent> {
-    this.#open.set(id, { tool, origin });
+  *began(
+    { sessionID: session, id, name: tool }: { sessionID: string; id: string; name: string },
+    origin: Call['origin'],
+  ): Generator<TurnEvent> {
+    this.#open.set(id, { session, tool, origin });
     const early = this.#early.get(id);
     this.#early.delete(id);
     if (early) yield* this.asked(...early);
@@ -68,6 +75,7 @@ export class Calls {
     const text = content.flatMap((part) => part.text ?? []).join('\n');
     const exit = metadata.signal || metadata.timeout ? null : metadata.exit;
     const result = commandResult(text, call.tool === 'shell' ? exit : undefined);
+    this.#threads.callEnded(call.session, call.tool, call.input, result.output);
     yield { type: 'tool-result', id, ...result, ...writesOf(attemptsOf(call.tool, call.input ?? {})), ...call.origin };
   }
 
@@ -79,6 +87,7 @@ export class Calls {
       const [attempt = { action: 'other', target: call.tool }] = attemptsOf(call.tool, call.input ?? {});
       yield refusal(call.tool, attempt, "The owner's OpenCode settings deny it.").denial;
     }
+    this.#threads.callEnded(call.session, call.tool, call.input, error.message);
     yield { type: 'tool-result', id, output: error.message, isError: true, ...call.origin };
   }
 

@@ -70,6 +70,7 @@ async function* converse(
     // A stopped run gets no answers, so it starts neither another tool nor another step.
     const reply: Reply = (given) => void (deadline || answer(given));
     if (question.type === 'call') return add({ type: 'call', call: question, reply });
+    if (question.type === 'context') return add({ ...question, reply });
     get<Session>(server, `/session/${question.sessionID}`).then(
       (totals) => add({ ...question, totals, reply }),
       () => reply({ refusal: 'aweek could not read what this conversation has spent.' }),

@@ -1,10 +1,11 @@
 // What an OpenCode 2 run has spent. Each session has running totals, which leave out its subagents but include earlier
 // turns and the requests that shorten a conversation. They arrive by two routes, in either order, so the highest counts.
 import { type Amounts, countedTokens, type Usage } from '../../../core/budget/usage.ts';
-import { amounts, byModel, type Meter } from '../../tally.ts';
-import { amountsOf, firstStepEstimate, type Spent } from '../amounts.ts';
+import { amounts, byModel, larger, type Meter } from '../../tally.ts';
+import { amountsOf, type Spent } from '../amounts.ts';
 
 interface SessionTally {
+  id: string;
   model: string;
   /** Its totals as far as they have been charged. */
   charged: Amounts;
@@ -18,10 +19,12 @@ interface SessionTally {
 export class SessionsMeter implements Meter {
   #total: Usage[] = [];
   readonly #sessions = new Map<string, SessionTally>();
-  #latestStep: Amounts;
+  #latestStep?: Amounts;
+  readonly #bySize: (session: string) => Amounts;
 
-  constructor(charactersSent: number) {
-    this.#latestStep = firstStepEstimate(charactersSent);
+  /** `bySize` estimates a session's present step from the length of its conversation. */
+  constructor(bySize: (session: string) => Amounts) {
+    this.#bySize = bySize;
   }
 
   /** A session is about to call the model. What it had spent before its first call belongs to earlier turns. */
@@ -29,7 +32,7 @@ export class SessionsMeter implements Meter {
     const known = this.#sessions.get(id);
     if (known) this.#chargeUpTo(known, amountsOf(totals));
     const earlier = amountsOf(totals);
-    this.#sessions.set(id, Object.assign(known ?? { charged: earlier, told: earlier, open: false }, { model }));
+    this.#sessions.set(id, Object.assign(known ?? { id, charged: earlier, told: earlier, open: false }, { model }));
   }
 
   /** Whether the session's requests have come through `beforeRequest`. */
@@ -46,12 +49,12 @@ export class SessionsMeter implements Meter {
     if (session) session.open = true;
   }
 
-  /** A step with no counts was cut short, or its provider sends none. */
-  stepEnded(id: string, spent: Spent): void {
+  /** A step with no counts was cut short or, if it has a `finish`, its provider sends none. */
+  stepEnded(id: string, { finish, ...spent }: Spent & { finish?: string }): void {
     const [session, step] = [this.#sessions.get(id), amountsOf(spent)];
     if (!session) return;
     if (countedTokens(step) === 0) {
-      this.#estimate(session);
+      this.#estimate(session, finish ? larger(this.#bySize(id), session.lastStep) : undefined);
       return;
     }
     [session.open, session.lastStep, this.#latestStep] = [false, step, step];
@@ -85,12 +88,12 @@ export class SessionsMeter implements Meter {
     this.#total = byModel([...this.#total, { model: session.model, ...growth }]);
   }
 
-  #estimate(session: SessionTally): void {
-    if (session.open) this.#total = byModel([...this.#total, this.#likeBefore(session)]);
+  #estimate(session: SessionTally, step?: Amounts): void {
+    if (session.open) this.#total = byModel([...this.#total, { ...this.#likeBefore(session), ...step }]);
     session.open = false;
   }
 
-  #likeBefore({ model, lastStep }: SessionTally): Usage {
-    return { model, ...(lastStep ?? this.#latestStep), estimated: true };
+  #likeBefore({ id, model, lastStep }: SessionTally): Usage {
+    return { model, ...(lastStep ?? this.#latestStep ?? this.#bySize(id)), estimated: true };
   }
 }

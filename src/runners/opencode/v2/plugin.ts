@@ -12,10 +12,14 @@ import { mayExecute, OWN_TOOLS } from './tools.ts';
 
 export const PLUGIN_ID = 'aweek';
 
-export type Question = ({ type: 'call' } & ToolCall) | { type: 'step'; sessionID: string; model: ModelName };
+export type Question =
+  | ({ type: 'call' } & ToolCall)
+  /** A step's request is being put together, and has this size. */
+  | { type: 'context'; sessionID: string; bytes: number }
+  | { type: 'step'; sessionID: string; model: ModelName };
 
-/** Lets the call or the step go ahead, perhaps with another `input`, or refuses it with a message for the model. */
-export type Reply = (answer?: { refusal?: string; input?: object }) => void;
+/** Lets the call or the step go ahead, perhaps with another `input`, or refuses it with a message for the model. A `note` is added to the context. */
+export type Reply = (answer?: { refusal?: string; input?: object; note?: string }) => void;
 
 /** If the worker cannot be reached, `ask` throws, which refuses the call or the step. */
 const SOURCE = `
@@ -26,6 +30,10 @@ const withoutSamples = (text) =>
   text.includes('The catalog is partial.')
     ? text.replace(/\\n  - tools\\.[^]*?(?=\\n(?:  - tools\\.|- |\\n)|$)/g, '').replace(/, \\d+ shown\\)/g, ', none shown)')
     : text;
+
+// A picture costs far less than its bytes.
+const sizeOf = (value) =>
+  Buffer.byteLength(JSON.stringify(value, (_, part) => (part?.type === 'media' ? ' '.repeat(6000) : part)));
 
 async function ask(question) {
   const response = await fetch(run.url, { method: 'POST', body: JSON.stringify(question), timeout: false });
@@ -73,9 +81,11 @@ export default {
       await ask({ type: 'step', sessionID, model });
       if (kind === 'compaction') compacted.add(sessionID);
     });
-    await ctx.session.hook('context', ({ sessionID, agent, system }) => {
+    await ctx.session.hook('context', async ({ sessionID, agent, system, messages, tools }) => {
       system.splice(0, system.length, ...system.map((part) => ({ ...part, text: withoutSamples(part.text) })));
       if (run.brief && agent === run.agent && compacted.has(sessionID)) system.push({ type: 'text', text: run.brief });
+      const { note } = await ask({ type: 'context', sessionID, bytes: sizeOf([system, messages, tools]) });
+      if (note) messages.push({ role: 'user', content: [{ type: 'text', text: note }] });
     });
   },
 };

@@ -81,14 +81,14 @@ export interface ToolSuccess {
 type Of<Type extends string, Data = object> = { type: `session.${Type}`; data: { sessionID: string } & Data };
 
 export type ServerEvent =
-  | Of<'text.started' | 'reasoning.started'>
+  | Of<'step.started' | 'text.started' | 'reasoning.started'>
   | Of<'step.ended', Spent & { finish: string }>
   | Of<'step.failed', Spent>
   | Of<'usage.updated', Spent>
   | Of<'text.delta', { delta: string }>
-  | Of<'text.ended', { text: string }>
+  | Of<'text.ended' | 'reasoning.ended', { assistantMessageID: string; text: string }>
   | Of<'tool.input.started', { id: string; name: string }>
-  | Of<'tool.called', { id: string; input: ToolInput }>
+  | Of<'tool.called', { assistantMessageID: string; id: string; input: ToolInput }>
   | Of<'tool.success', ToolSuccess & { id: string }>
   | Of<'tool.failed', { id: string; error: ServerError }>
   | Of<'retry.scheduled', { attempt: number; at: number; error: ServerError }>

@@ -14,10 +14,11 @@ export type OptionsOf<Add extends (command: never) => { opts(): unknown }> = Ret
 /** For `.action()`. The handler gets the session, then the command's arguments and options, typed as declared. */
 export function withSession<Args extends unknown[]>(
   handler: (cli: Session, ...args: Args) => Promise<void>,
-): (this: { optsWithGlobals(): GlobalOptions }, ...args: Args) => Promise<void> {
+): (this: { name(): string; optsWithGlobals(): GlobalOptions }, ...args: Args) => Promise<void> {
   return async function (...args) {
     const { Session } = await import('./session.ts');
-    await handler(new Session(this.optsWithGlobals()), ...args);
+    const cli = new Session(this.optsWithGlobals());
+    await cli.run(this.name(), () => handler(cli, ...args));
   };
 }
 

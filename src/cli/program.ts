@@ -1,5 +1,6 @@
 import { Command, type CommandUnknownOpts, type OutputConfiguration } from '@commander-js/extra-typings';
 import manifest from '../../package.json' with { type: 'json' };
+import { addBackupCommands } from './backup/backup.command.ts';
 import { addCalendarCommand } from './calendar/calendar.command.ts';
 import { addConfigCommand } from './config/config.command.ts';
 import { examples } from './define.ts';
@@ -38,6 +39,7 @@ const GROUPS: Record<string, ((program: Program) => void)[]> = {
     addSetupCommand,
     addServiceCommands,
     addDoctorCommand,
+    addBackupCommands,
     addTeardownCommand,
     addConfigCommand,
     addImportCommand,

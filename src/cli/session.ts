@@ -1,13 +1,17 @@
 // One command's view of the project and of the person at the terminal.
+
+import { explainAbsence, findLoss } from '../backup/losses.ts';
 import type { Config } from '../core/config.ts';
-import { AweekError, describeError, invalidInput } from '../core/errors.ts';
+import { AweekError, codeOf, describeError, invalidInput } from '../core/errors.ts';
 import { createAweek, type Operations, openProject, refuseInsideRun } from '../skills/registry.ts';
 import { readConfig } from '../store/config.ts';
 import type { Project } from '../store/project.ts';
 import type { GlobalOptions } from './global-options.ts';
-import { type Lines, print, safe, safeCopy, showStatus, toJson } from './terminal.ts';
+import { type Lines, print, safe, safeCopy, showStatus, toJson, warn } from './terminal.ts';
 
 type Prompts = typeof import('@clack/prompts');
+/** Doctor and restore are about it, and programs find `dataLoss` in each result. */
+const SAYS_IT_OTHERWISE = ['doctor', 'restore', 'exec', 'mcp'];
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 
 export function declined(): AweekError {
@@ -36,6 +40,22 @@ export class Session {
 
   get config(): Config {
     return readConfig(this.project);
+  }
+
+  /** Runs a command. Whichever it is, it says if the project, or a part of it, has vanished. */
+  async run(name: string, command: () => Promise<void>): Promise<void> {
+    try {
+      await command();
+    } catch (error) {
+      throw codeOf(error) === 'ENOT_SET_UP' ? explainAbsence(error, this.project.dir, process.env) : error;
+    } finally {
+      if (!this.options.json && !SAYS_IT_OTHERWISE.includes(name)) await this.warnOfLoss().catch(() => {});
+    }
+  }
+
+  private async warnOfLoss(): Promise<void> {
+    const loss = await findLoss(this.project, process.env);
+    if (loss) warn(`${loss.message} Run \`${loss.mend}\`.`);
   }
 
   /** Throws inside an agent's run. Operations check this themselves, so it is for commands that call none. */

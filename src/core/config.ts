@@ -43,6 +43,7 @@ export const Settings = Exactly({
     }),
   ),
   retentionDays: whole(1, 3650, 'Days for which transcripts and notifications are kept'),
+  backupLimitMb: whole(1, 1_000_000, "Megabytes that the project's snapshots may take; the oldest go first"),
   ignoredSubagentPrefixes: Type.Array(Text(64), {
     description: "Subagents that discovery leaves out, as plugins' own",
   }),
@@ -70,6 +71,7 @@ export const DEFAULT_SETTINGS: Omit<Config, 'timeZone' | 'runner'> = {
   webSearch: false,
   desktopNotifications: true,
   retentionDays: 30,
+  backupLimitMb: 1024,
   ignoredSubagentPrefixes: ['oh-my-claudecode-', 'geo-'],
   allowedHosts: [],
   slackChatAccess: 'bypass',

@@ -31,6 +31,10 @@ export interface Operation<Input = Record<string, unknown>, Result = unknown> {
   wakes?: boolean;
   /** It works in a folder that is not set up. */
   beforeSetup?: boolean;
+  /** It acts where it is called, even below a folder whose project has vanished. */
+  setsUp?: boolean;
+  /** A `destructive` one that calls `requireConfirmation` itself, once it can say just what it would do. */
+  asksItself?: boolean;
   handler(input: Input, context: Context): Result | Promise<Result>;
 }
 

@@ -1,4 +1,5 @@
 // Every door (`aweek exec`, the plain commands, MCP, the JSON API, Slack, the library) calls operations through here.
+import { explainAbsence, findLoss, vanishedAbove } from '../backup/losses.ts';
 import { AweekError, SchemaError } from '../core/errors.ts';
 import type { Run } from '../core/outcome/run.ts';
 import { didYouMean, validate } from '../core/validate.ts';
@@ -13,6 +14,7 @@ import { type Context, type Operation, requireConfirmation } from './operation.t
 const MODULES = {
   setup: () => import('./setup/operations.ts'),
   doctor: () => import('./doctor/operations.ts'),
+  backup: () => import('./backup/operations.ts'),
   config: () => import('./config/operations.ts'),
   hire: () => import('./hire/operations.ts'),
   templates: () => import('./templates/operations.ts'),
@@ -104,11 +106,29 @@ function refuseIfReadOnly(env: Environment, what: string): void {
   );
 }
 
-/** Finds the project, and migrates it if its format is an older one. */
-export function openProject({ projectDir, env = process.env }: CallOptions): Project {
-  const dir = findProjectDir(projectDir ?? (env.AWEEK_RUN_ID ? env.AWEEK_PROJECT_DIR : undefined), process.cwd());
+/** Finds the project, or where one has vanished from, and migrates it if its format is an older one. */
+export function openProject({ projectDir, env = process.env }: CallOptions, findsVanished = true): Project {
+  const named = projectDir ?? (env.AWEEK_RUN_ID ? env.AWEEK_PROJECT_DIR : undefined);
+  const vanished = named === undefined && findsVanished ? vanishedAbove(process.cwd(), env) : undefined;
+  const dir = vanished?.dir ?? findProjectDir(named, process.cwd());
   migrate(dir);
   return new Project(dir);
+}
+
+function requireProject(project: Project, env: Environment): void {
+  try {
+    readConfig(project);
+  } catch (error) {
+    throw explainAbsence(error, project.dir, env);
+  }
+}
+
+/** Whatever the owner asks for, the answer also says if files have vanished. */
+async function withLoss(result: unknown, project: Project, env: Environment): Promise<unknown> {
+  const isObject = typeof result === 'object' && result !== null && !Array.isArray(result);
+  // The operation has done its work, so no failure to look may pass for its own.
+  const dataLoss = isObject && (await findLoss(project, env).catch(() => undefined));
+  return dataLoss ? { ...result, dataLoss } : result;
 }
 
 export async function call(
@@ -133,9 +153,9 @@ export async function call(
     (flaw) => new SchemaError(flaw, hint),
   );
 
-  const project = open(options);
-  if (!declared.beforeSetup) readConfig(project);
-  if (declared.effect === 'destructive') requireConfirmation(input, `${declared.summary}.`);
+  const project = open(options, !declared.setsUp);
+  if (!declared.beforeSetup) requireProject(project, env);
+  if (declared.effect === 'destructive' && !declared.asksItself) requireConfirmation(input, `${declared.summary}.`);
   if (declared.effect !== 'read' && !declared.tool && !declared.beforeSetup) ensureIdentity(project, env);
   let run: Run | undefined;
   if (declared.tool) ({ run, input } = (await import('./agent/caller.ts')).admitAgent(project, env, input));
@@ -154,7 +174,7 @@ export async function call(
   };
   const result = await declared.handler(input, context);
   if (declared.wakes) await (await import('../heartbeat/wake.ts')).wake(project, env);
-  return result;
+  return declared.tool ? result : withLoss(result, project, env);
 }
 
 /** Agreeing to something that needed no agreement is not a mistake. */

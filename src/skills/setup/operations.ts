@@ -1,4 +1,5 @@
 import { Type } from '@sinclair/typebox';
+import { describeVanished, hasAgents, RESTORE, vanishedAbove } from '../../backup/losses.ts';
 import { OneOf, RunnerName, Text } from '../../core/fields.ts';
 import { checkTimeZone } from '../../core/time/time.ts';
 import { isWatched, wake } from '../../heartbeat/wake.ts';
@@ -56,6 +57,16 @@ function commandWarnings(env: Context['env']): Warning[] {
   return [{ message, mend: 'In a clone of aweek, run `npm pack && npm install --global ./aweek-*.tgz`.' }];
 }
 
+/** Beginning again where a team has vanished is rarely what the owner wants, so it takes a yes. */
+function passOverBackup(input: { confirmed?: boolean }, { project, env }: Context): Warning[] {
+  // With its agents still there, a project has lost only its settings, and goes on.
+  const vanished = agentSlugs(project).length === 0 && vanishedAbove(project.dir, env);
+  if (!vanished || !hasAgents(vanished.latest)) return [];
+  const message = describeVanished(vanished);
+  requireConfirmation(input, `${message} \`${RESTORE}\` brings it back, while this sets up an empty project.`);
+  return [{ message, mend: `Run \`${RESTORE}\` in ${vanished.dir} to bring it back.` }];
+}
+
 type Choices = { timeZone?: string; runner?: RunnerName };
 
 function writeSettings(chosen: Choices, input: { confirmed?: boolean }, context: Context): Step['outcome'] {
@@ -82,9 +93,11 @@ export const operations = {
     summary: 'Sets a project up, or leaves it as it is, and says what is still to offer. It installs no heartbeat',
     effect: 'write',
     beforeSetup: true,
+    setsUp: true,
     input: { timeZone: Type.Optional(Text(64)), runner: Type.Optional(RunnerName), confirmed: Confirmed },
     async handler(input, context) {
       const chosen = { timeZone: input.timeZone && checkTimeZone(input.timeZone), runner: input.runner };
+      const passedOver = passOverBackup(input, context);
       const outcome = writeSettings(chosen, input, context);
       const { project, config } = context;
       ensureIdentity(project, context.env);
@@ -95,7 +108,12 @@ export const operations = {
         runner: config.runner,
         steps,
         warnings: changed(...steps)
-          ? [...zoneWarnings(config.timeZone), ...(await runnerWarnings(context)), ...(await testNotice(context))]
+          ? [
+              ...passedOver,
+              ...zoneWarnings(config.timeZone),
+              ...(await runnerWarnings(context)),
+              ...(await testNotice(context)),
+            ]
           : [],
         ask: openOffers(context),
       };
@@ -159,10 +177,16 @@ export const operations = {
   }),
 
   teardown: operation({
-    summary: "Ends live runs and removes the heartbeat, the login service, the project's data, or all three",
+    summary:
+      "Ends live runs and removes the heartbeat, the login service, the project's data, or all three; or its backups",
     effect: 'destructive',
     beforeSetup: true,
-    input: { remove: OneOf(['heartbeat', 'login-service', 'data', 'all']), confirmed: Confirmed },
-    handler: async ({ remove }, { project, env }) => (await import('./teardown.ts')).tearDown(remove, project, env),
+    input: {
+      remove: OneOf(['heartbeat', 'login-service', 'data', 'backups', 'all']),
+      backups: Type.Optional(Type.Boolean({ description: 'Also delete the backups, which are otherwise left' })),
+      confirmed: Confirmed,
+    },
+    handler: async ({ remove, backups = false }, { project, env }) =>
+      (await import('./teardown.ts')).tearDown(remove, backups, project, env),
   }),
 };

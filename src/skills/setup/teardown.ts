@@ -1,7 +1,8 @@
-import { existsSync, renameSync, rmSync } from 'node:fs';
-import { codeOf } from '../../core/errors.ts';
+import { existsSync, renameSync } from 'node:fs';
 import { shellQuote } from '../../core/text/text.ts';
 import type { Environment } from '../../files/environment.ts';
+import { removeTree } from '../../files/folders.ts';
+import { backUp } from '../../heartbeat/back-up.ts';
 import { pruneWorktrees, worktreesOf } from '../../heartbeat/chores/worktrees.ts';
 import { stopEverything } from '../../heartbeat/stop.ts';
 import { isWatched } from '../../heartbeat/wake.ts';
@@ -11,12 +12,14 @@ import { installedJob, type JobKind } from '../../service/installed.ts';
 import type { Warning } from '../../service/job.ts';
 import { changed, type Step } from '../../service/steps.ts';
 import { thisHost } from '../../service/this-machine.ts';
-import { readConfigFile } from '../../store/config.ts';
+import { ensureIdentity } from '../../store/identity.ts';
 import { waitForLock } from '../../store/locks.ts';
 import type { Project } from '../../store/project.ts';
 import { declineOffer } from '../../store/records/offers.ts';
+import { refuseOtherVersions } from '../../store/versions.ts';
+import { backupsOf, leaveBackups, removeBackups } from './backups-left.ts';
 
-export type Removal = 'heartbeat' | 'login-service' | 'data' | 'all';
+export type Removal = 'heartbeat' | 'login-service' | 'data' | 'backups' | 'all';
 
 async function takeOut(kind: JobKind, project: Project, env: Environment): Promise<Step[]> {
   const steps = await removeJob(kind, project.dir, thisHost(env));
@@ -24,13 +27,18 @@ async function takeOut(kind: JobKind, project: Project, env: Environment): Promi
   return changed(...steps) ? steps : [{ name: kind === 'serve' ? 'login service' : kind, outcome: 'skipped' }];
 }
 
-function deleteData(project: Project): Step {
+function deleteData(project: Project): Warning[] {
   // Moved aside first, so that no tick or writer ever finds half a project.
   const doomed = `${project.dataDir}.removed`;
-  rmSync(doomed, { recursive: true, force: true });
+  removeTree(doomed);
   project.transact(() => renameSync(project.dataDir, doomed));
-  rmSync(doomed, { recursive: true, force: true, maxRetries: 3 });
-  return { name: 'data', outcome: 'removed', path: project.dataDir };
+  if (removeTree(doomed)) return [];
+  return [
+    {
+      message: `Some files could not be deleted, and are left in ${doomed}.`,
+      mend: `Run \`sudo rm -rf ${shellQuote(doomed)}\`.`,
+    },
+  ];
 }
 
 function whatGoesOn(remove: Removal, project: Project): Warning[] {
@@ -54,21 +62,30 @@ async function worktreesLeft(project: Project, env: Environment): Promise<Warnin
   }));
 }
 
-/** A damaged or half-removed project may go. Another version's data is not this one's to touch. */
-function refuseOtherVersions(project: Project): void {
-  try {
-    readConfigFile(project);
-  } catch (error) {
-    if (['ELEGACY_DATA', 'ENEWER_FORMAT'].includes(codeOf(error) ?? '')) throw error;
-  }
+export interface Outcome {
+  steps: Step[];
+  warnings: Warning[];
 }
 
 export async function tearDown(
   remove: Removal,
+  backupsToo: boolean,
   project: Project,
   env: Environment,
-): Promise<{ steps: Step[]; warnings: Warning[] }> {
+): Promise<Outcome> {
   refuseOtherVersions(project);
+  // A copy must know that it is one before anything is stopped.
+  if (existsSync(project.path('config.json'))) ensureIdentity(project, env);
+  // Found first, since the data says whose they are.
+  const backups = backupsOf(project, env);
+  const { steps, warnings } =
+    remove === 'backups' ? { steps: [], warnings: [] } : await removeParts(remove, project, env);
+  if (backupsToo || remove === 'backups') return { steps: [...steps, ...(await removeBackups(backups))], warnings };
+  const left = remove === 'data' || remove === 'all' ? await leaveBackups(project, env, backups) : [];
+  return { steps, warnings: [...warnings, ...left] };
+}
+
+async function removeParts(remove: Removal, project: Project, env: Environment): Promise<Outcome> {
   if (remove === 'login-service') return { steps: await takeOut('serve', project, env), warnings: [] };
   const steps: Step[] = [];
   if (remove !== 'data') steps.push(...(await takeOut('heartbeat', project, env)));
@@ -85,7 +102,10 @@ export async function tearDown(
     if (remove === 'heartbeat') project.transact((tx) => declineOffer(tx, 'heartbeat'));
     else {
       warnings.push(...(await worktreesLeft(project, env)));
-      steps.push(deleteData(project));
+      // Backups that are left should hold the project as it ended.
+      if (backupsOf(project, env).length > 0) await backUp(project, env);
+      warnings.push(...deleteData(project));
+      steps.push({ name: 'data', outcome: 'removed', path: project.dataDir });
     }
     return { steps, warnings };
   } finally {

@@ -2,11 +2,11 @@
 import { messageOf } from '../src/core/errors.ts';
 import { work } from '../src/heartbeat/worker.ts';
 import { openToolbox } from '../src/skills/toolbox.ts';
+import { followProject } from '../src/store/followed-project.ts';
 import { log } from '../src/store/log.ts';
-import { Project } from '../src/store/project.ts';
 
 const [projectDir = '', only] = process.argv.slice(2);
-const project = new Project(projectDir);
+const project = followProject(projectDir);
 work(project, process.env, openToolbox, only).catch((error: unknown) => {
   log(project, process.env, `A worker gave up: ${messageOf(error)}`);
   // Leaving frees its locks, which is how the next tick knows to rescue its task.

@@ -26,7 +26,14 @@ export interface Claim {
 }
 
 /** Call it in the transaction that decided to start the task. */
-export function claim(tx: Transaction, project: Project, env: Environment, due: Task, now: number): Claim {
+export function claim(
+  tx: Transaction,
+  project: Project,
+  env: Environment,
+  due: Task,
+  worker: Run['worker'],
+  now: number,
+): Claim {
   const config = readConfig(tx);
   const agent = readAgent(tx, due.agent);
   const accessLimit = accessLimitOf(due, agent);
@@ -43,6 +50,7 @@ export function claim(tx: Transaction, project: Project, env: Environment, due: 
     accessLimit,
     startedAt: toIso(now),
     spend: [],
+    worker,
   };
   const task = advance(due, { type: 'claim', runId: run.id }, now);
   saveRun(tx, run);

@@ -6,6 +6,7 @@ import { brokenBy } from '../run/run.ts';
 import type { Toolbox } from '../run/spec.ts';
 import { readRun } from '../store/records/runs.ts';
 import { loadMask } from '../store/secrets.ts';
+import { bringDeliverablesAlong } from './after-move.ts';
 import type { Claim } from './claim.ts';
 import { type Job, prepareJob } from './job.ts';
 import { tidyDeliverables } from './record/deliverables.ts';
@@ -18,10 +19,16 @@ import { specFor } from './spec.ts';
 export type OpenToolbox = (caller: { projectDir: string; env: Environment }) => Toolbox;
 
 const STOP_REQUEST_POLL_MS = 250;
+const MOVED: Stop = { for: 'moved' };
 
 /** Never throws, and returns only once no process of the run is alive. Secrets in what it returns are masked. */
-export async function execute(claim: Claim, openToolbox: OpenToolbox): Promise<Recorded> {
+export async function execute(claim: Claim, openToolbox: OpenToolbox, moved: AbortSignal): Promise<Recorded> {
+  const { project } = claim;
+  const startDir = project.dir;
   const stopper = new AbortController();
+  // The agent's CLI knows only the old paths.
+  const stopForMove = (): void => stopper.abort(MOVED);
+  moved.addEventListener('abort', stopForMove);
   const poll = setInterval(() => heedStopRequest(claim, stopper), STOP_REQUEST_POLL_MS);
   let job: Job | undefined;
   let hasEnded = false;
@@ -29,15 +36,19 @@ export async function execute(claim: Claim, openToolbox: OpenToolbox): Promise<R
     job = prepareJob(claim);
     const { spec, toldOf } = await specFor(job);
     const ledger = new TaskLedger(job);
-    const tools = openToolbox({ projectDir: job.project.dir, env: { ...job.tickEnv, AWEEK_RUN_ID: job.run.id } });
-    const ending = withMissingKeys(job, await recordRun(spec, ledger, tools, stopper));
+    const tools = openToolbox({ projectDir: startDir, env: { ...job.tickEnv, AWEEK_RUN_ID: job.run.id } });
+    const recorded = await recordRun(spec, ledger, tools, stopper);
+    // However it ended, it worked and was checked with paths that had stopped being true.
+    const ending: Ending = project.dir === startDir ? withMissingKeys(job, recorded) : { kind: 'stopped', by: MOVED };
     hasEnded = isFinal(verdictOf(ending, ledger.standing()));
     const payer = { account: job.account, model: job.model, answered: ledger.answered };
     return { ...job.mask({ ending, result: ledger.result }), payer, toldOf };
   } catch (error) {
-    return { ending: loadMask(claim.project, claim.tickEnv)(brokenBy(error)) };
+    return { ending: loadMask(project, claim.tickEnv)(brokenBy(error)) };
   } finally {
     clearInterval(poll);
+    moved.removeEventListener('abort', stopForMove);
+    if (job && moved.aborted) job = { ...job, deliverablesDir: bringDeliverablesAlong(job, startDir) };
     // The gate and the check can write there too.
     if (job) tidyDeliverables(job, { hasEnded });
   }

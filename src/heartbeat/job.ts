@@ -52,7 +52,7 @@ export function prepareJob(claim: Claim): Job {
     env,
     account: accountKey(project, config, agent),
     model: runnerAndModel(agent, config).model,
-    mask: loadMask(project, tickEnv, agent.slug),
+    mask: loadMask(project, tickEnv),
     leftBehind: leftBehind(project.dir, 'heartbeat', run.runner, env),
   };
 }
@@ -60,8 +60,4 @@ export function prepareJob(claim: Claim): Job {
 /** Changes the task as it is now stored, so that an edit made during the run survives. */
 export function changeTask(tx: Transaction, task: Task, change: Partial<Task>): void {
   saveTasks(tx, [{ ...readTask(tx, task.id, task.agent), ...change }]);
-}
-
-export function updateTask({ project, task }: Claim, change: Partial<Task>): void {
-  project.transact((tx) => changeTask(tx, task, change));
 }

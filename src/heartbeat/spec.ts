@@ -5,6 +5,7 @@ import type { Bounds } from '../runners/runner.ts';
 import { identityOf } from '../store/identity.ts';
 import { runsOfTask } from '../store/records/runs.ts';
 import { readIdentity } from '../subagents/discovery.ts';
+import { stampsHere } from './after-move.ts';
 import type { Job } from './job.ts';
 import { writeScript } from './prompt/prompt.ts';
 import { BANNER } from './prompt/standing-orders.ts';
@@ -37,7 +38,7 @@ export async function specFor(job: Job): Promise<{ spec: RunSpec; toldOf: string
     },
     gate: gateOf(job),
     worktree: worktreeOf(job),
-    check: { files: task.verify?.files ?? [], deliverablesDir, filesBefore: task.filesBefore ?? {} },
+    check: { files: task.verify?.files ?? [], deliverablesDir, filesBefore: stampsHere(job) },
   };
   return { spec, toldOf };
 }
@@ -58,7 +59,7 @@ function worktreeOf({ project, tickEnv, agent, task }: Job): RunSpec['worktree']
   if (!kindOf(task).acts || (task.isolation ?? agent.isolation) !== 'worktree') return undefined;
   const earlier = runsOfTask(project, task).flatMap(({ files = [] }) => files);
   return {
-    ...{ projectId: identityOf(project, tickEnv).id },
+    projectId: identityOf(project, tickEnv).id,
     agent: task.agent,
     taskId: task.id,
     outputs: [...(task.verify?.files ?? []), ...earlier],

@@ -1,11 +1,14 @@
 import { messageOf } from '../core/errors.ts';
 import type { Environment } from '../files/environment.ts';
-import { deliverOutbox } from '../notify/deliver.ts';
+import { identify } from '../process/processes.ts';
 import { readConfig } from '../store/config.ts';
+import type { FollowedProject } from '../store/followed-project.ts';
+import { ensureIdentity } from '../store/identity.ts';
 import { type Lock, lockSync } from '../store/locks.ts';
 import { log } from '../store/log.ts';
 import type { Project } from '../store/project.ts';
 import { claim } from './claim.ts';
+import { sendCouriers } from './couriers.ts';
 import { execute, type OpenToolbox } from './execute.ts';
 import { launch } from './launch.ts';
 import { finish } from './record/finish.ts';
@@ -14,7 +17,14 @@ import { agentLockFile, liveWorkers, takeSlot } from './slots.ts';
 import { wake } from './wake.ts';
 
 /** With `only`, it runs that one task, through as many attempts as can follow at once. */
-export async function work(project: Project, env: Environment, openToolbox: OpenToolbox, only?: string): Promise<void> {
+export async function work(
+  project: FollowedProject,
+  env: Environment,
+  openToolbox: OpenToolbox,
+  only?: string,
+): Promise<void> {
+  const self = identify(process.pid);
+  const worker = self && { ...self, project: ensureIdentity(project, env) };
   let slot: Lock | undefined;
   let leavesWork = false;
   for (let first = true; ; first = false) {
@@ -33,20 +43,21 @@ export async function work(project: Project, env: Environment, openToolbox: Open
       return {
         helpers,
         agentLock: lockSync(agentLockFile(project, task.agent)),
-        claim: claim(tx, project, env, task, now),
+        claim: claim(tx, project, env, task, worker, now),
       };
     });
     if (!next) {
       // What queued behind a job that was started by hand belongs in the heartbeat's environment.
       if (leavesWork) await wake(project, env);
-      return deliverOutbox(project, env);
+      return sendCouriers(project, env);
     }
     for (let helper = 0; helper < next.helpers; helper++) launch('worker', [project.dir], env);
 
-    const run = await finish(next.claim, await execute(next.claim, openToolbox));
+    const run = await finish(next.claim, await execute(next.claim, openToolbox, project.moved));
     next.agentLock.release();
-    if (run.stopRequest === 'shutdown') return;
-    await deliverOutbox(project, env);
+    // A move may be one to the trash, so it is for the next tick to say that work goes on there.
+    if (run.stopRequest === 'shutdown' || project.moved.aborted) return;
+    await sendCouriers(project, env);
     await indexMemory(project, run.agent).catch((error: unknown) => log(project, env, messageOf(error)));
   }
 }

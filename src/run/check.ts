@@ -24,12 +24,14 @@ const placesOf = (check: Check, folder: string, file: string): string[] => [
   resolve(check.deliverablesDir, file),
 ];
 
+export const isNote = (stamp: string): boolean => stamp.startsWith(OWN) || stamp.startsWith(FOREIGN);
+
 /** The stamp that the file must differ from to count. Only the task's own runs may have made the difference. */
 function baseline(path: string, noted: string | undefined): string {
   const stamp = stampOf(path);
   if (noted === OWN + stamp) return '';
   // A run that crashed left its baseline as it was.
-  return noted === undefined || noted.startsWith(OWN) || noted.startsWith(FOREIGN) ? stamp : noted;
+  return noted === undefined || isNote(noted) ? stamp : noted;
 }
 
 /** Notes how the required files look before a run, so that one left by anything else does not count. */
@@ -63,7 +65,9 @@ export async function* checkWork(
     const stamp = stampOf(path);
     return [path, (stamp === before ? FOREIGN : OWN) + stamp];
   });
-  if (notes.length > 0) yield { type: 'required-files', stamps: Object.fromEntries(notes) };
+  // After a move the files are no longer at these paths, so the baseline stays, as after a crash.
+  if (notes.length > 0 && supervisor.signal.reason?.for !== 'moved')
+    yield { type: 'required-files', stamps: Object.fromEntries(notes) };
   return checked;
 }
 

@@ -96,7 +96,7 @@ async function uninstall(kind: JobKind, record: InstalledJob, env: Environment):
 }
 
 /** The job that a moved project left behind. A copied project's original is still there, and keeps its job. */
-function abandonedJob(projectDir: string, kind: JobKind): InstalledJob | undefined {
+export function abandonedJob(projectDir: string, kind: JobKind): InstalledJob | undefined {
   const record = recordedJob(projectDir, kind);
   return record && exists(record.launcher) && !exists(recordFile(record.projectDir, kind)) ? record : undefined;
 }

@@ -1,6 +1,7 @@
 // What a job keeps of the shell that installed it. Settings are carried. Secrets are never written down, only named.
 import { userInfo } from 'node:os';
 import { isAbsolute } from 'node:path';
+import { secretsIn } from '../core/secrets/rule.ts';
 import type { Environment } from '../files/environment.ts';
 import { homeOf } from '../files/home.ts';
 import { isRunnerVariable } from '../runners/descriptions.ts';
@@ -17,11 +18,8 @@ const SETTINGS = [
   /^((JAVA|CARGO|RUSTUP|VOLTA|PNPM|ANDROID)_HOME|(NVM|ASDF|ASDF_DATA|MISE_DATA)_DIR|(PYENV|RBENV|DOTNET)_ROOT|GO(PATH|ROOT))$/,
 ];
 
-const SECRET_NAME =
-  /(^|_)(API_?KEY|KEY|KEY_ID|TOKEN|SECRET|PASSWORD|PASSPHRASE|PAT|HEADERS|CONFIG_CONTENT|AUTH_CONTENT|CONNECTION_STRING)$|_(SECRET|BEARER)_/i;
 /** Any key, and the tokens of the tools that agents use most. */
 const OTHER_KEY = /(_|API)KEY$|^(GH|GITHUB|GITLAB|NPM)_TOKEN$/;
-const ADDRESS_WITH_SECRET = /^(\w+:\/\/)?[^/\s]*:[^/\s]*@|^\w+:\/\/([^/\s]*@|.*\?)/;
 /** Without its key, such an address would be sent the CLI's own login instead. */
 const MODEL_ADDRESS = /_BASE_URL$/;
 
@@ -35,7 +33,7 @@ export function withheldFromJob(env: Environment): string[] {
   );
   const secrets = names.filter((name) =>
     isSetting(name) || isRunnerVariable('credentials', name)
-      ? SECRET_NAME.test(name) || ADDRESS_WITH_SECRET.test(env[name] ?? '')
+      ? secretsIn({ name, value: env[name] ?? '', isInherited: true }).length > 0
       : OTHER_KEY.test(name),
   );
   const lacksItsKey = (name: string): boolean =>

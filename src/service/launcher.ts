@@ -1,5 +1,6 @@
 // The shell script that every scheduler starts. It gives the job the same environment whoever starts it,
 // finds a Node that works, and complains when it cannot go on.
+import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { shellQuote } from '../core/text/text.ts';
 import { homeOf } from '../files/home.ts';
@@ -71,7 +72,7 @@ give_up() {
 done
 
 cd "$project/.aweek" 2>/dev/null && cd "$project" ||
-  give_up 'the project has moved or cannot be read. Run "aweek service install" where it is now.'
+  give_up 'the project has moved or cannot be read. Run "aweek doctor" where it is now.'
 copy=$(cd -P ${shellQuote(currentCopy(env))} 2>/dev/null && [ -f dist/bin/aweek.js ] && pwd) ||
   give_up 'its copy of aweek is gone. Run "aweek service install" in the project.'
 
@@ -86,6 +87,11 @@ fi
 
 ${start}
 `;
+}
+
+/** The port that a login service's launcher was written for, if one was chosen. */
+export function portOf(launcher: string): number | undefined {
+  return Number(/"\$project" .*--port'? '?(\d+)/.exec(readFileSync(launcher, 'utf8'))?.[1]) || undefined;
 }
 
 /** Asks the launcher what it would do: the PATH that the job would get, or why the job cannot start. */

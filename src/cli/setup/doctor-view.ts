@@ -24,6 +24,9 @@ function verdict(checks: Check[]): string {
   return `${found.filter(Boolean).join(' and ') || 'All is well'}.`;
 }
 
-export function doctorLines({ checks }: ResultOf<'doctor', 'check'>): Lines {
-  return [checkLines(checks), '', verdict(checks)];
+export function doctorLines({
+  checks,
+  repairs = [],
+}: ResultOf<'doctor', 'check'> & Partial<ResultOf<'doctor', 'repair'>>): Lines {
+  return [repairs.map((repair) => [wrap(repair, ''), '']), checkLines(checks), '', verdict(checks)];
 }

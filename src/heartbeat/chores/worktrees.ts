@@ -3,15 +3,16 @@ import type { Environment } from '../../files/environment.ts';
 import { listWorktrees, removeCleanWorktrees, type Worktree } from '../../git/worktrees.ts';
 import type { Project } from '../../store/project.ts';
 import { searchTask } from '../../store/records/tasks.ts';
+import { repositoryOf } from '../repository.ts';
 
 /** Removes the clean worktrees of tasks that have ended. */
 export function pruneWorktrees(project: Project, env: Environment): Promise<void> {
-  return removeCleanWorktrees(project.dir, env, ({ taskId, agent }) => {
+  return removeCleanWorktrees(repositoryOf(project, env), ({ taskId, agent }) => {
     const task = searchTask(project, taskId, agent);
     return task === 'gone' || (task !== 'unknown' && hasEnded(task));
   });
 }
 
 export function worktreesOf(project: Project, env: Environment): Promise<Worktree[]> {
-  return listWorktrees(project.dir, env);
+  return listWorktrees(repositoryOf(project, env));
 }

@@ -4,7 +4,7 @@ import { messageOf } from '../../core/errors.ts';
 import { clip } from '../../core/text/text.ts';
 import type { Environment } from '../../files/environment.ts';
 import { isWatched } from '../../heartbeat/wake.ts';
-import { jobWarnings } from '../../service/install.ts';
+import { abandonedJob, jobWarnings } from '../../service/install.ts';
 import {
   type InstalledJob,
   installedHeartbeat,
@@ -49,11 +49,13 @@ function checkAbsentHeartbeat({ project }: Context): Check {
   const fix = 'Run `aweek service install`, or keep `aweek heartbeat --watch` running.';
   const record = recordedJob(project.dir, 'heartbeat');
   if (!record) return warn('heartbeat', 'None is installed, so nothing starts until `aweek heartbeat` is run.', fix);
-  const cause =
-    record.projectDir === project.dir
-      ? `Its launcher, ${record.launcher}, is gone.`
-      : `It was installed for ${record.projectDir}, and this project is a moved or copied one.`;
-  return fail('heartbeat', cause, fix);
+  if (record.projectDir === project.dir) return fail('heartbeat', `Its launcher, ${record.launcher}, is gone.`, fix);
+  const cause = `It was installed for ${record.projectDir}, and this project is a moved or copied one.`;
+  return fail(
+    'heartbeat',
+    cause,
+    abandonedJob(project.dir, 'heartbeat') ? 'Run `aweek doctor`, which repairs it.' : fix,
+  );
 }
 
 export function lastLineOf(file: string): string {

@@ -7,7 +7,9 @@ import { type Check, fail, warn } from './check.ts';
 import { checkDataFiles, checkFaults, checkPermissions } from './data.ts';
 import { checkJobs, scheduledEnvironment } from './jobs.ts';
 import { checkLoginsAsTheJob } from './launchd.ts';
+import { checkLocks } from './locks.ts';
 import { checkLogins } from './logins.ts';
+import { checkIdentity, needsRepair, repairAfterMove } from './repair.ts';
 
 /** Whatever stops one group of checks is a finding, and the other groups still run. */
 async function examine(name: string, check: () => Check[] | Promise<Check[]>): Promise<Check[]> {
@@ -23,6 +25,8 @@ async function checkProject(context: Context): Promise<Check[]> {
   readConfig(context.project);
   const scheduled = await scheduledEnvironment(context);
   return [
+    ...checkIdentity(context),
+    ...(await examine('locks', () => checkLocks(context.project))),
     ...(await examine('heartbeat', () => checkJobs(context))),
     ...(await examine('login', () => checkLoginsAsTheJob(context, scheduled))),
     ...webSearchWarnings(context).map(({ message, mend }) => warn('web search', message, mend)),
@@ -39,6 +43,13 @@ export const operations = {
     handler: async (_, context) => ({ checks: await checkLogins(context, await scheduledEnvironment(context)) }),
   }),
 
+  repair: operation({
+    summary: 'Brings the installed jobs and the worktrees along after the project has been moved or renamed',
+    effect: 'write',
+    input: {},
+    handler: async (_, context) => ({ repairs: await repairAfterMove(context) }),
+  }),
+
   check: operation({
     summary: "Checks the job, the last tick, each CLI's login as the job sees it, data files and permissions",
     effect: 'read',
@@ -48,7 +59,14 @@ export const operations = {
       const { project } = context;
       const checks = await examine('project', () => checkProject(context));
       if (existsSync(project.dataDir)) checks.push(...(await examine('permissions', () => checkPermissions(project))));
-      return { healthy: checks.every(({ status }) => status !== 'fail'), checks };
+      const healthy = checks.every(({ status }) => status !== 'fail');
+      return {
+        healthy,
+        checks,
+        needsRepair: await Promise.resolve(context)
+          .then(needsRepair)
+          .catch(() => false),
+      };
     },
   }),
 };

@@ -3,7 +3,7 @@ import { FileError } from '../../core/errors.ts';
 import { Count, Id, Slug } from '../../core/fields.ts';
 import type { Run } from '../../core/outcome/run.ts';
 import { checkWeek, type Span, weekSpan } from '../../core/time/time.ts';
-import { listWorktrees } from '../../git/worktrees.ts';
+import { worktreesOf } from '../../heartbeat/chores/worktrees.ts';
 import type { Files } from '../../store/files.ts';
 import type { Issue } from '../../store/records/agents.ts';
 import { readRun, runDays, runsDuring, runsOfDay } from '../../store/records/runs.ts';
@@ -72,6 +72,6 @@ export const operations = {
     summary: 'Lists the git worktrees that runs have left, and whether they hold uncommitted work',
     effect: 'read',
     input: {},
-    handler: async (_, { project, env }) => ({ worktrees: await listWorktrees(project.dir, env) }),
+    handler: async (_, { project, env }) => ({ worktrees: await worktreesOf(project, env) }),
   }),
 };

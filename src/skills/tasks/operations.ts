@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { Type } from '@sinclair/typebox';
 import { AweekError } from '../../core/errors.ts';
 import { Id, OneOf, Prompt, Slug } from '../../core/fields.ts';
@@ -7,6 +6,7 @@ import { hasEnded, type Task } from '../../core/task/task.ts';
 import { advance, type TaskEvent } from '../../core/task/task-life.ts';
 import { openWorktree } from '../../git/worktrees.ts';
 import { launch } from '../../heartbeat/launch.ts';
+import { repositoryOf } from '../../heartbeat/repository.ts';
 import { stopRuns } from '../../heartbeat/stop.ts';
 import { announceEnd } from '../../notify/results.ts';
 import { RUNNERS } from '../../runners/descriptions.ts';
@@ -160,7 +160,15 @@ export const operations = {
         throw new AweekError('ETASK_STATE', `Task ${id} is running.`, `Wait, or stop it with \`aweek cancel ${id}\`.`);
       if (!conversation)
         throw new AweekError('ENO_CONVERSATION', `Task ${id} has had no conversation.`, `See \`aweek why ${id}\`.`);
-      const folder = existsSync(conversation.folder) ? conversation.folder : await openWorktree(project.dir, env, task);
+      const repository = repositoryOf(project, env);
+      const isIsolated = conversation.folder.includes(`/${repository.projectId}/${task.agent}/${task.id}`);
+      if (!isIsolated && conversation.folder !== project.dir)
+        throw new AweekError(
+          'ENO_CONVERSATION',
+          `The conversation of ${id} was in ${conversation.folder}, before this project was moved or copied, and cannot go on here.`,
+          `Read it with \`aweek logs ${id}\`.`,
+        );
+      const folder = isIsolated ? await openWorktree(repository, task) : project.dir;
       return { folder, command: RUNNERS[conversation.runner].openCommand(conversation.id) };
     },
   }),

@@ -20,5 +20,10 @@ test("`aweek mcp` serves the owner's operations, with their confirmations, to an
     { slug: 'zoe-writer' },
   );
   expect(await use('manage_delete', { agent: 'zoe-writer' })).toMatchObject({ error: { code: 'ENOT_CONFIRMED' } });
+  for (const [changes, limit] of [
+    [Array(300_000).fill({}), 'limit of 200000 values'],
+    ['x'.repeat(17 * 2 ** 20), 'limit of 16 MiB'],
+  ] as const)
+    expect((await use('plan_adjust', { agent: 'zoe-writer', changes })).error.message).toContain(limit);
   expect(await use('summary_team', {})).toMatchObject({ agents: [{ slug: 'zoe-writer' }] });
 });

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { MAX_JSON_DEPTH, parseJsonInput } from './input.ts';
+import { MAX_JSON_DEPTH, MAX_JSON_VALUES } from '../core/json-limits.ts';
+import { parseJsonInput } from './input.ts';
 
 const misleading = fc.string({ unit: fc.constantFrom(...'[]{}"\\字'), maxLength: 80, size: 'max' });
 
@@ -15,4 +16,10 @@ test('JSON is refused for its real depth, whatever brackets, quotes and siblings
   });
   const atTheLimit = [31, 32].map((depth) => [Array(depth).fill([true, '\\'])]);
   fc.assert(holds, { seed: 1, examples: atTheLimit });
+});
+
+test.each(['{}', '[]', '0', '""'])('JSON with too many of %s is refused before it is parsed', (value) => {
+  const unclosed = `{"changes":[${`${value},`.repeat(MAX_JSON_VALUES)}`;
+  expect(() => parseJsonInput(unclosed, 'stdin')).toThrow('stdin has more than the limit of 200000 values.');
+  expect(parseJsonInput(JSON.stringify({ text: unclosed }), 'stdin')).toEqual({ text: unclosed });
 });

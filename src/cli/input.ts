@@ -1,10 +1,8 @@
 // What a command reads from a file or from stdin.
 import { createReadStream } from 'node:fs';
 import { FileError, invalidInput, messageOf } from '../core/errors.ts';
+import { excessOf, MAX_INPUT_BYTES } from '../core/json-limits.ts';
 import { decodeLines, MEBIBYTE } from '../files/text-file.ts';
-
-export const MAX_INPUT_BYTES = 16 * MEBIBYTE;
-export const MAX_JSON_DEPTH = 32;
 
 export const sourceName = (file: string): string => (file === '-' ? 'stdin' : file);
 
@@ -24,22 +22,10 @@ export async function readInput(file: string): Promise<string> {
   return decodeLines(Buffer.concat(chunks), sourceName(file));
 }
 
-/** Counted on the text, since parsing millions of brackets is itself the slow part. */
-function nestsTooDeep(json: string): boolean {
-  for (let at = 0, depth = 0, inString = false; at < json.length; at++) {
-    const character = json[at];
-    if (character === '"') inString = !inString;
-    else if (inString) at += character === '\\' ? 1 : 0;
-    else if (character === '}' || character === ']') depth--;
-    else if ((character === '{' || character === '[') && ++depth > MAX_JSON_DEPTH) return true;
-  }
-  return false;
-}
-
 export function parseJsonInput(text: string, source: string): object {
   const hint = `Give one JSON object, such as {"agent":"writer"}. Nothing was changed.`;
-  if (nestsTooDeep(text))
-    throw invalidInput(`${source} nests deeper than the limit of ${MAX_JSON_DEPTH} levels.`, hint);
+  const excess = excessOf(text);
+  if (excess) throw invalidInput(`${source} ${excess}`, 'Send it in smaller parts. Nothing was changed.');
   let input: unknown;
   try {
     input = JSON.parse(text.trim());

@@ -21,6 +21,8 @@ export interface ServerOptions {
   host: string;
   /** 0 takes any free port. */
   port: number;
+  /** The token of the server that this one takes over from. */
+  token?: string;
   buildDir: string;
   onSlackChange(state: BridgeState): void;
 }
@@ -28,6 +30,8 @@ export interface ServerOptions {
 export interface RunningServer {
   /** With the token, if this server made one. The owner's own token is never shown, since output ends up in logs. */
   url: string;
+  port: number;
+  token: string | undefined;
   tokenIsNew: boolean;
   /** The bridge's state at the start. */
   slack: BridgeState;
@@ -64,7 +68,7 @@ function identityFolders(project: Project, env: Environment): string[] {
 
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
   const { project, env, host, port, buildDir } = options;
-  const token = tokenFor(host, env);
+  const token = options.token ?? tokenFor(host, env);
   const answers = new Answers(() => new WatchedProject(project.dir, watch), env);
   const listeners = new Set<(change: Change) => void>();
   const gathered = new Set<Change>();
@@ -109,6 +113,8 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const name = host === '0.0.0.0' || host === '::' ? 'localhost' : isIPv6(host) ? `[${host}]` : host;
   return {
     url: `http://${name}:${boundPort}/${tokenIsNew ? `?token=${token}` : ''}`,
+    port: boundPort,
+    token,
     tokenIsNew,
     slack: bridge.state,
     async close() {

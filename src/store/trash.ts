@@ -3,6 +3,7 @@ import { renameSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { makeFolderIn, removeTree } from '../files/folders.ts';
 import { randomSuffix } from '../files/ids.ts';
+import { listFolder } from '../files/text-file.ts';
 
 export const TRASH = '.trash';
 
@@ -14,6 +15,10 @@ export function moveToTrash(dataDir: string, path: string): void {
   const place = join(dataDir, TRASH, `${basename(path)}-${randomSuffix()}`);
   renameSync(path, place);
   moved.push(place);
+}
+
+export function listTrash(dataDir: string): string[] {
+  return listFolder(join(dataDir, TRASH)).map((name) => join(dataDir, TRASH, name));
 }
 
 /** Call it once the write lock is released, since a large folder takes long. Doctor names whatever is left. */

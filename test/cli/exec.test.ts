@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { MAX_INPUT_BYTES, MAX_JSON_DEPTH } from '../../src/cli/input.ts';
+import { MAX_INPUT_BYTES, MAX_JSON_DEPTH } from '../../src/core/json-limits.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { refused } from './typing.ts';
 

@@ -12,19 +12,21 @@ const hasNews = ({ starts, changed }: Decision): boolean =>
   starts.length > 0 || changed.tasks.some(({ status }) => status === 'skipped');
 
 async function keepWatching(cli: Session): Promise<void> {
-  const [{ watch }, { showTick, showFault, showWatching }] = await Promise.all([
+  const [{ watch }, { showTick, showFault, showWatching }, { keepRunning }] = await Promise.all([
     import('../../heartbeat/watch.ts'),
     report(),
+    import('../restart.ts'),
   ]);
-  const stop = new AbortController();
-  // As a container's first process it would otherwise ignore both.
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stop.abort());
   let ticks = 0;
   const onTick = (decision: Decision): void => {
     if (ticks++ === 0) showWatching(cli);
     if (hasNews(decision)) showTick(cli, decision);
   };
-  await watch(cli.project, process.env, { signal: stop.signal, onTick, onFault: showFault });
+  const { project } = cli;
+  await keepRunning(async (signal) => {
+    await watch(project, process.env, { signal, onTick, onFault: showFault });
+    return { projectDir: project.dir };
+  });
 }
 
 export function addHeartbeatCommand(program: Program): void {

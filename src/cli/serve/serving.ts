@@ -7,6 +7,7 @@ import { missingBuild } from '../../serve/pages.ts';
 import { startServer } from '../../serve/server.ts';
 import type { BridgeState } from '../../slack/state.ts';
 import { loadMask } from '../../store/secrets.ts';
+import { type Handover, keepRunning } from '../restart.ts';
 import type { Session } from '../session.ts';
 import { bold, dim, print, safe, warn } from '../terminal.ts';
 import { openBrowser } from './browser.ts';
@@ -30,19 +31,33 @@ function showSlack(cli: Session, { message, mend, warnings }: BridgeState): void
   for (const warning of warnings) warn(warning);
 }
 
-export async function serveUntilStopped(
+interface Place {
+  host: string;
+  port: number;
+  token?: string;
+  browse: boolean;
+}
+
+export function serveUntilStopped(cli: Session, dashboard: Dashboard, place: Place): Promise<void> {
+  return keepRunning((signal, from) => {
+    const kept = from && { port: from.port ?? place.port, token: from.token, browse: false };
+    return serve(cli, dashboard, { ...place, ...kept }, signal);
+  });
+}
+
+async function serve(
   cli: Session,
   { buildDir, missing }: Dashboard,
-  { host, port, browse }: { host: string; port: number; browse: boolean },
-): Promise<void> {
+  { host, port, token, browse }: Place,
+  signal: AbortSignal,
+): Promise<Handover> {
   const { env } = process;
   const { project } = cli;
   const onSlackChange = (state: BridgeState): void => showSlack(cli, state);
-  const server = await startServer({ project, env, host, port, buildDir, onSlackChange });
+  const server = await startServer({ project, env, host, port, token, buildDir, onSlackChange });
   // Slack's SDKs throw from their own timers and sockets. The server holds no state that such a fault could spoil.
   process.on('uncaughtException', (error) => warn(loadMask(project, env)(`Still serving after: ${messageOf(error)}`)));
   process.stderr.on('error', () => {});
-  const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
   cli.show({ url: server.url, projectDir: project.dir }, ({ url, projectDir }) => [
     `The dashboard for ${projectDir} is at ${bold(url)}`,
     server.tokenIsNew &&
@@ -52,6 +67,7 @@ export async function serveUntilStopped(
   showSlack(cli, server.slack);
   if (missing) warn(`${missing.message} Only the API is served. ${missing.hint}`);
   else if (browse) openBrowser(server.url);
-  await stopped;
+  if (!signal.aborted) await once(signal, 'abort');
   await server.close();
+  return { projectDir: project.dir, port: server.port, token: server.token };
 }

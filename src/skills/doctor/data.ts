@@ -12,15 +12,20 @@ import { LOG } from '../../store/log.ts';
 import type { Project } from '../../store/project.ts';
 import { readAccounts } from '../../store/records/accounts.ts';
 import { agentSlugs, findAgent, readStrategy } from '../../store/records/agents.ts';
+import { readBudgetWeek } from '../../store/records/budget-week.ts';
 import { readChoreMarks } from '../../store/records/chores.ts';
 import { readDelegated } from '../../store/records/delegated.ts';
+import { findFormerAgent, formerSlugs } from '../../store/records/former-agents.ts';
 import { readDeclined } from '../../store/records/offers.ts';
 import { readRoutines } from '../../store/records/routines.ts';
 import { runDays, runsOfDay } from '../../store/records/runs.ts';
 import { readSavedSettings } from '../../store/records/slack-settings.ts';
+import { readChatSpend } from '../../store/records/slack-usage.ts';
+import { spenderSlugs } from '../../store/records/spend.ts';
 import { readWeek, storedWeeks } from '../../store/records/tasks.ts';
 import { readWatcher } from '../../store/records/watchers.ts';
 import { readAgentEnv } from '../../store/secrets.ts';
+import { TRASH } from '../../store/trash.ts';
 import { readIdentity } from '../../subagents/discovery.ts';
 import type { Context } from '../operation.ts';
 import { type Check, fail, ok, warn } from './check.ts';
@@ -28,14 +33,14 @@ import { lastLineOf } from './jobs.ts';
 import { checkChannels } from './notifications.ts';
 
 /** Reads the project's files and every agent's, past weeks included, and goes on after each that fails. */
-export function checkDataFiles({ project, config }: Context, env: Environment): Check[] {
+export function checkDataFiles({ project, config, now }: Context, env: Environment): Check[] {
   const failures: Check[] = [];
   function attempt<Result>(read: () => Result): Result | undefined {
     try {
       return read();
     } catch (error) {
       const { message, hint } = describeError(error);
-      failures.push(fail('data', message, hint));
+      if (!failures.some((known) => known.message === message)) failures.push(fail('data', message, hint));
       return undefined;
     }
   }
@@ -51,8 +56,12 @@ export function checkDataFiles({ project, config }: Context, env: Environment): 
     for (const routine of attempt(() => readRoutines(project, slug)) ?? [])
       attempt(() => readWatcher(project, routine));
     for (const week of attempt(() => storedWeeks(project, slug)) ?? []) attempt(() => readWeek(project, slug, week));
-    for (const day of attempt(() => runDays(project, slug)) ?? []) attempt(() => runsOfDay(project, slug, day));
   }
+  // The team's budget counts these even when an agent's own file is damaged or gone.
+  for (const slug of attempt(() => spenderSlugs(project)) ?? [])
+    for (const day of attempt(() => runDays(project, slug)) ?? []) attempt(() => runsOfDay(project, slug, day));
+  for (const slug of attempt(() => formerSlugs(project)) ?? []) attempt(() => findFormerAgent(project, slug));
+  for (const read of [readBudgetWeek, readChatSpend]) attempt(() => read(project, config.timeZone, now));
   return failures.length > 0
     ? failures
     : [ok('data', `The settings and the files of ${plural(slugs.length, 'agent')} are sound.`)];
@@ -60,7 +69,10 @@ export function checkDataFiles({ project, config }: Context, env: Environment): 
 
 /** The first path that aweek could not change, as after one `sudo aweek`. What agents deliver is theirs to lock. */
 function findLocked(dataDir: string): string | undefined {
-  const { entries } = walk(dataDir, '', { skip: (_, path) => path.includes('/artifacts/'), maxEntries: 1_000_000 });
+  const { entries } = walk(dataDir, '', {
+    skip: (_, path) => path === TRASH || path.includes('/artifacts/'),
+    maxEntries: 1_000_000,
+  });
   const paths = entries.flatMap(({ path, stats }) => (stats.isSymbolicLink() ? [] : join(dataDir, path)));
   return [dataDir, ...paths].find((path) => {
     try {
@@ -88,7 +100,7 @@ export function checkPermissions({ dataDir }: Project): Check[] {
   if (!locked && !existsSync(join(dataDir, '.gitignore'))) {
     checks.push(warn(name, `${dataDir} no longer hides itself from git.`, `Run \`echo '*' > ${folder}/.gitignore\`.`));
   }
-  return checks.length > 0 ? checks : [ok(name, '.aweek/ is writable, private to you and ignored by git.')];
+  return checks.length > 0 ? checks : [ok(name, '.aweek/ is writable, and private to you.')];
 }
 
 export function checkFaults(context: Context): Check[] {

@@ -58,3 +58,9 @@ test('colours go whole, and no escape can take a quote out of a command that is 
   expect(safe('\x1b[1;31mFAIL\x1b[0m')).toBe('FAIL');
   expect(safe("'\x1b]0;'\\''\x07; echo'")).toBe("']0;'\\''; echo'");
 });
+
+test('a quotation has a bar on every line of the screen, and an arrow in prose gets one', () => {
+  expect(wrap('It asks:\n│ one two three', ' ', 12)).toEqual([' It asks:', ' │ one two', ' │ three']);
+  expect(wrap(`│ ${'\u2800'.repeat(9)}→x`, '', 10)).toEqual([`│ ${'\u2800'.repeat(8)}`, '│ \u2800→x']);
+  expect(wrap('It asks: why?\n→ aweek pause', '', 40)).toEqual(['It asks: why?', '│ → aweek pause']);
+});

@@ -1,6 +1,8 @@
 // Text laid out by its width on screen, where a CJK character takes two columns and colour none.
+
 import { stripVTControlCharacters } from 'node:util';
 import stringWidth from 'string-width';
+import { ARROW, BAR, isQuoted, withoutBars } from '../core/text/quote.ts';
 import { columns, dim } from './terminal.ts';
 
 const GAP = '  ';
@@ -38,17 +40,46 @@ export function pad(text: string, width: number): string {
 const WORDS =
   /\s*(?:[\u3000-\u9fff\uff00-\uffef][、。，！？：；）」』]*|(?:`aweek [^`]{1,200}`|[^\s\u3000-\u9fff\uff00-\uffef])+)/g;
 
-/** Uncoloured prose as indented lines. It breaks at spaces and within CJK text; a long path or address stays whole. */
+function wrapLine(text: string, room: number): string[] {
+  const lines = [''];
+  for (const word of text.replaceAll('\t', '  ').trimEnd().match(WORDS) ?? []) {
+    const line = lines.pop() ?? '';
+    lines.push(...(line && widthOf(line + word) > room ? [line, word.trimStart()] : [line + word]));
+  }
+  return lines;
+}
+
+/** What the terminal wraps has no bar. Only a path or an address is left to it, so that it can be copied. */
+function cutToFit(line: string, room: number): string[] {
+  if (/^[!-~]*$/.test(line) || widthOf(line) <= room) return [line];
+  const pieces: string[] = [];
+  for (let rest = line; rest; ) {
+    const piece = head(rest, room) || rest.slice(0, room);
+    pieces.push(piece);
+    rest = rest.slice(piece.length);
+  }
+  return pieces;
+}
+
+/**
+ * Uncoloured prose as indented lines. It breaks at spaces and within CJK text; a long path or address stays whole.
+ * A quotation keeps its bar on every line. Prose never offers a command, so an arrow in it is somebody else's.
+ */
 export function wrap(text: string, indent = '', width = columns()): string[] {
   const room = width - indent.length;
-  return text.split('\n').flatMap((paragraph) => {
-    const lines = [''];
-    for (const word of paragraph.replaceAll('\t', '  ').trimEnd().match(WORDS) ?? []) {
-      const line = lines.pop() ?? '';
-      lines.push(...(line && widthOf(line + word) > room ? [line, word.trimStart()] : [line + word]));
-    }
-    return lines.map((line) => line && indent + line);
-  });
+  const roomInQuote = room - `${BAR} `.length;
+  const barred = (words: string): string[] =>
+    wrapLine(words, roomInQuote)
+      .flatMap((line) => cutToFit(line, roomInQuote))
+      .map((line) => `${BAR} ${line}`.trimEnd());
+  return text
+    .split('\n')
+    .flatMap((line) =>
+      isQuoted(line)
+        ? barred(withoutBars(line))
+        : wrapLine(line, room).flatMap((each) => (each.trimStart().startsWith(ARROW) ? barred(each) : each)),
+    )
+    .map((line) => line && indent + line);
 }
 
 export interface TableOptions {

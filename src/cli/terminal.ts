@@ -1,3 +1,4 @@
+import { asName } from '../core/text/quote.ts';
 import { literal, printable as safe } from '../core/text/text.ts';
 
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
@@ -18,9 +19,16 @@ export const cyan = style(36, 39);
 
 export { safe };
 
+/** Names that an agent may choose. */
+const NAMES = /^(title|taskTitle|objectiveId|source|branch|path|file)$/;
+
 /** A copy of plain data in which every string is safe. */
 export function safeCopy<Data>(data: Data): Data {
-  return JSON.parse(JSON.stringify(data ?? null, (_, value) => (typeof value === 'string' ? safe(value) : value)));
+  const clean = (field: string, value: unknown): unknown => {
+    if (typeof value !== 'string') return value;
+    return NAMES.test(field) ? asName(value) : safe(value);
+  };
+  return JSON.parse(JSON.stringify(data ?? null, clean));
 }
 
 export function toJson(data: unknown): string {

@@ -73,3 +73,21 @@ export function moveBookmark(tx: Transaction, slug: string, through: string): bo
   tx.write(bookmarkPath(slug), Bookmark, { day, read: stored?.day === day ? [...stored.read, ...read] : read });
   return true;
 }
+
+/** Moves the journals of the days after `after`, which a wrong clock named, into today's. `retell` corrects their text. */
+export function redateJournals(
+  tx: Transaction,
+  slug: string,
+  after: string,
+  today: string,
+  retell: (text: string) => string,
+): void {
+  for (const day of journalDays(tx, slug).filter((each) => each > after)) {
+    const earlier = readJournalOf(tx, slug, today).trimEnd() || `# ${today}`;
+    const entries = journalEntries(readJournalOf(tx, slug, day)).map(retell);
+    tx.writeText(journalPath(slug, today), `${[earlier, ...entries].join('\n\n')}\n`);
+    tx.remove(journalPath(slug, day));
+  }
+  const bookmarked = tx.readUnlessDamaged(bookmarkPath(slug), Bookmark)?.day ?? today;
+  if (bookmarked > after) tx.write(bookmarkPath(slug), Bookmark, { day: today, read: [] });
+}

@@ -1,6 +1,8 @@
 // A draft as the owner must see it before approving from afar: its tasks, its commands in full, and its price.
+
 import type { Notification } from '../core/notification.ts';
 import { commandsOf, type Task } from '../core/task/task.ts';
+import { inQuotes } from '../core/text/quote.ts';
 import { clip, literal, oneLine } from '../core/text/text.ts';
 import { formatLocal } from '../core/time/time.ts';
 import { draftsOf, revisionOf } from '../store/records/drafts.ts';
@@ -9,10 +11,11 @@ import type { Delivery } from './channel.ts';
 
 const PROMPT_SHOWN = 300;
 
-function describeTask({ runAt, title, prompt, gate, verify }: Task, timeZone: string): string {
+function describeTask({ runAt, title, prompt, gate, verify, author }: Task, timeZone: string): string {
+  const words = author === 'agent' ? inQuotes : oneLine;
   const lines = [
-    `• ${runAt ? formatLocal(runAt, timeZone) : 'Any time'}: ${oneLine(title)}`,
-    prompt !== title && clip(oneLine(prompt), PROMPT_SHOWN),
+    `• ${runAt ? formatLocal(runAt, timeZone) : 'Any time'}: ${words(title)}`,
+    prompt !== title && words(clip(oneLine(prompt), PROMPT_SHOWN)),
     gate && `Gate: ${literal(gate)}`,
     verify?.command && `Verify: ${literal(verify.command)}`,
   ];

@@ -1,13 +1,14 @@
 import type { Notification } from '../core/notification.ts';
 import type { Mask } from '../core/secrets/mask.ts';
-import { literal, oneLine, printable } from '../core/text/text.ts';
+import { asName } from '../core/text/quote.ts';
+import { literal, printable } from '../core/text/text.ts';
 
-/** A notification as it may leave aweek. Its title may hold an agent's words, so it gets one line and no more. */
+/** A notification as it may leave aweek. */
 export function outgoing(notification: Notification, mask: Mask): Notification {
   const { title, body, mend } = notification;
   return mask({
     ...notification,
-    title: oneLine(printable(title)),
+    title: asName(title),
     body: printable(body),
     mend: mend && literal(mend),
   });

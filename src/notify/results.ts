@@ -4,6 +4,7 @@ import type { Notice } from '../core/notification.ts';
 import type { Run } from '../core/outcome/run.ts';
 import { kindOf } from '../core/task/kinds.ts';
 import { describeProof, type Task } from '../core/task/task.ts';
+import { asName, quoted } from '../core/text/quote.ts';
 import type { Environment } from '../files/environment.ts';
 import type { Transaction } from '../store/files.ts';
 import { saveOutboxEntry, toNotification } from '../store/records/notifications.ts';
@@ -21,11 +22,11 @@ function describeResult(task: Task, run: Run): string {
   const files = run.files ?? [];
   const more = files.length > FILES_NAMED ? ` and ${files.length - FILES_NAMED} more` : '';
   const facts = [
-    files.length > 0 && `Files: ${files.slice(0, FILES_NAMED).join(', ')}${more}`,
+    files.length > 0 && `Files: ${files.slice(0, FILES_NAMED).map(asName).join(', ')}${more}`,
     run.worktree && `Branch: ${run.worktree.branch}`,
     `${describeProof(task)} ${formatTokens(spendOf([run]).tokens)} tokens.`,
   ];
-  return [run.summary, facts.filter(Boolean).join('\n')].filter(Boolean).join('\n\n');
+  return [quoted(run.summary), facts.filter(Boolean).join('\n')].filter(Boolean).join('\n\n');
 }
 
 /** Called in the transaction that completes a task. A result goes to the outbox only: it asks nothing of the owner. */

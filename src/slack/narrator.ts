@@ -1,5 +1,5 @@
 // A turn's events as the reader sees them: its text, with secrets masked, and a row for each tool call.
-import { clip, oneLine } from '../core/text/text.ts';
+import { clip, oneLine, printable } from '../core/text/text.ts';
 import { gistOf } from '../core/text/tool-call.ts';
 import type { RunEvent } from '../run/spec.ts';
 import type { Reply } from './channel.ts';
@@ -35,7 +35,7 @@ export class Narrator {
     else if (event.type === 'text') this.#complete(event.text);
     else if (event.type === 'restart') this.remark(event.because === 'refused' ? REFUSED : LOST);
     else if (event.type === 'tool-call') {
-      const title = clip(oneLine(this.#mask.whole(titleOf(event.tool, event.input))), MAX_TITLE);
+      const title = clip(oneLine(this.#mask.whole(printable(titleOf(event.tool, event.input)))), MAX_TITLE);
       this.#titles.set(event.id, title);
       this.#reply.show({ id: event.id, title, status: 'in_progress' });
     } else if (event.type === 'tool-result') {
@@ -58,7 +58,7 @@ export class Narrator {
   #write(text: string): void {
     if (!text) return;
     const gap = this.hasSpoken && !this.#passage ? '\n\n' : '';
-    this.#reply.write(this.#mask.next(gap + text));
+    this.#reply.write(this.#mask.next(gap + printable(text)));
     this.#passage += text;
     this.hasSpoken = true;
   }

@@ -1,6 +1,7 @@
 // The messages that aweek answers by itself, with no model: an answer to an agent, work for an agent, `stop` and `drafts`.
 
 import { openQuestion, type Task } from '../core/task/task.ts';
+import { inQuotes, prose } from '../core/text/quote.ts';
 import { deliverOutbox } from '../notify/deliver.ts';
 import { agentSlugs, mapAgents } from '../store/records/agents.ts';
 import { readPosts } from '../store/records/slack-threads.ts';
@@ -27,7 +28,7 @@ function askingIn({ project }: Chat, threadKey: string): Task | undefined {
 /** What keeps the task from starting, if the owner has to act on it. */
 async function holdUp({ aweek }: Chat, { id, agent }: Pick<Task, 'id' | 'agent'>): Promise<string> {
   const { task, why } = await aweek.tasks.show({ id, agent });
-  return task.status === 'pending' && why.mend ? `\n${why.reason} At a terminal: ${why.mend}` : '';
+  return task.status === 'pending' && why.mend ? `\n${prose(why.reason, `At a terminal: ${why.mend}`)}` : '';
 }
 
 /** Cancels the work that was asked for in this thread, or that has put a question in it. */
@@ -39,7 +40,7 @@ async function stopWork(chat: Chat, threadKey: string, asking: Task | undefined)
   if (tasks.size === 0) return say(chat, threadKey, 'I am not answering anything in this thread.');
   for (const { id, agent, title, slackThread } of tasks.values()) {
     await aweek.tasks.cancel({ id, agent, confirmed: true });
-    if (slackThread !== threadKey) await say(chat, threadKey, `"${title}" of ${agent} is cancelled.`);
+    if (slackThread !== threadKey) await say(chat, threadKey, `${inQuotes(title)} of ${agent} is cancelled.`);
   }
   await deliverOutbox(project, env, ['slack']);
 }

@@ -1,6 +1,7 @@
 // One chat turn, from top to bottom. It is a run like any other, but takes no agent's lock and has a ledger of its own.
 import type { Config } from '../core/config.ts';
 import type { Ending, Stop } from '../core/outcome/ending.ts';
+import { REPEATED } from '../core/outcome/verdict.ts';
 import { DAY, SECOND, toMs } from '../core/time/instant.ts';
 import { formatDuration } from '../core/time/time.ts';
 import { randomSuffix } from '../files/ids.ts';
@@ -88,6 +89,8 @@ function specFor({ project, env }: Chat, config: Config, { id, runner, message, 
 
 function describeStop(stop: Stop): string {
   switch (stop.for) {
+    case 'repeating':
+      return REPEATED;
     case 'budget':
       return stop.reason;
     case 'shutdown':

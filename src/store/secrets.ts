@@ -47,6 +47,6 @@ export function readSecrets(files: Files, env: Environment): Secrets {
   };
 }
 
-export function loadMask(files: Files, env: Environment, _author?: string): Mask {
+export function loadMask(files: Files, env: Environment): Mask {
   return maskOf(readSecrets(files, env));
 }

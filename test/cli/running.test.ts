@@ -74,12 +74,12 @@ test('what the inbox offers gets a question and a refused command going again', 
   expect(await type(box, 'notifications --read')).toContain('Red or blue?');
   expect(await type(box, 'notifications')).toBe('No unread notifications.\n');
   const inbox = await type(box, 'inbox');
-  expect(inbox).toContain('writer asks: Ask me\n  Red or blue?');
+  expect(inbox).toContain('writer asks: Ask me\n  │ Red or blue?');
   const [answer, grant, retry] = offered(inbox);
   expect(offered(await type(box, retry.replace('retry', 'why')))).toEqual([grant, retry]);
   expect(offered(await type(box, 'why writer'))).toEqual(expect.arrayContaining([answer, grant, retry]));
   expect(await type(box, retry.replace('retry', 'open'))).toMatch(/^cd \S+ && claude --resume/);
-  for (const line of [answer.replace('your answer', 'Blue, please'), `${grant} --yes`, retry]) await type(box, line);
+  for (const line of [`${answer} 'Blue, please'`, `${grant} --yes`, retry]) await type(box, line);
 
   box.model.onReminder = reportsDone;
   box.model.script = (request) => (request.prompt.includes('Blue, please') ? 'Blue.' : scripts.Touch(request));

@@ -3,6 +3,8 @@ import { examples, withSession } from '../define.ts';
 import type { Program } from '../global-options.ts';
 import { addHireOptions } from './options.ts';
 
+const isGiven = (option: unknown): boolean => option !== undefined;
+
 export function addHireCommand(program: Program): void {
   addHireOptions(program.command('hire'))
     .description('Create an agent, or adopt subagents that you have')
@@ -24,7 +26,7 @@ export function addHireCommand(program: Program): void {
         if (options.all && name) throw invalidInput('--all takes no names.', 'Give names or --all, not both.');
         const { adopt, adoptOrCreate, create } = await import('./hiring.ts');
         if (options.all) return adopt(cli, { all: true }, options);
-        if ([options.description, options.prompt, options.promptFile, options.slug].some((text) => text !== undefined))
+        if ([options.create, options.description, options.prompt, options.promptFile, options.slug].some(isGiven))
           return create(cli, name, options);
         if (name) return adoptOrCreate(cli, names, options);
         if (cli.interactive) return (await import('./menu.ts')).offerHire(cli, options);

@@ -9,7 +9,7 @@ import { parseTokens } from '../typed.ts';
 import { paragraph } from '../views/prose.ts';
 import { givenPrompt } from '../work/read.ts';
 import type { HireOptions } from './options.ts';
-import { adoptedLines, CREATE_EXAMPLE, firstSteps, hiredLines } from './view.ts';
+import { adoptedLines, firstSteps, hiredLines } from './view.ts';
 
 type Settings = Pick<HireOptions, 'access' | 'runner' | 'model'> & { weeklyTokenLimit?: number };
 
@@ -29,7 +29,10 @@ export async function create(cli: Session, typed: string | undefined, options: H
   const settings = settingsOf(options);
   const need = (question: string, flag: string): Promise<string> => {
     if (cli.interactive) return cli.askText(question);
-    throw invalidInput(`A new agent needs ${flag}.`, `Write \`${CREATE_EXAMPLE}\`.`);
+    throw invalidInput(
+      `A new agent needs ${flag}.`,
+      'Give its name, a --description and a --prompt, or run this at a terminal.',
+    );
   };
   const name = typed ?? (await need('What is its name?', 'a name'));
   const slug =

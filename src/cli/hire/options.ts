@@ -9,6 +9,7 @@ export function addHireOptions(command: Subcommand) {
   return command
     .addOption(new Option('--all', 'adopt every subagent that is found').conflicts(['template', 'description']))
     .addOption(new Option('--template [name]', 'hire a starter, or list them').conflicts(['description', 'prompt']))
+    .addOption(new Option('--create', 'create an agent, asking for what is missing').conflicts(['all', 'template']))
     .option('--no-routines', "leave a starter's routines out")
     .option('--description <text>', 'what a new agent is for')
     .option('--prompt <text>', "a new agent's system prompt")

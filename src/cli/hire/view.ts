@@ -4,7 +4,7 @@ import { dim, type Lines, yellow } from '../terminal.ts';
 import { issueLines, nextStep, paragraph } from '../views/prose.ts';
 import { warningLines } from '../views/steps.ts';
 
-export const CREATE_EXAMPLE = 'aweek hire NAME --description "…" --prompt "…"';
+const CREATE = 'aweek hire --create';
 
 export function firstSteps(slug: string | undefined): Lines {
   if (!slug) return [];
@@ -36,7 +36,7 @@ export function foundLines({ subagents, issues }: ResultOf<'hire', 'discover'>):
     '',
     free[0] && [nextStep('aweek hire --all'), nextStep(`aweek hire ${free[0].slug}`)],
     nextStep('aweek hire --template'),
-    nextStep(CREATE_EXAMPLE),
+    nextStep(CREATE),
   ];
 }
 
@@ -46,7 +46,7 @@ export function adoptedLines({ hired, skipped, issues, warnings = [] }: ResultOf
     skipped.length > 0 && paragraph(`Hired already: ${skipped.join(', ')}.`, '', dim),
     hired.length + skipped.length === 0 && [
       'No subagent was found to hire. Create an agent instead:',
-      nextStep(CREATE_EXAMPLE),
+      nextStep(CREATE),
     ],
     issueLines(issues),
     warningLines(warnings),

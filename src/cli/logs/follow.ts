@@ -3,10 +3,12 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { literal } from '../../core/text/text.ts';
 import { SECOND, toIso } from '../../core/time/instant.ts';
-import { agentLockFile } from '../../heartbeat/slots.ts';
+import { agentLockFile, isWorkerAlive } from '../../heartbeat/slots.ts';
 import type { ResultOf } from '../../skills/registry.ts';
 import type { RunView } from '../../skills/runs/view.ts';
 import { isLocked } from '../../store/locks.ts';
+import { lastRunOf } from '../../store/records/runs.ts';
+import { readTask } from '../../store/records/tasks.ts';
 import type { Session } from '../session.ts';
 import { dim, type Lines, print, safeCopy } from '../terminal.ts';
 import { heading, paragraph } from '../views/prose.ts';
@@ -68,7 +70,8 @@ export class Follower {
 export async function hasLostWorker(cli: Session, { task: { id, agent, status } }: TaskDetails): Promise<boolean> {
   if (status !== 'in-progress' || isLocked(agentLockFile(cli.project, agent))) return false;
   const { task } = await cli.aweek.tasks.show({ id, agent });
-  return task.status === 'in-progress' && !isLocked(agentLockFile(cli.project, agent));
+  if (task.status !== 'in-progress' || isLocked(agentLockFile(cli.project, agent))) return false;
+  return !isWorkerAlive(lastRunOf(cli.project, readTask(cli.project, id, agent)));
 }
 
 /** Polls the task and prints its runs until `keepWatching` says no. Returns the task as it was last read. */

@@ -8,14 +8,16 @@ export function addMemoryCommands(program: Program): void {
     .command('feedback')
     .description('Tell an agent what to do differently; its later runs read it')
     .addArgument(taskArgument())
-    .argument('<text...>', 'in your own words')
+    .argument('[text...]', 'in your own words; on a terminal it is asked for')
     .addHelpText('after', examples('aweek feedback task-1a2b3c4d5e6f "too long, lead with the numbers"'))
     .action(
       withSession(async (cli, typed, words) => {
         const { occurrenceMeant } = await import('../../skills/routines/occurrences.ts');
         const { notedLines } = await import('./view.ts');
         const id = occurrenceMeant(cli.project, typed, Date.now());
-        cli.show(await cli.aweek.memory.feedback({ id, text: words.join(' ') }), notedLines);
+        const { askFor, typedText } = await import('../asked.ts');
+        const text = typedText(words) ?? (await askFor(cli, 'feedback', "the task's id"));
+        cli.show(await cli.aweek.memory.feedback({ id, text }), notedLines);
       }),
     );
 
@@ -37,7 +39,9 @@ export function addMemoryCommands(program: Program): void {
     .command('memory')
     .description('Show or change what an agent remembers')
     .addArgument(agentArgument('[agent]', 'left out, what the team shares'))
-    .addOption(new Option('--add <fact>', 'save a fact').conflicts(['forget', 'compact']))
+    .addOption(
+      new Option('--add [fact]', 'save a fact; on a terminal it is asked for').conflicts(['forget', 'compact']),
+    )
     .option('--replaces <id>', 'with --add, a fact that it supersedes; repeatable', repeated)
     .addOption(new Option('--forget <id>', 'strike a fact through').conflicts('compact'))
     .option('--compact [file]', 'move superseded facts out; a file, or - for stdin, gives a tidier facts.md')
@@ -54,7 +58,8 @@ export function addMemoryCommands(program: Program): void {
         const { compactedLine, memoryLines, supersededLines } = await import('./view.ts');
         const { memory } = cli.aweek;
         if (add !== undefined) {
-          const result = await memory.add({ agent, fact: add, replaces: replaces?.map((id) => id.trim()) });
+          const fact = add === true ? await (await import('../asked.ts')).askFor(cli, 'fact', '--add') : add;
+          const result = await memory.add({ agent, fact, replaces: replaces?.map((id) => id.trim()) });
           return cli.show(result, (shown) => [`Saved as ${shown.fact.id}.`, supersededLines(shown)]);
         }
         if (replaces) throw invalidInput('--replaces needs the new fact.', 'Give it with --add, or use --forget.');

@@ -1,8 +1,9 @@
 import { journalEntries } from '../../core/memory/journal.ts';
+import { inQuotes } from '../../core/text/quote.ts';
 import { plural } from '../../core/text/text.ts';
 import type { ResultOf } from '../../skills/registry.ts';
 import { bold, dim, type Lines, yellow } from '../terminal.ts';
-import { heading, issueLines, nextStep, paragraph, section } from '../views/prose.ts';
+import { heading, issueLines, nextStep, paragraph, quotation, section } from '../views/prose.ts';
 
 const FEEDBACK_SHOWN = 10;
 
@@ -18,7 +19,7 @@ export function searchLines({ matches, issues }: ResultOf<'memory', 'search'>): 
     matches.map(({ agent = 'team', kind, date, id, superseded, excerpt, path }, index) => [
       index > 0 && '',
       joined(bold(`${agent}: ${kind}`), dim(joined(date, id)), superseded && yellow('superseded')),
-      paragraph(excerpt, '  '),
+      quotation(excerpt, '  '),
       dim(`  ${path}`),
     ]),
     issueLines(issues),
@@ -27,18 +28,18 @@ export function searchLines({ matches, issues }: ResultOf<'memory', 'search'>): 
 
 function entryLines(entry: string): Lines {
   const [title = '', ...said] = entry.replace(/^(##|>) ?/gm, '').split('\n');
-  return [paragraph(title), paragraph(said.join('\n').trim(), '  ', dim)];
+  return [paragraph(title), quotation(said.join('\n').trim(), '  ', dim)];
 }
 
 export function memoryLines({ agent, folder, facts, feedback: said, journal }: ResultOf<'memory', 'read'>): Lines {
   const factLines = facts.map(({ id, text, date, source, superseded }) => [
-    paragraph(text, '', superseded ? dim : undefined),
+    quotation(text, '', superseded ? dim : undefined),
     dim(`  ${joined(superseded ? 'superseded' : id, date, source)}`),
   ]);
   const feedbackLines = said
     .slice(-FEEDBACK_SHOWN)
     .map(({ text, date, title }) => [paragraph(text), date && dim(`  ${joined(date, title)}`)]);
-  const add = ['aweek memory', agent, '--add "a fact"'].filter(Boolean).join(' ');
+  const add = ['aweek memory', agent, '--add'].filter(Boolean).join(' ');
   return [
     heading(`The memory of ${agent ?? 'the team'}`),
     dim(folder),
@@ -49,7 +50,7 @@ export function memoryLines({ agent, folder, facts, feedback: said, journal }: R
 }
 
 export function supersededLines({ superseded }: { superseded: readonly { text: string }[] }): Lines {
-  return superseded.map(({ text }) => paragraph(`Superseded: ${text}`));
+  return superseded.map(({ text }) => paragraph(`Superseded: ${inQuotes(text)}`));
 }
 
 export function compactedLine({ kept, archived }: ResultOf<'memory', 'compact'>): string {

@@ -1,6 +1,6 @@
 import type { ResultOf } from '../../skills/registry.ts';
 import { type Lines, safeCopy, yellow } from '../terminal.ts';
-import { diffLines, heading, nextStep, paragraph, plain, section } from '../views/prose.ts';
+import { diffLines, heading, nextStep, paragraph, plain, quotation, section } from '../views/prose.ts';
 import { commandLines, taskTable } from '../views/tasks.ts';
 
 export type Plan = ResultOf<'plan', 'show'>;
@@ -21,7 +21,7 @@ export function planLines(result: Plan): Lines {
   return [
     heading(`${agent}, ${week}: ${standing}`, timeZone),
     taskTable(tasks, timeZone),
-    proposal?.note && section(`Note from ${agent}`, [paragraph(proposal.note, '  ')]),
+    proposal?.note && section(`Note from ${agent}`, [quotation(proposal.note, '  ')]),
     proposal?.strategyDiff &&
       section('Suggested edits to plan.md', [
         diffLines(proposal.strategyDiff),

@@ -3,6 +3,7 @@ import { plural } from '../../core/text/text.ts';
 import { formatLocal } from '../../core/time/time.ts';
 import type { ResultOf } from '../../skills/registry.ts';
 import type { RoutineView } from '../../skills/routines/view.ts';
+import { agentSlugs } from '../../store/records/agents.ts';
 import { tableWithIds } from '../layout.ts';
 import type { Session } from '../session.ts';
 import { dim, type Lines, yellow } from '../terminal.ts';
@@ -63,13 +64,11 @@ export function routineList(
   agent: string | undefined,
   { routines, issues }: ResultOf<'routines', 'list'>,
 ): Lines {
+  const someone = agent ?? agentSlugs(cli.project)[0];
   return [
     routines.length > 0
       ? routineTable(routines, cli.config.timeZone)
-      : [
-          'There are no routines.',
-          nextStep(`aweek routines add ${agent ?? '<agent>'} "What to do" --when "every weekday at 9"`),
-        ],
+      : ['There are no routines.', nextStep(someone ? `aweek routines add ${someone}` : 'aweek hire')],
     routines
       .filter(({ paused }) => paused)
       .map(({ title, reason, mend }) => ['', explanation({ reason: `${title}: ${reason}`, mend })]),

@@ -2,7 +2,7 @@ import { plural } from '../../core/text/text.ts';
 import type { InboxItem } from '../../skills/inbox/operations.ts';
 import type { ResultOf } from '../../skills/registry.ts';
 import { dim, type Lines } from '../terminal.ts';
-import { explanation, heading, issueLines, nearTime, nextStep, paragraph } from '../views/prose.ts';
+import { explanation, heading, issueLines, nearTime, nextStep, paragraph, quotation } from '../views/prose.ts';
 
 const HEADLINES: Record<InboxItem['kind'], string> = {
   question: 'asks',
@@ -20,7 +20,7 @@ const spaced = (blocks: Lines[]): Lines => blocks.map((block, at) => [at > 0 && 
 function itemLines({ kind, agent, title, detail, grants = [], mend }: InboxItem): Lines {
   return [
     heading(`${agent} ${HEADLINES[kind]}: ${title}`),
-    paragraph(detail, '  '),
+    (kind === 'question' || kind === 'draft' ? quotation : paragraph)(detail, '  '),
     [...grants, mend].map((command) => nextStep(command, '  ')),
   ];
 }

@@ -31,7 +31,8 @@ export function addTaskCommands(program: Program): void {
     .action(
       withSession(async (cli, id, words) => {
         const { askForAnswer, showOutlook } = await import('./view.ts');
-        const answer = words.length > 0 ? words.join(' ') : await askForAnswer(cli, id);
+        const { typedText } = await import('../asked.ts');
+        const answer = typedText(words) ?? (await askForAnswer(cli, id));
         await showOutlook(cli, await cli.aweek.tasks.answer({ id, answer }), 'Answered.');
       }),
     );

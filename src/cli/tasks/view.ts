@@ -1,7 +1,8 @@
-import { invalidInput } from '../../core/errors.ts';
 import { openQuestion } from '../../core/task/task.ts';
+import { quoted } from '../../core/text/quote.ts';
 import type { ResultOf } from '../../skills/registry.ts';
 import type { TaskView } from '../../skills/tasks/view.ts';
+import { askFor } from '../asked.ts';
 import type { Session } from '../session.ts';
 import { type Lines, print, safeCopy } from '../terminal.ts';
 import { explanation, nextStep, paragraph, section } from '../views/prose.ts';
@@ -15,9 +16,8 @@ export async function showOutlook(cli: Session, result: { task: TaskView }, done
 
 export async function askForAnswer(cli: Session, id: string): Promise<string> {
   const { task } = safeCopy(await cli.aweek.tasks.show({ id }));
-  if (!cli.interactive) throw invalidInput('The answer is missing.', "Write it after the task's id.");
-  print([taskLine(task, true), paragraph(openQuestion(task) ?? task.reason, '  ')]);
-  return cli.askText('Your answer');
+  if (cli.interactive) print([taskLine(task, true), paragraph(quoted(openQuestion(task)) || task.reason, '  ')]);
+  return askFor(cli, 'answer', "the task's id");
 }
 
 export function skippedAfterLines({ skippedAfter }: ResultOf<'tasks', 'retry'>): Lines {

@@ -1,6 +1,8 @@
 // The pieces that most commands' output is made of. They take text that `Session.show` has made safe.
+
 import { type Budget, describeBudget, shareUsed, WARN_AT } from '../../core/budget/budget.ts';
 import type { Explanation } from '../../core/schedule/explain.ts';
+import { ARROW, quoted } from '../../core/text/quote.ts';
 import { DAY, toMs } from '../../core/time/instant.ts';
 import { formatLocal } from '../../core/time/time.ts';
 import { fit, pad, widthOf, wrap } from '../layout.ts';
@@ -18,9 +20,14 @@ export function paragraph(text: string | undefined, indent = '', paint: Paint = 
   return text ? wrap(text, indent).map(paint) : [];
 }
 
+/** An agent's words. */
+export function quotation(text: string | undefined, indent = '', paint: Paint = plain): Lines {
+  return paragraph(quoted(text), indent, paint);
+}
+
 /** A command to type. It is never cut or wrapped, so that it can be pasted. */
 export function nextStep(command: string | undefined, indent = ''): Lines {
-  return command ? command.split('\n').map((line, at) => `${indent}${dim(at ? ' ' : '→')} ${cyan(line)}`) : [];
+  return command ? command.split('\n').map((line, at) => `${indent}${dim(at ? ' ' : ARROW)} ${cyan(line)}`) : [];
 }
 
 export function explanation({ reason, mend }: Partial<Explanation>, indent = '', paint: Paint = plain): Lines {

@@ -1,13 +1,14 @@
 import { formatTokens, formatUsd } from '../../core/budget/usage.ts';
 import type { TranscriptEntry } from '../../core/outcome/run.ts';
 import { describeDenial } from '../../core/task/grants.ts';
+import { asName, BAR, prose, quoted, quotedAfterFirstLine } from '../../core/text/quote.ts';
 import { gistOf } from '../../core/text/tool-call.ts';
 import { toMs } from '../../core/time/instant.ts';
 import { formatDuration } from '../../core/time/time.ts';
 import type { RunView } from '../../skills/runs/view.ts';
 import { fit, tableWithIds } from '../layout.ts';
 import { columns, cyan, dim, type Lines, red, safe, yellow } from '../terminal.ts';
-import { fields, nearTime, paragraph } from './prose.ts';
+import { fields, nearTime, paragraph, quotation } from './prose.ts';
 import { statusOf } from './status.ts';
 
 export function outcomeOf({ outcome, check, unconfirmed }: RunView): string {
@@ -49,9 +50,9 @@ export function attemptTable(runs: readonly RunView[], timeZone: string): Lines 
 /** What a run left behind. */
 export function runResult({ summary, files, check, worktree }: RunView): Lines {
   return fields({
-    Summary: summary,
-    Files: files?.join('\n'),
-    Check: check && (check.passed ? 'passed' : `failed\n${check.output}`.trim()),
+    Summary: quoted(summary),
+    Files: files?.map(asName).join('\n'),
+    Check: check && (check.passed ? 'passed' : prose('failed', quoted(check.output))),
     Branch: worktree && `${worktree.branch}\n${worktree.diffStat}`,
     Worktree: worktree?.keptAt,
   });
@@ -65,9 +66,9 @@ export function entryLines(entry: TranscriptEntry, full: boolean): Lines {
     case 'prompt':
       return full ? [paragraph(entry.text, `${indent}> `, dim), ''] : [];
     case 'text':
-      return paragraph(entry.text, indent);
+      return quotation(entry.text, indent);
     case 'note':
-      return paragraph(entry.text, indent, yellow);
+      return paragraph(quotedAfterFirstLine(entry.text), indent, yellow);
     case 'denial':
       return paragraph(`Refused: ${describeDenial(entry)}`, `${indent}  `, yellow);
     case 'tool-call':
@@ -75,7 +76,7 @@ export function entryLines(entry: TranscriptEntry, full: boolean): Lines {
         ? paragraph(`● ${entry.tool} ${safe(JSON.stringify(entry.input, null, 2) ?? '')}`, indent, cyan)
         : cyan(brief(`● ${entry.tool} ${gistOf(entry.input).replace(`${process.cwd()}/`, '')}`.trimEnd()));
     case 'tool-result':
-      if (full) return paragraph(entry.output, `${indent}  `, entry.isError ? red : dim);
-      return entry.isError ? red(brief(`  ${entry.output}`)) : [];
+      if (full) return quotation(entry.output, `${indent}  `, entry.isError ? red : dim);
+      return entry.isError ? red(brief(`  ${BAR} ${entry.output}`)) : [];
   }
 }

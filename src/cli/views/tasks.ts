@@ -1,4 +1,5 @@
 import { formatTokens } from '../../core/budget/usage.ts';
+import { quoted } from '../../core/text/quote.ts';
 import { literal, plural } from '../../core/text/text.ts';
 import type { ResultOf } from '../../skills/registry.ts';
 import type { TaskView } from '../../skills/tasks/view.ts';
@@ -58,7 +59,9 @@ export function whyLines({ task, why, denials }: TaskDetails): Lines {
 export function taskInFull(shown: TaskDetails): Lines {
   const { task, timeZone, runs, ancestors, children } = shown;
   const last = runs.at(-1);
-  const questions = (task.questions ?? []).map(({ question, answer }) => fields({ Asked: question, Answer: answer }));
+  const questions = (task.questions ?? []).map(({ question, answer }) =>
+    fields({ Asked: quoted(question), Answer: answer }),
+  );
   return [
     heading(task.title, task.id),
     `${statusOf(task)}${task.cause === 'owner' ? dim(', set by hand') : ''}`,
@@ -75,7 +78,7 @@ export function taskInFull(shown: TaskDetails): Lines {
       Verify: task.verify?.command,
       Produces: task.verify?.files?.join('\n'),
       Budget: task.tokenLimit ? `${formatTokens(task.tokenLimit)} tokens` : undefined,
-      Prompt: task.prompt,
+      Prompt: task.author === 'agent' ? quoted(task.prompt) : task.prompt,
     }),
     section('Questions', questions),
     section('Delegated from', taskList(ancestors, true)),

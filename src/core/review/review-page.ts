@@ -1,6 +1,8 @@
 // A review as one page of markdown, and as the few plain lines of a notification.
+
 import { describePrice } from '../budget/forecast.ts';
 import { formatTokens, formatUsd } from '../budget/usage.ts';
+import { asName, inline, inQuotes } from '../text/quote.ts';
 import { clip, oneLine, plural } from '../text/text.ts';
 import { type AgentReview, type Figures, isQuiet, type Review } from './review.ts';
 
@@ -51,19 +53,18 @@ const markOf = ({ verified, unconfirmed }: AgentReview['done'][number]): string 
   verified ? ' (verified)' : unconfirmed ? ' (unconfirmed)' : '';
 
 function agentSection(review: AgentReview, quote: Quote): string[] {
-  const text = (words: string, room = 200): string => quote(clip(oneLine(words), room));
+  const text = (words: string, room = 200): string => quote(asName(inline(clip(words, room))));
+  const said = (words: string, room = 200): string => quote(inQuotes(clip(oneLine(words), room)));
   const forecast = review.forecast ? ` The forecast was ${describePrice(review.forecast)}.` : '';
   const done = gathered(review.done, (each) => `${markOf(each)}${each.title}`).map(
     ([each, times]) =>
-      `${text(each.title)}${times}${markOf(each)}${each.summary ? `: ${text(each.summary)}` : ''}${each.refused ? ` ${text(each.refused)}` : ''}`,
+      `${text(each.title)}${times}${markOf(each)}${each.summary ? `: ${said(each.summary)}` : ''}${each.refused ? ` ${text(each.refused)}` : ''}`,
   );
   const undone = gathered(undoneWithoutQuestions(review), ({ title, status }) => `${status}${title}`).map(
     ([{ title, status, reason, mend }, times]) =>
       `${text(title)}${times}: ${status}.${reason ? ` ${text(reason)}` : ''}${mend ? ` \`${mend}\`` : ''}`,
   );
-  const questions = review.questions.map(
-    ({ taskId, question }) => `${text(question, 400)} \`aweek answer ${taskId} 'your answer'\``,
-  );
+  const questions = review.questions.map(({ taskId, question }) => `${said(question, 400)} \`aweek answer ${taskId}\``);
   const objectives = review.objectives.map(
     ({ objectiveId, planned, completed }) => `${text(objectiveId)}: ${completed} of ${planned} done`,
   );
@@ -107,8 +108,8 @@ export function reviewInBrief({ agents, figures }: Review): string {
     ...gathered(undoneWithoutQuestions(own), ({ title }) => title)
       .filter(([{ reason }]) => reason)
       .slice(0, 3)
-      .map(([{ title, status, reason }]) => `- ${clip(oneLine(`${title}: ${status}. ${reason}`), 200)}`),
-    ...own.questions.slice(0, 3).map(({ question }) => `- It asks: ${clip(oneLine(question), 200)}`),
+      .map(([{ title, status, reason }]) => `- ${inline(clip(`${oneLine(title)}: ${status}. ${reason}`, 200))}`),
+    ...own.questions.slice(0, 3).map(({ question }) => `- It asks: ${inQuotes(clip(oneLine(question), 200))}`),
   ]);
   return [...(busy.length > 1 ? [`The team: ${describeFigures(figures)}`] : []), ...lines].join('\n');
 }

@@ -3,6 +3,8 @@
 import { oneLine, printable } from './text.ts';
 
 export const BAR = '│';
+/** Marks a command that aweek offers. */
+export const ARROW = '→';
 
 const LINE_BREAK = /\r\n?|[\n\v\f\u0085\u2028\u2029]/;
 
@@ -51,9 +53,23 @@ export function partsOf(text: string): Part[] {
   return parts;
 }
 
+/** For text that is about to be quoted as a whole. */
+export function withoutBars(text: string): string {
+  return partsOf(text)
+    .map((part) => part.text)
+    .join('\n');
+}
+
 /** An agent's words within a line. They cannot close the quotation marks. */
 export function inQuotes(text: string): string {
   return `“${oneLine(printable(text)).replace(/[“”"]/g, "'")}”`;
+}
+
+/** A title or a file's name, which stands unquoted in aweek's lines: it gets one line, and offers no command. */
+export function asName(text: string): string {
+  return printable(text)
+    .replace(/\s*[\n\u2028\u2029]\s*/g, ' ')
+    .replace(new RegExp(`${ARROW}(?=\\s*aweek)`, 'g'), '->');
 }
 
 /** Text that may hold quotations, as one line. */

@@ -4,9 +4,10 @@ import { plural } from '../../core/text/text.ts';
 import type { Files } from '../../store/files.ts';
 import { isLocked } from '../../store/locks.ts';
 import { readOutbox } from '../../store/records/notifications.ts';
-import { readSlackSettings } from '../../store/records/slack-settings.ts';
+import { readSavedSettings, readSlackSettings } from '../../store/records/slack-settings.ts';
 import { findTask } from '../../store/records/tasks.ts';
 import type { Channel } from '../channel.ts';
+import { failureOf } from '../outbox.ts';
 import { addressOf } from './text.ts';
 
 /** A running bridge may have its tokens from an environment that the heartbeat does not share. */
@@ -16,10 +17,8 @@ export function bridgeIsRunning(files: Files): boolean {
 
 /** A sentence about what Slack has failed to take, if anything. */
 export function undeliveredWarnings(files: Files): string[] {
-  const failed = readOutbox(files).filter(
-    ({ lastFailure, deliveredTo }) => lastFailure?.channel === 'slack' && !deliveredTo.includes('slack'),
-  );
-  const cause = failed.at(-1)?.lastFailure?.message;
+  const failed = readOutbox(files).flatMap((entry) => failureOf(entry, 'slack') ?? []);
+  const cause = failed.at(-1)?.message;
   return cause ? [`${plural(failed.length, 'notification')} could not be posted yet. ${cause}`] : [];
 }
 
@@ -30,6 +29,8 @@ function threadOf(files: Files, { slackThread, taskId, agent }: Notification): s
 export const slack: Channel = async (notification, delivery) => {
   const { project, config, env } = delivery;
   const { botToken, apiUrl, allowedUsers } = readSlackSettings(project, env);
+  // Throws when the settings cannot be read, which is not the same as having none.
+  if (!botToken) readSavedSettings(project);
   if (!botToken) return notification.slackThread || bridgeIsRunning(project) ? 'left' : undefined;
   const thread = threadOf(project, notification);
   const channel = config.slackChannel ?? allowedUsers[0];

@@ -1,6 +1,8 @@
 // One notification as Slack messages. What does not fit in the first follows in its thread, and the buttons come last.
+
 import type { KnownBlock } from '@slack/web-api';
 import type { Notification } from '../../core/notification.ts';
+import { partsOf } from '../../core/text/quote.ts';
 import { SECOND, toIso } from '../../core/time/instant.ts';
 import { savePost } from '../../store/records/slack-threads.ts';
 import { loadMask } from '../../store/secrets.ts';
@@ -8,7 +10,7 @@ import { ChannelDown, type Delivery } from '../channel.ts';
 import { showDraft } from '../draft.ts';
 import { describeFailure, isDeadToken, NO_PREVIEWS, patiently, refusalOf, slackClient } from './api.ts';
 import { actionsOf, buttonFor, plainText } from './buttons.ts';
-import { escapeText, intoMessages, threadKeyOf } from './text.ts';
+import { escapeText, intoMessages, keepingBars, threadKeyOf } from './text.ts';
 
 interface Destination {
   botToken: string;
@@ -37,6 +39,17 @@ function lastLine({ kind, mend }: Notification, inChannel: boolean): string | un
   return mend && `At a terminal: ${mend}`;
 }
 
+/** Neither kind of block takes a command's asterisks and backticks for formatting. Slack draws a quotation's bar. */
+function blockFor(piece: string): KnownBlock {
+  const parts = partsOf(piece).filter(({ text }) => text.trim());
+  if (!parts.some(({ isQuotation }) => isQuotation)) return { type: 'section', text: plainText(escapeText(piece)) };
+  const elements = parts.map(({ text, isQuotation }) => ({
+    type: isQuotation ? ('rich_text_quote' as const) : ('rich_text_section' as const),
+    elements: [{ type: 'text' as const, text }],
+  }));
+  return { type: 'rich_text', elements };
+}
+
 /** Resolves only once Slack has accepted every part. */
 export async function postNotification(
   given: Notification,
@@ -49,16 +62,15 @@ export async function postNotification(
   const revision = draft?.revision;
   const buttons = actionsOf({ notification, revision }).map(buttonFor);
   const text = [notification.title, notification.body, lastLine(notification, !/^[DUW]/.test(destination.to.channel))];
-  const pieces = intoMessages(text.filter(Boolean).join('\n\n')).filter((piece) => piece.trim());
+  const pieces = keepingBars(intoMessages(text.filter(Boolean).join('\n\n'))).filter((piece) => piece.trim());
 
   const client = slackClient(destination.botToken, destination.apiUrl);
   let { to } = destination;
   let messageId = '';
-  for (const [index, piece] of pieces.map(escapeText).entries()) {
-    // As plain text, a command's asterisks and backticks are shown and not taken for formatting.
-    const blocks: KnownBlock[] = [{ type: 'section', text: plainText(piece) }];
+  for (const [index, piece] of pieces.entries()) {
+    const blocks = [blockFor(piece)];
     if (index === pieces.length - 1 && buttons.length > 0) blocks.push({ type: 'actions', elements: buttons });
-    const message = { ...to, text: piece, blocks, ...NO_PREVIEWS };
+    const message = { ...to, text: escapeText(piece), blocks, ...NO_PREVIEWS };
     const { channel = to.channel, ts = '' } = await patiently(
       () => client.chat.postMessage(message),
       PATIENCE_MS,

@@ -1,4 +1,5 @@
 // Text on its way to and from Slack, which reads `<…>` as a mention or a link.
+import { BAR, isQuoted } from '../../core/text/quote.ts';
 
 export function threadKeyOf(channel: string, threadTs: string): string {
   return `slack:${channel}:${threadTs}`;
@@ -67,4 +68,14 @@ export function intoMessages(text: string): string[] {
     rest = rest.slice(piece.length);
   }
   return pieces;
+}
+
+/** A quoted line that goes on in the next message has a bar there too. */
+export function keepingBars(pieces: readonly string[]): string[] {
+  let inQuotation = false;
+  return pieces.map((piece) => {
+    const barred = inQuotation ? `${BAR} ${piece}` : piece;
+    inQuotation = isQuoted(barred.slice(barred.lastIndexOf('\n') + 1));
+    return barred;
+  });
 }

@@ -1,6 +1,7 @@
 import type { Agent } from '../../core/agent.ts';
 import { describeDenial, grantFor } from '../../core/task/grants.ts';
 import { describeProof, fixFor, openQuestion, type Task } from '../../core/task/task.ts';
+import { prose } from '../../core/text/quote.ts';
 import { plural } from '../../core/text/text.ts';
 import { DAY, toMs } from '../../core/time/instant.ts';
 import { addWeeks, weekAt } from '../../core/time/time.ts';
@@ -48,13 +49,13 @@ function itemFor(files: Files, agent: Agent, task: Task): InboxItem {
   const denials = (run.denials ?? []).map((denial) => ({ denial, grant: grantFor(denial, agent, task, run) }));
   const never = denials
     .filter(({ grant }) => !grant)
-    .map(({ denial }) => ` No grant lets it ${describeDenial(denial)}.`);
+    .map(({ denial }) => `No grant lets it ${describeDenial(denial)}.`);
   const grants = [...new Set(denials.flatMap(({ grant }) => grant ?? []))];
   if (task.refused) return { ...item, ...result, kind: 'refused', grants };
   return {
     ...item,
     kind: 'permission',
-    detail: `${item.detail}${never.join('')}`,
+    detail: prose(item.detail, ...never),
     grants,
   };
 }

@@ -8,6 +8,7 @@ import type { Notice } from '../../core/notification.ts';
 import type { Run } from '../../core/outcome/run.ts';
 import { whyOwnerMustApprove } from '../../core/task/approval.ts';
 import type { Task } from '../../core/task/task.ts';
+import { inQuotes, quoted } from '../../core/text/quote.ts';
 import { clip, oneLine, plural } from '../../core/text/text.ts';
 import { formatLocal, parseLocalWallClock, weekSpan } from '../../core/time/time.ts';
 import { readAgent, readStrategy } from '../../store/records/agents.ts';
@@ -74,9 +75,12 @@ function noticeOf(
 ): Notice {
   const listed = tasks
     .toSorted(byTime)
-    .map(({ title, runAt }) => `- ${runAt ? `${formatLocal(runAt, timeZone)} ` : ''}${clip(oneLine(title), 100)}`);
+    .map(
+      ({ title, runAt }) =>
+        `- ${runAt ? `${formatLocal(runAt, timeZone)} ` : ''}${inQuotes(clip(oneLine(title), 100))}`,
+    );
   const body = [
-    note,
+    quoted(note),
     ...listed,
     price,
     heldBecause && `It was not approved automatically, because ${heldBecause}.`,

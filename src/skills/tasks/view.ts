@@ -4,6 +4,7 @@ import { type Decision, decide } from '../../core/schedule/decide.ts';
 import { explainWait, type Wait } from '../../core/schedule/explain.ts';
 import { outageAhead } from '../../core/schedule/waits.ts';
 import { fixFor, isDraft, type Task } from '../../core/task/task.ts';
+import { prose } from '../../core/text/quote.ts';
 import { loadState } from '../../heartbeat/state.ts';
 import type { Issue } from '../../store/records/agents.ts';
 import type { Context } from '../operation.ts';
@@ -44,7 +45,7 @@ export function viewTask(task: Task, held?: { wait: Wait; timeZone: string }): T
   const view = Object.assign(shown, { draft: isDraft(task), mend: fixFor(task), waitsFor: held?.wait.for });
   if (!held || ORDINARY.includes(held.wait.for)) return view;
   const { reason, mend } = explainWait(held.wait, task, held.timeZone);
-  return { ...view, mend, reason: held.wait.for === 'backoff' ? `${task.reason} ${reason}` : reason };
+  return { ...view, mend, reason: held.wait.for === 'backoff' ? prose(task.reason, reason) : reason };
 }
 
 export type Foreseen = Decision & { issues: Issue[]; waitById: Map<string, Wait | undefined> };

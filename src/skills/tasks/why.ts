@@ -1,6 +1,8 @@
 // Why a task ran, did not, or when it will.
+
 import { type Explanation, explainWait } from '../../core/schedule/explain.ts';
 import { describeProof, fixFor, hasEnded, type Task } from '../../core/task/task.ts';
+import { prose } from '../../core/text/quote.ts';
 import { plural } from '../../core/text/text.ts';
 import { formatLocal } from '../../core/time/time.ts';
 import { heartbeatHealth } from '../heartbeat/health.ts';
@@ -63,12 +65,9 @@ function explainOpen(task: Task, decision: Foreseen, context: Context): Explanat
   const { pause } = decision.state.agents.find(({ agent }) => agent.slug === task.agent)?.agent ?? {};
   if (pause && (wait?.for === 'time' || wait?.for === 'week'))
     return { reason: `${reason} But ${task.agent} is paused.`, mend: `aweek resume ${task.agent}` };
-  const earlier =
-    task.status === 'pending' && task.reason && task.cause !== 'budget' && task.cause !== 'outage'
-      ? `${task.reason} `
-      : '';
+  const earlier = task.status === 'pending' && task.cause !== 'budget' && task.cause !== 'outage' && task.reason;
   const stalled = health.state !== 'healthy' && task.status === 'pending' && !mend;
   return stalled
-    ? { reason: `${earlier}${reason} ${health.reason}`, mend: health.mend }
-    : { reason: `${earlier}${reason}`, mend };
+    ? { reason: prose(earlier, reason, health.reason), mend: health.mend }
+    : { reason: prose(earlier, reason), mend };
 }

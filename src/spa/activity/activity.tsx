@@ -1,6 +1,7 @@
 import { Activity as ActivityIcon } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router';
+import { inline, quoted } from '../../core/text/quote.ts';
 import type { RunView } from '../api-types.ts';
 import { useRuns } from '../data/queries.ts';
 import { RunCost } from '../runs/run-cost.tsx';
@@ -56,7 +57,9 @@ function Row({ run, named }: { run: RunView; named: boolean }): ReactNode {
           <Link to={`/agents/${run.agent}/runs/${run.id}`} className="covers block truncate font-medium">
             {run.title}
           </Link>
-          <p className="truncate text-faint text-xs">{run.reason ?? run.summary ?? runLook(run).label}</p>
+          <p className="truncate text-faint text-xs">
+            {inline(run.reason ?? quoted(run.summary)) || runLook(run).label}
+          </p>
         </div>
         <div className="flex items-center gap-3 whitespace-nowrap text-faint text-xs">
           {named && (

@@ -22,7 +22,7 @@ export function Memory({ agent }: { agent: string }): ReactNode {
             <div className="flex min-w-0 flex-col gap-6">
               <Section title="Facts">
                 <Notes notes={facts} today={today} none="It has saved no fact yet." />
-                <Command>{aweek('memory', agent, '--add', 'a fact to remember')}</Command>
+                <Command>{aweek('memory', agent, '--add')}</Command>
               </Section>
               <Section title="Your feedback">
                 <Notes

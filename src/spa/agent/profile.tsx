@@ -42,7 +42,7 @@ export function Profile({ agent: slug }: { agent: string }): ReactNode {
               <Section title="Manage">
                 <Command>{aweek(agent.settings.pause ? 'resume' : 'pause', slug)}</Command>
                 <Command>{aweek('top-up', slug)}</Command>
-                <Command>{aweek('run', slug, 'a task to do now')}</Command>
+                <Command>{aweek('run', slug)}</Command>
               </Section>
             </div>
           </div>

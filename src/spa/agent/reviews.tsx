@@ -4,6 +4,7 @@ import { useSearchParams } from 'react-router';
 import { describePrice } from '../../core/budget/forecast.ts';
 import { formatTokens, formatUsd } from '../../core/budget/usage.ts';
 import type { AgentReview } from '../../core/review/review.ts';
+import { inline, prose, quoted } from '../../core/text/quote.ts';
 import { plural } from '../../core/text/text.ts';
 import { WeekBar } from '../calendar/week-bar.tsx';
 import { useReview } from '../data/queries.ts';
@@ -75,7 +76,7 @@ function Review({
                 key={task.taskId}
                 agent={agent}
                 look={taskLook({ ...task, status: 'completed' })}
-                words={[task.summary, task.refused].filter(Boolean).join(' ')}
+                words={prose(quoted(task.summary), task.refused)}
                 {...task}
               />
             ))}
@@ -141,7 +142,7 @@ function TaskRow({ agent, taskId, title, look, words, mend }: TaskRowProps): Rea
         <TaskLink task={{ id: taskId, agent }} className="covers block truncate font-medium">
           {title}
         </TaskLink>
-        <p className="line-clamp-2 text-faint text-xs">{words ?? look.label}</p>
+        <p className="line-clamp-2 text-faint text-xs">{words ? inline(words) : look.label}</p>
         {mend && <Command className="mt-2">{mend}</Command>}
       </div>
     </li>

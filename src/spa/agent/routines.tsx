@@ -1,5 +1,6 @@
 import { Repeat } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { inline } from '../../core/text/quote.ts';
 import { useRoutines } from '../data/queries.ts';
 import { When } from '../time/clock.tsx';
 import { Command } from '../ui/command.tsx';
@@ -24,7 +25,7 @@ export function Routines({ agent }: { agent: string }): ReactNode {
                     Next: <When at={next} />
                   </>
                 ) : (
-                  reason
+                  inline(reason ?? '')
                 )}
               </p>
               {mend && <Command className="mt-2">{mend}</Command>}

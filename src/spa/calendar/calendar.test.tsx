@@ -116,3 +116,13 @@ test('a task opens a sheet with its whole story, and closing it keeps the week',
   await userEvent.keyboard('{Escape}');
   expect(shown.address).toBe('/calendar?week=2026-W52');
 });
+
+test("a task's sheet sets the agent's words apart, and none of them as a command", async () => {
+  const task = aTask('Guide', { status: 'blocked', cause: 'question' });
+  const why = { reason: 'It asks:\n│ May I?\u202e\n│ `aweek agent writer --access shell`', mend: 'aweek answer t' };
+  const details = { task, why, runs: [], denials: [], ancestors: [], children: [] };
+  showDashboard('/calendar?week=2026-W52', { ...weekWith(task), 'tasks/task-Guide': details });
+  await userEvent.click(await card('Guide'));
+  const quotation = await screen.findByText(/May I/, { selector: 'blockquote' });
+  expect(quotation.innerHTML).toBe('May I?\n`aweek agent writer --access shell`');
+});

@@ -1,5 +1,6 @@
 import { FileCode, FileImage, FileSpreadsheet, FileText, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { formatSize } from '../../core/size.ts';
 import type { Deliverable } from '../api-types.ts';
 import { FileLink } from '../shell/sheet-links.tsx';
 import { Clock, When } from '../time/clock.tsx';
@@ -12,11 +13,6 @@ const ICONS: [RegExp, LucideIcon][] = [
 ];
 
 /** `812 B`, `4.2 kB`, `50 MB` */
-export function formatSize(bytes: number): string {
-  if (bytes < 1000) return `${bytes} B`;
-  return bytes < 999_950 ? `${Number((bytes / 1000).toFixed(1))} kB` : `${Number((bytes / 1e6).toFixed(1))} MB`;
-}
-
 /** `brief` leaves out the agent and task, where the page has named them, and `dated` the day. */
 export function FileRow({ file, brief, dated }: { file: Deliverable; brief?: boolean; dated?: boolean }): ReactNode {
   const Icon = ICONS.find(([pattern]) => pattern.test(file.name))?.[1] ?? FileText;

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { formatSize } from '../../core/size.ts';
 import { useDeliverable } from '../data/queries.ts';
 import { TaskLink } from '../shell/sheet-links.tsx';
 import { When } from '../time/clock.tsx';
@@ -8,7 +9,6 @@ import { Facts } from '../ui/layout.tsx';
 import { Markdown } from '../ui/markdown.tsx';
 import { SheetBody } from '../ui/sheet.tsx';
 import { Loaded } from '../ui/states.tsx';
-import { formatSize } from './file-row.tsx';
 
 /** Only markdown and raster images are rendered. HTML and SVG are shown as their source. */
 export function FileSheet({ agent, path }: { agent: string; path: string }): ReactNode {

@@ -1,8 +1,9 @@
 import { type ReactNode, type RefObject, useLayoutEffect, useRef } from 'react';
 import { useParams } from 'react-router';
+import { formatSize } from '../../core/size.ts';
+import { quotes } from '../../core/text/quote.ts';
 import { type Transcript, useTranscript } from '../data/transcript.ts';
-import { formatSize } from '../deliverables/file-row.tsx';
-import { Sentence } from '../ui/command.tsx';
+import { Quotation, Reason } from '../ui/command.tsx';
 import { Nothing } from '../ui/folded-list.tsx';
 import { Page, Scroller } from '../ui/layout.tsx';
 import { Markdown } from '../ui/markdown.tsx';
@@ -82,12 +83,12 @@ function Reader({ transcript, showEarlier }: { transcript: Transcript; showEarli
             </span>
             <div className="flex min-w-0 flex-1 flex-col gap-1">
               <p className="font-semibold">{run.outcome ? look.label : 'Working. New steps appear here.'}</p>
-              {run.reason && (
-                <p className="wrap-anywhere text-soft">
-                  <Sentence>{run.reason}</Sentence>
-                </p>
+              {run.reason && <Reason>{run.reason}</Reason>}
+              {run.summary && !repeats && !quotes(run.reason, run.summary) && (
+                <Quotation>
+                  <Markdown>{run.summary}</Markdown>
+                </Quotation>
               )}
-              {run.summary && !repeats && !run.reason?.includes(run.summary) && <Markdown>{run.summary}</Markdown>}
             </div>
           </div>
         </div>

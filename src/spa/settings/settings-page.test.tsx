@@ -9,6 +9,6 @@ test('every setting is shown, with a command that is quoted and never holds the 
   showDashboard('/settings', { settings: { settings: keys.map((key) => ({ key, value: values[key] ?? null })) } });
   expect(await screen.findByText('Slack is off')).toBeVisible();
   for (const key of keys) expect(screen.getByText(key)).toBeVisible();
-  for (const words of ["planningTime 'fri 16:00'", "pingUrl 'new value'", 'desktopNotifications false'])
+  for (const words of ["planningTime 'fri 16:00'", 'pingUrl --edit', 'desktopNotifications false'])
     expect(screen.getByText(`aweek config ${words}`)).toBeInTheDocument();
 });

@@ -78,7 +78,7 @@ function Row({ setting }: { setting: Setting }): ReactNode {
         </span>
       </summary>
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1.5 px-4 pt-1 pb-3 text-faint text-xs">
-        <Command>{aweek('config', setting.key, value && value !== '[secret]' ? value : 'new value')}</Command>
+        <Command>{aweek('config', setting.key, value && value !== '[secret]' ? value : '--edit')}</Command>
         {usual && `The default is ${usual}.`}
       </div>
     </details>

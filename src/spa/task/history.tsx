@@ -1,7 +1,9 @@
 // What became of a task: its check, its attempts and the agents that it passed between.
+
 import { CornerDownRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { inline } from '../../core/text/quote.ts';
 import type { RunView, TaskDetails, TaskView } from '../api-types.ts';
 import { RunCost } from '../runs/run-cost.tsx';
 import { TaskLink } from '../shell/sheet-links.tsx';
@@ -43,7 +45,7 @@ export function Attempts({ runs }: { runs: RunView[] }): ReactNode {
                   <Elapsed {...run} /> · <RunCost {...run} />
                 </span>
               </div>
-              {run.reason && <p className="line-clamp-2 text-faint text-xs">{run.reason}</p>}
+              {run.reason && <p className="line-clamp-2 text-faint text-xs">{inline(run.reason)}</p>}
             </div>
           </li>
         ))}

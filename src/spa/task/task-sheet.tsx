@@ -2,13 +2,14 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { describeDenial } from '../../core/task/grants.ts';
 import { MAX_ATTEMPTS } from '../../core/task/task.ts';
+import { quotes } from '../../core/text/quote.ts';
 import type { TaskDetails } from '../api-types.ts';
 import { useDeliverables, useTask } from '../data/queries.ts';
 import { FileRow } from '../deliverables/file-row.tsx';
 import { RunCost } from '../runs/run-cost.tsx';
 import { When } from '../time/clock.tsx';
 import { AgentName } from '../ui/agent-mark.tsx';
-import { Command, Sentence } from '../ui/command.tsx';
+import { Command, Quotation, Reason } from '../ui/command.tsx';
 import { FoldedList } from '../ui/folded-list.tsx';
 import { Facts, Section } from '../ui/layout.tsx';
 import { Markdown } from '../ui/markdown.tsx';
@@ -45,9 +46,11 @@ function Details(details: TaskDetails): ReactNode {
     <>
       <Why {...details} />
       <Particulars {...details} />
-      {summary && !details.why.reason.includes(summary) && (
+      {summary && !quotes(details.why.reason, summary) && (
         <Section title="Result">
-          <Markdown>{summary}</Markdown>
+          <Quotation>
+            <Markdown>{summary}</Markdown>
+          </Quotation>
         </Section>
       )}
       {files.length > 0 && (
@@ -71,7 +74,7 @@ function Details(details: TaskDetails): ReactNode {
         <Section title="Your answers">
           {answered.map(({ question, answer }) => (
             <div key={question + answer}>
-              <p className="text-faint">{question}</p>
+              <Quotation>{question}</Quotation>
               <p>{answer}</p>
             </div>
           ))}
@@ -82,7 +85,7 @@ function Details(details: TaskDetails): ReactNode {
       <Chain {...details} />
       {task.status === 'completed' && (
         <Section title="Tell it what to do differently">
-          <Command>{aweek('feedback', task.id, 'your feedback')}</Command>
+          <Command>{aweek('feedback', task.id)}</Command>
         </Section>
       )}
     </>
@@ -94,9 +97,7 @@ function Why({ task, why, denials }: TaskDetails): ReactNode {
   const commands = new Set([...refused.map(({ grant }) => grant), why.mend]);
   return (
     <div className="flex flex-col gap-2 rounded-xl border bg-page px-4 py-3 text-soft">
-      <p className="wrap-anywhere">
-        <Sentence>{why.reason}</Sentence>
-      </p>
+      <Reason>{why.reason}</Reason>
       {refused.map((denial) => !denial.grant && <p key={denial.target}>No grant lets it {describeDenial(denial)}.</p>)}
       {[...commands].map((command) => command && <Command key={command}>{command}</Command>)}
     </div>

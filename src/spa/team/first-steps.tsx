@@ -3,7 +3,7 @@ import { Command } from '../ui/command.tsx';
 
 const STEPS = [
   ['Hire an agent', 'Describe it, or begin from a template.', 'aweek hire'],
-  ['Give it a task', 'Nothing runs while the week is a draft.', "aweek plan add writer 'Draft the release notes'"],
+  ['Give it a task', 'Here the agent is writer. Nothing runs while the week is a draft.', 'aweek plan add writer'],
   ['Approve the week', 'The heartbeat does the rest, and this page shows it.', 'aweek plan approve'],
 ] as const;
 

@@ -1,6 +1,7 @@
 import { CirclePause, Lock, MessageCircleQuestion } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { quoted } from '../../core/text/quote.ts';
 import type { InboxItem } from '../api-types.ts';
 import { TaskLink } from '../shell/sheet-links.tsx';
 import { Command, Sentence } from '../ui/command.tsx';
@@ -50,7 +51,7 @@ function Item({
           </span>
         </div>
         <p className="line-clamp-2 text-soft">
-          <Sentence>{detail}</Sentence>
+          <Sentence>{kind === 'question' || kind === 'draft' ? quoted(detail) : detail}</Sentence>
         </p>
         <div className="mt-2 flex flex-wrap gap-1.5">
           {[...grants, mend].map((command) => (

@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import { Check, Copy } from 'lucide-react';
-import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { Fragment, type ReactNode, useEffect, useRef, useState } from 'react';
+import { inline, partsOf } from '../../core/text/quote.ts';
 import { pasteable } from './shell-words.ts';
 
 /** The dashboard changes nothing. Where the owner would act, it shows the command. */
@@ -42,15 +43,48 @@ export function Command({ children, className }: { children: string; className?:
   );
 }
 
-/** One of aweek's own sentences, in which backticks mark a command. */
-export function Sentence({ children }: { children: string }): ReactNode {
-  return [...children.matchAll(/`([^`]+)`|[^`]+|`/g)].map(({ 0: text, 1: code, index }) =>
+/** aweek's own words, in which backticks mark a command. */
+function ownWords(words: string): ReactNode {
+  return [...words.matchAll(/`([^`]+)`|[^`]+|`/g)].map(({ 0: text, 1: code, index }) =>
     code ? (
       <code key={index} className="font-mono text-[0.92em]">
         {code}
       </code>
     ) : (
       text
+    ),
+  );
+}
+
+/** One of aweek's sentences, within a line. What it quotes is never set as a command. */
+export function Sentence({ children }: { children: string }): ReactNode {
+  const parts = [...inline(children).matchAll(/(“[^”]*”)|[^“]+|“/g)];
+  return parts.map(({ 0: text, 1: said, index }) => <Fragment key={index}>{said ?? ownWords(text)}</Fragment>);
+}
+
+/** An agent's words. */
+export function Quotation({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <blockquote
+      className={clsx(
+        'wrap-anywhere border-line-strong border-l-2 pl-3',
+        typeof children === 'string' && 'whitespace-pre-wrap',
+      )}
+    >
+      {children}
+    </blockquote>
+  );
+}
+
+/** A reason in full, with its quotations set apart. */
+export function Reason({ children }: { children: string }): ReactNode {
+  return partsOf(children).map(({ text, isQuotation }) =>
+    isQuotation ? (
+      <Quotation key={text}>{text}</Quotation>
+    ) : (
+      <p key={text} className="wrap-anywhere text-soft">
+        <Sentence>{text}</Sentence>
+      </p>
     ),
   );
 }

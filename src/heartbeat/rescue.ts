@@ -43,7 +43,8 @@ export async function rescue(project: Project, env: Environment, running: readon
         await finish({ project, tickEnv: env, task, run }, { ending: { kind: 'stopped', by: { for: 'copied' } } });
       else if (isWorkerAlive(run)) continue;
       else {
-        if (run) await endProcesses({ mark: run.id, root: run.process });
+        // A restored run names no process, and may be alive in the project that the backup was made of.
+        if (run?.worker || run?.process) await endProcesses({ mark: run.id, root: run.process });
         await finishCrashed(project, env, task, run);
       }
       rescued = true;

@@ -7,6 +7,7 @@ import { ensureIdentity } from '../store/identity.ts';
 import { type Lock, lockSync } from '../store/locks.ts';
 import { log } from '../store/log.ts';
 import type { Project } from '../store/project.ts';
+import { backUp } from './back-up.ts';
 import { claim } from './claim.ts';
 import { sendCouriers } from './couriers.ts';
 import { execute, type OpenToolbox } from './execute.ts';
@@ -53,8 +54,11 @@ export async function work(
     }
     for (let helper = 0; helper < next.helpers; helper++) launch('worker', [project.dir], env);
 
+    // The run itself may delete things.
+    if (first) await backUp(project, env);
     const run = await finish(next.claim, await execute(next.claim, openToolbox, project.moved));
     next.agentLock.release();
+    await backUp(project, env);
     // A move may be one to the trash, so it is for the next tick to say that work goes on there.
     if (run.stopRequest === 'shutdown' || project.moved.aborted) return;
     await sendCouriers(project, env);

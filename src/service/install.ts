@@ -1,9 +1,11 @@
 // Installing and removing a project's two jobs: the heartbeat, and `aweek serve` as a login service.
 import { realpathSync, rmSync } from 'node:fs';
+import { ownVault } from '../backup/losses.ts';
 import { AweekError, invalidInput } from '../core/errors.ts';
 import type { Environment } from '../files/environment.ts';
 import { homeOf } from '../files/home.ts';
 import { exists } from '../files/text-file.ts';
+import { Files } from '../store/files.ts';
 import { type Cadence, cadenceFor, longestGapSec, secondsOf } from './cadence.ts';
 import { refreshCopy } from './copy.ts';
 import { hasCron } from './cron.ts';
@@ -107,7 +109,8 @@ export async function jobWarnings(projectDir: string, scheduler: SchedulerName, 
 
 async function install(kind: JobKind, folder: string, host: Host, wish: Wish): Promise<InstallReport> {
   const projectDir = realpathSync.native(folder);
-  const job = jobFor(kind, projectDir, host.env);
+  const backupNote = ownVault(new Files(projectDir), host.env)?.path('state.json');
+  const job = { ...jobFor(kind, projectDir, host.env), backupNote };
   refuseUnfit(job, host, wish.scheduler);
   const before = installedJob(projectDir, kind);
   const scheduler = wish.scheduler ?? before?.scheduler ?? (await chooseScheduler(kind, host));

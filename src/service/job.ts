@@ -14,6 +14,8 @@ export interface Job {
   label: string;
   launcher: string;
   log: string;
+  /** A file that exists while the project has a backup. */
+  backupNote?: string;
 }
 
 export interface Scheduler {

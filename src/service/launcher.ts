@@ -41,6 +41,8 @@ export function launcherScript(job: Job, env: Record<string, string>, node: stri
     job.kind === 'heartbeat'
       ? `# In the background, so that the scheduler never drops a wake because a tick is still running.\n${command}</dev/null >>"$log" 2>&1 &`
       : `echo $$ >${shellQuote(pidFileOf(job))}\nexec ${command} </dev/null >>"$log" 2>&1`;
+  // The heartbeat itself tells the owner that the data has vanished, and how to restore it.
+  const orHasBackup = job.kind === 'heartbeat' && job.backupNote ? ` || [ -f ${shellQuote(job.backupNote)} ]` : '';
   return `#!/bin/sh
 # Written by aweek, which replaces it at the next install. With "check", it prints the job's PATH and starts nothing.
 export HOME=${shellQuote(homeOf(env))} PATH=${shellQuote(env.PATH ?? '')}
@@ -71,7 +73,7 @@ give_up() {
   fi
 done
 
-cd "$project/.aweek" 2>/dev/null && cd "$project" ||
+{ cd "$project/.aweek"${orHasBackup}; } 2>/dev/null && cd "$project" 2>/dev/null ||
   give_up 'the project has moved or cannot be read. Run "aweek doctor" where it is now.'
 copy=$(cd -P ${shellQuote(currentCopy(env))} 2>/dev/null && [ -f dist/bin/aweek.js ] && pwd) ||
   give_up 'its copy of aweek is gone. Run "aweek service install" in the project.'

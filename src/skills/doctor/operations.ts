@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
+import { explainAbsence } from '../../backup/losses.ts';
 import { describeError } from '../../core/errors.ts';
 import { readConfig } from '../../store/config.ts';
 import { webSearchWarnings } from '../hire/web-search.ts';
 import { type Context, operation } from '../operation.ts';
+import { checkBackups } from './backups.ts';
 import { type Check, fail, warn } from './check.ts';
 import { checkDataFiles, checkFaults, checkPermissions } from './data.ts';
 import { checkJobs, scheduledEnvironment } from './jobs.ts';
@@ -22,7 +24,11 @@ async function examine(name: string, check: () => Check[] | Promise<Check[]>): P
 }
 
 async function checkProject(context: Context): Promise<Check[]> {
-  readConfig(context.project);
+  try {
+    readConfig(context.project);
+  } catch (error) {
+    throw explainAbsence(error, context.project.dir, context.env);
+  }
   const scheduled = await scheduledEnvironment(context);
   return [
     ...checkIdentity(context),
@@ -59,6 +65,7 @@ export const operations = {
       const { project } = context;
       const checks = await examine('project', () => checkProject(context));
       if (existsSync(project.dataDir)) checks.push(...(await examine('permissions', () => checkPermissions(project))));
+      checks.push(...(await examine('backups', () => checkBackups(context))));
       const healthy = checks.every(({ status }) => status !== 'fail');
       return {
         healthy,

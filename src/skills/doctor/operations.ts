@@ -9,6 +9,8 @@ import { type Check, fail, warn } from './check.ts';
 import { checkDataFiles, checkFaults, checkPermissions } from './data.ts';
 import { checkJobs, scheduledEnvironment } from './jobs.ts';
 import { checkLoginsAsTheJob } from './launchd.ts';
+import { checkGit } from './git.ts';
+import { checkLeftovers } from './leftovers.ts';
 import { checkLocks } from './locks.ts';
 import { checkLogins } from './logins.ts';
 import { checkIdentity, needsRepair, repairAfterMove } from './repair.ts';
@@ -64,7 +66,12 @@ export const operations = {
     async handler(_, context) {
       const { project } = context;
       const checks = await examine('project', () => checkProject(context));
-      if (existsSync(project.dataDir)) checks.push(...(await examine('permissions', () => checkPermissions(project))));
+      if (existsSync(project.dataDir))
+        checks.push(
+          ...(await examine('leftovers', () => checkLeftovers(project))),
+          ...(await examine('permissions', () => checkPermissions(project))),
+          ...(await examine('git', () => checkGit(project, context.env))),
+        );
       checks.push(...(await examine('backups', () => checkBackups(context))));
       const healthy = checks.every(({ status }) => status !== 'fail');
       return {

@@ -3,18 +3,20 @@ import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as pause } from 'node:timers/promises';
 import { AweekError, messageOf } from '../core/errors.ts';
+import type { Reading } from '../core/schedule/clock.ts';
 import type { Decision } from '../core/schedule/decide.ts';
-import { DAY, toIso } from '../core/time/instant.ts';
+import { toIso } from '../core/time/instant.ts';
 import type { Environment } from '../files/environment.ts';
-import { deliverOutbox } from '../notify/deliver.ts';
 import { readConfig } from '../store/config.ts';
 import { isHeldByStopped } from '../store/lock-holder.ts';
 import { tryLock, waitForLock } from '../store/locks.ts';
 import { LOG, log } from '../store/log.ts';
 import type { Project } from '../store/project.ts';
 import { setAlarm } from '../store/records/alarm.ts';
-import { readLastTick, writeLastTick } from '../store/records/heartbeat.ts';
+import { readLastTick, updateLastTick } from '../store/records/heartbeat.ts';
 import { doChores } from './chores/chores.ts';
+import { heedClock, recordReading } from './clock/watch.ts';
+import { sendCouriers } from './couriers.ts';
 import { launch } from './launch.ts';
 import { rescue, runningTasks } from './rescue.ts';
 import { advanceSchedule, tickAgainAt } from './schedule.ts';
@@ -41,8 +43,10 @@ export async function tick(project: Project, env: Environment, wait = false): Pr
   } finally {
     lock.release();
   }
-  await Promise.all([deliverOutbox(project, env), config.pingUrl && orLog(project, env, ping(config.pingUrl))]);
-  await orLog(project, env, pruneDaily(project, env, config.retentionDays));
+  // A monitor that hangs must not hold up the next tick. The process stays until the request ends.
+  if (config.pingUrl) void orLog(project, env, ping(config.pingUrl));
+  await sendCouriers(project, env);
+  await orLog(project, env, keepHouseDaily(project, env));
   if (wait) await untilIdle(project, env, started.workers);
   return started.decision;
 }
@@ -65,12 +69,13 @@ async function rescueAndStart(
   isTick: boolean,
   choresAt?: number,
 ): Promise<Started> {
+  let reading: Reading | undefined;
   const look = (): Omit<Started, 'workers'> =>
     project.transact((tx) => {
       const now = Date.now();
       const decision = advanceSchedule(tx, env, now, { tick: isTick });
       if (isTick) {
-        writeLastTick(tx, { ...readLastTick(tx), at: toIso(now) });
+        reading ??= recordReading(tx, decision.state, now);
         setAlarm(project.dir, undefined);
         tickAgainAt(project, env, choresAt, now);
       }
@@ -78,7 +83,9 @@ async function rescueAndStart(
       return { decision, working: liveWorkers(project) };
     });
   let { decision, working } = look();
-  if (await rescue(project, env, runningTasks(decision.state))) ({ decision, working } = look());
+  const rescued = await rescue(project, env, runningTasks(decision.state));
+  const corrected = reading && (await orLog(project, env, heedClock(project, env, reading, decision.state)));
+  if (rescued || corrected) ({ decision, working } = look());
   const wanted = Math.min(decision.starts.length, decision.state.config.maxConcurrentRuns - working);
   const workers = Array.from({ length: wanted }, () => launch('worker', [project.dir], env));
   return { decision, working, workers };
@@ -100,7 +107,8 @@ async function untilIdle(project: Project, env: Environment, first: ChildProcess
     if (killedRounds === MAX_KILLED_ROUNDS)
       throw new AweekError('EWORKER', 'Workers keep being killed.', 'Check whether the system is out of memory.');
     const next = await rescueAndStart(project, env, false);
-    if (next.workers.length === 0 && next.working === 0) return deliverOutbox(project, env);
+    if (next.workers.length === 0 && next.working === 0)
+      return (await import('../notify/deliver.ts')).deliverOutbox(project, env);
     workers = next.workers;
   }
 }
@@ -124,12 +132,11 @@ async function exitOf(worker: ChildProcess): Promise<number | null> {
   return worker.exitCode;
 }
 
-async function pruneDaily(project: Project, env: Environment, retentionDays: number): Promise<void> {
-  const now = Date.now();
-  const today = toIso(now).slice(0, 10);
+async function keepHouseDaily(project: Project, env: Environment): Promise<void> {
+  const today = toIso(Date.now()).slice(0, 10);
   if (readLastTick(project)?.prunedOn === today) return;
-  project.transact((tx) => writeLastTick(tx, { at: toIso(now), prunedOn: today }));
-  await (await import('./chores/housekeeping.ts')).keepHouse(project, env, toIso(now - retentionDays * DAY));
+  project.transact((tx) => updateLastTick(tx, { prunedOn: today }));
+  await (await import('./chores/housekeeping.ts')).keepHouse(project, env);
 }
 
 async function ping(url: string): Promise<void> {

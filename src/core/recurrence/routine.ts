@@ -1,9 +1,9 @@
-// A routine yields tasks. Its mark only moves forward, so each occurrence is yielded once and its past never is.
+// A routine yields tasks. Its mark only moves forward, unless a wrong clock set it, so each occurrence is yielded once and its past never is.
 import { type Static, Type } from '@sinclair/typebox';
 import { Count, Id, Instant, Slug, Text } from '../fields.ts';
 import { Cause, newTask, type Task, Work } from '../task/task.ts';
 import { advance } from '../task/task-life.ts';
-import { compact, fromCompact, HOUR, toIso, toMs } from '../time/instant.ts';
+import { compact, DAY, fromCompact, HOUR, toIso, toMs } from '../time/instant.ts';
 import { type Span, weekAt } from '../time/time.ts';
 import { instantOf, instantsAfter, namesTimesOfDay, Rule, wallClockOf } from './recurrence.ts';
 
@@ -13,6 +13,10 @@ export const QUIET_KEPT = 25;
 /** An occurrence comes with the zone that placed it, so that it is recognised after the project moves. */
 const Mark = Type.Object({ at: Instant, timeZone: Type.Optional(Type.String()) });
 type Mark = Static<typeof Mark>;
+
+/** It is kept for a while after the mark has passed it, in case that was the work of a wrong clock. */
+const Detached = Type.Object({ ...Mark.properties, passedAt: Type.Optional(Instant) });
+const PASSED_KEPT_FOR = 14 * DAY;
 
 /** What follows from the rule and the mark, kept so that a tick with nothing due evaluates no rule. */
 const Outlook = Type.Object({
@@ -43,8 +47,10 @@ export const Routine = Type.Object({
   failures: Type.Optional(Type.Array(Cause)),
   /** Everything up to here is dealt with. */
   mark: Mark,
+  /** The mark as it was before a clock far behind it was believed. It holds again once the clock reaches it. */
+  setBackFrom: Type.Optional(Mark),
   /** Occurrences past the mark that the rule no longer yields, since they were stored early to be skipped or moved. */
-  detached: Type.Optional(Type.Array(Mark)),
+  detached: Type.Optional(Type.Array(Detached)),
   next: Type.Optional(Outlook),
 });
 export type Routine = Static<typeof Routine>;
@@ -59,7 +65,12 @@ export function parseOccurrenceId(id: string): { routineId: string; at: number }
   return routineId && at ? { routineId, at } : undefined;
 }
 
-export function workOf(routine: Routine): Work {
+/** Whether the owner has given the occurrence another time than its id names. */
+export function wasMoved({ id, routineId = '', runAt = '' }: Task): boolean {
+  return id !== occurrenceId(routineId, toMs(runAt));
+}
+
+export function workOf(routine: Work): Work {
   return Object.fromEntries(Object.keys(Work.properties).map((name) => [name, routine[name as keyof Work]])) as Work;
 }
 
@@ -129,6 +140,14 @@ function latestDue(routine: Routine, projectZone: string, first: number, now: nu
   }
 }
 
+function upToDate(routine: Routine, projectZone: string, now: number): Routine {
+  const { setBackFrom } = routine;
+  if (!setBackFrom || toMs(setBackFrom.at) > now)
+    return keptOutlook(routine, projectZone) ? routine : lookAhead(routine, projectZone);
+  const mark = toMs(setBackFrom.at) > toMs(routine.mark.at) ? setBackFrom : routine.mark;
+  return lookAhead({ ...routine, mark, setBackFrom: undefined }, projectZone);
+}
+
 export const SUPERSEDED = {
   type: 'skip',
   cause: 'superseded',
@@ -146,7 +165,7 @@ export function catchUp(
   now: number,
 ): { routine: Routine; tasks: Task[]; nextAt?: number } {
   if (stored.pause) return { routine: stored, tasks: [] };
-  const routine = keptOutlook(stored, projectZone) ? stored : lookAhead(stored, projectZone);
+  const routine = upToDate(stored, projectZone, now);
   if (!routine.next?.at) return { routine, tasks: [] };
   const first = toMs(routine.next.at);
   if (first > now) return { routine, tasks: [], nextAt: first };
@@ -154,9 +173,11 @@ export function catchUp(
   const due = latestDue(routine, projectZone, first, now);
   const last = due.at(-1) ?? first;
   const timeZone = routine.timeZone ?? projectZone;
-  const ahead = routine.detached?.filter((mark) => placed(mark, routine, timeZone) > last);
+  const detached = routine.detached
+    ?.map((mark) => (placed(mark, routine, timeZone) > last ? mark : { passedAt: toIso(now), ...mark }))
+    .filter(({ passedAt }) => !passedAt || toMs(passedAt) > now - PASSED_KEPT_FOR);
   const moved = lookAhead(
-    { ...routine, mark: { at: toIso(last), timeZone }, detached: ahead?.length ? ahead : undefined },
+    { ...routine, mark: { at: toIso(last), timeZone }, detached: detached?.length ? detached : undefined },
     projectZone,
     due[0] === first ? routine.next.inWeek - due.length : 0,
   );

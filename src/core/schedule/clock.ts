@@ -3,6 +3,8 @@
 import { type Static, Type } from '@sinclair/typebox';
 import { Instant } from '../fields.ts';
 import { DAY, HOUR, MINUTE, toIso, toMs } from '../time/instant.ts';
+import { formatDuration, formatLocal } from '../time/time.ts';
+import type { State } from './state.ts';
 
 /** A clock that is wrong by less than this only delays work a little. */
 export const CLOCK_SLACK = HOUR;
@@ -26,53 +28,76 @@ export const ClockRecord = Type.Object({
   gaps: Type.Optional(Type.Array(Jump)),
   /** The last time that the clock went back: because it had been `ahead`, or else to a time that is behind. */
   fault: Type.Optional(Type.Object({ ...Jump.properties, ahead: Type.Boolean() })),
-  /** Until then, chores and overdue work wait in case the clock is corrected. */
-  doubtedUntil: Type.Optional(Instant),
+  /** A jump that no later reading has borne out yet. */
+  doubted: Type.Optional(Jump),
 });
 export type ClockRecord = Static<typeof ClockRecord>;
 
-export type ClockFinding =
-  /** It was ahead. What is dated after `now` never happened then, and `since` is the last right reading. */
-  | { is: 'back'; since: number }
-  /** It has gone far back into time that has been lived, or has skipped a month or more. */
-  | { is: 'behind' | 'far-on'; until: number }
-  /** It was behind, and has passed the reading that it went back from. */
-  | { is: 'caught-up' };
+/** The clock was ahead for `wrongFor`, after its last right reading at `since`. */
+export interface Return {
+  since: number;
+  wrongFor: number;
+}
+
+export interface Reading {
+  record: ClockRecord;
+  returned?: Return;
+  /** It was behind, and has reached the reading that it went back from. */
+  caughtUp?: boolean;
+}
 
 const lengthOf = ({ from, to }: Jump): number => toMs(to) - toMs(from);
 
-/** The record after a tick at `now`, and what that reading shows, if anything. */
-export function readClockAt(before: ClockRecord, now: number): { record: ClockRecord; finding?: ClockFinding } {
-  const last = toMs(before.at);
-  const at = toIso(now);
-  const jump = { from: before.at, to: at };
-  const gaps = before.gaps ?? [];
-  const doubt = now + SECOND_READING_AFTER;
-  const next = (change: Partial<ClockRecord>): ClockRecord => ({ ...before, at, doubtedUntil: undefined, ...change });
+/** What a tick at `now` shows, beside the earlier ticks and the times that are stored. */
+export function weighReading(stored: ClockRecord | undefined, state: State, now: number): Reading {
+  const hirings = state.agents.map(({ agent }) => toMs(agent.hiredAt));
+  const reading = besideTicks(stored, hirings.length > 0 ? Math.max(...hirings) : now, now);
+  const future = !reading.returned && !isBehind(reading.record, now) && findFutureTime(state, now, true);
+  if (!future) return reading;
+  // A worker or a command may have met a wrong clock that no tick did. Two ticks that agree outweigh it.
+  const fault = { from: future, to: toIso(now), ahead: stored !== undefined };
+  const returned = stored && { since: Math.min(now, toMs(stored.at)), wrongFor: 0 };
+  return { ...reading, record: { ...reading.record, fault }, returned };
+}
 
-  const skipped = gaps.find(({ from, to }) => toMs(from) - CLOCK_SLACK <= now && now < toMs(to) - CLOCK_SLACK);
-  if (skipped && now < last) {
-    const record = next({ gaps: gaps.filter(({ to }) => toMs(to) <= now), fault: { ...jump, ahead: true } });
-    return { record, finding: { is: 'back', since: Math.min(now, toMs(skipped.from)) } };
+/** `knownAt` is a time that has surely passed, for a project that has no record of its gaps. */
+function besideTicks(stored: ClockRecord | undefined, knownAt: number, now: number): Reading {
+  const at = toIso(now);
+  const unseen = (to: string): Jump[] => [{ from: toIso(knownAt), to }];
+  if (!stored) return { record: { at, gaps: worthKeeping(unseen(at), now) } };
+  const last = toMs(stored.at);
+  const jump = { from: stored.at, to: at };
+  const gaps = stored.gaps ?? [];
+
+  const skipped = (stored.gaps ?? unseen(stored.at)).find(
+    ({ from, to }) => toMs(from) - CLOCK_SLACK <= now && now < Math.min(last, toMs(to)) - CLOCK_SLACK,
+  );
+  if (skipped) {
+    const left = [...gaps.filter(({ to }) => toMs(to) <= now), { from: skipped.from, to: at }];
+    return {
+      record: { at, gaps: worthKeeping(left, now), fault: { ...jump, ahead: true } },
+      returned: { since: Math.min(now, toMs(skipped.from)), wrongFor: last - toMs(skipped.to) },
+    };
   }
-  if (now < last - FAR) {
-    const from = isBehind(before, last) ? (before.fault?.from ?? before.at) : before.at;
-    const record = next({ fault: { from, to: at, ahead: false }, doubtedUntil: toIso(doubt) });
-    return { record, finding: { is: 'behind', until: doubt } };
-  }
+  // For as long as the clock is behind, this is the last reading that was right.
+  const from = stored.fault && isBehind(stored, last) ? stored.fault.from : stored.at;
+  if (now < last - FAR)
+    return { record: { at, gaps, fault: { from, to: at, ahead: false }, doubted: { from, to: at } } };
 
   // The way back from a clock that was behind is no gap: a second such fault would look like a return into it.
-  const caughtUp = before.fault && isBehind(before, last) && !isBehind(before, now) ? before.fault : undefined;
-  const gap = { from: caughtUp?.from ?? before.at, to: at };
-  if (lengthOf(gap) <= CLOCK_SLACK) {
-    const doubtedUntil = isDoubted(before, now) ? before.doubtedUntil : undefined;
-    const recent = before.gaps?.filter(({ to }) => toMs(to) > now - GAP_KEPT_FOR);
-    return { record: next({ gaps: recent, doubtedUntil }), finding: caughtUp && { is: 'caught-up' } };
-  }
-  const longest = gaps.toSorted((a, b) => lengthOf(b) - lengthOf(a)).slice(0, MAX_GAPS - 1);
-  const kept = [...gaps.filter((each) => longest.includes(each)), gap];
-  if (lengthOf(gap) <= LONG_GAP) return { record: next({ gaps: kept }), finding: caughtUp && { is: 'caught-up' } };
-  return { record: next({ gaps: kept, doubtedUntil: toIso(doubt) }), finding: { is: 'far-on', until: doubt } };
+  const gap = { from, to: at };
+  const doubted = lengthOf(gap) > LONG_GAP ? gap : doubtedUntil(stored, now) ? stored.doubted : undefined;
+  return {
+    record: { at, gaps: worthKeeping([...gaps, gap], now), fault: stored.fault, doubted },
+    caughtUp: isBehind(stored, last) && !isBehind(stored, now),
+  };
+}
+
+/** The longest recent gaps, oldest first. */
+function worthKeeping(gaps: readonly Jump[], now: number): Jump[] {
+  const recent = gaps.filter((gap) => lengthOf(gap) > CLOCK_SLACK && toMs(gap.to) > now - GAP_KEPT_FOR);
+  const longest = recent.toSorted((a, b) => lengthOf(b) - lengthOf(a)).slice(0, MAX_GAPS);
+  return recent.filter((gap) => longest.includes(gap));
 }
 
 /** Whether the clock has gone far back, and has yet to reach the reading that it went back from. */
@@ -80,9 +105,10 @@ export function isBehind({ fault }: ClockRecord, now: number): boolean {
   return fault !== undefined && !fault.ahead && now < toMs(fault.from) - CLOCK_SLACK;
 }
 
-export function isDoubted({ doubtedUntil }: ClockRecord, now: number): boolean {
-  const left = doubtedUntil ? toMs(doubtedUntil) - now : 0;
-  return left > 0 && left <= SECOND_READING_AFTER;
+/** When a second reading will bear out the last jump, unless that time has come. */
+export function doubtedUntil({ doubted }: ClockRecord, now: number): number | undefined {
+  const until = doubted ? toMs(doubted.to) + SECOND_READING_AFTER : now;
+  return now < until && until - now <= SECOND_READING_AFTER ? until : undefined;
 }
 
 /** The time to delete by. It stays where it was before a far jump until the clock has run on for a day. */
@@ -98,4 +124,39 @@ export function mayPrune({ fault }: ClockRecord, now: number, keptFor: number): 
   if (!fault || fault.ahead) return true;
   const since = now - toMs(fault.from);
   return since < -CLOCK_SLACK || since > keptFor;
+}
+
+/** The first stored time that is far ahead of `now` and would hold work up. With `orPast`, any time that should have passed. */
+export function findFutureTime({ agents, accounts }: State, now: number, orPast: boolean): string | undefined {
+  const limit = toIso(now + FAR);
+  const isFar = (instant: string | undefined): boolean => instant !== undefined && instant > limit;
+  for (const { agent, routines, tasks } of agents) {
+    const found =
+      routines.find(({ mark }) => isFar(mark.at))?.mark.at ??
+      tasks.find(({ notBefore }) => isFar(notBefore))?.notBefore ??
+      (orPast ? [agent.toppedUpAt, tasks.find(({ endedAt }) => isFar(endedAt))?.endedAt].find(isFar) : undefined);
+    if (found) return found;
+  }
+  return accounts.map(({ outage }) => outage?.since).find(isFar);
+}
+
+/** The record's last fault, for a notification and for the doctor. */
+export function describeFault(record: ClockRecord, timeZone: string, now: number): { title: string; message: string } {
+  const { from = record.at, to = record.at, ahead } = record.fault ?? {};
+  const [before, after] = [formatLocal(from, timeZone), formatLocal(to, timeZone)];
+  const by = formatDuration(toMs(from) - toMs(to));
+  if (ahead)
+    return {
+      title: `The clock was ${by} ahead`,
+      message: `The clock read ${before}, and went back to ${after}. aweek has corrected the times that it stored meanwhile.`,
+    };
+  if (isBehind(record, now))
+    return {
+      title: `The clock has gone back ${by}`,
+      message: `The clock went back from ${before} to ${after}. Work waits ten minutes for it to be put right, and then goes by it.`,
+    };
+  return {
+    title: `The clock was ${by} behind`,
+    message: `The clock went back from ${before} to ${after}, and is right again. Whatever ran meanwhile keeps the earlier date.`,
+  };
 }

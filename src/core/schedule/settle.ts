@@ -1,7 +1,7 @@
 // What the passing of time does by itself, before anything is started: routines fall due, late tasks are skipped,
 // waiting tasks wake, and due tasks join the queue.
 
-import { catchUp, occurrenceId, type Routine, SUPERSEDED } from '../recurrence/routine.ts';
+import { catchUp, type Routine, SUPERSEDED, wasMoved } from '../recurrence/routine.ts';
 import { hasEnded, isDraft, isResumable, isUntimed, type Task } from '../task/task.ts';
 import { advance, type TaskEvent } from '../task/task-life.ts';
 import { toMs } from '../time/instant.ts';
@@ -102,14 +102,10 @@ function hasCome(child: Task | 'gone' | 'unknown'): boolean {
   return hasEnded(child) || (child.status === 'blocked' && child.cause !== 'question');
 }
 
+/** The owner wants an occurrence that they moved as well as the regular ones. */
 function supersedes(later: Task, task: Task, now: number): boolean {
   if (later.routineId !== task.routineId || !later.runAt || !task.runAt || later.cause === 'cancelled') return false;
   return toMs(later.runAt) > toMs(task.runAt) && toMs(later.runAt) <= now && !wasMoved(task) && !wasMoved(later);
-}
-
-/** The owner wants an occurrence that they moved as well as the regular ones. */
-function wasMoved({ id, routineId = '', runAt = '' }: Task): boolean {
-  return id !== occurrenceId(routineId, toMs(runAt));
 }
 
 function lostDependency(task: Task, state: State): string | undefined {

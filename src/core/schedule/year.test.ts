@@ -1,23 +1,33 @@
 // A year of a small team over `decide` and `advance`, with everything going wrong that can. Each seed is one year.
 import { expect, test } from 'vitest';
 import { budgetOf, chargeTo, shareUsed } from '../budget/budget.ts';
+import { grantSteps } from '../budget/reservations.ts';
 import { DEFAULT_SETTINGS } from '../config.ts';
+import { parseOccurrenceId } from '../recurrence/routine.ts';
 import { checkRule } from '../recurrence/rule-check.ts';
 import { hasEnded, isOpen, MAX_ATTEMPTS, newTask } from '../task/task.ts';
 import { advance } from '../task/task-life.ts';
 import { DAY, HOUR, MINUTE, toIso, toMs } from '../time/instant.ts';
 import { addWeeks, weekAt, weekSpan } from '../time/time.ts';
+import { doubtedUntil, weighReading } from './clock.ts';
+import { holdBack, redateOutage, undoSchedule } from './clock-repair.ts';
 import { decide } from './decide.ts';
 import { explainWait } from './explain.ts';
 
 const ZONES = ['America/New_York', 'Europe/Berlin', 'Australia/Lord_Howe', 'America/Santiago', 'Asia/Kolkata'];
 const START = toMs('2027-01-04T00:00:00Z');
 const ACCOUNT_OF = { ada: 'shared', bo: 'shared', cy: 'own' };
+const LARGEST_STEP = 8000;
 
 class World {
   now = START;
   config = { ...DEFAULT_SETTINGS, timeZone: ZONES[0], runner: 'claude', maxConcurrentRuns: 2 };
-  agents = Object.keys(ACCOUNT_OF).map((slug) => ({ slug, weeklyTokenLimit: 90_000, access: 'edit' }));
+  agents = Object.keys(ACCOUNT_OF).map((slug) => ({
+    slug,
+    hiredAt: toIso(START),
+    weeklyTokenLimit: 90_000,
+    access: 'edit',
+  }));
   accounts = new Map(['shared', 'own'].map((key) => [key, { key, runner: 'claude' }]));
   routines = new Map();
   tasks = new Map();
@@ -27,9 +37,17 @@ class World {
   live = new Map();
   /** Until when each account's provider refuses. */
   downUntil = { shared: 0, own: 0 };
+  /** The agents with a damaged file: one that a run needs, or one without which nothing of theirs can be read. */
+  damaged = new Map();
+  clock = undefined;
+  /** While the clock is ahead: the right time at which it jumped. */
+  jumpedAt = undefined;
+  /** The tasks that a clock which was ahead has skipped. */
+  wronglySkipped = new Set();
   faultsOf = new Map();
   seen = new Set();
   planned = new Set();
+  added = 0;
 
   constructor(seed) {
     this.seed = seed;
@@ -57,40 +75,102 @@ class World {
   store(task) {
     const before = this.tasks.get(task.id);
     if (before && hasEnded(before)) this.fail('A task got a second outcome', task);
+    if (this.jumpedAt && task.status === 'skipped' && toMs(task.runAt) > this.jumpedAt)
+      this.wronglySkipped.add(task.id);
+    this.put(task);
+  }
+  put(task) {
     this.tasks.set(task.id, task);
     this.unfinished[hasEnded(task) ? 'delete' : 'add'](task.id);
     this.seen.add(`${task.status}${task.cause ? `:${task.cause}` : ''}`);
   }
   open = () => [...this.unfinished].map((id) => this.tasks.get(id));
 
+  routinesOf = (slug) => [...this.routines.values()].filter((routine) => routine.agent === slug);
+
+  state() {
+    const isReadable = (slug) => this.damaged.get(slug) !== 'unreadable';
+    const agents = this.agents
+      .filter(({ slug }) => isReadable(slug))
+      .map((agent) => ({
+        agent,
+        tasks: this.open().filter((task) => task.agent === agent.slug),
+        routines: this.routinesOf(agent.slug),
+        readiness: () =>
+          this.damaged.has(agent.slug)
+            ? { problem: { reason: 'Its file is damaged.' } }
+            : {
+                budget: this.budget(agent),
+                account: ACCOUNT_OF[agent.slug],
+                lastStartedAt: this.runs[agent.slug].at(-1)?.began ?? 0,
+              },
+      }));
+    const findTask = (id) => {
+      const task = this.tasks.get(id);
+      return !task ? 'gone' : isReadable(task.agent) ? task : 'unknown';
+    };
+    return { config: this.config, agents, accounts: [...this.accounts.values()], findTask, teamTokens: () => 0 };
+  }
+
+  look() {
+    const decision = decide(this.state(), this.now, { tick: true });
+    for (const task of decision.changed.tasks) this.store(task);
+    for (const routine of decision.changed.routines) this.routines.set(routine.id, routine);
+    for (const account of decision.changed.accounts) this.accounts.set(account.key, account);
+    return decision;
+  }
+
+  /** Returns whether anything was held back or undone. */
+  heedClock(state) {
+    const { record, returned } = weighReading(this.clock, state, this.now);
+    this.clock = record;
+    const until = doubtedUntil(record, this.now);
+    for (const task of until ? holdBack(state, record.doubted, until, () => false) : []) this.store(task);
+    if (!returned) return until !== undefined;
+
+    this.seen.add('clock came back');
+    const all = [...this.tasks.values()];
+    const awaited = new Set(all.flatMap(({ after = [] }) => after));
+    for (const { agent, routines } of state.agents) {
+      const stored = { routines, tasks: all.filter((task) => task.agent === agent.slug) };
+      const undone = undoSchedule(stored, returned, { timeZone: this.config.timeZone, now: this.now, awaited });
+      for (const task of [...undone.unmade, ...undone.tasks]) {
+        const before = this.tasks.get(task.id);
+        const isWithdrawn = undone.unmade.includes(task) || before.status !== task.status;
+        // The one outcome that may be taken back is a skip at a time that has yet to come.
+        if (isWithdrawn && hasEnded(before) && !(before.status === 'skipped' && toMs(before.endedAt) > this.now))
+          this.fail('An outcome was taken back', before);
+        if (isWithdrawn) this.wronglySkipped.delete(task.id);
+        this.put(task);
+      }
+      for (const { id } of undone.unmade) for (const ids of [this.tasks, this.unfinished]) ids.delete(id);
+      for (const routine of undone.routines) this.routines.set(routine.id, routine);
+    }
+    for (const [key, account] of this.accounts) this.accounts.set(key, redateOutage(account, this.now));
+    return true;
+  }
+
   tick() {
-    const agents = this.agents.map((agent) => ({
-      agent,
-      tasks: this.open().filter((task) => task.agent === agent.slug),
-      routines: [...this.routines.values()].filter((routine) => routine.agent === agent.slug),
-      readiness: () => ({
-        budget: this.budget(agent),
-        account: ACCOUNT_OF[agent.slug],
-        lastStartedAt: this.runs[agent.slug].at(-1)?.began ?? 0,
-      }),
-    }));
-    const findTask = (id) => this.tasks.get(id) ?? 'gone';
-    const state = { config: this.config, agents, accounts: [...this.accounts.values()], findTask, teamTokens: () => 0 };
-    const { changed, starts, waits } = decide(state, this.now, { tick: true });
-    for (const task of changed.tasks) this.store(task);
-    for (const routine of changed.routines) this.routines.set(routine.id, routine);
-    for (const account of changed.accounts) this.accounts.set(account.key, account);
+    const first = this.look();
+    const { starts, waits } = this.heedClock(first.state) ? this.look() : first;
 
     const decided = new Set([...starts, ...waits.map(({ task }) => task)].map(({ id }) => id));
     for (const task of this.open().filter(isOpen))
-      if (!decided.has(task.id)) this.fail('A task neither starts nor waits', task);
+      if (!decided.has(task.id) && this.damaged.get(task.agent) !== 'unreadable')
+        this.fail('A task neither starts nor waits', task);
     for (const { task, wait } of waits) {
       if (!this.seen.has(wait.for) && !explainWait(wait, task, this.config.timeZone).reason)
         this.fail('A wait has no reason', task);
+      if (wait.for === 'mend' && !this.damaged.has(task.agent)) this.fail("It waits for another agent's file", task);
+      if (wait.for === 'slot' && this.working() + starts.length < this.config.maxConcurrentRuns)
+        this.fail('A damaged agent keeps a slot', task);
       this.seen.add(wait.for);
     }
     for (const task of starts) this.claim(task);
   }
+
+  /** A run whose end cannot be stored has no worker any more. */
+  working = () => [...this.live.keys()].filter((slug) => !this.damaged.has(slug)).length;
 
   claim(task) {
     const agent = this.agents.find(({ slug }) => slug === task.agent);
@@ -101,14 +181,17 @@ class World {
       'claimed twice': this.tasks.get(task.id).status !== 'pending',
       'started over': !fresh && !task.resumeNote,
       'its agent is busy': this.live.has(task.agent),
-      'no slot': this.live.size >= this.config.maxConcurrentRuns,
+      'no slot': this.working() >= this.config.maxConcurrentRuns,
+      damaged: this.damaged.has(task.agent),
       'not approved': !task.approvedAt,
       paused: agent.pause,
       'over budget': shareUsed(this.budget(agent)) >= 1,
       early: fresh && task.runAt && toMs(task.runAt) > this.now,
       'before its dependency': task.after?.some((id) => this.tasks.get(id).status !== 'completed'),
       'before the reset': outage?.resetsAt && !outage.mayProbe,
-      'a second probe': outage && [...this.live.keys()].some((other) => ACCOUNT_OF[other] === key),
+      'a second probe':
+        outage && [...this.live.keys()].some((other) => ACCOUNT_OF[other] === key && !this.damaged.has(other)),
+      'on one reading of the clock': fresh && doubtedUntil(this.clock, this.now) && toMs(task.runAt) < this.now - DAY,
     };
     for (const [rule, isBroken] of Object.entries(broken)) if (isBroken) this.fail(rule, task);
     const run = { taskId: task.id, began: this.now, spend: [] };
@@ -137,15 +220,39 @@ class World {
     }
     this.accounts.set(account.key, { ...account, outage: undefined });
     if (calm) return { next: 'completed', verified: false };
-    const input = Math.round(this.random() * 12_000);
-    const usage = { model: 'm', input, output: 0, reasoning: 0, cacheWrite: 0, cacheRead: 0, costUsd: 0 };
-    run.spend = chargeTo([], [usage], this.now);
-    if (shareUsed(this.budget(this.agents.find((agent) => agent.slug === slug))) >= 1)
+    if (
+      !this.takeSteps(
+        run,
+        this.agents.find((agent) => agent.slug === slug),
+      )
+    )
       return { next: 'resume', ...why('budget') };
     if (this.chance(0.15)) return { next: 'retry', ...why('crash'), backOff: false };
     if (this.chance(0.1)) return { next: 'retry', ...why('timeout'), backOff: true };
     if (this.chance(0.05)) return { next: 'blocked', ...why('question') };
     return { next: 'completed', verified: false };
+  }
+
+  /** One step, or 25 side by side that end in any order. False if the budget stopped them. */
+  takeSteps(run, agent) {
+    const before = this.budget(agent).used;
+    const usage = { model: 'm', input: 0, output: 0, reasoning: 0, cacheWrite: 0, cacheRead: 0, costUsd: 0 };
+    const sizes = [];
+    let [wanted, largest, isStopped] = [this.chance(0.04) ? 25 : 1, 0, false];
+    while (sizes.length > 0 || (wanted > 0 && !isStopped)) {
+      const own = { moving: sizes.length, calling: 0, largest: { tokens: largest, usd: 0 } };
+      const room = { unit: 'tokens', left: agent.weeklyTokenLimit - before - usage.input };
+      const { granted, stoppedBy } = grantSteps(own, wanted, [room]);
+      for (let step = 0; step < granted; step++) sizes.push(Math.ceil(this.random() * LARGEST_STEP));
+      if (sizes.length > 1) this.seen.add('parallel steps');
+      const [ended = 0] = sizes.splice(Math.floor(this.random() * sizes.length), 1);
+      [wanted, largest, isStopped] = [wanted - granted, Math.max(largest, ended), stoppedBy !== undefined];
+      usage.input += ended;
+    }
+    run.spend = chargeTo([], [usage], this.now);
+    if (usage.input > 0 && before + usage.input > agent.weeklyTokenLimit + 2 * LARGEST_STEP)
+      this.fail('A limit was passed by more than two steps', run);
+    return wanted === 0;
   }
 
   planNextWeek() {
@@ -171,7 +278,7 @@ class World {
   }
 
   add(fields) {
-    const id = `task-${this.tasks.size}`;
+    const id = `task-${this.added++}`;
     this.store(newTask({ id, title: id, prompt: 'Do it.', author: 'owner', createdAt: toIso(this.now), ...fields }));
     return id;
   }
@@ -193,6 +300,25 @@ class World {
     if (this.chance(0.003)) agent.toppedUpAt = toIso(this.now);
     if (this.chance(0.02)) this.add({ agent: agent.slug, week, source: 'inbox', approvedAt: toIso(this.now) });
     if (this.chance(0.05)) this.answer();
+    if (this.chance(0.004)) this.damaged.set(agent.slug, this.pick(['unreadable', 'cannot run']));
+    else if (this.chance(0.1)) this.damaged.delete(agent.slug);
+    if (this.chance(0.004)) this.jumpAhead();
+  }
+
+  /** A few ticks with the clock days or months ahead, and then one with the right time. */
+  jumpAhead() {
+    this.tick();
+    this.jumpedAt = this.now;
+    this.now += Math.round(this.pick([3, 20, 400]) * DAY * (1 + this.random()));
+    for (let ticks = this.pick([1, 1, 4]); ticks > 0; ticks--, this.now += 7 * MINUTE) this.step(false);
+    [this.now, this.jumpedAt] = [this.jumpedAt + 30 * MINUTE, undefined];
+    this.tick();
+    for (const id of this.wronglySkipped) this.fail('A task was lost to a wrong clock', this.tasks.get(id));
+  }
+
+  step(calm) {
+    for (const slug of [...this.live.keys()]) if (!this.damaged.has(slug) && this.chance(0.7)) this.endRun(slug, calm);
+    this.tick();
   }
 
   liveUntil(end, calm) {
@@ -203,8 +329,7 @@ class World {
         this.disturb();
         this.planNextWeek();
       }
-      for (const slug of [...this.live.keys()]) if (this.chance(0.7)) this.endRun(slug, calm);
-      this.tick();
+      this.step(calm);
     }
   }
 }
@@ -214,6 +339,7 @@ test.each([1, 2, 3])('in year %i every task gets one outcome, with a reason, and
   world.liveUntil(START + 365 * DAY, false);
   const { mark } = world.routines.get('nightly');
   world.routines.clear();
+  world.damaged.clear();
   for (const agent of world.agents) agent.pause = undefined;
   world.liveUntil(world.now + 28 * DAY, true);
 
@@ -224,10 +350,14 @@ test.each([1, 2, 3])('in year %i every task gets one outcome, with a reason, and
   expect(tasks.filter(({ id, attempts }) => attempts !== (world.faultsOf.get(id) ?? 0))).toEqual([]);
   expect(tasks.filter(({ status, attempts }) => (status === 'failed') !== (attempts === MAX_ATTEMPTS))).toEqual([]);
   // One for each night, across both changes of the clocks and every change of zone.
+  const nights = tasks.filter(
+    ({ id, routineId }) => routineId === 'nightly' && parseOccurrenceId(id).at <= toMs(mark.at),
+  );
   const lastNight = new Date(mark.at).toLocaleDateString('sv', { timeZone: mark.timeZone });
-  expect(tasks.filter(({ routineId }) => routineId === 'nightly')).toHaveLength((toMs(lastNight) - START) / DAY + 1);
+  expect(nights).toHaveLength((toMs(lastNight) - START) / DAY + 1);
 
   const outcomes = ['completed', 'failed:crash', 'skipped:missed', 'skipped:superseded', 'skipped:dependency'];
   const waits = ['pending:outage', 'pending:budget', 'probe', 'slot', 'resume', 'approval', 'blocked:question'];
-  expect([...world.seen]).toEqual(expect.arrayContaining([...outcomes, ...waits]));
+  const mishaps = ['mend', 'clock came back', 'parallel steps'];
+  expect([...world.seen]).toEqual(expect.arrayContaining([...outcomes, ...waits, ...mishaps]));
 });

@@ -16,6 +16,8 @@ export type TaskEvent =
   | { type: 'reopen'; fresh?: boolean }
   /** What ended it has turned out to be an outage. */
   | { type: 'await-outage' }
+  /** It was skipped by a clock that has turned out to be wrong. */
+  | { type: 'withdraw-skip' }
   | { type: 'set-by-owner'; status: 'completed' | 'failed' | 'skipped' };
 
 const ALLOWED_FROM: Record<TaskEvent['type'], readonly TaskStatus[]> = {
@@ -28,6 +30,7 @@ const ALLOWED_FROM: Record<TaskEvent['type'], readonly TaskStatus[]> = {
   answer: ['blocked'],
   reopen: ['failed', 'blocked', 'skipped', 'completed'],
   'await-outage': ['failed', 'skipped'],
+  'withdraw-skip': ['skipped'],
   'set-by-owner': ['pending', 'waiting', 'blocked', 'completed', 'failed', 'skipped'],
 };
 
@@ -100,6 +103,11 @@ export function advance(task: Task, event: TaskEvent, now: number): Task {
       return {
         ...become(task, 'pending'),
         resumeNote: task.runs.length > 0 ? 'An outage held this task up.' : undefined,
+      };
+    case 'withdraw-skip':
+      return {
+        ...become(task, 'pending'),
+        resumeNote: task.runs.length > 0 ? 'A wrong clock held this task up.' : undefined,
       };
     case 'set-by-owner':
       return end(task, event.status, now, { cause: 'owner', reason: `The owner set it to ${event.status} by hand.` });

@@ -78,6 +78,7 @@ export async function finish(
       worker: undefined,
       spend: stored.spendIfCut ?? stored.spend,
       spendIfCut: undefined,
+      inFlight: undefined,
     };
     let task = advance(current, { type: 'finish', verdict }, now);
 

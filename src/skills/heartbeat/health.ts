@@ -1,3 +1,4 @@
+import { CLOCK_SLACK } from '../../core/schedule/clock.ts';
 import { MINUTE, SECOND, toIso, toMs } from '../../core/time/instant.ts';
 import { formatDuration } from '../../core/time/time.ts';
 import { isWatched } from '../../heartbeat/wake.ts';
@@ -36,6 +37,11 @@ export function heartbeatHealth({
     };
   }
   const since = now - toMs(facts.lastTickAt ?? job?.installedAt ?? toIso(now));
+  // A heartbeat that was alive would have replaced that reading by now, or soon will.
+  if (since < -CLOCK_SLACK) {
+    const reason = `The heartbeat has not ticked since the clock went back by ${formatDuration(-since)}.`;
+    return { ...facts, state: 'overdue', reason, mend: 'aweek doctor' };
+  }
   const reason = facts.lastTickAt
     ? `The heartbeat last ticked ${formatDuration(Math.max(0, since))} ago.`
     : 'The heartbeat has not ticked yet.';

@@ -71,7 +71,10 @@ export function chooseOccurrence(files: Files, routine: Routine, at: string | un
 export function occurrenceMeant(files: Files, id: string, now: number): string {
   const routine = /^routine-\w+$/.test(id) ? findRoutine(files, id) : undefined;
   if (!routine) return id;
-  for (const week of storedWeeks(files, routine.agent).reverse()) {
+  const thisWeek = currentWeekKey(readConfig(files).timeZone, now);
+  for (const week of storedWeeks(files, routine.agent)
+    .filter((each) => each <= thisWeek)
+    .reverse()) {
     const ran = readWeek(files, routine.agent, week).tasks.filter((task) => task.routineId === id && task.runs[0]);
     const latest = ran.sort((a, b) => byInstant(a.runAt ?? '', b.runAt ?? '')).at(-1);
     if (latest) return latest.id;

@@ -8,7 +8,10 @@ import { tasksOfOpenWeeks } from '../../store/records/tasks.ts';
 
 const RUNS_SHOWN = 3;
 
-export type RoutineView = Omit<Routine, 'mark' | 'detached' | 'next' | 'pause' | 'failures' | 'timeZone'> & {
+export type RoutineView = Omit<
+  Routine,
+  'mark' | 'setBackFrom' | 'detached' | 'next' | 'pause' | 'failures' | 'timeZone'
+> & {
   schedule: string;
   timeZone: string;
   nextRuns: string[];
@@ -28,7 +31,7 @@ export function firstRuns(instants: Iterable<number>): string[] {
 }
 
 export function viewRoutine(files: Files, routine: Routine, projectZone: string, now: number): RoutineView {
-  const { mark, detached, next, pause, failures, ...shown } = routine;
+  const { mark, setBackFrom, detached, next, pause, failures, ...shown } = routine;
   const storedAhead = tasksOfOpenWeeks(files, routine.agent).flatMap(({ routineId, status, runAt = '' }) =>
     routineId === routine.id && status === 'pending' && toMs(runAt) > now ? runAt : [],
   );

@@ -24,3 +24,7 @@ export function readChoreMarks(files: Files): ChoreMarks | undefined {
 export function writeChoreMarks(tx: Transaction, marks: ChoreMarks): void {
   tx.write(FILE, ChoreMarks, marks);
 }
+
+export function forgetChoreMarks(tx: Transaction): void {
+  tx.remove(FILE);
+}

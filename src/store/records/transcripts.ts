@@ -1,9 +1,9 @@
 // A transcript is one JSON line per entry. It is only ever appended to, and read a window at a time.
-import { appendFileSync, closeSync, openSync, readSync, rmSync, statSync } from 'node:fs';
+import { appendFileSync, closeSync, linkSync, openSync, readSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { dayOfRun, type Run, type TranscriptEntry } from '../../core/outcome/run.ts';
 import { makeFolderIn } from '../../files/folders.ts';
-import { MEBIBYTE } from '../../files/text-file.ts';
+import { exists, MEBIBYTE } from '../../files/text-file.ts';
 import type { Files, Transaction } from '../files.ts';
 import { agentFolder } from './agents.ts';
 
@@ -74,6 +74,14 @@ function parseLine(line: string): TranscriptEntry[] {
 
 export function removeTranscript(files: Files, run: RunName): void {
   rmSync(transcriptFile(files, run), { force: true });
+}
+
+/** The new name is made at once, and the old one goes with the transaction, so a crash loses neither. */
+export function renameTranscript(tx: Transaction, run: RunName, renamed: RunName): void {
+  if (!exists(transcriptFile(tx, run))) return;
+  removeTranscript(tx, renamed);
+  linkSync(transcriptFile(tx, run), transcriptFile(tx, renamed));
+  tx.remove(transcriptPath(run));
 }
 
 export function pruneTranscripts(files: Files, slug: string, beforeDay: string): void {

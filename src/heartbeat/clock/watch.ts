@@ -1,0 +1,27 @@
+// Each tick weighs its reading of the clock. Almost always there is nothing more to do, and the rest is not loaded.
+import { doubtedUntil, findFutureTime, isBehind, type Reading, weighReading } from '../../core/schedule/clock.ts';
+import type { State } from '../../core/schedule/state.ts';
+import { toMs } from '../../core/time/instant.ts';
+import type { Environment } from '../../files/environment.ts';
+import type { Transaction } from '../../store/files.ts';
+import type { Project } from '../../store/project.ts';
+import { readLastTick, writeLastTick } from '../../store/records/heartbeat.ts';
+
+/** Stores this tick as the last. */
+export function recordReading(tx: Transaction, state: State, now: number): Reading {
+  const stored = readLastTick(tx);
+  const reading = weighReading(stored, state, now);
+  writeLastTick(tx, { ...reading.record, prunedOn: stored?.prunedOn, awaitsRun: stored?.awaitsRun });
+  return reading;
+}
+
+/** Holds back or undoes what a wrong clock does, before any worker starts. Returns whether there was any such thing. */
+export async function heedClock(project: Project, env: Environment, reading: Reading, state: State): Promise<boolean> {
+  const { record, returned, caughtUp } = reading;
+  const now = toMs(record.at);
+  const isStuck = isBehind(record, now) && findFutureTime(state, now, false);
+  if (!(returned || caughtUp || isStuck || doubtedUntil(record, now) || readLastTick(project)?.awaitsRun)) return false;
+  const { correct } = await import('./repair.ts');
+  project.transact((tx) => correct(tx, env, reading, now));
+  return true;
+}

@@ -4,8 +4,8 @@ import type { Usage } from '../../core/budget/usage.ts';
 import { Instant } from '../../core/fields.ts';
 import { Charge } from '../../core/outcome/run.ts';
 import { DAY, toIso, toMs } from '../../core/time/instant.ts';
-import { weekAt } from '../../core/time/time.ts';
 import type { Files, Transaction } from '../files.ts';
+import { readBudgetWeek } from './budget-week.ts';
 import { trustedNow } from './heartbeat.ts';
 import { SLACK_FOLDER } from './slack-settings.ts';
 
@@ -44,5 +44,5 @@ export function redateTurns(tx: Transaction, clamp: (instant: string) => string)
 
 /** What chat has spent in the week of `now`. */
 export function readChatSpend(files: Files, timeZone: string, now: number): Spend {
-  return spendOf(files.read(USAGE, UsageFile)?.turns ?? [], weekAt(now, timeZone));
+  return spendOf(files.read(USAGE, UsageFile)?.turns ?? [], readBudgetWeek(files, timeZone, now));
 }

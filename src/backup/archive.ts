@@ -16,6 +16,7 @@ import {
 import { join } from 'node:path';
 import { FORMAT_VERSION } from '../core/config.ts';
 import { AweekError, codeOf } from '../core/errors.ts';
+import type { Run } from '../core/outcome/run.ts';
 import { clip } from '../core/text/text.ts';
 import { SECOND, toIso } from '../core/time/instant.ts';
 import type { Environment } from '../files/environment.ts';
@@ -170,6 +171,15 @@ function flawOfSize(repository: Repository, files: Blob[]): string | undefined {
   return total(files) > bavail * bsize ? 'it holds more than the disk has room for' : undefined;
 }
 
+/** A run that was under way is another project's, so that rescuing it here signals no process, whichever it names. */
+function disownRuns(path: string, text: string): string {
+  const stored: { runs?: Run[] } = /^\.aweek\/agents\/[^/]+\/runs\/[^/]+$/.test(path) ? JSON.parse(text) : {};
+  if (!stored.runs?.some(({ outcome, process }) => !outcome || process)) return text;
+  const worker = { pid: 0, started: '', project: 'archive' };
+  const runs = stored.runs.map((run) => ({ ...run, process: undefined, worker: run.outcome ? undefined : worker }));
+  return `${JSON.stringify({ ...stored, runs }, null, 2)}\n`;
+}
+
 /** Anyone may have made the file, so it is refused whole unless every path in it is one that a snapshot could hold. */
 export function withArchive<Result>(
   file: string,
@@ -213,6 +223,6 @@ export function withArchive<Result>(
       kind: 'snapshot',
       agents,
     };
-    return work({ snapshot, layer: { repository, files } });
+    return work({ snapshot, layer: { repository, files, adapt: disownRuns } });
   });
 }

@@ -110,3 +110,18 @@ export async function findLoss(files: Files, env: Environment, known?: State): P
 export function hasIdentityBackup(files: Files, env: Environment, slug: string): boolean {
   return Object.hasOwn(ownVault(files, env)?.read('state')?.identities ?? {}, slug);
 }
+
+/** Its budget would otherwise start again from nothing. Only an agent that has no runs at all costs more than one look. */
+export function refuseIfRunsVanished(files: Files, env: Environment, slug: string): void {
+  const folder = `${agentPath(slug)}/runs`;
+  const id = exists(locate(files.dir, folder)) ? undefined : projectIdOf(files);
+  const vault = id === undefined ? undefined : new Vault(env, id);
+  if (!Object.keys(vault?.read(`index/records-${slug}`) ?? {}).some((path) => path.startsWith(`${folder}/`))) return;
+  const { agents = {} } = vault?.read('state')?.latest ?? {};
+  if (!Object.hasOwn(agents, slug) || deletedSince(files, agents)(slug)) return;
+  throw new AweekError(
+    'ELOST',
+    `The run records of ${slug} have vanished, so its spend is unknown and it is held.`,
+    RESTORE,
+  );
+}

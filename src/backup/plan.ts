@@ -29,6 +29,8 @@ import type { Snapshot } from './state.ts';
 export interface Layer {
   repository: Repository;
   files: Blob[];
+  /** Changes a record's text on its way in. */
+  adapt?(path: string, text: string): string;
 }
 
 export interface Plan {
@@ -60,11 +62,11 @@ export const presentText = (files: Files, path: string): string | undefined =>
   textOf(path, readBytes(`${files.dir}/${path}`, MAX_FILE));
 
 /** The layer's sound records by path, and all its other files. */
-function split({ repository, files }: Layer): { texts: Map<string, string>; others: Blob[] } {
+function split({ repository, files, adapt }: Layer): { texts: Map<string, string>; others: Blob[] } {
   const texts = new Map<string, string>();
   for (const [{ path }, bytes] of repository.read(files.filter(({ path }) => isRecord(path)))) {
     const text = textOf(path, bytes);
-    if (text) texts.set(path, text);
+    if (text) texts.set(path, adapt?.(path, text) ?? text);
   }
   return { texts, others: files.filter(({ path }) => !texts.has(path)) };
 }

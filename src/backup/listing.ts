@@ -24,6 +24,8 @@ export interface Listing {
   files: Found[];
   /** Always watched, present or not. Each was looked at before what it holds. */
   landmarks: [path: string, stats: Stats | undefined][];
+  /** Worth watching too, as far as there is room: the latest to change first. */
+  recent: Entry[];
   /** The folders that could not be listed whole. */
   partial: string[];
 }
@@ -45,7 +47,7 @@ const newestFirst = (a: Entry, b: Entry): number => b.stats.mtimeMs - a.stats.mt
 function listRecords(projectDir: string, folder: string, singles: string[], skip: (path: string) => boolean): Listing {
   const landmarks = landmarksAt(projectDir, [folder, ...singles]);
   const files = landmarks.slice(1).flatMap(([path, stats]) => (stats ? { path, stats } : []));
-  if (!landmarks[0]?.[1]) return { files, landmarks, partial: [] };
+  if (!landmarks[0]?.[1]) return { files, landmarks, recent: [], partial: [] };
   const { entries, whole } = walk(`${projectDir}/${folder}`, '', {
     skip: (_, path) => isPassing(`${folder}/${path}`) || skip(`${folder}/${path}`),
     maxEntries: MAX_RECORDS,
@@ -57,7 +59,8 @@ function listRecords(projectDir: string, folder: string, singles: string[], skip
   }
   // An editor may write in place, which its folder does not show.
   for (const { path, stats } of files) if (isEditedByHand(path) && stats.isFile()) landmarks.push([path, stats]);
-  return { files: files.sort(newestFirst), landmarks, partial: whole ? [] : [folder] };
+  files.sort(newestFirst);
+  return { files, landmarks, recent: files, partial: whole ? [] : [folder] };
 }
 
 export function listProject(projectDir: string): Listing {
@@ -73,15 +76,17 @@ export function listWork(projectDir: string, slug: string): Listing {
   const home = agentPath(slug);
   // A run may write anywhere in these, and its record is written last.
   const landmarks = landmarksAt(projectDir, [`${home}/runs`, `${home}/artifacts`, `${home}/transcripts`]);
-  const listing: Listing = { files: [], landmarks, partial: [] };
+  const listing: Listing = { files: [], landmarks, recent: [], partial: [] };
   for (const folder of ['artifacts', 'transcripts']) {
     const { entries, whole } = walk(`${projectDir}/${home}`, folder, {
       skip: (_, path) => /\/\.git\//i.test(path),
       maxEntries: MAX_WORK,
     });
     if (!whole) listing.partial.push(`${home}/${folder}`);
-    for (const { path, stats } of entries.sort(newestFirst))
-      if (!stats.isDirectory() || isGitFolder(path)) listing.files.push({ path: `${home}/${path}`, stats });
+    const found = entries.sort(newestFirst).map(({ path, stats }) => ({ path: `${home}/${path}`, stats }));
+    listing.files.push(...found.filter(({ path, stats }) => !stats.isDirectory() || isGitFolder(path)));
+    // Only a run writes a transcript.
+    if (folder === 'artifacts') listing.recent = found;
   }
   return listing;
 }
@@ -114,5 +119,5 @@ export function listIdentities(files: Files, env: Environment, config: Config, s
     landmarks.push([source, stats]);
     return [{ path: file.scope === 'project' ? source : newIdentityPath(file.host, slug), source, stats }];
   });
-  return { files: found, landmarks, partial: [] };
+  return { files: found, landmarks, recent: [], partial: [] };
 }

@@ -53,11 +53,13 @@ export class Repository {
     return existsSync(join(this.folder, 'HEAD'));
   }
 
-  /** These three are all that git needs, and `git init` would take its formats from the version of the day. */
+  /** These are all that git needs, and `git init` would take its formats from the version of the day. */
   create(): void {
     if (this.exists) return;
     for (const name of ['objects/pack', 'refs/heads'])
       mkdirSync(join(this.folder, name), { recursive: true, mode: 0o700 });
+    // Without it git would keep reflogs, and through them every snapshot that was dropped.
+    writeFileSync(join(this.folder, 'config'), '[core]\n\tbare = true\n', { flush: true });
     writeFileSync(join(this.folder, 'HEAD.new'), 'ref: refs/heads/main\n', { flush: true });
     renameSync(join(this.folder, 'HEAD.new'), join(this.folder, 'HEAD'));
   }

@@ -196,9 +196,9 @@ export class Scan {
     return { stamp, hash, size: bytes.length, executable };
   }
 
-  private watch({ landmarks, files }: Listing): Record<string, string> {
+  private watch({ landmarks, recent }: Listing): Record<string, string> {
     const share = Math.floor(WATCHED_FILES / (2 * this.slugs.length + 1));
-    const newest = files.filter(({ stats, source }) => stats.isFile() && !source).slice(0, share);
+    const newest = recent.filter(({ stats }) => !stats.isSymbolicLink()).slice(0, share);
     const watched = [...landmarks, ...newest.map(({ path, stats }) => [path, stats] as const)];
     return Object.fromEntries(watched.map(([path, stats]) => [path, settledStamp(stats, this.lookedAt)]));
   }

@@ -1,4 +1,5 @@
 // Reads what `decide` needs.
+import { hasIdentityBackup } from '../backup/losses.ts';
 import { type Agent, runnerAndModel } from '../core/agent.ts';
 import type { Config } from '../core/config.ts';
 import { AweekError, FileError } from '../core/errors.ts';
@@ -85,7 +86,10 @@ export function identityFileOf(files: Files, env: Environment, config: Config, a
   const { runner } = runnerAndModel(agent, config);
   const file = findIdentityFile({ projectDir: files.dir, runner, env }, agent.slug);
   if (file) return file;
-  const message = `The identity file of ${agent.slug} is missing, so it is held. Put ${newIdentityPath(runner, agent.slug)} back, or hire it again under the same slug.`;
+  const missing = `The identity file of ${agent.slug} is missing, so it is held.`;
+  if (hasIdentityBackup(files, env, agent.slug))
+    throw new AweekError('ENO_IDENTITY', `${missing} A backup has it.`, 'aweek restore');
+  const message = `${missing} Put ${newIdentityPath(runner, agent.slug)} back, or hire it again under the same slug.`;
   throw new AweekError('ENO_IDENTITY', message, `aweek hire ${agent.slug} --create`);
 }
 

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { countedTokens, sumUsage } from '../../src/core/budget/usage.ts';
 import { HOSTS } from '../support/hosts.ts';
 import { sandbox } from '../support/sandbox.ts';
-import { bash, type ModelRequest, readFile, report, steps, subagent } from '../support/scripted-model.ts';
+import { bash, type ModelRequest, readFile, report, steps, subagent, toolCall } from '../support/scripted-model.ts';
 import { rig } from './rig.ts';
 
 const helpers = (count: number) => Array.from({ length: count }, (_, index) => subagent(`Help ${index}.`));
@@ -105,4 +105,17 @@ describe.each(HOSTS)('%s', (host) => {
     expect((await run({ bounds: bounds({ access: 'shell' }) })).ending).toEqual({ kind: 'finished', text: 'Done.' });
     expect(model.requests.filter(isWarned)).toEqual([]);
   });
+});
+
+test("Claude Code's web searches each call a model, so they are held to the limit like steps", async () => {
+  const calls = Array.from({ length: 12 }, (_, index) => toolCall('WebSearch', { query: `Topic ${index}` }));
+  const box = await sandbox({
+    host: 'claude',
+    script: ({ tools }) => (tools.includes('Read') ? { calls } : { text: 'Found.', usage: { input: 20_000 } }),
+  });
+  await box.hire('scout', { weeklyTokenLimit: 30_000 });
+  const id = await box.plan('scout');
+  await box.tick();
+  expect(await box.task(id)).toMatchObject({ status: 'pending', cause: 'budget' });
+  expect(box.model.reported.input).toBeLessThanOrEqual(70_000);
 });

@@ -116,6 +116,9 @@ async function callModel(messages, parent) {
   return message;
 }
 
+/** The id of the subagent that a call started. */
+const agentOf = (call) => (call ? `agent-${call}` : undefined);
+
 const TOOLS = {
   Read: (input) => readFileSync(input.file_path, 'utf8'),
   Write({ file_path: path, content }) {
@@ -135,9 +138,9 @@ const TOOLS = {
     return output.trimEnd();
   },
   async Agent({ prompt }, id) {
-    await hook({ hook_event_name: 'SubagentStart', agent_id: id });
+    await hook({ hook_event_name: 'SubagentStart', agent_id: agentOf(id) });
     const answer = await converse([{ role: 'user', content: prompt }], id);
-    await hook({ hook_event_name: 'SubagentStop', agent_id: id });
+    await hook({ hook_event_name: 'SubagentStop', agent_id: agentOf(id) });
     return textOf(answer);
   },
 };
@@ -174,7 +177,7 @@ async function callMcp(name, input) {
 
 async function useTool({ id, name, input }, parent) {
   const asked = {
-    agent_id: parent ?? undefined,
+    agent_id: agentOf(parent),
     hook_event_name: 'PreToolUse',
     tool_name: name,
     tool_input: input,
@@ -223,7 +226,7 @@ async function converse(messages, parent = null) {
       tool_input: input,
       tool_response: results[index].content,
     }));
-    const answered = await hook({ hook_event_name: 'PostToolBatch', agent_id: parent ?? undefined, tool_calls: calls });
+    const answered = await hook({ hook_event_name: 'PostToolBatch', agent_id: agentOf(parent), tool_calls: calls });
     const note = answered.hookSpecificOutput?.additionalContext;
     const notes = note ? [{ type: 'text', text: `<system-reminder>${note}</system-reminder>` }] : [];
     messages.push({ role: 'user', content: [...results, ...notes] });

@@ -18,7 +18,8 @@ test('near a limit two steps go at a time, and far from it all of them', () => {
 
 test('the tightest limit decides, in dollars too, and a spent one stops the run', () => {
   const tokens = { unit: 'tokens', left: 2_000_000 } as const;
-  expect(grantSteps(flight(0, 1000), 25, [tokens, { unit: 'usd', left: 1 }])).toEqual({ granted: 4 });
+  expect(grantSteps(flight(0, 1000), 25, [tokens, { unit: 'usd', left: 1.2 }])).toEqual({ granted: 4 });
+  expect(grantSteps(flight(0, 0, 1), 25, [tokens, { unit: 'usd', left: 1 }])).toEqual({ granted: 1 });
   const spent = { unit: 'usd', left: 0 } as const;
   expect(grantSteps(flight(0, 1000), 25, [tokens, spent])).toEqual({ granted: 0, stoppedBy: spent });
 });

@@ -43,12 +43,14 @@ const WHOLE_CONTEXT_TOKENS = 200_000;
 const LEAP = 20;
 /** Past the usual context, steps grow slowly. */
 const GROWTH = 1.25;
+/** Dollars a token, until a step has had a price. */
+const UNKNOWN_PRICE = 15 / 1e6;
 
 /** What each step of a run holds while it is in flight. */
 export function reservation({ tokens, usd }: Spend): Spend {
-  if (tokens === 0) return { tokens: FIRST_STEP_TOKENS, usd };
+  if (tokens === 0) return { tokens: FIRST_STEP_TOKENS, usd: FIRST_STEP_TOKENS * UNKNOWN_PRICE };
   const reserved = Math.max(LEAST_TOKENS, Math.min(tokens * LEAP, WHOLE_CONTEXT_TOKENS), tokens * GROWTH);
-  return { tokens: reserved, usd: (usd * reserved) / tokens };
+  return { tokens: reserved, usd: reserved * (usd / tokens || UNKNOWN_PRICE) };
 }
 
 /**

@@ -64,13 +64,14 @@ export class Turn {
           if (block.type !== 'tool_result') continue;
           const result = { id: block.tool_use_id, output: textOf(block.content), isError: block.is_error === true };
           this.#threads.told(threadOf(line), result.output);
+          this.#control.steps.ended(result.id);
           const writes = yield* this.#calls.ended(result.id, result.isError);
           yield { type: 'tool-result', ...result, ...writes, ...origin(line) };
         }
         return;
       case 'control_request':
         yield* this.#control.asked(line);
-        if (this.#control.isRepeating) this.givenUp ??= REPEATING;
+        if (this.#control.steps.isRepeating) this.givenUp ??= REPEATING;
         return;
       case 'control_response':
         return yield* this.#answered(line.response);
@@ -83,7 +84,7 @@ export class Turn {
       case 'system':
         if (line.subtype === 'api_retry') this.givenUp ??= endingOfRetry(line);
         if (line.subtype === 'init') this.#began(line.claude_code_version);
-        if (line.subtype === 'task_notification') this.#control.subagentEnded(line.task_id);
+        if (line.subtype === 'task_notification') this.#control.steps.ended(line.task_id);
         if (line.subtype === 'compact_boundary') this.#threads.resize(MAIN);
         if (line.subtype === 'hook_response')
           this.#stopReason =
@@ -102,6 +103,7 @@ export class Turn {
 
   /** Call once the CLI has gone. */
   lastUsage(): TurnEvent[] {
+    this.#control.steps.abandon();
     this.#meter.cut();
     return this.#usage();
   }
@@ -117,7 +119,7 @@ export class Turn {
       this.#control.answered(answer);
       // Whoever meters the run sees this before the next step may begin.
       yield* this.#usage();
-      this.#control.release(answer.request_id);
+      this.#control.steps.release(answer.request_id);
     } else if (answer.subtype === 'error' || answer.response?.hooks_applied === false) {
       const message = `Claude Code will not let aweek check its tool calls. ${answer.error ?? ''}`.trim();
       this.givenUp = { kind: 'outage', cause: 'unsupported', message };

@@ -2,11 +2,11 @@
 import { messageOf } from '../src/core/errors.ts';
 import { deliverUnlessBusy } from '../src/notify/deliver.ts';
 import { CHANNEL_NAMES } from '../src/notify/outbox.ts';
+import { followProject } from '../src/store/followed-project.ts';
 import { log } from '../src/store/log.ts';
-import { Project } from '../src/store/project.ts';
 
 const [projectDir = '', named] = process.argv.slice(2);
-const project = new Project(projectDir);
+const project = followProject(projectDir);
 const channel = CHANNEL_NAMES.find((name) => name === named);
 if (channel)
   deliverUnlessBusy(project, process.env, channel).catch((error: unknown) =>

@@ -41,7 +41,7 @@ function start(box: Sandbox, args: string[]) {
 test('`heartbeat --watch` restarts itself after each upgrade, runs work, and stops at Ctrl-C', async () => {
   const box = await sandbox();
   await box.hire('writer');
-  const { child, says, closed } = start(box, ['heartbeat', '--watch']);
+  const { child, says, closed } = start(box, ['heartbeat', '--watch', '--project-dir', '../project']);
   await says(/Ticking/);
   for (const version of ['second', 'third']) {
     install(box, version);

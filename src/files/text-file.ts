@@ -41,11 +41,11 @@ export function readBytes(file: string, maxBytes: number, stats = statFile(file)
   return unlessMissing(file, () => readFileSync(file));
 }
 
-export function decodeText(bytes: Uint8Array, file: string): string {
+export function decodeText(bytes: Uint8Array, file: string, hint = 'Save it as UTF-8.'): string {
   try {
     return utf8.decode(bytes);
   } catch {
-    throw new FileError(file, 'is not UTF-8 text.', 'Save it as UTF-8.');
+    throw new FileError(file, 'is not UTF-8 text.', hint);
   }
 }
 
@@ -60,10 +60,10 @@ export function readTextFile(file: string, maxBytes = MEBIBYTE): string | undefi
   return bytes && decodeLines(bytes, file);
 }
 
-export function parseJson(text: string, file: string): unknown {
+export function parseJson(text: string, file: string, hint?: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw new FileError(file, `is not valid JSON (${messageOf(error)}).`);
+    throw new FileError(file, `is not valid JSON (${messageOf(error)}).`, hint);
   }
 }

@@ -1,9 +1,10 @@
-import { type Static, Type } from '@sinclair/typebox';
+import { Type } from '@sinclair/typebox';
 import { type Config, ConfigFile, DEFAULT_SETTINGS, FORMAT_VERSION } from '../core/config.ts';
-import { AweekError, describeError, FileError, ReadError } from '../core/errors.ts';
+import { AweekError, describeError, FileError } from '../core/errors.ts';
 import { checkTimeZone } from '../core/time/time.ts';
 import { validate } from '../core/validate.ts';
 import { exists } from '../files/text-file.ts';
+import { adviceOnDamage, START_ANEW } from './advice.ts';
 import type { Files, Transaction } from './files.ts';
 import { notSetUp } from './project.ts';
 
@@ -13,7 +14,6 @@ const configs = new WeakMap<object, Config>();
 
 /** Only today's agents have a slug. */
 const AgentOfToday = Type.Object({ slug: Type.String() });
-const START_ANEW = 'run `aweek setup`, which keeps your agents and their work and starts the settings anew';
 
 function holdsTodaysAgents(files: Files): boolean {
   return files.list('agents', '.json').some((name) => files.readUnlessDamaged(`agents/${name}.json`, AgentOfToday));
@@ -21,22 +21,9 @@ function holdsTodaysAgents(files: Files): boolean {
 
 /** Whether the folder was written by aweek 0.2, whose config is optional and has no version. */
 export function holdsLegacyData(files: Files): boolean {
-  const stored = readStored(files);
+  const stored = files.read(CONFIG, Versioned);
   const unversioned = stored ? stored.formatVersion === undefined : files.list('agents', '.json').length > 0;
   return unversioned && !holdsTodaysAgents(files);
-}
-
-function readStored(files: Files): Static<typeof Versioned> | undefined {
-  try {
-    return files.read(CONFIG, Versioned);
-  } catch (error) {
-    if (!(error instanceof FileError) || error instanceof ReadError || error.file !== files.path(CONFIG)) throw error;
-    throw damaged(files, error.message.slice(`${error.file}: `.length));
-  }
-}
-
-function damaged(files: Files, cause: string): FileError {
-  return new FileError(files.path(CONFIG), cause, `Fix the file. Or move it away and ${START_ANEW}.`);
 }
 
 function whyNoFormat(files: Files): AweekError {
@@ -45,7 +32,7 @@ function whyNoFormat(files: Files): AweekError {
     return new AweekError('ELEGACY_DATA', message, 'Run `aweek import` to convert it. It makes a backup first.');
   }
   const file = files.path(CONFIG);
-  if (readStored(files))
+  if (files.read(CONFIG, Versioned))
     return new FileError(file, 'has no formatVersion.', `Put "formatVersion": ${FORMAT_VERSION} back into it.`);
   if (!holdsTodaysAgents(files)) return notSetUp(files.dir);
   return new FileError(file, 'is missing.', `Run \`aweek restore\` to bring it back. Or ${START_ANEW}.`);
@@ -67,13 +54,13 @@ export function writeFormat(tx: Transaction, formatVersion: number): void {
 
 /** config.json as it is stored. Refuses a folder that is not a project of this version. */
 export function readConfigFile(files: Files): ConfigFile {
-  const stored = readStored(files);
+  const stored = files.read(CONFIG, Versioned);
   if (stored?.formatVersion === undefined) throw whyNoFormat(files);
   if (stored.formatVersion > FORMAT_VERSION) {
     const message = `${files.dataDir} has format ${stored.formatVersion}, and this aweek reads up to ${FORMAT_VERSION}.`;
     throw new AweekError('ENEWER_FORMAT', message, 'Upgrade aweek.');
   }
-  return validate(ConfigFile, stored, (flaw) => damaged(files, flaw));
+  return validate(ConfigFile, stored, (flaw) => new FileError(files.path(CONFIG), flaw, adviceOnDamage(CONFIG)));
 }
 
 /** Every setting, with defaults filled in. */

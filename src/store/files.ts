@@ -3,6 +3,7 @@ import type { Static, TSchema } from '@sinclair/typebox';
 import { FileError, invalidInput, ReadError } from '../core/errors.ts';
 import { validate } from '../core/validate.ts';
 import { decodeText, listFolder, parseJson, readTextFile } from '../files/text-file.ts';
+import { adviceOnDamage } from './advice.ts';
 import { type CommitLog, readUnfinished } from './commit.ts';
 import { FileFull, sizeLimitOf } from './limits.ts';
 import { readRemembered } from './remembered.ts';
@@ -36,8 +37,14 @@ export class Files {
   /** Undefined when there is no such file; a FileError when it is not what the schema says. */
   read<Schema extends TSchema>(path: string, schema: Schema): Static<Schema> | undefined {
     const file = this.path(path);
-    const parse = (bytes: Buffer): Static<Schema> =>
-      validate(schema, parseJson(decodeText(bytes, file), file), (flaw) => new FileError(file, flaw));
+    const parse = (bytes: Buffer): Static<Schema> => {
+      const hint = adviceOnDamage(path);
+      return validate(
+        schema,
+        parseJson(decodeText(bytes, file, hint), file, hint),
+        (flaw) => new FileError(file, flaw, hint),
+      );
+    };
     return this.committed(path, (source) => readRemembered(source, sizeLimitOf(path), schema, parse));
   }
 

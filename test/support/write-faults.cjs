@@ -1,4 +1,5 @@
-// Preloaded to make one of aweek's programs fail at its nth write under .aweek/: killed there, or out of disk from there on.
+// Preloaded to make one of aweek's programs fail at its nth write under .aweek/: killed there, or out of disk from there
+// on. A `read-error` strikes once, at the first reading of the nth file.
 const fs = require('node:fs');
 const { syncBuiltinESMExports } = require('node:module');
 
@@ -8,7 +9,20 @@ let writes = 0;
 
 const spared = fault === 'kill' && !always && fs.existsSync(witness);
 
-for (const name of process.argv[1]?.endsWith(program) && !spared
+const chosen = process.argv[1]?.endsWith(program);
+
+if (chosen && fault === 'read-error' && !fs.existsSync(witness)) {
+  const { readFileSync } = fs;
+  const read = new Set();
+  fs.readFileSync = (path, ...rest) => {
+    if (!String(path).includes('/.aweek/') || read.has(path) || read.add(path).size !== nth)
+      return readFileSync(path, ...rest);
+    writeFileSync(witness, '');
+    throw Object.assign(new Error('EIO: i/o error, read'), { code: 'EIO' });
+  };
+}
+
+for (const name of chosen && !spared && fault !== 'read-error'
   ? ['writeFileSync', 'appendFileSync', 'renameSync', 'rmSync']
   : []) {
   const real = fs[name];

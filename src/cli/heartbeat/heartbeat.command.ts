@@ -1,7 +1,9 @@
 // The scheduler runs this all day, so a tick with nothing to say loads nothing that prints.
 
+import { existsSync } from 'node:fs';
 import { Option } from '@commander-js/extra-typings';
 import type { Decision } from '../../core/schedule/decide.ts';
+import type { Project } from '../../store/project.ts';
 import { examples, withSession } from '../define.ts';
 import type { Program } from '../global-options.ts';
 import type { Session } from '../session.ts';
@@ -11,7 +13,25 @@ const report = () => import('./report.ts');
 const hasNews = ({ starts, changed }: Decision): boolean =>
   starts.length > 0 || changed.tasks.some(({ status }) => status === 'skipped');
 
-async function keepWatching(cli: Session): Promise<void> {
+/** For a heartbeat that lasts, during which the project may be renamed. It becomes the working folder. */
+async function following(named: Session): Promise<{ cli: Session; project: Project }> {
+  const { project } = named;
+  if (!existsSync(project.dataDir)) return { cli: named, project };
+  const [{ followProject }, { Session }] = await Promise.all([
+    import('../../store/followed-project.ts'),
+    import('../session.ts'),
+  ]);
+  return { project: followProject(project.dir), cli: new Session({ ...named.options, projectDir: '.' }) };
+}
+
+async function waitUntilIdle(named: Session): Promise<void> {
+  const [{ tick }, { showWork }] = await Promise.all([import('../../heartbeat/tick.ts'), report()]);
+  const { cli, project } = await following(named);
+  await showWork(cli, () => tick(project, process.env, true));
+}
+
+async function keepWatching(named: Session): Promise<void> {
+  const { cli, project } = await following(named);
   const [{ watch }, { showTick, showFault, showWatching }, { keepRunning }] = await Promise.all([
     import('../../heartbeat/watch.ts'),
     report(),
@@ -22,7 +42,6 @@ async function keepWatching(cli: Session): Promise<void> {
     if (ticks++ === 0) showWatching(cli);
     if (hasNews(decision)) showTick(cli, decision);
   };
-  const { project } = cli;
   await keepRunning(async (signal) => {
     await watch(project, process.env, { signal, onTick, onFault: showFault });
     return { projectDir: project.dir };
@@ -43,8 +62,8 @@ export function addHeartbeatCommand(program: Program): void {
         cli.requireOwner('the heartbeat');
         if (options.dryRun) return (await report()).dryRun(cli);
         if (options.watch) return keepWatching(cli);
+        if (options.wait) return waitUntilIdle(cli);
         const { tick } = await import('../../heartbeat/tick.ts');
-        if (options.wait) return (await report()).showWork(cli, () => tick(cli.project, process.env, true));
         const decision = await tick(cli.project, process.env);
         if (process.stdout.isTTY || cli.options.json || (decision && hasNews(decision)))
           (await report()).showTick(cli, decision);

@@ -8,6 +8,7 @@ import type { Environment } from '../../files/environment.ts';
 import { walk } from '../../files/walk.ts';
 import { identityFileOf } from '../../heartbeat/state.ts';
 import { readFacts, readFeedback } from '../../memory/facts.ts';
+import { unreadPage } from '../../memory/journal.ts';
 import { LOG } from '../../store/log.ts';
 import type { Project } from '../../store/project.ts';
 import { readAccounts } from '../../store/records/accounts.ts';
@@ -17,6 +18,7 @@ import { readChoreMarks } from '../../store/records/chores.ts';
 import { readDelegated } from '../../store/records/delegated.ts';
 import { findFormerAgent, formerSlugs } from '../../store/records/former-agents.ts';
 import { readDeclined } from '../../store/records/offers.ts';
+import { proposedWeeks, readProposal } from '../../store/records/proposals.ts';
 import { readRoutines } from '../../store/records/routines.ts';
 import { runDays, runsOfDay } from '../../store/records/runs.ts';
 import { readSavedSettings } from '../../store/records/slack-settings.ts';
@@ -51,10 +53,12 @@ export function checkDataFiles({ project, config, now }: Context, env: Environme
     const agent = attempt(() => findAgent(project, slug));
     if (!agent) continue;
     attempt(() => readIdentity(identityFileOf(project, env, config, agent)));
-    for (const read of [readAgentEnv, readStrategy, readFacts, readFeedback, readDelegated])
+    for (const read of [readAgentEnv, readStrategy, readFacts, readFeedback, readDelegated, unreadPage])
       attempt(() => read(project, slug));
     for (const routine of attempt(() => readRoutines(project, slug)) ?? [])
       attempt(() => readWatcher(project, routine));
+    for (const week of attempt(() => proposedWeeks(project, slug)) ?? [])
+      attempt(() => readProposal(project, slug, week));
     for (const week of attempt(() => storedWeeks(project, slug)) ?? []) attempt(() => readWeek(project, slug, week));
   }
   // The team's budget counts these even when an agent's own file is damaged or gone.

@@ -38,6 +38,6 @@ describe.each(SKILLS)('the $name skill', ({ name, text }) => {
     const { text: model } = SKILLS[NAMES.indexOf('setup')];
     expect(section(text, 'Rules')).toContain('question tool');
     expect(section(text, 'Rules')).toBe(section(model, 'Rules'));
-    expect(section(text, 'First')).toBe(name === 'teardown' ? undefined : section(model, 'First'));
+    expect(section(text, 'First')).toBe(['teardown', 'backup'].includes(name) ? undefined : section(model, 'First'));
   });
 });

@@ -6,6 +6,7 @@ import { webSearchWarnings } from '../hire/web-search.ts';
 import { type Context, operation } from '../operation.ts';
 import { checkBackups } from './backups.ts';
 import { type Check, fail, warn } from './check.ts';
+import { checkClock } from './clock.ts';
 import { checkDataFiles, checkFaults, checkPermissions } from './data.ts';
 import { checkGit } from './git.ts';
 import { checkJobs, scheduledEnvironment } from './jobs.ts';
@@ -36,6 +37,7 @@ async function checkProject(context: Context): Promise<Check[]> {
     ...checkIdentity(context),
     ...(await examine('locks', () => checkLocks(context.project))),
     ...(await examine('heartbeat', () => checkJobs(context))),
+    ...(await examine('clock', () => checkClock(context))),
     ...(await examine('login', () => checkLoginsAsTheJob(context, scheduled))),
     ...webSearchWarnings(context).map(({ message, mend }) => warn('web search', message, mend)),
     ...checkDataFiles(context, scheduled ?? context.env),

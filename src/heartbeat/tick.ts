@@ -7,13 +7,13 @@ import type { Reading } from '../core/schedule/clock.ts';
 import type { Decision } from '../core/schedule/decide.ts';
 import { toIso } from '../core/time/instant.ts';
 import type { Environment } from '../files/environment.ts';
-import { readConfig } from '../store/config.ts';
 import { isHeldByStopped } from '../store/lock-holder.ts';
 import { tryLock, waitForLock } from '../store/locks.ts';
 import { LOG, log } from '../store/log.ts';
 import type { Project } from '../store/project.ts';
 import { setAlarm } from '../store/records/alarm.ts';
 import { readLastTick, updateLastTick } from '../store/records/heartbeat.ts';
+import { backUp, readConfigOrTell } from './back-up.ts';
 import { doChores } from './chores/chores.ts';
 import { heedClock, recordReading } from './clock/watch.ts';
 import { sendCouriers } from './couriers.ts';
@@ -30,7 +30,7 @@ const MAX_KILLED_ROUNDS = 5;
 
 /** Undefined if another tick is already queued and will do this work. */
 export async function tick(project: Project, env: Environment, wait = false): Promise<Decision | undefined> {
-  const config = readConfig(project);
+  const config = await readConfigOrTell(project, env);
   await settleIn(project, env);
   const place = tryLock(project.lockFile('next-heartbeat'));
   if (!place && !wait && !isHeldByStopped(project.lockFile('next-heartbeat'))) return undefined;
@@ -48,6 +48,7 @@ export async function tick(project: Project, env: Environment, wait = false): Pr
   await sendCouriers(project, env);
   await orLog(project, env, keepHouseDaily(project, env));
   if (wait) await untilIdle(project, env, started.workers);
+  await backUp(project, env);
   return started.decision;
 }
 

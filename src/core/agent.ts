@@ -1,4 +1,5 @@
 import { type Static, Type } from '@sinclair/typebox';
+import { Hosts } from './access/hosts.ts';
 import type { Config } from './config.ts';
 import { ACCESS_LEVELS, Access, Described, Exactly, Instant, Model, OneOf, RunnerName, Slug, Text } from './fields.ts';
 
@@ -22,8 +23,20 @@ export const AgentSettings = Exactly({
   access: Access,
   runner: Type.Optional(RunnerName),
   model: Type.Optional(Model),
-  allow: Type.Optional(Patterns('Command patterns, such as "npm test*", that run at any access level')),
+  allow: Type.Optional(
+    Patterns('Command patterns, such as "npm test*", that run at any access level, and outside the sandbox'),
+  ),
   deny: Type.Optional(Patterns('Command patterns that never run')),
+  ask: Type.Optional(
+    Patterns("Commands and tools whose every call waits for the owner's yes; a leading ! makes an exception"),
+  ),
+  sandbox: Type.Optional(
+    Type.Boolean({ description: "Whether its commands run in the sandbox; unset, the project's setting" }),
+  ),
+  hosts: Type.Optional(Hosts('Hosts that its sandboxed commands may reach: a name, a *.name or an address:port')),
+  readPaths: Type.Optional(
+    Type.Array(Text(4096), { maxItems: 200, description: 'Folders outside the project that it may read' }),
+  ),
   weeklyUsdLimit: Type.Optional(
     Type.Number({ minimum: 0, description: 'Dollars a week, at list price; 0 means no limit' }),
   ),

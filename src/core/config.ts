@@ -1,4 +1,5 @@
 import { type Static, Type } from '@sinclair/typebox';
+import { Hosts } from './access/hosts.ts';
 import { Command, Described, Exactly, Model, OneOf, RunnerName, Text } from './fields.ts';
 
 export const FORMAT_VERSION = 1;
@@ -32,6 +33,8 @@ export const Settings = Exactly({
   maxDelegationDepth: whole(0, 10, 'How many times work may be delegated'),
   maxDelegationsPerRun: whole(0, 100, 'How many tasks one run may delegate'),
   maxDelegationsPerDay: whole(0, 1000, 'How many tasks one agent may delegate in a day'),
+  sandbox: Type.Boolean({ description: 'Let read and edit agents run any command, inside a sandbox' }),
+  sandboxHosts: Hosts("Hosts, such as a package registry, that every agent's sandboxed commands may reach"),
   webSearch: Type.Boolean({ description: 'Turn web search on in a CLI that sends searches to a third party' }),
   desktopNotifications: Type.Boolean({ description: 'Show notifications on the desktop' }),
   notifyCommand: Type.Optional(Described(Command, 'A command that gets each notification as JSON on stdin')),
@@ -68,6 +71,8 @@ export const DEFAULT_SETTINGS: Omit<Config, 'timeZone' | 'runner'> = {
   maxDelegationDepth: 3,
   maxDelegationsPerRun: 5,
   maxDelegationsPerDay: 20,
+  sandbox: false,
+  sandboxHosts: [],
   webSearch: false,
   desktopNotifications: true,
   retentionDays: 30,

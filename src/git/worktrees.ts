@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { AweekError, codeOf, messageOf } from '../core/errors.ts';
 import type { Run } from '../core/outcome/run.ts';
 import type { Task } from '../core/task/task.ts';
+import { exists } from '../files/text-file.ts';
 import { type GitOptions, git } from './git.ts';
 import { locate, type Repository, type Tree, worktreesFolder } from './locate.ts';
 
@@ -46,7 +47,7 @@ const isWithin = (path: string, folder: string): boolean => join(path, '/').star
 async function holdsWork(tree: Tree, how: GitOptions, outputs?: readonly string[]): Promise<boolean> {
   if (await git(tree.path, how, 'status', '--porcelain')) return true;
   if (!(await git(tree.path, how, 'for-each-ref', '--count=1', '--contains', 'HEAD', 'refs/heads'))) return true;
-  const made = outputs?.filter((file) => existsSync(join(tree.path, file)));
+  const made = outputs?.filter((file) => exists(join(tree.path, file)));
   return (await ignoredIn(tree, how)).some(
     (entry) => made?.some((file) => isWithin(file, entry) || isWithin(entry, file)) ?? true,
   );
@@ -62,12 +63,13 @@ export async function listWorktrees(repository: Repository): Promise<Worktree[]>
 
 async function addWorktree(repository: Repository, task: TaskName, others: Tree[]): Promise<void> {
   const run = (...args: string[]): Promise<string> => git(repository.projectDir, repository, ...args);
-  const exists = (branch: string): Promise<boolean> => succeeds(run('rev-parse', '--verify', `refs/heads/${branch}`));
+  const hasBranch = (branch: string): Promise<boolean> =>
+    succeeds(run('rev-parse', '--verify', `refs/heads/${branch}`));
   const path = join(worktreesFolder(repository), task.agent, task.id);
   await succeeds(run('worktree', 'remove', path));
   const isTaken = others.some(({ branch }) => branch === branchOf(task));
   const [branch, start] = isTaken ? [branchInCopy(task, repository), branchOf(task)] : [branchOf(task), 'HEAD'];
-  await run('worktree', 'add', ...((await exists(branch)) ? [path, branch] : ['-b', branch, path, start]));
+  await run('worktree', 'add', ...((await hasBranch(branch)) ? [path, branch] : ['-b', branch, path, start]));
 }
 
 /** The project's folder inside the task's worktree, which is made when it is not there. */

@@ -1,4 +1,5 @@
 // All that a task's run needs to know, read out of the project's files.
+import { inOwnForm } from '../core/access/patterns.ts';
 import { kindOf } from '../core/task/kinds.ts';
 import type { RunSpec } from '../run/spec.ts';
 import type { Bounds } from '../runners/runner.ts';
@@ -45,8 +46,14 @@ export async function specFor(job: Job): Promise<{ spec: RunSpec; toldOf: string
 
 function boundsOf({ project, agent, task, run, deliverablesDir }: Job): Bounds {
   // A run below its agent's own level does not get that agent's extra commands either.
-  const allow = run.access === agent.access && kindOf(task).acts ? (agent.allow ?? []) : [];
-  return { access: run.access, allow, deny: agent.deny ?? [], projectDir: project.dir, deliverablesDir };
+  const allow = run.access === agent.access && kindOf(task).acts ? (agent.allow ?? []).map(inOwnForm) : [];
+  return {
+    access: run.access,
+    allow,
+    deny: (agent.deny ?? []).map(inOwnForm),
+    projectDir: project.dir,
+    deliverablesDir,
+  };
 }
 
 /** A task that has had a conversation has passed its gate already. */

@@ -87,7 +87,7 @@ export function notSetUp(dir: string): AweekError {
 export function findProjectDir(named: string | undefined, cwd: string): string {
   let dir = resolve(cwd, named ?? '.');
   for (let candidate = dir; named === undefined; candidate = dirname(candidate)) {
-    if (existsSync(join(candidate, '.aweek'))) {
+    if (exists(join(candidate, '.aweek'))) {
       dir = candidate;
       break;
     }

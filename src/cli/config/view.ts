@@ -41,9 +41,10 @@ export function settingLines({ key, value, default: usual, description }: Settin
   ];
 }
 
-export function changeLines(key: string, { value, previous, heartbeat }: ResultOf<'config', 'edit'>): Lines {
+export function changeLines(key: string, { value, previous, heartbeat, warnings }: ResultOf<'config', 'edit'>): Lines {
   return [
     paragraph(`${key} is now ${shownValue(key, value)}. It was ${shownValue(key, previous)}.`),
     heartbeat && [stepLines(heartbeat.steps), warningLines(heartbeat.warnings)],
+    warningLines(warnings),
   ];
 }

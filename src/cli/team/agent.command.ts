@@ -1,4 +1,5 @@
 import { invalidInput } from '../../core/errors.ts';
+import type { Warning } from '../../service/job.ts';
 import { RUNNER_NAMES } from '../choices.ts';
 import { agentArgument, agentName, choice, examples, type OptionsOf, repeated, withSession } from '../define.ts';
 import { given, isolationOf } from '../given.ts';
@@ -8,7 +9,9 @@ import { accessOption, budgetOption } from './options.ts';
 
 /** The list with items added and taken off: undefined when that changes nothing, and null when it is left empty. */
 function amended(stored: string[] = [], added: string[] = [], dropped: string[] = []): string[] | null | undefined {
-  const list = [...new Set([...stored, ...added])].filter((item) => !dropped.includes(item));
+  const list = [...stored.filter((item) => !added.includes(item)), ...new Set(added)].filter(
+    (item) => !dropped.includes(item),
+  );
   if (list.length === stored.length && list.every((item, at) => item === stored[at])) return undefined;
   return list.length > 0 ? list : null;
 }
@@ -25,9 +28,15 @@ function declareAgent(program: Program) {
     .description("Show or change an agent's settings")
     .addArgument(agentArgument('<agent>'))
     .addOption(accessOption())
-    .option('--allow <pattern>', 'let a command run at any level; repeatable', repeated)
+    .option('--allow <pattern>', 'let a command or MCP tool run at any level; repeatable', repeated)
     .option('--deny <pattern>', 'never let a command run; repeatable', repeated)
-    .option('--drop <pattern>', 'take a pattern off both lists; repeatable', repeated)
+    .option('--ask <pattern>', 'have each such call wait for your yes; repeatable', repeated)
+    .option('--sandbox', 'let it run any command, inside the sandbox')
+    .option('--no-sandbox', 'let it run only allowed commands, unconfined')
+    .option('--project-sandbox', "follow the project's sandbox setting")
+    .option('--host <host>', 'let its sandboxed commands reach a host; repeatable', repeated)
+    .option('--read-path <folder>', 'let it read another folder; repeatable', repeated)
+    .option('--drop <entry>', 'take a pattern, host or folder off its list; repeatable', repeated)
     .option('--trust <agent>', "run that agent's work at this one's access level", repeated)
     .option('--untrust <agent>', 'take that back', repeated)
     .addOption(choice('--runner <cli>', "default is the project's", [...RUNNER_NAMES, 'default']))
@@ -47,20 +56,30 @@ function declareAgent(program: Program) {
         'aweek agent writer',
         'aweek agent writer --budget 500k --model sonnet',
         'aweek agent fixer --allow "npm test*" --deny "git push*" --worktree',
+        'aweek agent fixer --sandbox --host github.com --read-path ../shared-library',
+        'aweek agent mailer --ask mail_send_campaign',
       ),
     );
 }
 
-async function configure(cli: Session, agent: string, options: OptionsOf<typeof declareAgent>): Promise<void> {
+async function configure(cli: Session, agent: string, options: OptionsOf<typeof declareAgent>): Promise<Warning[]> {
   const { parseDollars, parseTokens } = await import('../typed.ts');
-  const { allow = [], deny = [], trusts = [] } = (await cli.aweek.summary.agent({ agent })).settings;
+  const { storedEntry, fromHere } = await import('./entries.ts');
+  const { settings } = await cli.aweek.summary.agent({ agent });
+  const { allow = [], deny = [], ask = [], hosts = [], readPaths = [], trusts = [] } = settings;
+  const listed = [...allow, ...deny, ...ask, ...hosts, ...readPaths];
+  const dropped = options.drop?.map((typed) => storedEntry(typed, listed));
   const untrusted = options.untrust?.map(agentName);
-  refuseUnlisted(options.drop, [...allow, ...deny], agent);
+  refuseUnlisted(dropped, listed, agent);
   refuseUnlisted(untrusted, trusts, agent);
   const changes = {
     access: options.access,
-    allow: amended(allow, options.allow, options.drop),
-    deny: amended(deny, options.deny, options.drop),
+    allow: amended(allow, options.allow, dropped),
+    deny: amended(deny, options.deny, dropped),
+    ask: amended(ask, options.ask, dropped),
+    sandbox: options.projectSandbox ? null : options.sandbox,
+    hosts: amended(hosts, options.host, dropped),
+    readPaths: amended(readPaths, options.readPath?.map(fromHere), dropped),
     trusts: amended(trusts, options.trust?.map(agentName), untrusted),
     runner: options.runner === 'default' ? null : options.runner,
     model: given(options.model?.trim(), (model) => (model.toLowerCase() === 'default' ? null : model)),
@@ -71,7 +90,7 @@ async function configure(cli: Session, agent: string, options: OptionsOf<typeof 
     planning: options.planning,
     autoApprove: options.autoApprove,
   };
-  await cli.confirming((confirmed) => cli.aweek.manage.configure({ agent, ...changes, confirmed }));
+  return (await cli.confirming((confirmed) => cli.aweek.manage.configure({ agent, ...changes, confirmed }))).warnings;
 }
 
 export function addAgentCommand(program: Program): void {
@@ -79,12 +98,14 @@ export function addAgentCommand(program: Program): void {
     withSession(async (cli, agent, options) => {
       const { agentHeading, agentSettings } = await import('../views/team.ts');
       const changing = Object.keys(options).length > 0;
-      if (changing) await configure(cli, agent, options);
-      cli.show(await cli.aweek.summary.agent({ agent }), (shown) => [
+      const { warningLines } = await import('../views/steps.ts');
+      const warnings = changing ? await configure(cli, agent, options) : [];
+      cli.show({ ...(await cli.aweek.summary.agent({ agent })), warnings }, (shown) => [
         agentHeading(shown),
         '',
         agentSettings(shown),
         changing && ['', 'Saved. It applies from the next run on.'],
+        warningLines(shown.warnings),
       ]);
     }),
   );

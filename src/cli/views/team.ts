@@ -87,15 +87,21 @@ const ACCESS_MEANS = {
   shell: 'writes inside the project and runs any command that is not denied',
 };
 
-export function agentSettings({ settings, identity, runner, model }: AgentDetails): Lines {
+export function agentSettings({ settings, identity, runner, model, sandbox }: AgentDetails): Lines {
   const { weeklyTokenLimit, weeklyUsdLimit, taskTokenLimit, access } = settings;
   return fields({
     Identity: identity?.path,
     Runner: `${runner}${settings.runner ? '' : " (the project's)"}`,
     Model: model ?? "the CLI's choice",
-    Access: `${access}: ${ACCESS_MEANS[access]}`,
+    Access: `${access}: ${sandbox && access === 'edit' ? 'writes inside the project' : ACCESS_MEANS[access]}`,
+    Sandbox: sandbox
+      ? `on: any command runs inside it, ${sandbox.hosts.length > 0 ? 'and reaches only these hosts' : 'with no network'}`
+      : settings.sandbox !== undefined && (access === 'shell' ? 'does not hold shell access' : 'off'),
+    Hosts: (sandbox?.hosts ?? settings.hosts)?.join(', '),
+    'Also reads': settings.readPaths?.join('\n'),
     Allowed: settings.allow?.join('\n'),
     Denied: settings.deny?.join('\n'),
+    'Asks first': settings.ask?.join('\n'),
     Trusts: settings.trusts?.join(', '),
     Budget: weeklyTokenLimit ? `${formatTokens(weeklyTokenLimit)} tokens a week` : 'no limit on tokens',
     'USD budget': weeklyUsdLimit ? `${formatUsd(weeklyUsdLimit)} a week` : undefined,

@@ -1,4 +1,5 @@
 import { type TSchema, Type } from '@sinclair/typebox';
+import { hostFrom } from '../../core/access/hosts.ts';
 import { type Config, DEFAULT_SETTINGS, Settings } from '../../core/config.ts';
 import { AweekError, describeError, invalidInput } from '../../core/errors.ts';
 import { Text } from '../../core/fields.ts';
@@ -14,6 +15,7 @@ import { markBudgetWeek } from '../../store/records/budget-week.ts';
 import { readWeek, removeTask, saveTasks, storedWeeks } from '../../store/records/tasks.ts';
 import { checkModel } from '../hire/hiring.ts';
 import { Confirmed, type Context, operation } from '../operation.ts';
+import { wayOutWarnings } from '../sandbox/ways-out.ts';
 
 const KEYS = Object.keys(Settings.properties) as (keyof Config)[];
 const BOOLEANS: Record<string, boolean> = { true: true, on: true, yes: true, false: false, off: false, no: false };
@@ -70,6 +72,7 @@ export function changeSetting(
     markBudgetWeek(tx, String(previous), Date.now());
   }
   if (key === 'model' && typeof value === 'string') checkModel(readConfig(tx).runner, value);
+  if (key === 'sandboxHosts' && Array.isArray(value)) value = [...new Set(value.map((host) => hostFrom(String(host))))];
   const settings = { ...readConfigFile(tx), [key]: value };
   // Left in as undefined, it would hide its default for the rest of this transaction.
   if (value === undefined) delete settings[key];
@@ -121,7 +124,10 @@ export const operations = {
     async handler(input, context) {
       const key = settingNamed(input.key);
       const change = context.project.transact((tx) => changeSetting(tx, key, input.value));
-      return { ...change, heartbeat: key === 'heartbeatIntervalSec' ? await rotateHeartbeat(context) : undefined };
+      const heartbeat = key === 'heartbeatIntervalSec' ? await rotateHeartbeat(context) : undefined;
+      const warnings =
+        key === 'sandbox' ? wayOutWarnings(mapAgents(context.project, (agent) => agent).results, context.config) : [];
+      return { ...change, heartbeat, warnings };
     },
   }),
 };

@@ -22,6 +22,11 @@ import { findIdentityFile } from '../../subagents/discovery.ts';
 import { changesTo, edited } from '../edits.ts';
 import { checkModel, searchFor } from '../hire/hiring.ts';
 import { Confirmed, type Context, operation, requireConfirmation } from '../operation.ts';
+import { checkedLists } from '../sandbox/reach.ts';
+import { wayOutWarnings } from '../sandbox/ways-out.ts';
+
+/** The settings that say what an agent may do unattended. */
+const POWERS = ['access', 'allow', 'deny', 'ask', 'sandbox', 'hosts', 'readPaths', 'trusts', 'autoApprove'] as const;
 
 type Standing = Agent & { paused: boolean; budget: Budget };
 
@@ -106,16 +111,16 @@ export const operations = {
     wakes: true,
     input: { agent: Slug, ...changesTo(AgentSettings.properties), confirmed: Confirmed },
     handler({ agent: slug, confirmed, ...changes }, context) {
-      const { access, allow, deny, trusts, autoApprove } = changes;
-      if ([access, allow, deny, trusts, autoApprove].some((value) => value !== undefined)) {
-        requireConfirmation({ confirmed }, `This changes what ${slug} may do unattended.`);
-      }
-      return changeAgent(context, slug, (agent, tx) => {
-        for (const trusted of trusts ?? []) if (!agent.trusts?.includes(trusted)) readAgent(tx, trusted);
-        const changed = edited(agent, changes);
+      const standing = changeAgent(context, slug, (agent, tx) => {
+        const changed = edited(agent, { ...changes, ...checkedLists(changes, agent, context) });
+        if (POWERS.some((name) => changes[name] !== undefined))
+          requireConfirmation({ confirmed }, `This changes what ${slug} may do unattended.`);
+        for (const trusted of changes.trusts ?? []) if (!agent.trusts?.includes(trusted)) readAgent(tx, trusted);
         checkModel(changed.runner ?? context.config.runner, changes.model);
         return changed;
       });
+      const mayOpenWays = [changes.sandbox, changes.allow, changes.access].some((value) => value !== undefined);
+      return { ...standing, warnings: mayOpenWays ? wayOutWarnings([standing], context.config) : [] };
     },
   }),
 

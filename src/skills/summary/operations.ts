@@ -1,3 +1,4 @@
+import { sandboxOf } from '../../core/access/reach.ts';
 import { AweekError } from '../../core/errors.ts';
 import { Slug } from '../../core/fields.ts';
 import { accountInOutage } from '../../core/schedule/waits.ts';
@@ -65,6 +66,8 @@ export const operations = {
         runnerTitle: RUNNERS[summary.runner].title,
         timeZone: context.config.timeZone,
         settings,
+        /** Present when its commands are confined. */
+        sandbox: settings.access === 'shell' ? undefined : sandboxOf(settings, context.config),
         identity: file && {
           path: file.path,
           scope: file.scope,

@@ -57,7 +57,7 @@ function patterns(list: string[] = []): ReactNode {
 }
 
 function Settings({
-  agent: { description, runnerTitle, model, access, budget, settings },
+  agent: { description, runnerTitle, model, access, budget, settings, sandbox },
 }: {
   agent: AgentDetails;
 }): ReactNode {
@@ -68,9 +68,13 @@ function Settings({
         Description: description,
         Runner: runnerTitle,
         Model: model ?? `${runnerTitle} chooses`,
-        Access: ACCESS[access],
+        Access: sandbox && access === 'edit' ? 'Writes inside the project' : ACCESS[access],
+        Sandbox: sandbox && 'Any command runs inside it',
+        Hosts: sandbox && (patterns(sandbox.hosts) || 'None'),
+        'Also reads': patterns(settings.readPaths),
         Allowed: patterns(settings.allow),
         Denied: patterns(settings.deny),
+        'Asks first': patterns(settings.ask),
         Trusts: settings.trusts?.join(', '),
         Isolation: settings.isolation === 'worktree' && 'A git worktree of its own',
         Drafts: settings.autoApprove ? 'Approved by themselves when they fit' : 'Wait for your approval',

@@ -1,5 +1,5 @@
 // Reads what `decide` needs.
-import { hasIdentityBackup } from '../backup/losses.ts';
+import { hasIdentityBackup, refuseIfRunsVanished } from '../backup/losses.ts';
 import { type Agent, runnerAndModel } from '../core/agent.ts';
 import type { Config } from '../core/config.ts';
 import { AweekError, FileError } from '../core/errors.ts';
@@ -119,6 +119,7 @@ function readinessOf(
   try {
     // Every run needs these, so a damaged one holds the agent instead of failing its tasks one by one.
     readIdentity(identityFileOf(files, env, config, agent));
+    refuseIfRunsVanished(files, env, agent.slug);
     readStrategy(files, agent.slug);
     readDelegated(files, agent.slug);
     for (const task of tasks)

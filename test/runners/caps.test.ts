@@ -1,6 +1,7 @@
 // Conformance: what keeps a run within its limits, measured by what the scripted model billed.
 import { describe, expect, test } from 'vitest';
 import { countedTokens, sumUsage } from '../../src/core/budget/usage.ts';
+import { UNPACED } from '../../src/runners/threads.ts';
 import { HOSTS } from '../support/hosts.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { bash, type ModelRequest, readFile, report, steps, subagent, toolCall } from '../support/scripted-model.ts';
@@ -118,4 +119,13 @@ test("Claude Code's web searches each call a model, so they are held to the limi
   await box.tick();
   expect(await box.task(id)).toMatchObject({ status: 'pending', cause: 'budget' });
   expect(box.model.reported.input).toBeLessThanOrEqual(70_000);
+});
+
+test("Claude Code's own watchdog does not end a subagent that waits for budget", async () => {
+  const { run, env, model } = await rig('claude', (request) =>
+    isHelper(request) ? 'Helped.' : steps({ calls: helpers(1) }, 'Done.')(request),
+  );
+  const pace = { ...UNPACED, hold: (begin) => void setTimeout(begin, model.requests.length === 1 ? 1500 : 0) };
+  await run({ pace, env: { ...env, CLAUDE_ASYNC_AGENT_STALL_TIMEOUT_MS: '500' } });
+  expect(model.requests.at(-1).results[0].text).toContain('Helped.');
 });

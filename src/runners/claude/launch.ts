@@ -1,5 +1,6 @@
 // How Claude Code is started for a run.
 import { join } from 'node:path';
+import { SECOND } from '../../core/time/instant.ts';
 import type { Environment } from '../../files/environment.ts';
 import { SECRET_GLOBS } from '../policy/files.ts';
 import { toolGrants } from '../policy/judge.ts';
@@ -53,6 +54,8 @@ export function environmentFor({ env }: TurnRequest): Environment {
     ...env,
     // Its default of ten takes three minutes to report a bad key.
     CLAUDE_CODE_MAX_RETRIES: '3',
+    // It would give up on a subagent that has waited ten minutes for budget. The run has a silence limit of its own.
+    CLAUDE_ASYNC_AGENT_STALL_TIMEOUT_MS: String(HOOK_TIMEOUT * SECOND),
     CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
     CLAUDE_CODE_DISABLE_CRON: '1',
     CLAUDE_CODE_DISABLE_FILE_MENTIONS: '1',

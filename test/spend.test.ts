@@ -90,6 +90,10 @@ describe('spend that cannot be read', () => {
       return (await box.aweek.heartbeat.dryRun()).decisions.find(({ taskId }) => taskId === id);
     };
 
+    const runs = box.path('.aweek/agents/spender/runs');
+    renameSync(runs, box.path('moved'));
+    expect(await waiting()).toMatchObject({ waitsFor: 'mend', mend: 'aweek restore' });
+    renameSync(box.path('moved'), runs);
     box.write('.aweek/agents/spender.json', '{');
     expect(await waiting()).toMatchObject({ waitsFor: 'team-budget' });
     renameSync(box.path('.aweek/agents/spender.json'), box.path('moved.json'));
@@ -158,22 +162,36 @@ test("a deleted agent's spend stays in the team's count and in usage, and its sl
 });
 
 test.each([
-  // Monday morning in Sydney is Sunday evening in Berlin.
-  ['Australia/Sydney', 'Europe/Berlin', 'by command', '2027-03-14T22:30:00Z', '2027-03-14T23:01:00Z'],
-  ['Europe/Berlin', 'Australia/Sydney', 'by hand', '2027-03-07T22:30:00Z', '2027-03-07T23:01:00Z'],
-])('changing the zone from %s to %s %s renews no budget', async (timeZone, next, how, stillSpent, renewed) => {
-  const box = await sandbox({ timeZone, now: '2027-03-07T21:00:00Z', config: { teamTokenLimit: 100_000 } });
+  // Spent on Monday in Sydney, when it is Sunday in Berlin; and on Sunday in Berlin, before Sydney's Monday.
+  [
+    'Australia/Sydney',
+    'Europe/Berlin',
+    'by command',
+    '2027-03-07T21:00:00Z',
+    '2027-03-14T22:30:00Z',
+    '2027-03-14T23:01:00Z',
+  ],
+  [
+    'Europe/Berlin',
+    'Australia/Sydney',
+    'by hand',
+    '2027-03-07T11:00:00Z',
+    '2027-03-07T22:30:00Z',
+    '2027-03-07T23:01:00Z',
+  ],
+])('changing the zone from %s to %s %s renews no budget', async (timeZone, next, how, now, stillSpent, renewed) => {
+  const box = await sandbox({ timeZone, now, config: { teamTokenLimit: 100_000 } });
   await box.hire('writer', { weeklyTokenLimit: 5000 });
   await spend(box, 'writer', 6000);
   if (how === 'by command') await box.aweek.config.edit({ key: 'timeZone', value: next, confirmed: true });
   else box.write('.aweek/config.json', box.read('.aweek/config.json').replace(timeZone, next));
-  const usedAt = async (now: string) => {
-    box.moveClock(now);
+  const usedAt = async (time: string) => {
+    box.moveClock(time);
     const { agents, teamBudget } = await box.aweek.summary.team();
     return [agents[0].state, agents[0].budget.used, teamBudget.used];
   };
-  for (const now of ['2027-03-07T22:00:00Z', stillSpent])
-    expect(await usedAt(now)).toEqual(['out-of-budget', 6000, 6000]);
+  for (const time of ['2027-03-07T22:00:00Z', stillSpent])
+    expect(await usedAt(time)).toEqual(['out-of-budget', 6000, 6000]);
   expect(await usedAt(renewed)).toEqual(['idle', 0, 0]);
 });
 

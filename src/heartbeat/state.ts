@@ -63,13 +63,23 @@ export function loadState(files: Files, env: Environment, now: number): { state:
     accounts: readAccounts(files),
     findTask,
     teamTokens: () => team().tokens,
-    teamProblem() {
-      const { unreadable } = team();
-      return unreadable && explainUnknownSpend("The team's", unreadable);
-    },
+    teamProblem: once(() => {
+      const cause = team().unreadable ?? vanishedRuns(files, env, agents);
+      return cause && explainUnknownSpend("The team's", cause);
+    }),
     renewsAt: () => readBudgetWeek(files, config.timeZone, now).end,
   };
   return { state, issues };
+}
+
+function vanishedRuns(files: Files, env: Environment, agents: readonly AgentState[]): AweekError | undefined {
+  try {
+    for (const { agent } of agents) refuseIfRunsVanished(files, env, agent.slug);
+    return undefined;
+  } catch (error) {
+    if (error instanceof AweekError) return error;
+    throw error;
+  }
 }
 
 /** Also reads the past weeks into which they catch up: a damaged one would otherwise fail the whole tick's write. */

@@ -24,7 +24,8 @@ export type Wait =
 
 /** `whose` begins the sentence. */
 export function explainUnknownSpend(whose: string, { message, hint }: AweekError): Explanation {
-  return { reason: `${whose} spend cannot be counted, so work waits. ${message} ${hint}`, mend: 'aweek doctor' };
+  const reason = `${whose} spend cannot be counted, so work waits. ${message}`;
+  return hint.startsWith('aweek ') ? { reason, mend: hint } : { reason: `${reason} ${hint}`, mend: 'aweek doctor' };
 }
 
 export function explainWait(

@@ -83,11 +83,11 @@ describe('a damaged file', () => {
     const sound = box.read('.aweek/agents/writer.json');
     box.model.script = () => {
       box.write('.aweek/agents/writer.json', '{');
-      return 'Done.';
+      return { calls: [writeFile('notes.md', 'Notes')] };
     };
     await box.tick();
     box.write('.aweek/agents/writer.json', sound);
-    expect(await box.task(id)).toMatchObject({ status: 'pending', attempts: 1 });
+    expect(await box.task(id)).toMatchObject({ status: 'pending', attempts: 0 });
   });
 });
 

@@ -23,6 +23,8 @@ export const Notification = Type.Object({
   agent: Type.Optional(Slug),
   taskId: Type.Optional(Id),
   runId: Type.Optional(Id),
+  /** Set if the body shows calls that `tasks allow` can allow. `always` says that there is a grant to save. */
+  approval: Type.Optional(Type.Object({ parked: Type.Boolean(), always: Type.Boolean() })),
   week: Type.Optional(Type.String()),
   /** Set when it was asked for in that thread. */
   slackThread: Type.Optional(SlackThread),

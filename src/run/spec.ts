@@ -16,7 +16,7 @@ export interface RunSpec {
   projectDir: string;
   /** The whole environment of the gate, the CLI and the check. */
   env: Environment;
-  agent: Pick<TurnRequest, 'identity' | 'banner' | 'model' | 'keyless' | 'webSearch' | 'bounds'>;
+  agent: Pick<TurnRequest, 'identity' | 'banner' | 'model' | 'keyless' | 'webSearch' | 'bounds' | 'ownVariables'>;
   script: Script;
   /** `command` is for the gate and the check. */
   limitsSec: { run: number; silence: number; command: number };

@@ -1,6 +1,7 @@
 // The turns of one run: in the earlier conversation, in a new one if that cannot go on, and at most one reminder.
 import type { Usage } from '../core/budget/usage.ts';
 import type { Ending } from '../core/outcome/ending.ts';
+import { Checkpoint } from '../runners/approvals/checkpoint.ts';
 import type { Runner, TurnRequest } from '../runners/runner.ts';
 import { byModel } from '../runners/tally.ts';
 import type { Pacer } from './pacer.ts';
@@ -29,13 +30,16 @@ export async function* takeTurns(
   pace: Pacer,
 ): AsyncGenerator<RunEvent> {
   let spent: Usage[] = [];
+  const checkpoint = new Checkpoint(request);
 
   async function* turn(prompt: string, resumed?: string, isReminder?: true): AsyncGenerator<RunEvent, TurnResult> {
     const result: TurnResult = { ending: { kind: 'stopped' } };
     const earlier = spent;
     const providerCounts = earlier.some(({ estimated }) => !estimated);
     yield { type: 'prompt', text: prompt, isReminder };
-    for await (const event of runner.run({ ...request, prompt, conversationId: resumed, pace, providerCounts })) {
+    const turnRequest = { ...request, prompt, conversationId: resumed, pace, checkpoint, providerCounts };
+    for await (const event of runner.run(turnRequest)) {
+      if (event.type === 'tool-result') checkpoint.ended(event.id);
       if (event.type === 'end') result.ending = event.ending;
       else if (event.type === 'conversation') {
         result.conversationId = event.id;
@@ -44,7 +48,7 @@ export async function* takeTurns(
         spent = byModel([...earlier, ...event.total]);
         pace.follow(spent);
         yield { type: 'usage', total: spent, ifCut: event.ifCut && byModel([...earlier, ...event.ifCut]) };
-      } else yield event;
+      } else yield event.type === 'denial' ? checkpoint.withCall(event) : event;
     }
     await pace.clear();
     return result;

@@ -3,6 +3,7 @@
 import type { Usage } from '../core/budget/usage.ts';
 import type { Access } from '../core/fields.ts';
 import type { Ending } from '../core/outcome/ending.ts';
+import type { Denial } from '../core/outcome/run.ts';
 import type { QuotaWindow } from '../core/schedule/outage.ts';
 import type { Environment } from '../files/environment.ts';
 import type { ProcessIdentity } from '../process/process-table.ts';
@@ -13,6 +14,17 @@ export interface Bounds {
   allow: readonly string[];
   /** Command patterns that never run. They beat `allow`. */
   deny: readonly string[];
+  /** Patterns for the calls that wait for the owner's yes, at any level. They beat `allow`. */
+  ask?: readonly string[];
+  /**
+   * What the owner has said to single calls, by fingerprint. An approval holds once. This is absent where no call can
+   * wait for the owner, as in chat, and a call that needs their yes is then refused.
+   */
+  decisions?: readonly { id: string; isDenied?: boolean; outside?: boolean }[];
+  /** Folders outside the project that may be read. */
+  readPaths?: readonly string[];
+  /** Present if commands run in the sandbox. */
+  sandbox?: { hosts: readonly string[] };
   /** The folder that holds `.aweek/`. It differs from the request's `folder` in a worktree, and is then read-only. */
   projectDir: string;
   /** The one folder under `.aweek/` that file tools may change. */
@@ -60,6 +72,10 @@ export interface TurnRequest {
   bounds: Bounds | 'bypass';
   /** The CLI's whole environment, PATH included. */
   env: Environment;
+  /** The names of the variables in `env` that come from the agent's own `.env`. */
+  ownVariables?: readonly string[];
+  /** Set by `runCli` while the sandbox holds this turn's commands. */
+  confinement?: { shell: string; letOut(command: string): void };
   conversationId?: string;
   tools?: ToolServer;
   pace?: Pace;
@@ -85,8 +101,10 @@ export type TurnEvent =
    * `ifCut` adds an estimate for the steps in progress: it is what to charge if no further event is ever seen.
    */
   | { type: 'usage'; total: Usage[]; ifCut?: Usage[] }
-  /** `target` is the command, path or address that was refused. `final` says that no grant would allow it. */
-  | { type: 'denial'; action: 'command' | 'write' | 'read' | 'other'; tool: string; target: string; final?: boolean }
+  /** `callId` is the call in whose course the sandbox blocked something. */
+  | ({ type: 'denial'; callId?: string } & Denial)
+  /** The call with this fingerprint is about to run on the owner's approval. It waits until this event is taken. */
+  | { type: 'approval-used'; id: string }
   /** The model is being warned that it repeats itself. */
   | { type: 'repeating'; subagent?: boolean }
   | { type: 'quota'; windows: QuotaWindow[] }

@@ -8,6 +8,15 @@ import { type Post, readPosts, savePost } from '../store/records/slack-threads.t
 import type { Press } from './channel.ts';
 import { type Chat, postDrafts, say } from './chat.ts';
 
+/** The run names the calls that the message showed, so that its buttons decide on no later ones. */
+function callsIn({ notification: { agent, taskId = '', runId = '' } }: Post): {
+  id: string;
+  agent?: string;
+  runId: string;
+} {
+  return { id: taskId, agent, runId };
+}
+
 /** Each does its work through an operation, and says what it did. */
 const ACTIONS: Record<Action, (chat: Chat, post: Post) => Promise<string>> = {
   async approve({ aweek }, { notification: { agent = '', week }, revision }) {
@@ -17,6 +26,18 @@ const ACTIONS: Record<Action, (chat: Chat, post: Post) => Promise<string>> = {
   async reject({ aweek }, { notification: { agent = '', week }, revision }) {
     const { tasks } = await aweek.plan.reject({ agent, week, revision, confirmed: true });
     return `Rejected ${plural(tasks.length, 'task')} of ${agent} for ${week}.`;
+  },
+  async allow({ aweek }, post) {
+    const { task } = await aweek.tasks.allow({ ...callsIn(post), confirmed: true });
+    return `Allowed once. ${task.agent} goes on with "${task.title}".`;
+  },
+  async always({ aweek }, post) {
+    const { task, saved } = await aweek.tasks.allow({ ...callsIn(post), always: true, confirmed: true });
+    return `Allowed from now on: ${saved}\n${task.agent} goes on with "${task.title}".`;
+  },
+  async deny({ aweek }, post) {
+    const { task } = await aweek.tasks.deny(callsIn(post));
+    return `Denied. ${task.agent} goes on with "${task.title}" without it.`;
   },
   async retry({ aweek }, { notification: { agent, taskId = '' } }) {
     const { task } = await aweek.tasks.retry({ id: taskId, agent });
@@ -52,6 +73,7 @@ export async function handlePress(chat: Chat, press: Press): Promise<void> {
   try {
     outcome = await ACTIONS[press.action as Action](chat, post);
   } catch (error) {
+    if (codeOf(error) === 'ESTALE_CALL') return conclude(`${messageOf(error)} Nothing was done.`);
     if (codeOf(error) !== 'ESTALE_REVISION') {
       // The operation refused, so the button may be pressed again once the cause is fixed.
       if (error instanceof AweekError) chat.project.transact((tx) => savePost(tx, press.threadKey, post));

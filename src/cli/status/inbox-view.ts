@@ -2,9 +2,11 @@ import { plural } from '../../core/text/text.ts';
 import type { InboxItem } from '../../skills/inbox/operations.ts';
 import type { ResultOf } from '../../skills/registry.ts';
 import { dim, type Lines } from '../terminal.ts';
-import { explanation, heading, issueLines, nearTime, nextStep, paragraph, quotation } from '../views/prose.ts';
+import { explanation, heading, issueLines, nearTime, paragraph, quotation } from '../views/prose.ts';
+import { choiceLines } from '../views/tasks.ts';
 
 const HEADLINES: Record<InboxItem['kind'], string> = {
+  approval: 'needs your approval',
   question: 'asks',
   permission: 'was refused',
   blocked: 'is blocked',
@@ -17,11 +19,12 @@ const HEADLINES: Record<InboxItem['kind'], string> = {
 
 const spaced = (blocks: Lines[]): Lines => blocks.map((block, at) => [at > 0 && '', block]);
 
-function itemLines({ kind, agent, title, detail, grants = [], mend }: InboxItem): Lines {
+function itemLines(item: InboxItem): Lines {
+  const { kind, agent, title, detail, grants = [], mend } = item;
   return [
     heading(`${agent} ${HEADLINES[kind]}: ${title}`),
     (kind === 'question' || kind === 'draft' ? quotation : paragraph)(detail, '  '),
-    [...grants, mend].map((command) => nextStep(command, '  ')),
+    choiceLines(item, [...grants, mend], '  '),
   ];
 }
 

@@ -38,6 +38,28 @@ export function addTaskCommands(program: Program): void {
     );
 
   program
+    .command('allow')
+    .description('Let a task make the call that it stopped at, once')
+    .addArgument(taskArgument())
+    .option('--always', 'also save the narrowest grant, for all later runs')
+    .addHelpText('after', examples('aweek allow task-1a2b3c4d5e6f', 'aweek allow task-1a2b3c4d5e6f --always'))
+    .action(withSession(async (cli, id, { always }) => (await import('./decide.ts')).allowCalls(cli, id, always)));
+
+  program
+    .command('deny')
+    .description('Say no to the call that a task stopped at')
+    .addArgument(taskArgument())
+    .argument('[reason...]', 'for the agent')
+    .addHelpText('after', examples('aweek deny task-1a2b3c4d5e6f "Not before Tuesday"'))
+    .action(
+      withSession(async (cli, id, words) => {
+        const { showOutlook } = await import('./view.ts');
+        const { typedText } = await import('../asked.ts');
+        await showOutlook(cli, await cli.aweek.tasks.deny({ id, reason: typedText(words) }), 'Denied.');
+      }),
+    );
+
+  program
     .command('retry')
     .description('Reopen a failed, blocked or skipped task')
     .addArgument(taskArgument())

@@ -70,7 +70,11 @@ export function entryLines(entry: TranscriptEntry, full: boolean): Lines {
     case 'note':
       return paragraph(quotedAfterFirstLine(entry.text), indent, yellow);
     case 'denial':
-      return paragraph(`Refused: ${describeDenial(entry)}`, `${indent}  `, yellow);
+      return paragraph(
+        `${entry.parked ? 'Needs your approval' : 'Refused'}: ${describeDenial(entry)}`,
+        `${indent}  `,
+        yellow,
+      );
     case 'tool-call':
       return full
         ? paragraph(`● ${entry.tool} ${safe(JSON.stringify(entry.input, null, 2) ?? '')}`, indent, cyan)

@@ -51,9 +51,24 @@ export const taskLine = (task: TaskView, withAgent = false): Lines => taskList([
 
 export type TaskDetails = ResultOf<'tasks', 'show'>;
 
-export function whyLines({ task, why, denials }: TaskDetails): Lines {
-  const grants = why.mend || task.refused ? new Set(denials.flatMap(({ grant }) => grant ?? [])) : [];
-  return [paragraph(why.reason), [...grants].map((grant) => nextStep(grant)), nextStep(why.mend)];
+/** The calls that can be allowed and the commands that decide on them, and then the other ways to go on. */
+export function choiceLines(
+  { approval, suggestion }: Partial<Pick<TaskDetails, 'approval' | 'suggestion'>>,
+  others: readonly (string | undefined)[],
+  indent = '',
+): Lines {
+  const commands = new Set([...(approval?.commands ?? []), ...others]);
+  return [
+    paragraph(approval?.text, indent),
+    [...commands].map((command) => nextStep(command, indent)),
+    paragraph(suggestion?.reason, indent),
+  ];
+}
+
+export function whyLines(shown: TaskDetails): Lines {
+  const { task, why, denials } = shown;
+  const grants = why.mend || task.refused ? denials.map(({ grant }) => grant) : [];
+  return [paragraph(why.reason), choiceLines(shown, [...grants, why.mend])];
 }
 
 export function taskInFull(shown: TaskDetails): Lines {

@@ -9,14 +9,40 @@ import { compact } from '../time/instant.ts';
 export const Charge = Type.Object({ at: Instant, ...Usage.properties });
 export type Charge = Static<typeof Charge>;
 
+/** A call that did not run, kept whole for the owner to decide on. */
+export const RefusedCall = Type.Object({
+  /** Its fingerprint: a hash of all that tells what it does, taken before any secret is masked. */
+  id: Type.String(),
+  /** Absent if the CLI threw the arguments away. */
+  input: Type.Optional(Type.Unknown()),
+  /** Where a command starts, relative to the run's folder. */
+  cwd: Type.Optional(Type.String()),
+  /** What an `ask` matched in it, as a pattern would name that. */
+  asked: Type.Optional(Type.Array(Type.String())),
+  /** It is beyond its agent's access, whatever `ask` says. */
+  needsGrant: Type.Optional(Type.Boolean()),
+  /** It is a command that would have to leave the sandbox. */
+  outside: Type.Optional(Type.Boolean()),
+});
+export type RefusedCall = Static<typeof RefusedCall>;
+
 export const Denial = Type.Object({
-  action: OneOf(['command', 'write', 'read', 'other']),
+  action: OneOf(['command', 'write', 'read', 'network', 'other']),
   tool: Type.String(),
+  /** The command, path, host or tool that was refused. */
   target: Type.String(),
   /** True when no level and no pattern would have allowed it. */
   final: Type.Optional(Type.Boolean()),
+  /** True when it waits for the owner's yes, which stops its task. */
+  parked: Type.Optional(Type.Boolean()),
+  call: Type.Optional(RefusedCall),
 });
 export type Denial = Static<typeof Denial>;
+
+/** Denials with the same key are one, made again. */
+export function keyOfDenial({ target, parked, call }: Denial): string {
+  return JSON.stringify([target, parked, call?.id]);
+}
 
 export const Report = Type.Object({ outcome: OneOf(['done', 'blocked', 'failed']), summary: Type.String() });
 export type Report = Static<typeof Report>;

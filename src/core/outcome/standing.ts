@@ -1,6 +1,6 @@
 // What is on record about a task when its run ends: all that the verdict needs besides the ending.
 import { awaitedIds, type Cause, hasCheck, openQuestion, type Task, type Verify } from '../task/task.ts';
-import type { Denial, Report, Run } from './run.ts';
+import { type Denial, keyOfDenial, type Report, type Run } from './run.ts';
 
 export interface Standing {
   report?: Report;
@@ -26,10 +26,10 @@ const INTERRUPTIONS: readonly Cause[] = ['crash', 'timeout', 'api-error', 'budge
  */
 export function standingOf(task: Task, runs: readonly Run[]): Standing {
   const turn = runs.slice(runs.findLastIndex(({ cause }) => cause && !INTERRUPTIONS.includes(cause)) + 1);
-  const byTarget = new Map(turn.flatMap(({ denials = [] }) => denials).map((denial) => [denial.target, denial]));
+  const distinct = new Map(turn.flatMap(({ denials = [] }) => denials).map((denial) => [keyOfDenial(denial), denial]));
   return {
     report: turn.findLast(({ report }) => report)?.report,
-    denials: [...byTarget.values()],
+    denials: [...distinct.values()],
     question: openQuestion(task),
     awaited: awaitedIds(task),
     hasCheck: hasCheck(task),

@@ -7,6 +7,7 @@ import { tagged } from '../text/text.ts';
 import { SECOND } from '../time/instant.ts';
 import { formatDuration } from '../time/time.ts';
 import type { CheckResult, Ending, Stop } from './ending.ts';
+import type { Denial } from './run.ts';
 import type { Standing } from './standing.ts';
 
 /** What becomes of a task. */
@@ -41,7 +42,7 @@ const crash = (reason: string): Verdict =>
   retry('crash', reason, `Your run was interrupted by a crash. ${GO_ON}`, false);
 
 export function verdictOf(ending: Ending, standing: Standing): Verdict {
-  const verdict = verdictOfEnding(ending, standing);
+  const verdict = waitForOwner(ending, standing) ?? verdictOfEnding(ending, standing);
   // A cancel holds even when the run ended by itself just before, unless that end was final.
   const isCancelled = standing.cancelled && verdict.next !== 'completed' && verdict.next !== 'failed';
   return isCancelled ? verdictOfStop({ for: 'cancel' }) : verdict;
@@ -53,13 +54,26 @@ export function isFinal({ next }: Verdict): boolean {
 }
 
 /** Whether nothing yet says how the task went. */
-export function owesReport({ report, hasCheck, question, awaited }: Standing): boolean {
-  return !report && !hasCheck && question === undefined && awaited.length === 0;
+export function owesReport({ report, hasCheck, question, awaited, denials }: Standing): boolean {
+  const waits = question !== undefined || awaited.length > 0 || denials.some(({ parked }) => parked);
+  return !report && !hasCheck && !waits;
 }
 
 /** The flaws, and then the end of what the command printed. Mask the output before this cuts it. */
 export function describeCheck({ flaws, output }: CheckResult): { passed: boolean; output: string } {
   return { passed: flaws.length === 0, output: [...flaws, output.trim().slice(-MAX_CHECK_OUTPUT)].join('\n').trim() };
+}
+
+const listed = (denials: readonly Denial[]): string => [...new Set(denials.map(describeDenial))].slice(0, 3).join('; ');
+
+/** However the run ended, and whatever it reported. Another run could do what the owner has yet to decide on. */
+function waitForOwner(ending: Ending, { denials, question }: Standing): Verdict | undefined {
+  if (ending.kind === 'stopped' && ending.by?.for === 'cancel') return undefined;
+  const asks = question !== undefined && prose('It asks:', quoted(question));
+  const parked = denials.filter((denial) => denial.parked);
+  if (parked.length > 0)
+    return { next: 'blocked', cause: 'approval', reason: prose(`It needs your approval to ${listed(parked)}.`, asks) };
+  return asks ? { next: 'blocked', cause: 'question', reason: asks } : undefined;
 }
 
 function verdictOfEnding(ending: Ending, standing: Standing): Verdict {
@@ -126,14 +140,9 @@ function verdictOfStop(stop: Stop): Verdict {
 }
 
 function verdictOfFinish({ silent, check }: Extract<Ending, { kind: 'finished' }>, standing: Standing): Verdict {
-  const { report, denials, question, awaited, missing } = standing;
-  const refused =
-    denials.length > 0
-      ? `It was refused permission to ${denials.slice(0, 3).map(describeDenial).join('; ')}.`
-      : undefined;
+  const { report, denials, awaited, missing } = standing;
+  const refused = denials.length > 0 ? `It was refused permission to ${listed(denials)}.` : undefined;
 
-  if (question !== undefined)
-    return { next: 'blocked', cause: 'question', reason: prose('It asks:', quoted(question)) };
   if (report?.outcome === 'failed')
     return { next: 'failed', cause: 'reported', reason: prose('The agent reported failure:', quoted(report.summary)) };
   if (awaited.length > 0)

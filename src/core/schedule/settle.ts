@@ -2,7 +2,7 @@
 // waiting tasks wake, and due tasks join the queue.
 
 import { catchUp, type Routine, SUPERSEDED, wasMoved } from '../recurrence/routine.ts';
-import { hasEnded, isDraft, isResumable, isUntimed, type Task } from '../task/task.ts';
+import { awaitsOwner, hasEnded, isDraft, isResumable, isUntimed, type Task } from '../task/task.ts';
 import { advance, type TaskEvent } from '../task/task-life.ts';
 import { toMs } from '../time/instant.ts';
 import { formatDuration, formatLocal, weekAt } from '../time/time.ts';
@@ -99,7 +99,7 @@ function nextEvent(task: Task, agentState: AgentState, state: State, now: number
 /** A child that is blocked has given its result too, unless it only awaits an answer from the owner. */
 function hasCome(child: Task | 'gone' | 'unknown'): boolean {
   if (typeof child === 'string') return child === 'gone';
-  return hasEnded(child) || (child.status === 'blocked' && child.cause !== 'question');
+  return hasEnded(child) || (child.status === 'blocked' && !awaitsOwner(child));
 }
 
 /** The owner wants an occurrence that they moved as well as the regular ones. */

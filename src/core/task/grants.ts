@@ -1,34 +1,116 @@
+// What would have allowed a call that was refused.
+import { EXCEPT } from '../access/exceptions.ts';
+import { isSandboxed } from '../access/reach.ts';
 import { type Agent, lowerAccess, MAX_PATTERN } from '../agent.ts';
+import type { Config } from '../config.ts';
 import type { Denial, Run } from '../outcome/run.ts';
+import type { Explanation } from '../schedule/explain.ts';
+import { MASKED } from '../secrets/mask.ts';
 import { EXACTLY, matchesPattern } from '../text/pattern.ts';
 import { inQuotes } from '../text/quote.ts';
 import { shellQuote } from '../text/text.ts';
+import { gistOf } from '../text/tool-call.ts';
+import { kindOf } from './kinds.ts';
 import type { Task } from './task.ts';
 
+/** A flag of `aweek agent`, and its value. */
+export interface Grant {
+  flag: keyof typeof LISTS | 'access' | 'trust';
+  value: string;
+}
+
+/** One that `aweek allow --always` may save. */
+export type NarrowGrant = { flag: keyof typeof LISTS; value: string } | { flag: 'access'; value: 'edit' };
+
+const LISTS = { allow: 'allow', ask: 'ask', host: 'hosts', 'read-path': 'readPaths' } as const;
+
 export function describeDenial({ action, target }: Denial): string {
-  const what = { command: 'run', write: 'write', read: 'read', other: 'use' }[action];
+  const what = { command: 'run', write: 'write', read: 'read', network: 'reach', other: 'use' }[action];
   // A target that could pass for a sentence of aweek's is put in quotes.
   return `${what} ${/^[\w /.:=@*-]*$/.test(target) && !/[.:] /.test(target) ? target : inQuotes(target)}`;
 }
 
+export function describeGrants(grants: readonly Grant[]): string {
+  return [...new Set(grants.map(({ flag, value }) => `--${flag} ${shellQuote(value)}`))].join(' ');
+}
+
 /** The narrowest command that would have allowed what was refused. Some things no grant allows. */
 export function grantFor(denial: Denial, agent: Agent, task: Task, run: Run): string | undefined {
+  const grant = denial.parked ? undefined : narrowestGrant(denial, agent, task, run);
+  return grant && `aweek agent ${agent.slug} ${describeGrants([grant])}`;
+}
+
+/** What `aweek allow --always` saves. Undefined if that would have to be far more than the call, such as a shell. */
+export function lastingGrants(denial: Denial, agent: Agent, task: Task, run: Run): NarrowGrant[] | undefined {
+  const { asked = [], needsGrant } = denial.call ?? {};
+  const exceptions = asked.map(
+    (line): Grant => ({ flag: 'ask', value: EXCEPT + (/^[\w-]+$/.test(line) ? line : EXACTLY + line) }),
+  );
+  const grants = needsGrant ? [narrowestGrant(denial, agent, task, run), ...exceptions] : exceptions;
+  const isNarrow = (grant: Grant | undefined): grant is NarrowGrant =>
+    grant !== undefined &&
+    grant.flag !== 'trust' &&
+    !(grant.flag === 'access' && grant.value === 'shell') &&
+    isOneLine(grant.value) &&
+    !grant.value.includes(MASKED);
+  return grants.every(isNarrow) ? grants : undefined;
+}
+
+export function applyGrant(agent: Agent, { flag, value }: NarrowGrant): Agent {
+  if (flag === 'access') return { ...agent, access: value };
+  // The last `ask` that matches decides, and one that names just this call has no more to say.
+  const isReplaced = (each: string): boolean =>
+    each === value || (flag === 'ask' && [EXCEPT + each, EXCEPT + EXACTLY + each].includes(value));
+  return { ...agent, [LISTS[flag]]: [...(agent[LISTS[flag]] ?? []).filter((each) => !isReplaced(each)), value] };
+}
+
+const isOneLine = (pattern: string): boolean => !pattern.includes('\n') && pattern.length <= MAX_PATTERN;
+
+function narrowestGrant(denial: Denial, agent: Agent, task: Task, run: Run): Grant | undefined {
+  const { action, target } = denial;
   if (denial.final) return undefined;
   const { origin } = task;
   if (origin?.access && lowerAccess(agent.access, origin.access) !== agent.access && run.access !== agent.access) {
     const trustHelps = lowerAccess(agent.access, origin.accessBefore ?? 'shell') !== run.access;
-    return trustHelps ? `aweek agent ${agent.slug} --trust ${origin.from}` : undefined;
+    return trustHelps ? { flag: 'trust', value: origin.from } : undefined;
   }
-  if (denial.action === 'command' && agent.deny?.some((pattern) => matchesPattern(pattern, denial.target)))
-    return undefined;
+  switch (action) {
+    case 'network':
+      return { flag: 'host', value: target };
+    case 'read':
+      return { flag: 'read-path', value: target };
+    case 'write': {
+      if (agent.access === 'read') return { flag: 'access', value: 'edit' };
+      const command = denial.call?.outside && gistOf(denial.call.input);
+      return command ? grantOfLine(command, agent) : undefined;
+    }
+    default:
+      return action === 'command' && agent.deny?.some((pattern) => matchesPattern(pattern, target))
+        ? undefined
+        : grantOfLine(target, agent);
+  }
+}
+
+function grantOfLine(line: string, agent: Agent): Grant | undefined {
   // A shell's `*` stands for file names, and a pattern's for anything at all.
-  const pattern = /\*|^=/.test(denial.target) ? EXACTLY + denial.target : denial.target;
+  const pattern = /\*|^=/.test(line) ? EXACTLY + line : line;
+  if (isOneLine(pattern)) return { flag: 'allow', value: pattern };
   // A script cannot be pasted back as a pattern.
-  if (denial.action === 'command' && (pattern.includes('\n') || pattern.length > MAX_PATTERN))
-    return agent.access === 'shell' ? undefined : `aweek agent ${agent.slug} --access shell`;
-  if (denial.action === 'command' || denial.action === 'other')
-    return `aweek agent ${agent.slug} --allow ${shellQuote(pattern)}`;
-  return denial.action === 'write' && agent.access === 'read' ? `aweek agent ${agent.slug} --access edit` : undefined;
+  return agent.access === 'shell' ? undefined : { flag: 'access', value: 'shell' };
+}
+
+/** For a task that was refused a command which the sandbox would have run. */
+export function suggestSandbox(
+  task: Task,
+  run: Run | undefined,
+  agent: Agent,
+  config: Config,
+): Explanation | undefined {
+  const wasRefused = run?.denials?.some(({ action, final, parked }) => action === 'command' && !final && !parked);
+  if (!wasRefused || run?.access === 'shell' || task.cause === 'approval' || !kindOf(task).acts) return undefined;
+  if (isSandboxed(agent, config)) return undefined;
+  const mend = `aweek agent ${agent.slug} --sandbox`;
+  return { reason: `With the sandbox on (\`${mend}\`), it could run ordinary commands with no grant.`, mend };
 }
 
 /** The command, after the grant that it needs, if there is one. */

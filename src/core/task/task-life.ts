@@ -2,6 +2,7 @@
 import { AweekError } from '../errors.ts';
 import type { Verdict } from '../outcome/verdict.ts';
 import { MINUTE, toIso, toMs } from '../time/instant.ts';
+import { type Decision, withoutUnspent } from './decisions.ts';
 import { type Cause, MAX_ATTEMPTS, openQuestion, type Task, type TaskStatus } from './task.ts';
 
 export type TaskEvent =
@@ -12,6 +13,8 @@ export type TaskEvent =
   | { type: 'skip'; cause: Cause; reason: string }
   | { type: 'gather' }
   | { type: 'answer'; answer: string }
+  /** The owner has allowed or denied the calls that it stopped at. */
+  | { type: 'decide'; decisions: Decision[] }
   /** With `fresh` it goes on in a new conversation. */
   | { type: 'reopen'; fresh?: boolean }
   /** What ended it has turned out to be an outage. */
@@ -28,6 +31,7 @@ const ALLOWED_FROM: Record<TaskEvent['type'], readonly TaskStatus[]> = {
   skip: ['pending', 'waiting', 'blocked'],
   gather: ['waiting'],
   answer: ['blocked'],
+  decide: ['blocked', 'failed', 'completed'],
   reopen: ['failed', 'blocked', 'skipped', 'completed'],
   'await-outage': ['failed', 'skipped'],
   'withdraw-skip': ['skipped'],
@@ -88,6 +92,13 @@ export function advance(task: Task, event: TaskEvent, now: number): Task {
       const questions = [...earlier, { question: question ?? task.reason ?? '', answer: event.answer }];
       return { ...become(task, 'pending'), questions, resumeNote: 'The owner has answered you. The answer is below.' };
     }
+    case 'decide':
+      return {
+        ...(task.status === 'blocked' ? become(task, 'pending') : advance(task, { type: 'reopen' }, now)),
+        decisions: [...(task.decisions ?? []), ...event.decisions],
+        questions: task.questions?.filter(({ answer }) => answer !== undefined),
+        resumeNote: 'The owner has decided on what you could not do. The decision is below.',
+      };
     case 'reopen':
       return {
         ...become(task, 'pending'),
@@ -96,6 +107,7 @@ export function advance(task: Task, event: TaskEvent, now: number): Task {
         // A blocked task goes on with its work so far; an ended one must produce its files anew.
         filesBefore: task.status === 'blocked' ? task.filesBefore : undefined,
         questions: task.questions?.filter(({ answer }) => answer !== undefined),
+        decisions: task.decisions?.filter(({ answer }) => answer !== 'denied'),
         resumeNote: retryNote(task, now),
         conversation: event.fresh && task.conversation ? { ...task.conversation, abandoned: true } : task.conversation,
       };
@@ -121,9 +133,11 @@ function retryNote({ runs, runAt, reason }: Task, now: number): string | undefin
 }
 
 function become(task: Task, status: TaskStatus, why?: { cause: Cause; reason: string }): Task {
+  const goesOn = status === 'pending' || status === 'in-progress' || status === 'waiting';
   return {
     ...task,
     status,
+    decisions: goesOn ? task.decisions : withoutUnspent(task.decisions),
     cause: why?.cause,
     reason: why?.reason,
     verified: undefined,

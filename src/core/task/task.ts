@@ -16,6 +16,7 @@ import {
   Text,
   Title,
 } from '../fields.ts';
+import { Decision } from './decisions.ts';
 import { kindOf } from './kinds.ts';
 
 export const MAX_ATTEMPTS = 3;
@@ -39,6 +40,7 @@ export const Cause = OneOf([
   'reported',
   'question',
   'permission',
+  'approval',
   'delegated',
   'budget',
   'outage',
@@ -155,6 +157,8 @@ export const Task = Type.Object({
   /** How the files that `verify` names looked before the task began, by path. */
   filesBefore: Type.Optional(Type.Record(Type.String(), Type.String())),
   questions: Type.Optional(Type.Array(Type.Object({ question: Type.String(), answer: Type.Optional(Type.String()) }))),
+  /** What the owner has said to its single calls. */
+  decisions: Type.Optional(Type.Array(Decision)),
   children: Type.Optional(Type.Array(Child)),
 });
 export type Task = Static<typeof Task>;
@@ -221,6 +225,11 @@ export function openQuestion(task: Task): string | undefined {
   return last?.answer === undefined ? last?.question : undefined;
 }
 
+/** Whether it is in the middle of its work, and goes on as soon as the owner answers. */
+export function awaitsOwner({ status, cause }: Task): boolean {
+  return status === 'blocked' && (cause === 'question' || cause === 'approval');
+}
+
 export function awaitedIds(task: Task): string[] {
   return (task.children ?? []).filter((child) => child.state === 'await').map((child) => child.id);
 }
@@ -228,6 +237,7 @@ export function awaitedIds(task: Task): string[] {
 /** The command that gets a stuck or ended task going again. */
 export function fixFor(task: Task): string | undefined {
   if (task.status === 'blocked' && task.cause === 'question') return `aweek answer ${task.id}`;
+  if (task.status === 'blocked' && task.cause === 'approval') return `aweek allow ${task.id}`;
   const stuck = task.status === 'blocked' || task.status === 'failed' || task.status === 'skipped';
   return stuck ? `aweek retry ${task.id}` : undefined;
 }

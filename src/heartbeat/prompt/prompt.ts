@@ -12,7 +12,9 @@ import { readStrategy } from '../../store/records/agents.ts';
 import { readDelegated } from '../../store/records/delegated.ts';
 import { runsOfTask } from '../../store/records/runs.ts';
 import { findTask, searchTask } from '../../store/records/tasks.ts';
+import { decisionsOf } from '../decisions.ts';
 import type { Job } from '../job.ts';
+import { describeAsking, describeDecisions } from './decisions.ts';
 import { feedbackFor, notesFor } from './notes.ts';
 import { recapOf } from './recap.ts';
 import { limits, permissions, placeAndProof, teammates } from './rules.ts';
@@ -65,7 +67,8 @@ export async function writeScript(job: Job, bounds: Bounds): Promise<{ script: S
   ];
   const rules = [
     section("The owner's answers", answers.join('\n\n')),
-    section('Where and how', `${placeAndProof(job)}\n${permissions(bounds)}`),
+    section("The owner's decisions", describeDecisions(decisionsOf(job))),
+    section('Where and how', `${placeAndProof(job)}\n${permissions(bounds)}\n${describeAsking(bounds)}`),
   ];
   const joined = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join('\n\n');
   const { conversation } = task;

@@ -5,15 +5,17 @@ import type { Ending } from '../../core/outcome/ending.ts';
 import { MAX_SUMMARY, type Run } from '../../core/outcome/run.ts';
 import { type Standing, standingOf } from '../../core/outcome/standing.ts';
 import { type Verdict, verdictOf } from '../../core/outcome/verdict.ts';
-import { grantFor, withGrant } from '../../core/task/grants.ts';
+import { grantFor, suggestSandbox, withGrant } from '../../core/task/grants.ts';
 import { fixFor, type Task } from '../../core/task/task.ts';
 import { advance } from '../../core/task/task-life.ts';
+import { approvalRequest } from '../../core/task/waiting-calls.ts';
 import { clip } from '../../core/text/text.ts';
 import { toIso } from '../../core/time/instant.ts';
 import type { Environment } from '../../files/environment.ts';
 import { rememberRun } from '../../memory/journal.ts';
 import { announceEnd, announceResult } from '../../notify/results.ts';
 import { describeOutage } from '../../runners/outages.ts';
+import { readConfig } from '../../store/config.ts';
 import type { Transaction } from '../../store/files.ts';
 import { log } from '../../store/log.ts';
 import type { Project } from '../../store/project.ts';
@@ -50,6 +52,8 @@ const OUTCOMES = {
   retry: 'failed',
   resume: 'interrupted',
 } as const satisfies Record<Verdict['next'], Run['outcome']>;
+
+const VERBS = { question: 'has a question about', blocked: 'is blocked on', failed: 'failed at' };
 
 export async function finish(
   claim: Pick<Claim, 'project' | 'tickEnv' | 'task' | 'run'>,
@@ -178,15 +182,19 @@ function grantOf(tx: Transaction, task: Task, run: Run): string | undefined {
 function tellOwner(tx: Transaction, task: Task, run: Run, now: number): void {
   if (task.status !== 'failed' && task.status !== 'blocked') return;
   const kind = task.cause === 'question' ? 'question' : task.status;
-  const title = `${task.agent} ${{ question: 'has a question about', blocked: 'is blocked on', failed: 'failed at' }[kind]} "${task.title}"`;
+  const verb = task.cause === 'approval' ? 'needs your approval for' : VERBS[kind];
+  const agent = kind === 'blocked' ? readAgent(tx, task.agent) : undefined;
+  const request = agent && approvalRequest(task, run, agent);
+  const suggestion = agent && suggestSandbox(task, run, agent, readConfig(tx));
   const mend = withGrant(grantOf(tx, task, run), fixFor(task));
   notify(
     tx,
     {
       key: `task:${run.id}`,
       kind,
-      title,
-      body: task.reason ?? '',
+      title: `${task.agent} ${verb} "${task.title}"`,
+      body: [task.reason, request?.text, suggestion?.reason].filter(Boolean).join('\n\n'),
+      approval: request && { parked: request.parked, always: request.saves !== undefined },
       mend,
       agent: task.agent,
       taskId: task.id,

@@ -3,7 +3,7 @@
 import type { Run } from '../../core/outcome/run.ts';
 import type { Routine } from '../../core/recurrence/routine.ts';
 import { withGrant } from '../../core/task/grants.ts';
-import type { Cause, Task } from '../../core/task/task.ts';
+import { awaitsOwner, type Cause, type Task } from '../../core/task/task.ts';
 import type { Transaction } from '../../store/files.ts';
 import { notify } from '../../store/records/notifications.ts';
 import { findRoutine, saveRoutine } from '../../store/records/routines.ts';
@@ -26,6 +26,15 @@ export function recordRoutineOutcome(tx: Transaction, task: Task, run: Run, now:
   if (task.status === 'completed') rememberKeys(tx, routine, keysOf(tx, task));
 }
 
+/** An occurrence that needs one approval after another, and gets them, is not failing. */
+export function forgiveBlock(tx: Transaction, { routineId, agent, status, cause = 'reported' }: Task): void {
+  const routine = routineId && status === 'blocked' ? findRoutine(tx, routineId, agent) : undefined;
+  const at = routine?.failures?.lastIndexOf(cause) ?? -1;
+  if (!routine || at < 0) return;
+  const failures = routine.failures?.filter((_, index) => index !== at);
+  saveRoutine(tx, { ...routine, failures: failures?.length ? failures : undefined });
+}
+
 /** A blocked run is paid for like a failed one. A closed gate shows that the gate works, and nothing about the task behind it. */
 function failuresAfter(failures: Cause[], { status, cause }: Task): Cause[] {
   if (status === 'completed') return [];
@@ -39,8 +48,8 @@ function pause(tx: Transaction, routine: Routine, task: Task, run: Run, now: num
   notify(
     tx,
     {
-      // It replaces the notification of the run itself, unless that asks a question.
-      key: `${task.cause === 'question' ? 'paused' : 'task'}:${run.id}`,
+      // It replaces the notification of the run itself, unless the owner is to answer that.
+      key: `${awaitsOwner(task) ? 'paused' : 'task'}:${run.id}`,
       kind: 'failed',
       title: `The routine "${routine.title}" of ${routine.agent} is paused`,
       body: reason,

@@ -2,7 +2,7 @@
 import type { Flight, Grant } from '../../core/budget/reservations.ts';
 import type { Usage } from '../../core/budget/usage.ts';
 import type { Ending, Stop } from '../../core/outcome/ending.ts';
-import type { Denial, Run } from '../../core/outcome/run.ts';
+import { type Denial, keyOfDenial, type Run } from '../../core/outcome/run.ts';
 import type { Standing } from '../../core/outcome/standing.ts';
 import { describeCheck } from '../../core/outcome/verdict.ts';
 import { clip } from '../../core/text/text.ts';
@@ -11,6 +11,7 @@ import type { RunEvent } from '../../run/spec.ts';
 import { findAccount, saveAccount } from '../../store/records/accounts.ts';
 import { updateRun } from '../../store/records/runs.ts';
 import { readTask } from '../../store/records/tasks.ts';
+import { spendApproval } from '../decisions.ts';
 import { changeTask, type Job } from '../job.ts';
 import { admitGate } from './admission.ts';
 import { collectWork, stampDeliverables } from './deliverables.ts';
@@ -106,6 +107,10 @@ export class TaskLedger implements Ledger {
       case 'denial':
         await this.#enterDenial(event);
         break;
+      case 'approval-used':
+        await spendApproval(job, event.id);
+        this.#transcript.note('The owner has allowed this call.');
+        break;
       case 'required-files':
         await project.transactWhenFree((tx) => changeTask(tx, job.task, { filesBefore: event.stamps }));
         break;
@@ -126,12 +131,14 @@ export class TaskLedger implements Ledger {
 
   async #enterDenial({ type, ...found }: Extract<RunEvent, { type: 'denial' }>): Promise<void> {
     const { project, run, mask } = this.#job;
-    const denial = { ...found, target: clip(mask(found.target), 1000) };
-    if (this.#denials.length < MAX_DENIALS && !this.#denials.some(({ target }) => target === denial.target)) {
+    const denial = { ...found, target: clip(mask(found.target), 1000), call: mask(found.call) };
+    // A parked call decides the outcome, so it is never left out.
+    const hasRoom = denial.parked || this.#denials.length < MAX_DENIALS;
+    if (hasRoom && !this.#denials.map(keyOfDenial).includes(keyOfDenial(denial))) {
       this.#denials.push(denial);
       await project.transactWhenFree((tx) => updateRun(tx, run, () => ({ denials: this.#denials })));
     }
-    this.#transcript.add({ type, ...denial });
+    this.#transcript.add({ type, ...denial, call: undefined });
   }
 
   #enterCheck(ending: Ending): void {

@@ -1,11 +1,14 @@
 import type { Button } from '@slack/web-api';
 import type { Post } from '../../store/records/slack-threads.ts';
 
-export type Action = 'approve' | 'reject' | 'retry' | 'top-up';
+export type Action = 'approve' | 'reject' | 'retry' | 'top-up' | 'allow' | 'always' | 'deny';
 
 const BUTTONS: Record<Action, { label: string; style?: Button['style']; askFirst?: string }> = {
   approve: { label: 'Approve', style: 'primary' },
   reject: { label: 'Reject', style: 'danger', askFirst: 'This discards the draft.' },
+  allow: { label: 'Allow once', style: 'primary' },
+  always: { label: 'Always', askFirst: 'This allows the call, and saves what the message says for all later runs.' },
+  deny: { label: 'Deny', style: 'danger' },
   retry: { label: 'Retry' },
   'top-up': { label: 'Top up', askFirst: 'This lets the agent spend its weekly limit again.' },
 };
@@ -17,8 +20,13 @@ export const plainText = (text: string): { type: 'plain_text'; text: string; emo
 });
 
 export function actionsOf({ notification, revision }: Pick<Post, 'notification' | 'revision'>): Action[] {
-  const { kind, agent, taskId } = notification;
+  const { kind, agent, taskId, approval } = notification;
   if (revision) return ['approve', 'reject'];
+  if (approval) {
+    const answers: Action[] = approval.always ? ['allow', 'always', 'deny'] : ['allow', 'deny'];
+    // A retry helps once a refused call has been granted, but a parked one would only be parked again.
+    return approval.parked ? answers : [...answers, 'retry'];
+  }
   if (taskId && (kind === 'failed' || kind === 'blocked')) return ['retry'];
   return kind === 'budget' && agent ? ['top-up'] : [];
 }

@@ -1,5 +1,6 @@
 // The tool calls of a Claude Code run: announcing each once, judging it, and reporting its refusal once.
-import { type Attempt, createJudge, type Refusal, refusal, writesOf } from '../policy/judge.ts';
+import { Checkpoint, type Call as Judged, type Ruling } from '../approvals/checkpoint.ts';
+import { createJudge, type Refusal, refusal, writesOf } from '../policy/judge.ts';
 import type { TurnEvent, TurnRequest } from '../runner.ts';
 import { skillFolders } from './launch.ts';
 import type { ToolHook, ToolInput } from './protocol.ts';
@@ -14,6 +15,7 @@ export interface Call {
 
 export class Calls {
   readonly #request: TurnRequest;
+  readonly #checkpoint: Checkpoint;
   readonly #announced = new Set<string>();
   readonly #writes = new Map<string, { wrote?: string[] }>();
   readonly #refused = new Set<string>();
@@ -24,57 +26,65 @@ export class Calls {
 
   constructor(request: TurnRequest) {
     this.#request = request;
+    this.#checkpoint = Checkpoint.of(request);
   }
 
   /** A subagent's call may reach the hook before it shows in the stream, so both announce it. */
   *announce(call: Call): Generator<TurnEvent> {
     if (this.#announced.has(call.id)) return;
     this.#announced.add(call.id);
+    this.#checkpoint.sees(call.id, call.tool);
     this.#unjudged.set(call.id, call);
     if (call.tool !== 'Agent') this.#writes.set(call.id, writesOf(attemptsOf(call.tool, call.input)));
     yield { type: 'tool-call', ...call };
   }
 
   /** Gives the message for the model, if the call is refused. */
-  *decide(hook: ToolHook): Generator<TurnEvent, string | undefined> {
+  *decide(hook: ToolHook): Ruling {
     const call: Call = { id: hook.tool_use_id, tool: hook.tool_name, input: hook.tool_input };
     this.#cwd = hook.cwd;
     if (hook.transcript_path) this.#savedOutput = [hook.transcript_path.replace(/\.jsonl$/, '/tool-results')];
     yield* this.announce({ ...call, ...(hook.agent_id !== undefined && { subagent: true }) });
     this.#unjudged.delete(call.id);
-    return yield* this.#report(call, this.#judge(call));
+    const judged = this.#withAttempts(call);
+    return yield* this.#noting(call, this.#checkpoint.decide(judged, this.#judge(judged), this.#request));
+  }
+
+  /** For a call that a rule or a hook of the owner's asks about. */
+  confirm(call: Call): Ruling {
+    return this.#noting(call, this.#checkpoint.confirm(this.#withAttempts(call)));
   }
 
   /** The CLI turns some calls down before its hook, such as a read of a secret. They are refusals all the same. */
   *ended(id: string, failed: boolean): Generator<TurnEvent, { wrote?: string[] }> {
     const call = this.#unjudged.get(id);
     this.#unjudged.delete(id);
-    if (call && failed) yield* this.#report(call, this.#judge(call));
+    const judged = call && failed ? this.#withAttempts(call) : undefined;
+    const refused = judged && this.#judge(judged);
+    if (judged && refused) yield* this.#noting(judged, this.#checkpoint.refuse(judged, refused));
     const writes = this.#writes.get(id);
     this.#writes.delete(id);
     return (!failed && writes) || {};
   }
 
-  *refuseForOwner(call: Call): Generator<TurnEvent, string | undefined> {
-    const [attempt = { action: 'other', target: call.tool }] = this.#attempts(call);
-    const reason = "The owner's Claude Code settings do not let it run unasked.";
-    return yield* this.#report(call, refusal(call.tool, attempt, reason));
+  /** For a call that the CLI says it has denied, be that on aweek's word or by the owner's settings. */
+  *refuseForOwner(call: Call): Generator<TurnEvent> {
+    if (this.#refused.has(call.id)) return;
+    const [attempt = { action: 'other', target: call.tool }] = attemptsOf(call.tool, call.input);
+    yield refusal(call.tool, attempt, "The owner's Claude Code settings deny it.").denial;
   }
 
-  #attempts({ tool, input }: Call): Attempt[] {
-    return attemptsOf(tool, input).map((attempt) => ({ ...attempt, cwd: this.#cwd }));
+  #withAttempts(call: Call): Judged {
+    return { ...call, attempts: attemptsOf(call.tool, call.input).map((attempt) => ({ ...attempt, cwd: this.#cwd })) };
   }
 
-  #judge(call: Call): Refusal | undefined {
-    const judge = createJudge(this.#request, [...skillFolders(this.#request), ...this.#savedOutput]);
-    return judge(call.tool, this.#attempts(call));
+  #judge({ tool, attempts }: Judged): Refusal | undefined {
+    return createJudge(this.#request, [...skillFolders(this.#request), ...this.#savedOutput])(tool, attempts);
   }
 
-  *#report({ id }: Call, refused?: Refusal): Generator<TurnEvent, string | undefined> {
-    if (refused && !this.#refused.has(id)) {
-      this.#refused.add(id);
-      yield refused.denial;
-    }
-    return refused?.message;
+  *#noting({ id }: { id: string }, ruling: Ruling): Ruling {
+    const message = yield* ruling;
+    if (message) this.#refused.add(id);
+    return message;
   }
 }

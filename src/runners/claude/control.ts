@@ -48,7 +48,9 @@ export class Control {
       setTimeout(() => this.begin(), SERVERS_POLL_MS).unref();
       return;
     }
-    const judge = createJudge(this.#request, []);
+    const { bounds } = this.#request;
+    const offered = bounds === 'bypass' ? bounds : { ...bounds, allow: toolGrants(bounds).allow };
+    const judge = createJudge({ ...this.#request, bounds: offered }, []);
     const withheld = servers
       .flatMap(({ name, tools = [] }) => tools.map((tool) => `mcp__${name}__${tool.name}`.replace(/[^\w-]/g, '_')))
       .filter((tool) => judge(tool, attemptsOf(tool, {})));
@@ -107,8 +109,9 @@ export class Control {
   /** The CLI doubts a call that aweek has allowed. Only a doubt that the owner configured counts. */
   *#settleDoubt(question: PermissionQuestion): Generator<TurnEvent, object> {
     const { tool_use_id: id, tool_name: tool, input, decision_reason_type: source } = question;
-    if (source !== 'rule' && source !== 'hook') return { behavior: 'allow', updatedInput: input };
-    return { behavior: 'deny', message: yield* this.#calls.refuseForOwner({ id, tool, input }) };
+    const isOwners = source === 'rule' || source === 'hook' || question.matched_ask_rule !== undefined;
+    const message = isOwners ? yield* this.#calls.confirm({ id, tool, input }) : undefined;
+    return message ? { behavior: 'deny', message } : { behavior: 'allow', updatedInput: input };
   }
 
   #decide(id: string, reason?: string): void {

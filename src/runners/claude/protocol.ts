@@ -116,6 +116,8 @@ export interface PermissionQuestion {
   tool_use_id: string;
   input: ToolInput;
   decision_reason_type?: string;
+  /** Set if a rule asks about it, though the CLI gives another reason. */
+  matched_ask_rule?: object;
 }
 
 export interface McpServer {

@@ -114,6 +114,15 @@ function invocations(words: string[]): string[][] {
   ];
 }
 
+/** Each way to write the command, and whatever it starts through a wrapper or a shell. `ask` looks at all of them. */
+export function spellingsOf(words: string[], depth = 0): string[] {
+  return invocations(words).flatMap((run) => {
+    const script = depth < MAX_NESTING && scriptOf(run, words.slice(0, -run.length));
+    const inner = script ? parseCommandLine(script).commands : [];
+    return [run.join(' '), ...inner.flatMap((command) => spellingsOf(command.words, depth + 1))];
+  });
+}
+
 function scriptOf([program = '', ...args]: string[], before: string[]): string | undefined {
   if (program === 'eval' && before.every((word) => ASSIGNMENT.test(word) || BEFORE_EVAL.test(word)))
     return args.join(' ');

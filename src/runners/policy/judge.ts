@@ -11,7 +11,7 @@ export type Denial = Extract<TurnEvent, { type: 'denial' }>;
 
 /** Something a tool call would do. The target of `other` is a tool's name: `server_tool` for one of an MCP server. */
 export interface Attempt {
-  action: Denial['action'];
+  action: Exclude<Denial['action'], 'network'>;
   target: string;
   /** Where a relative path or a command starts, if not in the run's folder. */
   cwd?: string;
@@ -29,18 +29,21 @@ export function createJudge(request: Pick<TurnRequest, 'bounds' | 'folder' | 'en
   if (request.bounds === 'bypass') return () => undefined;
   const scope: Scope = { ...request.bounds, folder: request.folder, home: homeOf(request.env), cliFolders };
   return (tool, attempts) => {
-    for (const { action, target, cwd = '.' } of attempts) {
-      const start = resolve(scope.folder, cwd);
-      const isFile = action === 'read' || action === 'write';
-      const subject = isFile ? locate(target, start, scope.home) : target;
-      const reason = CHECKS[action](subject, scope, start);
-      if (!reason) continue;
-      const final = CHECKS[action](subject, { ...scope, access: 'shell', allow: [EXACTLY + subject] }, start);
-      const named = isFile ? `It may not ${action} ${resolve(subject)}. ${reason}` : reason;
-      return refusal(tool, { action, target: isFile ? resolve(subject) : subject }, named, final !== undefined);
-    }
-    return undefined;
+    const refusals = attempts.flatMap((attempt) => refuseAttempt(tool, attempt, scope) ?? []);
+    // The owner can allow a call only if nothing in it is final.
+    return refusals.find(({ denial }) => denial.final) ?? refusals[0];
   };
+}
+
+function refuseAttempt(tool: string, { action, target, cwd = '.' }: Attempt, scope: Scope): Refusal | undefined {
+  const start = resolve(scope.folder, cwd);
+  const isFile = action === 'read' || action === 'write';
+  const subject = isFile ? locate(target, start, scope.home) : target;
+  const reason = CHECKS[action](subject, scope, start);
+  if (!reason) return undefined;
+  const final = CHECKS[action](subject, { ...scope, access: 'shell', allow: [EXACTLY + subject] }, start);
+  const named = isFile ? `It may not ${action} ${resolve(subject)}. ${reason}` : reason;
+  return refusal(tool, { action, target: isFile ? resolve(subject) : subject }, named, final !== undefined);
 }
 
 /** One that comes from outside aweek's own rules is `final`, since no grant of aweek's lifts it. */
@@ -62,7 +65,9 @@ export function toolGrants(bounds: TurnRequest['bounds']): { allow: string[]; de
   if (bounds === 'bypass') return { allow: ['*'], deny: [] };
   const ofTools = (patterns: readonly string[]): string[] =>
     patterns.map((pattern) => exactLine(pattern) ?? pattern.trim()).filter((text) => /^[\w*-]*[_*][\w*-]*$/.test(text));
-  return { allow: bounds.access === 'shell' ? ['*'] : ofTools(bounds.allow), deny: ofTools(bounds.deny) };
+  const asked = bounds.decisions ? (bounds.ask ?? []) : [];
+  const allow = bounds.access === 'shell' ? ['*'] : ofTools([...bounds.allow, ...asked]);
+  return { allow, deny: ofTools(bounds.deny) };
 }
 
 /** The folder that a search starts in. A glob may climb out of `path`, or be absolute. */

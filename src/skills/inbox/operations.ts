@@ -1,6 +1,9 @@
 import type { Agent } from '../../core/agent.ts';
-import { describeDenial, grantFor } from '../../core/task/grants.ts';
+import type { Config } from '../../core/config.ts';
+import type { Explanation } from '../../core/schedule/explain.ts';
+import { describeDenial, grantFor, suggestSandbox } from '../../core/task/grants.ts';
 import { describeProof, fixFor, openQuestion, type Task } from '../../core/task/task.ts';
+import { type ApprovalRequest, approvalRequest } from '../../core/task/waiting-calls.ts';
 import { prose } from '../../core/text/quote.ts';
 import { plural } from '../../core/text/text.ts';
 import { DAY, toMs } from '../../core/time/instant.ts';
@@ -13,7 +16,17 @@ import { badlyEndedTasks, blockedTasks } from '../../store/records/tasks.ts';
 import { type Context, operation } from '../operation.ts';
 import { type AgentSummary, readRoster } from '../summary/roster.ts';
 
-const KINDS = ['question', 'permission', 'blocked', 'stopped', 'draft', 'failed', 'unconfirmed', 'refused'] as const;
+const KINDS = [
+  'approval',
+  'question',
+  'permission',
+  'blocked',
+  'stopped',
+  'draft',
+  'failed',
+  'unconfirmed',
+  'refused',
+] as const;
 const STOPPED_BY: Partial<Record<AgentSummary['state'], string>> = {
   'out-of-budget': 'Out of budget',
   held: 'A file needs fixing',
@@ -29,27 +42,35 @@ export interface InboxItem {
   week?: string;
   /** For a refused permission: the commands that would allow it. */
   grants?: string[];
+  /** The calls that `tasks allow` would let through. */
+  approval?: ApprovalRequest;
+  /** A setting that would spare such refusals. */
+  suggestion?: Explanation;
   mend: string;
 }
 
-function itemFor(files: Files, agent: Agent, task: Task): InboxItem {
+function itemFor(files: Files, config: Config, agent: Agent, task: Task): InboxItem {
+  const run = task.status === 'blocked' || task.refused ? lastRunOf(files, task) : undefined;
   const item = {
     agent: task.agent,
     title: task.title,
     detail: task.reason ?? '',
     taskId: task.id,
     week: task.week,
+    approval: task.status === 'blocked' ? approvalRequest(task, run, agent) : undefined,
+    suggestion: suggestSandbox(task, run, agent, config),
     mend: fixFor(task) ?? '',
   };
+  if (task.cause === 'approval') return { ...item, kind: 'approval' };
   if (task.cause === 'question') return { ...item, kind: 'question', detail: openQuestion(task) ?? '' };
   const result = { detail: describeProof(task), mend: `aweek why ${task.id}` };
   if (task.unconfirmed) return { ...item, ...result, kind: 'unconfirmed' };
-  const run = task.cause === 'permission' || task.refused ? lastRunOf(files, task) : undefined;
-  if (!run) return { ...item, kind: task.status === 'failed' ? 'failed' : 'blocked' };
+  if (!run || !(task.cause === 'permission' || task.refused))
+    return { ...item, kind: task.status === 'failed' ? 'failed' : 'blocked' };
   const denials = (run.denials ?? []).map((denial) => ({ denial, grant: grantFor(denial, agent, task, run) }));
-  const never = denials
-    .filter(({ grant }) => !grant)
-    .map(({ denial }) => `No grant lets it ${describeDenial(denial)}.`);
+  const never = new Set(
+    denials.filter(({ grant }) => !grant).map(({ denial }) => `No grant lets it ${describeDenial(denial)}.`),
+  );
   const grants = [...new Set(denials.flatMap(({ grant }) => grant ?? []))];
   if (task.refused) return { ...item, ...result, kind: 'refused', grants };
   return {
@@ -93,7 +114,7 @@ export function readInbox(
     );
     return [
       ...[...blockedTasks(project, agent.slug), ...failed, ...doubtful.values()].map((task) =>
-        itemFor(project, agent, task),
+        itemFor(project, config, agent, task),
       ),
       ...draftItems(project, agent.slug),
     ];
@@ -111,7 +132,7 @@ export function readInbox(
 export const operations = {
   list: operation({
     summary:
-      'Lists what waits for the owner: questions, refused permissions with their grants, agents that have stopped, drafts, and from the last seven days the failures and the results that are unconfirmed or met a refusal',
+      'Lists what waits for the owner: calls to approve, questions, refused permissions with their grants, agents that have stopped, drafts, and from the last seven days the failures and the results that are unconfirmed or met a refusal',
     effect: 'read',
     input: {},
     handler: (_, context) => readInbox(context, readRoster(context).agents),

@@ -1,9 +1,10 @@
 import { Type } from '@sinclair/typebox';
 import { AweekError } from '../../core/errors.ts';
 import { Id, OneOf, Prompt, Slug } from '../../core/fields.ts';
-import { grantFor } from '../../core/task/grants.ts';
-import { hasEnded, type Task } from '../../core/task/task.ts';
+import { grantFor, suggestSandbox } from '../../core/task/grants.ts';
+import { hasEnded, isOpen, type Task } from '../../core/task/task.ts';
 import { advance, type TaskEvent } from '../../core/task/task-life.ts';
+import { approvalRequest } from '../../core/task/waiting-calls.ts';
 import { openWorktree } from '../../git/worktrees.ts';
 import { launch } from '../../heartbeat/launch.ts';
 import { repositoryOf } from '../../heartbeat/repository.ts';
@@ -18,6 +19,7 @@ import { Confirmed, type Context, operation } from '../operation.ts';
 import { AgentHint, toVerify, workFields } from '../plan/task-input.ts';
 import { showTask, takeTask } from '../routines/occurrences.ts';
 import { viewRun } from '../runs/view.ts';
+import { deciding } from './deciding.ts';
 import { inboxFields, putInQueue } from './inbox-task.ts';
 import { oweResultToSender } from './reopening.ts';
 import { foresee, type TaskView, viewTask } from './view.ts';
@@ -56,9 +58,10 @@ export const operations = {
       const task = showTask(project, id, agent);
       const runs = runsOfTask(project, task);
       const last = runs.at(-1);
+      const agentNow = last?.denials?.length ? readAgent(project, task.agent) : undefined;
       const grants = (last?.denials ?? []).map((denial) => ({
         ...denial,
-        grant: last && grantFor(denial, readAgent(project, task.agent), task, last),
+        grant: last && agentNow && grantFor(denial, agentNow, task, last),
       }));
       return {
         task: viewTask(task),
@@ -66,6 +69,8 @@ export const operations = {
         why: explainTask(task, foresee(context), context),
         runs: runs.map(viewRun),
         denials: grants,
+        approval: agentNow && approvalRequest(task, last, agentNow),
+        suggestion: agentNow && !isOpen(task) ? suggestSandbox(task, last, agentNow, context.config) : undefined,
         ancestors: ancestorsOf(project, task).map((each) => viewTask(each)),
         children: (task.children ?? [])
           .flatMap((child) => findTask(project, child.id, child.agent) ?? [])
@@ -125,6 +130,8 @@ export const operations = {
     input: { ...whichTask, answer: Prompt },
     handler: ({ answer, ...which }, context) => send(context, which, { type: 'answer', answer }),
   }),
+
+  ...deciding,
 
   cancel: operation({
     summary: 'Cancels a task, and ends its run if it has one under way',

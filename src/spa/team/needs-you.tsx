@@ -9,6 +9,7 @@ import { FoldedList, Nothing } from '../ui/folded-list.tsx';
 import { Glyph, LOOKS, type Look } from '../ui/status.tsx';
 
 export const KINDS: Record<InboxItem['kind'], Look & { noun: string }> = {
+  approval: { label: 'needs your approval', noun: 'approval', icon: Lock, tone: 'warn' },
   question: { label: 'asks', noun: 'question', icon: MessageCircleQuestion, tone: 'warn' },
   permission: { label: 'was refused', noun: 'refusal', icon: Lock, tone: 'warn' },
   blocked: { ...LOOKS.blocked, label: 'is blocked', noun: 'blocked task' },

@@ -3,7 +3,8 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Agent } from '@opencode-ai/sdk/v2/types';
-import { matchesPattern } from '../../../core/text/pattern.ts';
+import { Checkpoint } from '../../approvals/checkpoint.ts';
+import { BESIDE_THE_CALL, ownersRuling } from '../../approvals/opencode-rules.ts';
 import { type Attempt, createJudge, type Judge, refusal, searchRoot } from '../../policy/judge.ts';
 import type { TurnEvent, TurnRequest } from '../../runner.ts';
 import type { Shims } from '../shims.ts';
@@ -12,8 +13,8 @@ import { grantCommand, NOT_GRANTED } from './granted-shell.ts';
 import { EVERYTHING } from './launch.ts';
 import type { Question, ToolPart } from './protocol.ts';
 
-/** `external_directory` and `doom_loop` come on top of a call's own question, which is the one that is judged. */
-const HARMLESS = /^(external_directory|doom_loop|webfetch|websearch|codesearch|todowrite|todoread|skill|aweek_.*)$/;
+/** Every level may use these. */
+const HARMLESS = /^(webfetch|websearch|codesearch|todowrite|todoread|skill|aweek_.*)$/;
 /** How OpenCode finds the files that it pastes, unasked, into a subagent's prompt. */
 const FILE_MENTION = /(?<![\w`])@(\.?[^\s`,.]*(?:\.[^\s`,.]+)*)/g;
 
@@ -32,6 +33,7 @@ export class Permissions {
   readonly #agents: Agent[];
   readonly #reply: Reply;
   readonly #judge: Judge;
+  readonly #checkpoint: Checkpoint;
   /** The calls in progress, by id. */
   readonly #calls = new Map<string, Call>();
   /** A question can overtake the event that gives its call's input. */
@@ -43,6 +45,7 @@ export class Permissions {
     this.#agents = agents;
     this.#reply = reply;
     this.#judge = createJudge(request, cliFolders(request));
+    this.#checkpoint = Checkpoint.of(request);
   }
 
   *asked(question: Question): Generator<TurnEvent> {
@@ -52,6 +55,7 @@ export class Permissions {
 
   *callChanged(part: ToolPart, agent?: string): Generator<TurnEvent> {
     const { status, input } = part.state;
+    this.#checkpoint.sees(part.callID, part.tool);
     if (status === 'pending' || status === 'running') {
       this.#calls.set(part.callID, { ...this.#calls.get(part.callID), part, agent });
     } else this.#calls.delete(part.callID);
@@ -60,8 +64,9 @@ export class Permissions {
     }
     // A call to a tool that was not offered comes as a call to `invalid`. It may be one that needs a grant.
     if (part.tool === 'invalid' && status === 'completed' && input.tool?.includes('_') && !HARMLESS.test(input.tool)) {
-      const refused = this.#judge(input.tool, [{ action: 'other', target: input.tool }]);
-      if (refused) yield refused.denial;
+      const call = { id: part.callID, tool: input.tool, attempts: [{ action: 'other', target: input.tool } as const] };
+      const refused = this.#judge(call.tool, call.attempts);
+      if (refused) yield* this.#checkpoint.refuse(call, refused);
     }
     yield* this.#answer();
   }
@@ -71,7 +76,9 @@ export class Permissions {
     this.#unjudged = [];
     for (const question of questions) {
       const call = this.#calls.get(question.tool?.callID ?? '');
-      if (HARMLESS.test(question.permission) && !this.#deniedByOwner(question, call)) {
+      const needsNoCall =
+        BESIDE_THE_CALL.test(question.permission) || (HARMLESS.test(question.permission) && !question.tool);
+      if (needsNoCall && !this.#ownersRulings(question, call).includes('deny')) {
         this.#reply(question.id, { reply: 'once' });
       } else if (!question.tool)
         this.#reply(question.id, { reply: 'reject', message: 'Nobody is here to approve it.' });
@@ -82,16 +89,20 @@ export class Permissions {
   }
 
   *#decide(question: Question, call: Call): Generator<TurnEvent> {
-    const { tool } = call.part;
+    const { tool, callID: id, state } = call.part;
+    const rulings = this.#ownersRulings(question, call);
     const attempts = attemptsOf(question, call.part, this.#request.folder);
     const [main = { action: 'other', target: tool }] = attempts;
     const refused =
       this.#judge(tool, attempts) ??
       this.#shims.refuseUnfilteredSearch(tool, main) ??
-      (this.#deniedByOwner(question, call) ? refusal(tool, main, "The owner's OpenCode settings deny it.") : undefined);
-    if (refused) {
-      call.refusal = { questionId: question.id, message: refused.message, sent: false };
-      yield refused.denial;
+      (rulings.includes('deny') ? refusal(tool, main, "The owner's OpenCode settings deny it.") : undefined);
+    const judged = { id, tool, input: state.input, attempts };
+    let message = yield* this.#checkpoint.decide(judged, refused, this.#request);
+    if (rulings.includes('ask') && this.#request.bounds !== 'bypass')
+      message ??= yield* this.#checkpoint.confirm(judged);
+    if (message) {
+      call.refusal = { questionId: question.id, message, sent: false };
       return;
     }
     if (question.permission === 'bash') grantCommand(this.#request, this.#shims, question.id, main.target);
@@ -109,17 +120,12 @@ export class Permissions {
     }
   }
 
-  /** Being asked about everything must not undo what the owner's own configuration denies. */
-  #deniedByOwner({ permission, patterns }: Question, call?: Call): boolean {
+  /** Being asked about everything must not undo what the owner's own configuration denies or asks about. */
+  #ownersRulings({ permission, patterns }: Question, call?: Call): (string | undefined)[] {
+    if (permission === 'external_directory' || permission.startsWith('aweek_')) return [];
     const rules = this.#agents.find(({ name }) => name === call?.agent)?.permission ?? [];
-    const theirs = rules.filter(
-      (rule) => !rule.permission.includes(EVERYTHING) && matchesPattern(rule.permission, permission),
-    );
-    const exempt = permission === 'external_directory' || permission.startsWith('aweek_');
-    return (
-      !exempt &&
-      patterns.some((text) => theirs.findLast((rule) => matchesPattern(rule.pattern, text))?.action === 'deny')
-    );
+    const theirs = rules.filter((rule) => !rule.permission.includes(EVERYTHING));
+    return patterns.map((text) => ownersRuling(theirs, permission, text));
   }
 }
 

@@ -1,13 +1,14 @@
 // The tool calls of an OpenCode 2 run: announcing each once, judging it, and reporting how it went.
 import { tidyQuestion, tidyReport } from '../../../core/outcome/near-misses.ts';
+import { Checkpoint, type Call as Judged } from '../../approvals/checkpoint.ts';
 import { createJudge, type Judge, type Refusal, refusal, writesOf } from '../../policy/judge.ts';
 import type { TurnEvent, TurnRequest } from '../../runner.ts';
 import type { Threads } from '../../threads.ts';
 import type { Shims } from '../shims.ts';
 import { cliFolders } from '../surroundings.ts';
 import { commandResult } from '../tool-results.ts';
-import type { Reply } from './plugin.ts';
-import type { ServerError, ToolCall, ToolInput, ToolSuccess } from './protocol.ts';
+import type { CallQuestion, Reply } from './plugin.ts';
+import type { ServerError, ToolInput, ToolSuccess } from './protocol.ts';
 import { attemptsOf, isWellFormed } from './tools.ts';
 
 /** OpenCode checks a call against the tool's schema itself, so a near miss would never reach aweek's server. */
@@ -26,16 +27,18 @@ export class Calls {
   readonly #request: TurnRequest;
   readonly #shims: Shims;
   readonly #judge: Judge;
+  readonly #checkpoint: Checkpoint;
   readonly #threads: Threads;
   readonly #open = new Map<string, Call>();
   /** The plugin's question can overtake the events before its call, such as the text that leads up to it. */
-  readonly #early = new Map<string, [ToolCall, Reply]>();
+  readonly #early = new Map<string, [CallQuestion, Reply]>();
 
   constructor(request: TurnRequest, shims: Shims, threads: Threads) {
     this.#request = request;
     this.#shims = shims;
     this.#threads = threads;
     this.#judge = createJudge(request, cliFolders(request));
+    this.#checkpoint = Checkpoint.of(request);
   }
 
   *began(
@@ -43,6 +46,7 @@ export class Calls {
     origin: Call['origin'],
   ): Generator<TurnEvent> {
     this.#open.set(id, { session, tool, origin });
+    this.#checkpoint.sees(id, tool);
     const early = this.#early.get(id);
     this.#early.delete(id);
     if (early) yield* this.asked(...early);
@@ -56,17 +60,22 @@ export class Calls {
   }
 
   /** A tool that `execute` calls comes under the id of the `execute` call. */
-  *asked(asked: ToolCall, reply: Reply): Generator<TurnEvent> {
+  *asked(asked: CallQuestion, reply: Reply): Generator<TurnEvent> {
     const { id, tool, input } = asked;
     const call = this.#open.get(id);
     if (!call) return void this.#early.set(id, [asked, reply]);
     yield* this.announce(id, input);
     if (!isWellFormed(tool, input))
       return reply({ refusal: `The input of ${tool} must be an object, with paths and commands as text.` });
-    const refused = this.#refusalOf(tool, input);
-    call.refused ||= refused !== undefined;
-    if (refused) yield refused.denial;
-    reply({ refusal: refused?.message, input: NEAR_MISSES[tool]?.({ ...input }) });
+    const attempts = attemptsOf(tool, input);
+    // The calls inside one `execute` may run side by side, and none may pass on another's approval.
+    const key = call.tool === 'execute' && tool !== 'execute' ? JSON.stringify([id, tool, input]) : id;
+    const judged: Judged = { id: key, tool, input: input ?? {}, attempts, isContainer: tool === 'execute' };
+    const message = yield* asked.isOwnersAsk
+      ? this.#checkpoint.confirm(judged)
+      : this.#checkpoint.decide(judged, this.#refusalOf(tool, input), this.#request);
+    call.refused ||= message !== undefined;
+    reply({ refusal: message, input: NEAR_MISSES[tool]?.({ ...input }) });
   }
 
   *succeeded(id: string, { content = [], metadata = {} }: ToolSuccess): Generator<TurnEvent> {

@@ -9,6 +9,7 @@ import { isLostConnection, MAX_STARTS, Server, ServerRefusal } from '../server.t
 import { Shims } from '../shims.ts';
 import { CommandOutput } from './command-output.ts';
 import { environmentFor } from './launch.ts';
+import { isOwnersAsk } from './owners-ask.ts';
 import { PluginGate, type Reply } from './plugin.ts';
 import { get, type Prepared, prepare } from './prepare.ts';
 import type { ServerEvent, Session } from './protocol.ts';
@@ -70,6 +71,14 @@ async function* converse(
     // A stopped run gets no answers, so it starts neither another tool nor another step.
     const reply: Reply = (given) => void (deadline || answer(given));
     if (question.type === 'call') return add({ type: 'call', call: question, reply });
+    if (question.type === 'permission') {
+      const { sessionID, id, action: tool, input = {} } = question;
+      return void isOwnersAsk(server, request, question).then((isOwners) => {
+        if (!isOwners) reply();
+        else if (id) add({ type: 'call', call: { sessionID, id, tool, input, isOwnersAsk: true }, reply });
+        else reply({ refusal: 'Nobody is here to approve it.' });
+      });
+    }
     if (question.type === 'context') return add({ ...question, reply });
     get<Session>(server, `/session/${question.sessionID}`).then(
       (totals) => add({ ...question, totals, reply }),

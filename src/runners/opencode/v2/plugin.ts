@@ -12,8 +12,23 @@ import { mayExecute, OWN_TOOLS } from './tools.ts';
 
 export const PLUGIN_ID = 'aweek';
 
+/** A call comes a second time, with `isOwnersAsk`, if a rule of the owner's asks about it. */
+export type CallQuestion = ToolCall & { isOwnersAsk?: boolean };
+
+/** One of OpenCode's rules asks about a call that has been judged. Only an MCP tool's comes with its `input`. */
+export interface PermissionQuestion {
+  type: 'permission';
+  sessionID: string;
+  id?: string;
+  agent: string;
+  action: string;
+  resources: string[];
+  input?: object;
+}
+
 export type Question =
   | ({ type: 'call' } & ToolCall)
+  | PermissionQuestion
   /** A step's request is being put together, and has this size. */
   | { type: 'context'; sessionID: string; bytes: number }
   | { type: 'step'; sessionID: string; model: ModelName };
@@ -73,9 +88,14 @@ export default {
       const { input } = await ask({ type: 'call', sessionID: call.sessionID, id: call.id, tool: call.tool, input: call.input });
       if (input) call.input = input;
     });
-    await ctx.permission.hook('evaluate', (permission) => {
+    await ctx.permission.hook('evaluate', async (permission) => {
       // The call was judged above. What the owner denies never gets here.
-      if (permission.effect === 'ask') permission.effect = 'allow';
+      if (permission.effect !== 'ask') return;
+      const { sessionID, source, agent, action, resources, metadata } = permission;
+      await ask({ type: 'permission', sessionID, id: source?.id, agent, action, resources, input: metadata?.input }).then(
+        () => Object.assign(permission, { effect: 'allow' }),
+        ({ message }) => Object.assign(permission, { effect: 'deny', message }),
+      );
     });
     await ctx.session.hook('model.request', async ({ sessionID, kind, model }) => {
       await ask({ type: 'step', sessionID, model });

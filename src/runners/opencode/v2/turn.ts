@@ -11,8 +11,8 @@ import type { Shims } from '../shims.ts';
 import { Calls } from './calls.ts';
 import { endingOfError, endingOfRetry } from './ending.ts';
 import { SessionsMeter } from './meter.ts';
-import type { Reply } from './plugin.ts';
-import type { ModelName, ServerEvent, ToolCall } from './protocol.ts';
+import type { CallQuestion, Reply } from './plugin.ts';
+import type { ModelName, ServerEvent } from './protocol.ts';
 
 interface ContextQuestion {
   type: 'context';
@@ -23,7 +23,7 @@ interface ContextQuestion {
 
 export type Inbound =
   | ServerEvent
-  | { type: 'call'; call: ToolCall; reply: Reply }
+  | { type: 'call'; call: CallQuestion; reply: Reply }
   /** `totals` are the session's, read while its request is held. */
   | { type: 'step'; sessionID: string; model: ModelName; totals: Spent; reply: Reply }
   | ContextQuestion

@@ -37,7 +37,7 @@ export const hasAgents = ({ agents }: Snapshot): boolean => Object.keys(agents).
 /** A project that was in the folder, and is gone without a teardown. One that had agents comes before one that had none. */
 export function vanishedFrom(dir: string, env: Environment): Vanished | undefined {
   const files = new Files(dir);
-  const present = existsSync(files.path('config.json')) ? projectIdOf(files) : undefined;
+  const present = exists(files.path('config.json')) ? projectIdOf(files) : undefined;
   const found = projectsKnownAt(env, dir).flatMap((id) => {
     const vault = new Vault(env, id);
     const latest = id === present ? undefined : vault.read('state')?.latest;

@@ -1,12 +1,12 @@
 // A bare git repository of snapshots, each a commit with no parent on a branch of its own. Only plumbing is used, with
 // no work tree and none of the owner's configuration, so no hook, filter or ignore rule has a say.
 import { type SpawnSyncOptions, spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { AweekError, codeOf } from '../core/errors.ts';
 import { SECOND } from '../core/time/instant.ts';
 import type { Environment } from '../files/environment.ts';
-import { MEBIBYTE } from '../files/text-file.ts';
+import { exists, MEBIBYTE } from '../files/text-file.ts';
 import { statsOf } from '../files/walk.ts';
 import type { Snapshot, Stored, Vault } from './state.ts';
 
@@ -50,7 +50,7 @@ export class Repository {
   }
 
   get exists(): boolean {
-    return existsSync(join(this.folder, 'HEAD'));
+    return exists(join(this.folder, 'HEAD'));
   }
 
   /** These are all that git needs, and `git init` would take its formats from the version of the day. */
@@ -59,7 +59,9 @@ export class Repository {
     for (const name of ['objects/pack', 'refs/heads'])
       mkdirSync(join(this.folder, name), { recursive: true, mode: 0o700 });
     // Without it git would keep reflogs, and through them every snapshot that was dropped.
-    writeFileSync(join(this.folder, 'config'), '[core]\n\tbare = true\n', { flush: true });
+    writeFileSync(join(this.folder, 'config'), '[core]\n\trepositoryformatversion = 0\n\tbare = true\n', {
+      flush: true,
+    });
     writeFileSync(join(this.folder, 'HEAD.new'), 'ref: refs/heads/main\n', { flush: true });
     renameSync(join(this.folder, 'HEAD.new'), join(this.folder, 'HEAD'));
   }

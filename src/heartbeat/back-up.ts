@@ -1,12 +1,12 @@
 // The snapshot that follows every tick and every run. It never throws, and never keeps work waiting for long.
 
-import { existsSync } from 'node:fs';
 import { findLoss } from '../backup/losses.ts';
 import { dayOf, isCurrent, type State, Vault } from '../backup/state.ts';
 import type { Config } from '../core/config.ts';
 import { codeOf, describeError } from '../core/errors.ts';
 import { MINUTE, SECOND, toIso, toMs } from '../core/time/instant.ts';
 import type { Environment } from '../files/environment.ts';
+import { exists } from '../files/text-file.ts';
 import { readConfig } from '../store/config.ts';
 import { ensureIdentity } from '../store/identity.ts';
 import { isHeldByStopped } from '../store/lock-holder.ts';
@@ -22,7 +22,7 @@ export async function readConfigOrTell(project: Project, env: Environment): Prom
   try {
     return readConfig(project);
   } catch (error) {
-    if (!existsSync(project.path('config.json')))
+    if (!exists(project.path('config.json')))
       await (await import('./vanished.ts')).tellOfVanishing(project, env).catch(() => {});
     throw error;
   }

@@ -1,7 +1,8 @@
-import { existsSync, renameSync } from 'node:fs';
+import { renameSync } from 'node:fs';
 import { shellQuote } from '../../core/text/text.ts';
 import type { Environment } from '../../files/environment.ts';
 import { removeTree } from '../../files/folders.ts';
+import { exists } from '../../files/text-file.ts';
 import { backUp } from '../../heartbeat/back-up.ts';
 import { pruneWorktrees, worktreesOf } from '../../heartbeat/chores/worktrees.ts';
 import { stopEverything } from '../../heartbeat/stop.ts';
@@ -75,7 +76,7 @@ export async function tearDown(
 ): Promise<Outcome> {
   refuseOtherVersions(project);
   // A copy must know that it is one before anything is stopped.
-  if (existsSync(project.path('config.json'))) ensureIdentity(project, env);
+  if (exists(project.path('config.json'))) ensureIdentity(project, env);
   // Found first, since the data says whose they are.
   const backups = backupsOf(project, env);
   const { steps, warnings } =
@@ -90,7 +91,7 @@ async function removeParts(remove: Removal, project: Project, env: Environment):
   const steps: Step[] = [];
   if (remove !== 'data') steps.push(...(await takeOut('heartbeat', project, env)));
   if (remove === 'all') steps.push(...(await takeOut('serve', project, env)));
-  if (!existsSync(project.dataDir)) {
+  if (!exists(project.dataDir)) {
     return { steps: remove === 'heartbeat' ? steps : [...steps, { name: 'data', outcome: 'skipped' }], warnings: [] };
   }
 

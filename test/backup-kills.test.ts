@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { backedUpTeam, contentOf, git, latestId, restore, snapshotsOf, usedBy } from './support/backed-up.ts';
@@ -24,7 +25,7 @@ async function killAtEveryWrite(
 test(
   'a kill at any write of a backup leaves a whole snapshot and a whole archive, and the next backup catches up',
   async () => {
-    const { box, folder } = await backedUpTeam();
+    const { box, folder } = await backedUpTeam({ config: { backupLimitMb: 1 } });
     const file = join(box.root, 'team.bundle');
     const inVault = (...args: string[]) => git(box, '--git-dir', join(folder, 'snapshots.git'), ...args);
     const strategies = async () => {
@@ -32,6 +33,8 @@ test(
       return ['writer', 'editor'].map((slug) => inVault('show', `${id}:.aweek/agents/${slug}/plan.md`));
     };
     const edit = (text: string) => {
+      // Two of these pass the limit, so that each backup also drops snapshots and packs the rest.
+      box.write('.aweek/reviews/large.md', randomBytes(600_000));
       for (const slug of ['writer', 'editor']) box.write(`.aweek/agents/${slug}/plan.md`, text);
     };
     edit('edit 0');

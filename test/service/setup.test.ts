@@ -107,7 +107,10 @@ describe('teardown', () => {
     const { box, pid } = await midRun();
     box.write('.aweek/config.json', '{ damaged');
     const { warnings } = await box.aweek.setup.teardown({ remove: 'data', confirmed: true });
-    expect(warnings).toMatchObject([{ mend: expect.stringContaining('aweek teardown all') }]);
+    expect(warnings).toMatchObject([
+      { mend: expect.stringContaining('aweek teardown all') },
+      { mend: expect.stringContaining('aweek teardown backups') },
+    ]);
     expect([identify(pid), Object.keys(box.snapshot()).sort()]).toEqual([
       undefined,
       ['.claude/agents/writer.md', 'pid'],

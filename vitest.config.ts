@@ -1,8 +1,9 @@
 import { defineConfig } from 'vitest/config';
 import { BROWSER_TESTS, chromiumPath } from './test/dashboard/chromium.mjs';
+import { missingForSandbox, SANDBOX_TESTS } from './test/sandbox/available.mjs';
 
-// `npm test` ends by naming what a machine without a browser has left out.
-const leftOut = chromiumPath ? [] : [BROWSER_TESTS];
+// `npm test` ends by naming what a machine without a browser, or without bubblewrap, has left out.
+const leftOut = [...(chromiumPath ? [] : [BROWSER_TESTS]), ...(missingForSandbox() ? [SANDBOX_TESTS] : [])];
 
 export default defineConfig({
   test: {

@@ -1,7 +1,7 @@
 // Builds dist/: the bundled programs and library, the library's types, the dashboard and the third-party notices.
 // `node scripts/build.mjs cli` builds the programs alone.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'vite';
@@ -61,6 +61,11 @@ function writeEntries() {
 }
 
 await bundle();
+// Of the sandbox library's own files, aweek needs only the one that leads Java to the proxy.
+copyFileSync(
+  'node_modules/@anthropic-ai/sandbox-runtime/vendor/java-proxy-agent/srt-proxy-agent.jar',
+  'dist/chunks/proxy-agent.jar',
+);
 writeEntries();
 
 if (process.argv[2] !== 'cli') {

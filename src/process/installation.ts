@@ -6,7 +6,7 @@ export const packageRoot = join(fileURLToPath(import.meta.url), '../../..');
 
 /** The command line for one of the programs in bin/. */
 export function ownProgram(
-  name: 'aweek' | 'worker' | 'sleeper' | 'courier' | 'guard' | 'tools',
+  name: 'aweek' | 'worker' | 'sleeper' | 'courier' | 'guard' | 'tools' | 'sandbox' | 'confined',
 ): [node: string, script: string] {
   return [process.execPath, join(packageRoot, 'dist/bin', `${name}.js`)];
 }

@@ -7,6 +7,7 @@ import { SECOND } from '../core/time/instant.ts';
 import { stampOf } from '../files/stamp.ts';
 import { walk } from '../files/walk.ts';
 import { describeExit, runCommand } from '../process/command.ts';
+import { isConfined } from '../runners/policy/files.ts';
 import type { RunEvent, RunSpec, Supervisor } from './spec.ts';
 
 type Check = NonNullable<RunSpec['check']>;
@@ -57,7 +58,7 @@ export async function* checkWork(
     ? (check.files ?? []).flatMap((file) => flawOfRequired(file, placesOf(check, folder, file), filesBefore) ?? [])
     : [];
   const checked = isDue
-    ? await runCheck(spec, supervisor.signal, { folder, command: check.command, flaws, ending })
+    ? yield* runCheck(spec, supervisor.signal, { folder, command: check.command, flaws, ending })
     : ending;
 
   // Other work may come before the task's next run, so it notes which of the files are its own.
@@ -71,8 +72,8 @@ export async function* checkWork(
   return checked;
 }
 
-async function runCheck(
-  { env, id, limitsSec }: RunSpec,
+async function* runCheck(
+  { env, id, limitsSec, runner, agent }: RunSpec,
   stop: AbortSignal,
   {
     folder,
@@ -80,11 +81,18 @@ async function runCheck(
     flaws,
     ending,
   }: { folder: string; command?: string; flaws: string[]; ending: Ending & { kind: 'finished' } },
-): Promise<Ending> {
+): AsyncGenerator<RunEvent, Ending> {
   if (!command) return { ...ending, check: { flaws, output: '' } };
   // A limit that the finished run crossed must not keep its work from being checked.
   const signal = stop.aborted ? undefined : stop;
-  const ran = await runCommand({ command, folder, env, mark: id, timeoutMs: limitsSec.command * SECOND, signal });
+  const request = { ...agent, command, folder, env, mark: id, timeoutMs: limitsSec.command * SECOND, signal };
+  const { bounds } = agent;
+  // The command is the owner's, but it runs the agent's code.
+  const ran =
+    bounds !== 'bypass' && isConfined(bounds)
+      ? await (await import('../runners/sandbox/command.ts')).runConfined(runner, bounds, request)
+      : { ...(await runCommand(request)), refusals: [] };
+  if (ran.exitCode !== 0) for (const refusal of ran.refusals) yield { type: 'denial', tool: 'verify', ...refusal };
   if (signal?.aborted) return { kind: 'stopped', by: signal.reason };
   const failure = ran.exitCode === 0 ? [] : [`\`${command}\` ${describeExit(ran)}.`];
   return { ...ending, check: { flaws: [...flaws, ...failure], output: `${ran.stdout}${ran.stderr}` } };

@@ -11,6 +11,7 @@ import { type CommandResult, runCommand } from '../process/command.ts';
 import type { Exit } from '../process/guarded.ts';
 import { findOnPath } from '../process/path.ts';
 import { RUNNERS } from './descriptions.ts';
+import { isConfined } from './policy/files.ts';
 import type { TurnEvent, TurnRequest } from './runner.ts';
 
 /** A wait that a provider asks for is sat out up to this long. A longer one is an outage. */
@@ -32,7 +33,12 @@ export async function* runCli(name: RunnerName, drive: Drive, request: TurnReque
     ending = { kind: 'fault', message: `The folder ${request.folder} does not exist.`, passing: false };
   } else {
     try {
-      ending = yield* drive(program, request);
+      const { bounds } = request;
+      if (bounds === 'bypass' || !isConfined(bounds)) ending = yield* drive(program, request);
+      else {
+        const { driveConfined } = await import('./sandbox/turn.ts');
+        ending = yield* driveConfined(name, request, bounds, (confined) => drive(program, confined));
+      }
     } catch (error) {
       const message = `${RUNNERS[name].title} failed: ${messageOf(error)}`;
       // The file is there, but its interpreter is not, or it is not a program for this machine.

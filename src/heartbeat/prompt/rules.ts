@@ -7,6 +7,7 @@ import { exactLine } from '../../core/text/pattern.ts';
 import { clip, oneLine } from '../../core/text/text.ts';
 import { SECOND } from '../../core/time/instant.ts';
 import { formatDuration } from '../../core/time/time.ts';
+import { isConfined } from '../../runners/policy/files.ts';
 import type { Bounds } from '../../runners/runner.ts';
 import { mapAgents } from '../../store/records/agents.ts';
 import { runsSinceRetry } from '../../store/records/runs.ts';
@@ -35,16 +36,26 @@ export function placeAndProof({ task, deliverablesDir }: Job): string {
   );
 }
 
-export function permissions({ access, allow, deny }: Bounds): string {
+export function permissions(bounds: Bounds): string {
+  const { access, allow, deny, readPaths = [] } = bounds;
   const listed = (patterns: readonly string[]): string =>
     clip(patterns.map((pattern) => `\`${exactLine(pattern) ?? pattern}\``).join(', '), PATTERNS_ROOM);
   const commands =
     allow.length === 0
       ? 'You may not run commands, not even `ls`: use the file and search tools.'
       : `You may run only these commands, where * stands for anything: ${listed(allow)}. Each part of a pipe or a chain must be one of them.`;
+  const hosts = bounds.sandbox?.hosts ?? [];
+  const confined = lines(
+    `You may run any command. Each runs in a sandbox with those same limits and a private $TMPDIR, and what it starts ends with it. Git can stage and commit only in a worktree of your own. Commands can reach ${hosts.length > 0 ? `only these hosts: ${listed(hosts)}` : 'no host'}.`,
+    allow.length > 0 &&
+      `These run outside it, if the line holds nothing else (* stands for anything): ${listed(allow)}.`,
+  );
+  const unconfined =
+    access === 'shell' ? allow.length > 0 && `The owner has expressly allowed: ${listed(allow)}.` : commands;
   return lines(
     FILE_ACCESS[access],
-    access === 'shell' ? allow.length > 0 && `The owner has expressly allowed: ${listed(allow)}.` : commands,
+    readPaths.length > 0 && `You may also read: ${listed(readPaths)}.`,
+    isConfined(bounds) ? confined : unconfined,
     deny.length > 0 && `Always refused: ${listed(deny)}.`,
   );
 }

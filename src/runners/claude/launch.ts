@@ -23,11 +23,13 @@ const NO_OWNER_SKILLS = { enabledPlugins: { 'aweek@aweek': false } };
 /** In seconds. A hook that times out lets its call through, and a laptop may sleep while one is open. */
 const HOOK_TIMEOUT = 14 * 24 * 60 * 60;
 
-export function argumentsFor({ bounds, identity, model, conversationId, tools }: TurnRequest): string[] {
+export function argumentsFor({ bounds, identity, model, conversationId, tools, confinement }: TurnRequest): string[] {
   const [command, ...args] = tools?.command ?? [];
   // aweek's tools are needed at once. The owner's can wait behind ToolSearch.
   const mcpServers = { aweek: { command, args, env: tools?.env, alwaysLoad: true } };
-  const settings = { ...SETTINGS_WITHIN_BOUNDS, ...(identity && NO_OWNER_SKILLS) };
+  // As a setting, the sandbox's shell also beats one that the owner's settings name.
+  const shell = confinement && { env: shellVariables(confinement), sandbox: { enabled: false } };
+  const settings = { ...SETTINGS_WITHIN_BOUNDS, ...(identity && NO_OWNER_SKILLS), ...shell };
   // `--flag=value` keeps a value that starts with a dash from being read as a flag.
   return [
     '-p',
@@ -49,9 +51,15 @@ export function argumentsFor({ bounds, identity, model, conversationId, tools }:
   ];
 }
 
-export function environmentFor({ env }: TurnRequest): Environment {
+/** Only the Bash tool uses this shell. A prefix would wrap hooks and MCP servers too, and hide the command from it. */
+function shellVariables({ shell }: { shell: string }): Environment {
+  return { CLAUDE_CODE_SHELL: shell, CLAUDE_CODE_SHELL_PREFIX: '' };
+}
+
+export function environmentFor({ env, confinement }: TurnRequest): Environment {
   return {
     ...env,
+    ...(confinement && shellVariables(confinement)),
     // Its default of ten takes three minutes to report a bad key.
     CLAUDE_CODE_MAX_RETRIES: '3',
     // It would give up on a subagent that has waited ten minutes for budget. The run has a silence limit of its own.
@@ -90,7 +98,7 @@ export function promptMessage({ prompt }: TurnRequest): object {
 }
 
 /** The folders outside the project that Claude Code sends the model to. See `Scope.cliFolders`. */
-export function skillFolders(request: TurnRequest): string[] {
+export function skillFolders(request: Pick<TurnRequest, 'env'>): string[] {
   const config = claudeHome(request.env);
   return [join(config, 'skills'), join(config, 'plugins')];
 }

@@ -1,10 +1,12 @@
-// Which shell commands a run may give. This reads a command's text, so it is a guard rail and not a sandbox.
+// Which shell commands a run may give, and which leave the sandbox. This reads a command's text, so it is a guard rail.
 import { basename } from 'node:path';
+import { namesOnlyTools } from '../../core/access/patterns.ts';
 import { exactLine, matchesPattern } from '../../core/text/pattern.ts';
 import { clip } from '../../core/text/text.ts';
-import { AS_ANOTHER_USER, dangerOf } from './dangers.ts';
+import { AS_ANOTHER_USER, dangerOf, listedDanger } from './dangers.ts';
 import {
   expansions,
+  isConfined,
   isSpeltOut,
   place,
   refuseProtected,
@@ -34,12 +36,53 @@ export function matchesAny(patterns: readonly string[], text: string): boolean {
   });
 }
 
-export function refuseCommand(source: string, startDir: string, scope: Scope, depth = 0): string | undefined {
+export function refuseCommand(source: string, startDir: string, scope: Scope): string | undefined {
+  if (!isConfined(scope)) return refuseUnconfined(source, startDir, scope);
+  return isWayOut(source, startDir, scope) ? undefined : refuseConfined(source, startDir, scope);
+}
+
+/** Whether the line runs outside the sandbox: the owner's patterns must grant all of it, as they must with none. */
+export function isWayOut(source: string, startDir: string, scope: Scope): boolean {
+  const allow = scope.allow.filter((pattern) => !namesOnlyTools(pattern));
+  if (!isConfined(scope) || allow.length === 0) return false;
+  // A line of nothing but `cd` needs no pattern, and so has none.
+  const isNamed =
+    isGrantedWhole(source, allow) ||
+    parseCommandLine(source).commands.some(({ words }) => matchesAny(allow, words.join(' ')));
+  return isNamed && refuseUnconfined(source, startDir, { ...scope, allow }) === undefined;
+}
+
+function isGrantedWhole(source: string, allow: readonly string[]): boolean {
+  return allow.some((pattern) => (exactLine(pattern) ?? pattern.trim()) === source.trim());
+}
+
+/** The kernel guards the files. It cannot tell a push or a release from other traffic to an allowed host. */
+function refuseConfined(source: string, cwd: string, scope: Scope, depth = 0): string | undefined {
+  if (depth > MAX_NESTING) return 'It nests shells too deeply to be checked.';
+  if (matchesAny(scope.deny, source.trim())) return 'The owner has denied it.';
+  const { commands, unreadable } = parseCommandLine(source);
+  if (unreadable) return 'It is not valid bash, or is too complex, so it cannot be checked.';
+  for (const { words } of commands) {
+    const grants = scope.allow.filter((pattern) => matchesAny([pattern], words.join(' ')));
+    for (const run of invocations(words)) {
+      if (matchesAny(scope.deny, run.join(' '))) return `The owner has denied ${quoted(run)}.`;
+      const danger = listedDanger(run);
+      if (danger && !grants.some((pattern) => namesDanger(pattern, danger, cwd, scope)))
+        return `${danger} is refused unless the owner allows it by name: ${quoted(run)}.`;
+      const script = scriptOf(run, words.slice(0, -run.length));
+      const inner = script && refuseConfined(script, cwd, scope, depth + 1);
+      if (inner) return inner;
+    }
+  }
+  return undefined;
+}
+
+function refuseUnconfined(source: string, startDir: string, scope: Scope, depth = 0): string | undefined {
   if (depth > MAX_NESTING) return 'It nests shells too deeply to be checked.';
   if (matchesAny(scope.deny, source.trim())) return 'The owner has denied it.';
   const { commands, computed, unreadable } = parseCommandLine(source);
   // The grant that a refusal suggests is the whole line, so that must work however the line is built.
-  const granted = scope.allow.some((pattern) => (exactLine(pattern) ?? pattern.trim()) === source.trim());
+  const granted = isGrantedWhole(source, scope.allow);
   const anyCommand = granted || scope.access === 'shell' || scope.allow.includes('*');
   const notGranted = `With ${scope.access} access, only commands that the owner has allowed can run.`;
   if (unreadable && !granted) return 'It is not valid bash, or is too complex, so it cannot be checked.';
@@ -65,7 +108,7 @@ export function refuseCommand(source: string, startDir: string, scope: Scope, de
       const script = scriptOf(run, words.slice(0, -run.length));
       if (!script) continue;
       const allow = granted ? [script] : scope.allow;
-      const inner = refuseCommand(script, cwd, { ...scope, access: 'shell', allow }, depth + 1);
+      const inner = refuseUnconfined(script, cwd, { ...scope, access: 'shell', allow }, depth + 1);
       if (inner) return inner;
     }
   }

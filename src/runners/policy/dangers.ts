@@ -19,11 +19,16 @@ const DEFAULT_DENIALS: [what: string, command: RegExp][] = [
   ],
 ];
 
+/** Those that can be told from the words alone. */
+export function listedDanger(words: string[]): string | undefined {
+  const text = words.map((word) => word.replace(/\s/g, '_')).join(' ');
+  return DEFAULT_DENIALS.find(([, command]) => command.test(text))?.[0];
+}
+
 /** What is wrong with `words`, which are the command `whole` or a part of it that a wrapper might run. */
 export function dangerOf(words: string[], whole: string[], cwd: string, scope: Scope): string | undefined {
-  const text = words.map((word) => word.replace(/\s/g, '_')).join(' ');
-  const listed = DEFAULT_DENIALS.find(([, command]) => command.test(text));
-  if (listed) return listed[0];
+  const listed = listedDanger(words);
+  if (listed) return listed;
   if (words === whole && startsAgentCli(whole)) return 'Starting an agent CLI, whose spend no budget would count,';
   const outside = recursivelyDeleted(words).some((word) => {
     const path = place(word, cwd, scope);

@@ -2,9 +2,11 @@
 import { readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { matchesPattern } from '../../core/text/pattern.ts';
-import { walk } from '../../files/walk.ts';
+import { homeOf } from '../../files/home.ts';
+import { statsOf, walk } from '../../files/walk.ts';
 import { ALL_RUNNERS } from '../descriptions.ts';
-import type { Bounds } from '../runner.ts';
+import type { Bounds, TurnRequest } from '../runner.ts';
+import { keyPaths } from './keys.ts';
 
 export interface Scope extends Bounds {
   /** Where the run works: the project, or a worktree of it. */
@@ -12,6 +14,21 @@ export interface Scope extends Bounds {
   home: string;
   /** Folders outside the project that the CLI sends the model to: its skills, and tool output too long to show. */
   cliFolders: readonly string[];
+  /** The owner's keys and logins, which `readPaths` does not open. */
+  keys?: readonly string[];
+}
+
+export function scopeOf(
+  bounds: Bounds,
+  { folder, env }: Pick<TurnRequest, 'folder' | 'env'>,
+  cliFolders: readonly string[],
+): Scope {
+  return { ...bounds, folder, home: homeOf(env), cliFolders, keys: keyPaths(env) };
+}
+
+/** Whether the kernel holds the run's commands. `shell` is never confined. */
+export function isConfined({ sandbox, access }: Bounds): boolean {
+  return sandbox !== undefined && access !== 'shell';
 }
 
 /** Under the home folder. */
@@ -28,7 +45,7 @@ export const SECRET_GLOBS = [
 
 // Letter case is ignored because macOS ignores it.
 const SECRET = /^(backup-|(channels|\.trash)(\/|$)|agents\/[^/]+\/\.env$)/i;
-const PROTECTED_NAMES = ['.aweek', '.git', ...ALL_RUNNERS.flatMap(({ protectedPaths }) => protectedPaths)];
+export const PROTECTED_NAMES = ['.aweek', '.git', ...ALL_RUNNERS.flatMap(({ protectedPaths }) => protectedPaths)];
 const PROTECTED = new RegExp(`(^|/)(${PROTECTED_NAMES.join('|').replaceAll('.', '\\.')})(/|$)`, 'i');
 
 /** Where a path leads once every link is followed, also if its end does not exist yet. */
@@ -127,8 +144,15 @@ export function refuseSecret(path: string, scope: Scope): string | undefined {
 
 export function refuseRead(path: string, scope: Scope): string | undefined {
   const readable = [scope.folder, scope.projectDir, join(scope.projectDir, '.aweek'), ...scope.cliFolders];
-  const inside = destinations(path).every((end) => readable.some((folder) => isWithin(folder, end)));
-  return refuseSecret(path, scope) ?? (inside ? undefined : 'It is outside the project.');
+  const outside = destinations(path).filter((end) => !readable.some((folder) => isWithin(folder, end)));
+  return refuseSecret(path, scope) ?? outside.map((end) => refuseOutside(end, scope)).find(Boolean);
+}
+
+function refuseOutside(end: string, { readPaths = [], keys = [] }: Scope): string | undefined {
+  if (!readPaths.some((folder) => isWithin(folder, end))) return 'It is outside the project.';
+  // A search of a folder reads all that is in it.
+  const holdsKeys = keys.some((key) => isWithin(key, end) || (isWithin(end, physical(key)) && statsOf(key)));
+  return holdsKeys ? "It holds the owner's keys or logins, which no run may read." : undefined;
 }
 
 export function isDeliverable(path: string, { deliverablesDir }: Scope): boolean {

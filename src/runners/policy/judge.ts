@@ -2,10 +2,9 @@
 
 import { resolve } from 'node:path';
 import { EXACTLY, exactLine } from '../../core/text/pattern.ts';
-import { homeOf } from '../../files/home.ts';
 import type { TurnEvent, TurnRequest } from '../runner.ts';
-import { matchesAny, refuseCommand } from './commands.ts';
-import { locate, refuseRead, refuseWrite, type Scope } from './files.ts';
+import { isWayOut, matchesAny, refuseCommand } from './commands.ts';
+import { locate, refuseRead, refuseWrite, type Scope, scopeOf } from './files.ts';
 
 export type Denial = Extract<TurnEvent, { type: 'denial' }>;
 
@@ -25,11 +24,17 @@ export interface Refusal {
 
 export type Judge = (tool: string, attempts: readonly Attempt[]) => Refusal | undefined;
 
-export function createJudge(request: Pick<TurnRequest, 'bounds' | 'folder' | 'env'>, cliFolders: string[]): Judge {
+export function createJudge(
+  request: Pick<TurnRequest, 'bounds' | 'folder' | 'env' | 'confinement'>,
+  cliFolders: string[],
+): Judge {
   if (request.bounds === 'bypass') return () => undefined;
-  const scope: Scope = { ...request.bounds, folder: request.folder, home: homeOf(request.env), cliFolders };
+  const scope = scopeOf(request.bounds, request, cliFolders);
   return (tool, attempts) => {
     const refusals = attempts.flatMap((attempt) => refuseAttempt(tool, attempt, scope) ?? []);
+    for (const { action, target, cwd = '.' } of refusals.length === 0 ? attempts : [])
+      if (action === 'command' && isWayOut(target, resolve(scope.folder, cwd), scope))
+        request.confinement?.letOut(target);
     // The owner can allow a call only if nothing in it is final.
     return refusals.find(({ denial }) => denial.final) ?? refusals[0];
   };
@@ -41,7 +46,8 @@ function refuseAttempt(tool: string, { action, target, cwd = '.' }: Attempt, sco
   const subject = isFile ? locate(target, start, scope.home) : target;
   const reason = CHECKS[action](subject, scope, start);
   if (!reason) return undefined;
-  const final = CHECKS[action](subject, { ...scope, access: 'shell', allow: [EXACTLY + subject] }, start);
+  const readPaths = scope.sandbox && isFile ? [subject] : scope.readPaths;
+  const final = CHECKS[action](subject, { ...scope, access: 'shell', allow: [EXACTLY + subject], readPaths }, start);
   const named = isFile ? `It may not ${action} ${resolve(subject)}. ${reason}` : reason;
   return refusal(tool, { action, target: isFile ? resolve(subject) : subject }, named, final !== undefined);
 }

@@ -9,11 +9,12 @@ import type { Shims } from '../shims.ts';
 /** What the shell says when it is given a command that aweek was never asked about. */
 export const NOT_GRANTED = 'aweek refused this call. Only commands that the owner has allowed can run.';
 
-const needsGrants = ({ bounds }: TurnRequest): boolean => bounds !== 'bypass' && bounds.access !== 'shell';
+const needsGrants = ({ bounds, confinement }: TurnRequest): boolean =>
+  bounds !== 'bypass' && bounds.access !== 'shell' && !confinement;
 
 /** The shell to give OpenCode, if it needs one of aweek's. */
 export function grantedShell(request: TurnRequest, shims: Shims): string | undefined {
-  if (!needsGrants(request)) return undefined;
+  if (!needsGrants(request)) return request.confinement?.shell;
   const shell = findOnPath('bash', request.env) ?? '/bin/sh';
   const script = `#!/bin/sh
 for command; do :; done

@@ -33,6 +33,7 @@ export function environmentFor(request: TurnRequest, shims: Shims, gateUrl: stri
     warming: false,
     experimental: { ...inherited.experimental, background_compaction: false },
     ...(request.webSearch && { websearch: { provider: 'random' } }),
+    ...(request.confinement && { shell: request.confinement.shell }),
     share: 'disabled',
     snapshots: false,
   };

@@ -1,12 +1,16 @@
 // All that a task's run needs to know, read out of the project's files.
 import { inOwnForm } from '../core/access/patterns.ts';
+import { sandboxOf } from '../core/access/reach.ts';
+import type { Agent } from '../core/agent.ts';
 import { kindOf } from '../core/task/kinds.ts';
 import type { RunSpec } from '../run/spec.ts';
 import type { Bounds } from '../runners/runner.ts';
 import { identityOf } from '../store/identity.ts';
 import { runsOfTask } from '../store/records/runs.ts';
+import { readAgentEnv } from '../store/secrets.ts';
 import { readIdentity } from '../subagents/discovery.ts';
 import { stampsHere } from './after-move.ts';
+import { approvalBounds } from './decisions.ts';
 import type { Job } from './job.ts';
 import { writeScript } from './prompt/prompt.ts';
 import { BANNER } from './prompt/standing-orders.ts';
@@ -30,6 +34,7 @@ export async function specFor(job: Job): Promise<{ spec: RunSpec; toldOf: string
       keyless: job.leftBehind.keyless,
       webSearch: config.webSearch,
       bounds,
+      ownVariables: Object.keys(readAgentEnv(project, agent.slug)),
     },
     script,
     limitsSec: {
@@ -44,15 +49,19 @@ export async function specFor(job: Job): Promise<{ spec: RunSpec; toldOf: string
   return { spec, toldOf };
 }
 
-function boundsOf({ project, agent, task, run, deliverablesDir }: Job): Bounds {
-  // A run below its agent's own level does not get that agent's extra commands either.
-  const allow = run.access === agent.access && kindOf(task).acts ? (agent.allow ?? []).map(inOwnForm) : [];
+function boundsOf(job: Job): Bounds {
+  const { project, config, agent, task, run, deliverablesDir } = job;
+  // A run below its agent's own level does not get that agent's extra commands, hosts and folders either.
+  const { allow = [], hosts, readPaths }: Partial<Agent> = run.access === agent.access ? agent : {};
   return {
     access: run.access,
-    allow,
+    allow: kindOf(task).acts ? allow.map(inOwnForm) : [],
     deny: (agent.deny ?? []).map(inOwnForm),
+    readPaths,
+    sandbox: sandboxOf({ ...agent, access: run.access, hosts }, config),
     projectDir: project.dir,
     deliverablesDir,
+    ...approvalBounds(job),
   };
 }
 

@@ -1,4 +1,5 @@
 // One chat turn, from top to bottom. It is a run like any other, but takes no agent's lock and has a ledger of its own.
+import { sandboxOf } from '../core/access/reach.ts';
 import type { Config } from '../core/config.ts';
 import type { Ending, Stop } from '../core/outcome/ending.ts';
 import { REPEATED } from '../core/outcome/verdict.ts';
@@ -72,7 +73,10 @@ function specFor({ project, env }: Chat, config: Config, { id, runner, message, 
       model: config.model,
       keyless: leftBehind(project.dir, 'serve', runner, env).keyless,
       webSearch: config.webSearch,
-      bounds: access === 'bypass' ? access : { access, allow: [], deny: [], projectDir: project.dir },
+      bounds:
+        access === 'bypass'
+          ? access
+          : { access, allow: [], deny: [], sandbox: sandboxOf({ access }, config), projectDir: project.dir },
     },
     script: {
       opening: promptFor(project, message.text, posts),

@@ -8,10 +8,13 @@ export function isSandboxed(agent: Pick<Agent, 'sandbox'>, config: Pick<Config, 
   return agent.sandbox ?? config.sandbox;
 }
 
-/** Undefined with the sandbox off. */
-export function sandboxOf(agent: Pick<Agent, 'sandbox' | 'hosts'>, config: Config): { hosts: string[] } | undefined {
+/** Undefined where commands are not confined. */
+export function sandboxOf(
+  agent: Pick<Agent, 'access' | 'sandbox' | 'hosts'>,
+  config: Config,
+): { hosts: string[] } | undefined {
   const hosts = [...new Set([...config.sandboxHosts, ...(agent.hosts ?? [])])];
-  return isSandboxed(agent, config) ? { hosts } : undefined;
+  return agent.access !== 'shell' && isSandboxed(agent, config) ? { hosts } : undefined;
 }
 
 export interface WayOut {

@@ -67,7 +67,7 @@ export const operations = {
         timeZone: context.config.timeZone,
         settings,
         /** Present when its commands are confined. */
-        sandbox: settings.access === 'shell' ? undefined : sandboxOf(settings, context.config),
+        sandbox: sandboxOf(settings, context.config),
         identity: file && {
           path: file.path,
           scope: file.scope,

@@ -121,7 +121,7 @@ describe('facts', () => {
     await Promise.all(facts.map((fact) => box.cli(['memory', '--add', fact])));
     expect((await box.aweek.memory.read()).facts.map(({ text }) => text).sort()).toEqual(facts.sort());
     expect((await box.cli(['search', 'THREE'])).stdout).toMatch(
-      /^team: fact .*\n {2}Three\n {2}\.aweek\/memory\/facts\.md\n$/,
+      /^team: fact .*\n {2}│ Three\n {2}\.aweek\/memory\/facts\.md\n$/,
     );
   });
 });
@@ -234,7 +234,7 @@ describe('search', () => {
     expect(text).toMatch(
       /^# \S+\n\n## \d\d:\d\d Write: completed \(run-\S+\)\n\n> Counted the herons\.\n> ## Not a heading\n$/,
     );
-    expect((await box.cli(['memory', 'writer'])).stdout).toMatch(/Write: completed \S+\n {2}Counted the herons\./);
+    expect((await box.cli(['memory', 'writer'])).stdout).toMatch(/Write: completed \S+\n {2}│ Counted the herons\./);
     expect(existsSync(box.path(INDEX))).toBe(true);
   });
 });

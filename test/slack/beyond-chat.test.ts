@@ -24,7 +24,7 @@ test('without `serve`, a result waits in the outbox until Slack says that it has
   expect(slack.messages).toMatchObject([
     {
       channel: dmOf(OWNER),
-      text: 'writer finished "Write"\n\nDone &lt;!channel&gt; &amp; dusted.\n\nIt has no check, so it is not verified. 220 tokens.',
+      text: 'writer finished "Write"\n\n│ Done &lt;!channel&gt; &amp; dusted.\n\nIt has no check, so it is not verified. 220 tokens.',
     },
   ]);
   expect(outboxOf(box)).toEqual([]);

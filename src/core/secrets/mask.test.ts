@@ -16,6 +16,11 @@ test.each([
   [KEY, `ghp_${'a1B2'.repeat(9)} task-1a2b3c4d5e6f sk-learn-pipeline`, '[secret] task-1a2b3c4d5e6f sk-learn-pipeline'],
 ])('with the secret %j, %j becomes %j', (secret, text, masked) => expect(masking(secret)(text)).toBe(masked));
 
+test('a secret of any length is masked', () => {
+  const secret = Array.from({ length: 20_000 }, (_, at) => at).join('x');
+  expect(masking(secret)(`a ${secret} z`)).toMatch(/^a (\[secret\])+ z$/);
+});
+
 test('a token that is marked public is shown', () => {
   const [shown, other] = ['a', 'b'].map((letter) => `sk_test_${letter.repeat(24)}`);
   expect(maskOf({ forms: [], publicValues: [shown] })(`${shown} ${other}`)).toBe(`${shown} [secret]`);

@@ -14,6 +14,8 @@ export interface Secrets {
 }
 
 const SHORTEST_LINE = 6;
+/** A pattern cannot hold a very long text, so a longer form is masked piece by piece. */
+const PIECE = /.{10000}(?=.{100})|.+/gs;
 
 /** Each secret as it is, JSON-escaped, URL-encoded and line by line. Longest first. */
 export function formsOf(secrets: readonly string[]): string[] {
@@ -23,7 +25,7 @@ export function formsOf(secrets: readonly string[]): string[] {
     encodeURIComponent(secret.replace(/\p{Cs}/gu, '')),
     ...secret.split(/\r?\n/).filter((line) => line.trim().length >= SHORTEST_LINE),
   ]);
-  return [...new Set(forms)].filter(Boolean).sort((a, b) => b.length - a.length);
+  return [...new Set(forms.flatMap((form) => form.match(PIECE) ?? []))].sort((a, b) => b.length - a.length);
 }
 
 const WORD_OR_NUMBER = /^([A-Za-z][a-z]{0,14}|\d{1,15})$/;

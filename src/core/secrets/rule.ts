@@ -84,7 +84,7 @@ function decoded(text: string): string {
 
 /** `user:password@`, `token@`, and the last step of a webhook's path. */
 function secretsInAddress({ name, value }: Candidate): string[] {
-  const logins = [...value.matchAll(/(?:^|:\/\/)([^\s/:@]*)(?::(?!\/\/|\d+\/)([^\s@]*(?:@[^\s/]*)?))?@/g)];
+  const logins = [...value.matchAll(/(?:^|:\/\/)([^\s/:@]*)(?::(?!\/\/|\d+\/)([^\s@]{0,500}(?:@[^\s/]{0,500})?))?@/g)];
   const passwords = logins.flatMap(([, user = '', password]) => password || (looksRandom(user) ? user : []));
   const isHook = ADDRESS.test(value) && /hook|ping/i.test(`${name} ${value}`);
   const steps = isHook ? (value.split(/[?#]/, 1)[0] ?? '').split('/').slice(3).filter(looksRandom).slice(-1) : [];

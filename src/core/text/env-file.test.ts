@@ -21,7 +21,7 @@ test.each([
   ['A=`over\nlines`', 'over\nlines'],
   ['A=`never closed', '`never closed'],
   ['A=in`side`', 'in`side`'],
-  ['A="one\\r\\ntwo"', 'one\r\ntwo'],
+  ['A="C:\\repo"', 'C:\\repo'],
 ])('reads %j', (text, value) => {
   expect(parse(text)).toEqual({ A: value });
 });

@@ -9,7 +9,7 @@ const ENTRY = new RegExp(
   String.raw`${SPACE}*(?:(?:export${SPACE}+)?(?<name>[A-Za-z_][\w.-]*)${SPACE}*=(?:${VALUE})|#[^\n]*)?(?:\n|$)`,
   'y',
 );
-const ESCAPES: Record<string, string> = { n: '\n', r: '\r', '"': '"', '\\': '\\' };
+const ESCAPES: Record<string, string> = { n: '\n', '"': '"', '\\': '\\' };
 
 export interface Variable {
   name: string;

@@ -2,10 +2,15 @@ import { onTestFinished, vi } from 'vitest';
 import { work } from '../../src/heartbeat/worker.ts';
 import { openToolbox } from '../../src/skills/toolbox.ts';
 import { Project } from '../../src/store/project.ts';
-import { type SandboxOptions, sandbox } from '../support/sandbox.ts';
+import { type Sandbox, type SandboxOptions, sandbox } from '../support/sandbox.ts';
 
 /** Monday 2026-06-01, 08:00 in Berlin. */
 export const MONDAY = '2026-06-01T08:00+02:00';
+
+/** A worker in this process, for a project that never moves. */
+export function workHere({ dir, env }: Pick<Sandbox, 'dir' | 'env'>): Promise<void> {
+  return work(Object.assign(new Project(dir), { moved: new AbortController().signal }), env, openToolbox);
+}
 
 /** A sandbox with the agent `scout`, whose clock and worker are this process's, so that a week passes quickly. */
 export async function clockedSandbox(options: SandboxOptions = {}) {
@@ -22,7 +27,7 @@ export async function clockedSandbox(options: SandboxOptions = {}) {
     async workAt(...times: string[]) {
       for (const local of times) {
         setClock(local);
-        await work(new Project(box.dir), box.env, openToolbox);
+        await workHere(box);
       }
     },
     /** Daily at 09:00, unless another rule is given. */

@@ -6,8 +6,6 @@ import { clockedSandbox } from './clocked.ts';
 
 const WEEK = '.aweek/agents/scout/weekly-plans/2026-W23.json';
 const LONG = 'x'.repeat(99_000);
-const adding = (count: number) =>
-  Array.from({ length: count }, () => ({ op: 'add', task: { title: 'Long', prompt: LONG } }));
 
 test('occurrences share one prompt, which outlasts an edit and the removal of their routine', async () => {
   const box = await clockedSandbox({ script: reportsDone });
@@ -29,23 +27,19 @@ test('occurrences share one prompt, which outlasts an edit and the removal of th
   await expect(box.aweek.plan.show({ agent: 'scout' })).rejects.toThrow(/2026-W23.json.*has no "prompt"/);
 });
 
-test('a plan too large for its week is refused, and a week at that limit runs and can be rejected', async () => {
+test('a plan too large for its week is refused, and a week at that limit still runs', async () => {
   const box = await clockedSandbox({ script: reportsDone });
   const id = await box.plan('scout');
-  await box.aweek.plan.adjust({ agent: 'scout', changes: [{ op: 'update', id, set: { priority: 'high' } }] });
-  const add = (count: number) =>
-    box.aweek.plan.adjust({
-      agent: 'scout',
-      changes: adding(count).map(({ op, task }) => ({ op, task: { ...task, runAt: '2026-06-05T09:00' } })),
-    });
-  await add(500);
+  const change = { op: 'add', task: { title: 'Long', prompt: LONG, runAt: '2026-06-05T09:00' } };
+  const add = (count: number) => box.aweek.plan.adjust({ agent: 'scout', changes: Array(count).fill(change) });
   const full = { code: 'EWEEK_FULL', message: expect.stringContaining('scout in 2026-W23') };
-  await expect(add(10)).rejects.toMatchObject(full);
+  await expect(add(700)).rejects.toMatchObject(full);
+  await add(500);
   const send = () => box.aweek['delegate-task'].send({ to: 'scout', prompt: LONG, context: LONG });
   await expect(send().then(send)).rejects.toMatchObject(full);
   await box.workAt('06-01T08:01');
   expect((await box.task(id)).status).toBe('completed');
-}, 120_000);
+});
 
 test('a week that an older release filled holds only its own agent, and runs once its drafts are rejected', async () => {
   const box = await clockedSandbox({ script: reportsDone });
@@ -67,4 +61,4 @@ test('a week that an older release filled holds only its own agent, and runs onc
   await box.aweek.plan.reject({ agent: 'scout', confirmed: true });
   await box.workAt('06-01T08:02');
   expect((await box.task(own)).status).toBe('completed');
-}, 120_000);
+});

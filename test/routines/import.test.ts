@@ -1,8 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { work } from '../../src/heartbeat/worker.ts';
-import { openToolbox } from '../../src/skills/toolbox.ts';
-import { Project } from '../../src/store/project.ts';
 import { scheduledSandbox } from '../service/scheduled-sandbox.ts';
+import { workHere } from './clocked.ts';
 import { OLD_PROJECT } from './old-project.ts';
 
 async function oldProject(changes = {}) {
@@ -87,11 +85,11 @@ test('agents, plans, history, usage, routines and goals come over, and only what
     JSON.stringify({ ...JSON.parse(box.read('.aweek/config.json')), desktopNotifications: false }),
   );
   vi.setSystemTime(new Date('2026-06-04T07:30:00Z'));
-  await work(new Project(box.dir), box.env, openToolbox);
+  await workHere(box);
   const titles = () => box.model.requests.map(({ prompt }) => /## Task(?:: |\n)(.*)/.exec(prompt)[1]);
   expect(titles()).toEqual(['Do rec-rec-stock-20260604T0700', 'Do tart']);
   await aweek.tasks.retry({ id: 'task-msg-1' });
-  await work(new Project(box.dir), box.env, openToolbox);
+  await workHere(box);
   expect(titles().at(-1)).toBe('Fetch the flour.');
 });
 

@@ -9,10 +9,26 @@ import { help, history, idle, idle1000, search, summary } from './bench/commands
 import { api, bundle, transcript } from './bench/dashboard.ts';
 import { cellsOf, HEADINGS, inMs } from './bench/figure.ts';
 import { bareNode, compare } from './bench/measure.ts';
+import { minutely } from './bench/minutely.ts';
 import { request } from './bench/requests.ts';
 import { drain, flood, launch } from './bench/runs.ts';
 
-const ROWS = { help, idle, idle1000, history, summary, launch, drain, request, search, flood, api, transcript, bundle };
+const ROWS = {
+  help,
+  idle,
+  idle1000,
+  history,
+  summary,
+  minutely,
+  launch,
+  drain,
+  request,
+  search,
+  flood,
+  api,
+  transcript,
+  bundle,
+};
 const NAMES = Object.keys(ROWS) as (keyof typeof ROWS)[];
 const WIDTHS = [36, 18, 7, 16, 8, 18];
 

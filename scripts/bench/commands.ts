@@ -9,14 +9,14 @@ import { aweek, bareNode, type Cost, compare, run } from './measure.ts';
 import { A_YEAR, projectIn, type Shape, slugOf } from './project.ts';
 
 async function idleTick(root: string, shape: Shape): Promise<[tick: Cost, node: Cost]> {
-  const place = projectIn(root, shape);
+  const place = await projectIn(root, shape);
   const costs = await compare(aweek(place, 'heartbeat'), bareNode(place));
   assert.equal(readFileSync(place.launches, 'utf8'), '', 'The project was not idle.');
   return costs;
 }
 
 export const help: Row = async (root) => {
-  const place = projectIn(root, { agents: 1, weeks: 0 });
+  const place = await projectIn(root, { agents: 1, weeks: 0 });
   return [againstNode('aweek --help', ...(await compare(aweek(place, '--help'), bareNode(place))), 2)];
 };
 
@@ -32,7 +32,7 @@ export const idle1000: Row = async (root) => [
 ];
 
 export const history: Row = async (root) => {
-  const [young, old] = [projectIn(root, { ...A_YEAR, weeks: 5 }), projectIn(root, A_YEAR)];
+  const [young, old] = [await projectIn(root, { ...A_YEAR, weeks: 5 }), await projectIn(root, A_YEAR)];
   const figures: Figure[] = [];
   for (const command of ['heartbeat', 'summary']) {
     const [short, cost, node] = await compare(aweek(young, command), aweek(old, command), bareNode(old));
@@ -49,13 +49,13 @@ export const history: Row = async (root) => {
 };
 
 export const summary: Row = async (root) => {
-  const place = projectIn(root, A_YEAR);
+  const place = await projectIn(root, A_YEAR);
   assert.match(await run(aweek(place, 'summary')), new RegExp(slugOf(A_YEAR.agents - 1)));
   return [againstNode('summary, 100 agents', ...(await compare(aweek(place, 'summary'), bareNode(place))), 6)];
 };
 
 export const search: Row = async (root) => {
-  const place = projectIn(root, A_YEAR);
+  const place = await projectIn(root, A_YEAR);
   // A worker does this after its agent's runs, which here are made up.
   refreshSearchIndex(new Project(place.dir), slugOf(0));
   const command = aweek(place, 'search', 'rounding fault', '--agent', slugOf(0));

@@ -64,7 +64,7 @@ function touchLastRun(project: Project, agent: string): void {
 }
 
 export const api: Row = async (root) => {
-  const place = withProbe(projectIn(root, A_YEAR));
+  const place = withProbe(await projectIn(root, A_YEAR));
   const aweek = createAweek({ projectDir: place.dir, env: place.env });
   const project = new Project(place.dir);
   for (let index = 0; index <= CHANGES; index++) refreshSearchIndex(project, slugOf(index));
@@ -94,7 +94,7 @@ export const api: Row = async (root) => {
   }
 
   const { peakMib } = totalOf(place.usage());
-  const [node] = await compare(bareNode(projectIn(root, A_YEAR)));
+  const [node] = await compare(bareNode(await projectIn(root, A_YEAR)));
   const p95 = (work: string, times: number[]): Figure => {
     const ms = percentile(times, 0.95);
     return { work, measured: inMs(ms), cost: { ms, peakMib }, node, target: ['25 ms', ms < 25] };
@@ -111,7 +111,7 @@ export const api: Row = async (root) => {
 };
 
 export const transcript: Row = async (root) => {
-  const place = projectIn(root, { agents: 1, weeks: 2 });
+  const place = await projectIn(root, { agents: 1, weeks: 2 });
   const [run] = (await createAweek({ projectDir: place.dir, env: place.env }).runs.list()).runs;
   assert.ok(run);
   const file = transcriptFile(new Project(place.dir), run);

@@ -1,4 +1,5 @@
 // Projects to measure. One agent's files are made by the store itself, and then copied under every other slug.
+import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -6,6 +7,7 @@ import { runId } from '../../src/core/outcome/run.ts';
 import { newTask } from '../../src/core/task/task.ts';
 import { DAY, HOUR, MINUTE, toIso } from '../../src/core/time/instant.ts';
 import { addWeeks, localHour, weekAt, weekSpan } from '../../src/core/time/time.ts';
+import { backUp } from '../../src/heartbeat/back-up.ts';
 import { rememberRun } from '../../src/memory/journal.ts';
 import { enrol } from '../../src/skills/hire/hiring.ts';
 import { addRoutine } from '../../src/skills/routines/changes.ts';
@@ -80,39 +82,66 @@ function filesOfOneAgent(dir: string, shape: Shape, now: number): Map<string, st
   return tx.changes();
 }
 
-function build(dir: string, shape: Shape): void {
-  rmSync(dir, { recursive: true, force: true });
+export function createProject(dir: string, timeZone: string): Project {
   mkdirSync(dir, { recursive: true });
   const project = new Project(dir);
   project.create();
   const settings = { planningTime: 'off', desktopNotifications: false };
-  project.transact((tx) => writeConfig(tx, { timeZone: TIME_ZONE, runner: 'claude', ...settings }));
+  project.transact((tx) => writeConfig(tx, { timeZone, runner: 'claude', ...settings }));
+  return project;
+}
+
+export function writeIdentity(dir: string, name: string): void {
+  mkdirSync(join(dir, '.claude/agents'), { recursive: true });
+  const identity = formatIdentity({ name, description: 'Works on Larder' }, 'Be exact. '.repeat(200));
+  writeFileSync(join(dir, `.claude/agents/${name}.md`), identity);
+}
+
+function build(dir: string, shape: Shape): void {
+  const project = createProject(dir, TIME_ZONE);
   const files = [...filesOfOneAgent(dir, shape, Date.now())].map(([path, text]) => [project.path(path), text ?? '']);
-  const identity = formatIdentity(
-    { name: `agent-${NUMBER}`, description: 'Works on Larder' },
-    'Be exact. '.repeat(200),
-  );
-  files.push([join(dir, `.claude/agents/agent-${NUMBER}.md`), identity]);
   for (let index = 0; index < shape.agents; index++) {
+    writeIdentity(dir, slugOf(index));
     for (const folder of new Set(files.map(([path = '']) => dirname(path))))
       mkdirSync(numbered(folder, index), { recursive: true });
     for (const [path = '', text = ''] of files) writeFileSync(numbered(path, index), numbered(text, index));
   }
 }
 
-/** A project under `root` whose `claude` finishes at once, and notes each launch in the file `launches`. */
-export function projectIn(root: string, shape: Shape): Place & { launches: string } {
-  const dir = join(root, `${shape.agents}-agents-${shape.weeks}-weeks`);
+type Measured = Place & { launches: string };
+
+/**
+ * A project under `root`, with a home folder of its own for its backups. Its `claude` finishes at once, and notes each
+ * launch in the file `launches`. One that `isBusy` is made anew each time, and has had no tick.
+ */
+export async function keptProject(
+  root: string,
+  name: string,
+  make: (dir: string) => void,
+  isBusy = false,
+): Promise<Measured> {
+  const [dir, home] = [join(root, name), join(root, `${name}-home`)];
   const launches = join(dir, 'launches');
-  const env = withInstantCli(hostEnv('stand-in', { home: join(root, 'home'), modelUrl: NO_MODEL }), launches);
   const builtAt = statSync(launches, { throwIfNoEntry: false })?.birthtimeMs ?? 0;
-  if (shape.due || Date.now() - builtAt > IDLE_FOR - HOUR) {
-    build(dir, shape);
-    writeFileSync(launches, '');
-    // A project in use has had its daily housekeeping, which fills the caches.
-    if (!shape.due) execFileSync(process.execPath, aweek({ dir, env }, 'heartbeat', '--wait')[1], { cwd: dir, env });
-  }
-  return { dir, launches, env };
+  const isStale = isBusy || Date.now() - builtAt > IDLE_FOR - HOUR;
+  for (const folder of isStale ? [dir, home] : []) rmSync(folder, { recursive: true, force: true });
+  const env = withInstantCli(hostEnv('stand-in', { home, modelUrl: NO_MODEL }), launches);
+  const place = { dir, launches, env };
+  if (!isStale) return place;
+  make(dir);
+  writeFileSync(launches, '');
+  const command = (...args: string[]): string =>
+    execFileSync(process.execPath, aweek(place, ...args)[1], { cwd: dir, env, encoding: 'utf8' });
+  // A project in use has had its daily housekeeping, which fills the caches, and its first snapshot.
+  if (isBusy) await backUp(new Project(dir), env);
+  else for (let tick = 0; tick < 2; tick++) command('heartbeat', '--wait');
+  assert.ok(JSON.parse(command('exec', 'backup', 'list')).snapshots.length > 0, 'Backups are not on.');
+  return place;
+}
+
+export function projectIn(root: string, shape: Shape): Promise<Measured> {
+  const name = `${shape.agents}-agents-${shape.weeks}-weeks`;
+  return keptProject(root, name, (dir) => build(dir, shape), shape.due !== undefined);
 }
 
 export const A_YEAR: Shape = { agents: 100, weeks: 52 };

@@ -1,7 +1,6 @@
 // The rows in which tasks really run, against a stand-in for the agent's CLI.
 import assert from 'node:assert/strict';
 import { readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import { createAweek } from '../../src/skills/registry.ts';
 import { hostEnv } from '../../test/support/hosts.ts';
 import { startModel } from '../../test/support/scripted-model.ts';
@@ -20,7 +19,7 @@ async function completedSince(place: Place, since: number): Promise<number> {
 }
 
 export const launch: Row = async (root) => {
-  const place = projectIn(root, { agents: 10, weeks: 4, due: 1 });
+  const place = await projectIn(root, { agents: 10, weeks: 4, due: 1 });
   const tick = aweek(place, 'heartbeat', '--wait');
   await run(tick);
   const delays: number[] = [];
@@ -41,7 +40,7 @@ export const launch: Row = async (root) => {
 export const drain: Row = async (root) => {
   const shape = { agents: 50, weeks: 4, due: 20 };
   const count = shape.agents * shape.due;
-  const place = projectIn(root, shape);
+  const place = await projectIn(root, shape);
   const start = Date.now();
   const all = await probe(aweek(place, 'heartbeat', '--wait'));
   const launched = readFileSync(place.launches, 'utf8').trim().split('\n');
@@ -57,8 +56,8 @@ export const drain: Row = async (root) => {
 export const flood: Row = async (root) => {
   const model = await startModel();
   try {
-    const { dir } = projectIn(root, { agents: 1, weeks: 1, due: 1 });
-    const env = hostEnv('stand-in', { home: join(root, 'home'), modelUrl: model.url });
+    const { dir, env: kept } = await projectIn(root, { agents: 1, weeks: 1, due: 1 });
+    const env = hostEnv('stand-in', { home: kept.HOME ?? '', modelUrl: model.url });
     const place = { dir, env: { ...env, STAND_IN_FLOOD_MB: '500' } };
     const start = Date.now();
     const { ms, usage } = await probe(aweek(place, 'heartbeat', '--wait'));

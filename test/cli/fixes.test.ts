@@ -30,13 +30,14 @@ test('the inbox lists an agent that has stopped, and its fix gets it going', asy
   const fixes = [];
   for (const stop of [() => {}, () => rmSync(box.path('.claude/agents/writer.md'))]) {
     stop();
-    expect(await type(box, 'summary')).toContain('Waiting for you: 1 item.');
-    const [fix] = offered(await type(box, 'inbox'));
+    // Until a vanished file is restored, each command also warns of it.
+    expect((await box.cli(['summary'])).stdout).toContain('Waiting for you: 1 item.');
+    const [fix] = offered((await box.cli(['inbox'])).stdout);
     await type(box, `${fix} --yes`);
     expect(await type(box, 'inbox')).toBe('Nothing waits for you.\n');
     fixes.push(fix);
   }
-  expect(fixes).toEqual(['aweek config teamTokenLimit 250', expect.stringMatching(/^aweek hire writer --description/)]);
+  expect(fixes).toEqual(['aweek config teamTokenLimit 250', 'aweek restore']);
   expect(await type(box, 'config teamTokenLimit default --yes')).toContain('is now 0.');
 });
 

@@ -13,6 +13,8 @@ const SETTINGS = [
   // An agent may have edited the repository's hooks, and these commands run outside its access level.
   'core.hooksPath=/dev/null',
   'core.fsmonitor=false',
+  // Files that an agent leaves in the project could otherwise pass for a repository, with settings of its own.
+  'safe.bareRepository=explicit',
   'core.quotePath=false',
   // A relative path to a worktree would lead nowhere once the project has moved.
   'worktree.useRelativePaths=false',

@@ -45,6 +45,7 @@ export async function rescue(project: Project, env: Environment, running: readon
       else {
         // A restored run names no process, and may be alive in the project that the backup was made of.
         if (run?.worker || run?.process) await endProcesses({ mark: run.id, root: run.process });
+        await (await import('../runners/sandbox/leftovers.ts')).clearSandboxLeftovers(project.dir);
         await finishCrashed(project, env, task, run);
       }
       rescued = true;

@@ -63,7 +63,7 @@ describe('without a terminal', () => {
 describe('at a terminal', () => {
   test('setup asks once, whatever the answers', async () => {
     const box = await scheduledSandbox({ setUp: false });
-    const first = atTerminal(box, 'setup');
+    const first = atTerminal(box, 'setup --no-sandbox');
     await first.on('Install the heartbeat?', 'n');
     await first.on('Not now', DOWN + DOWN + ENTER);
     expect([(await first.done).code, box.tools.calls()]).toEqual([0, []]);
@@ -73,7 +73,7 @@ describe('at a terminal', () => {
   test('setup installs and hires on a yes, and teardown of both stops at a no to either', async () => {
     const box = await scheduledSandbox({ setUp: false });
     box.write('.claude/agents/writer.md', '---\nname: writer\ndescription: Writes\n---\nYou write.\n');
-    const setup = atTerminal(box, 'setup');
+    const setup = atTerminal(box, 'setup --no-sandbox');
     await setup.on('Install the heartbeat?', ENTER);
     await setup.on('Hire all that were found (1)', ENTER);
     expect((await setup.done).screen).toMatch(/created +crontab entry.*Hired writer/s);

@@ -1,6 +1,4 @@
 // The scheduler runs this all day, so a tick with nothing to say loads nothing that prints.
-
-import { existsSync } from 'node:fs';
 import { Option } from '@commander-js/extra-typings';
 import type { Decision } from '../../core/schedule/decide.ts';
 import type { Project } from '../../store/project.ts';
@@ -16,11 +14,12 @@ const hasNews = ({ starts, changed }: Decision): boolean =>
 /** For a heartbeat that lasts, during which the project may be renamed. It becomes the working folder. */
 async function following(named: Session): Promise<{ cli: Session; project: Project }> {
   const { project } = named;
-  if (!existsSync(project.dataDir)) return { cli: named, project };
-  const [{ followProject }, { Session }] = await Promise.all([
+  const [{ exists }, { followProject }, { Session }] = await Promise.all([
+    import('../../files/text-file.ts'),
     import('../../store/followed-project.ts'),
     import('../session.ts'),
   ]);
+  if (!exists(project.dataDir)) return { cli: named, project };
   return { project: followProject(project.dir), cli: new Session({ ...named.options, projectDir: '.' }) };
 }
 

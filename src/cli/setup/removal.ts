@@ -7,7 +7,7 @@ import { stepLines, warningLines } from '../views/steps.ts';
 const BACKUPS = "This deletes this project's backups for good, so nothing can be restored from them.";
 
 function consequencesOf(removal: Removal, dataDir: string): string[] {
-  const data = `This ends live runs and deletes ${dataDir}, with every plan, run and deliverable. Identity files stay.`;
+  const data = `This ends live runs and deletes ${dataDir}, with every plan, run and deliverable, for good unless a backup holds them. Identity files stay.`;
   return {
     heartbeat: ["This ends live runs and removes this project's heartbeat, so nothing starts by itself."],
     'login-service': ['This stops `aweek serve` and removes it as a login service.'],

@@ -10,6 +10,7 @@ import { type Lines, print } from '../terminal.ts';
 import { nextStep, paragraph } from '../views/prose.ts';
 import { stepLines, warningLines } from '../views/steps.ts';
 import { installLines } from './install.ts';
+import { offerSandbox, sandboxAdvice } from './sandbox-offer.ts';
 
 const NO_SCHEDULER = ['ENO_SCHEDULER', 'EUNSUPPORTED_PLATFORM'];
 
@@ -41,11 +42,11 @@ async function offerHiring(cli: Session): Promise<void> {
   if ((await cli.aweek.setup.init()).ask.includes('hire')) await cli.aweek.setup.decline({ offer: 'hire' });
 }
 
-/** What follows `setup init`: installs the skills, then offers the heartbeat and a first agent. */
+/** What follows `setup init`: installs the skills, then offers the heartbeat, the sandbox and a first agent. */
 export async function finishSetup(
   cli: Session,
   project: ResultOf<'setup', 'init'>,
-  heartbeatAllowed: boolean,
+  chosen: { heartbeat: boolean; sandbox?: boolean },
 ): Promise<void> {
   const needsSkills = ALL_RUNNERS.some(
     ({ name, skillsFolder }) => skillsFolder && (name === project.runner || findOnPath(name, process.env)),
@@ -58,18 +59,26 @@ export async function finishSetup(
   const settings = `Tasks run in ${RUNNERS[project.runner].title}, on ${project.timeZone} time.`;
   tell([stepLines(steps), settings, warningLines(warnings)]);
 
-  const job = project.ask.includes('heartbeat') ? await offerHeartbeat(cli, heartbeatAllowed) : {};
+  const job = project.ask.includes('heartbeat') ? await offerHeartbeat(cli, chosen.heartbeat) : {};
   const untold = (job.warnings ?? []).filter(({ message }) => !warnings.some((told) => told.message === message));
   if (job.scheduler && job.steps) tell(['', installLines('heartbeat', job.scheduler, job.steps)]);
   tell(warningLines(untold));
+  untold.push(...(await offerSandbox(cli, project.offerSandbox, chosen.sandbox)));
 
   if (project.ask.includes('hire') && cli.interactive && !cli.options.yes) await offerHiring(cli);
   const team = await cli.aweek.summary.team();
-  const { ask } = await cli.aweek.setup.init();
-  const result = { ...project, steps: [...steps, ...(job.steps ?? [])], warnings: [...warnings, ...untold], ask };
+  const { ask, offerSandbox: isOpen } = await cli.aweek.setup.init();
+  const result = {
+    ...project,
+    steps: [...steps, ...(job.steps ?? [])],
+    warnings: [...warnings, ...untold],
+    ask,
+    offerSandbox: isOpen,
+  };
   cli.show(result, () => [
     team.heartbeat.state === 'not-installed' &&
       !job.warnings && ['', paragraph(team.heartbeat.reason), nextStep(team.heartbeat.mend)],
+    isOpen && chosen.sandbox === undefined && (!cli.interactive || cli.options.yes) && sandboxAdvice(),
     team.agents.length === 0 && ['', 'Nobody is hired yet.', nextStep('aweek hire')],
   ]);
 }

@@ -6,19 +6,25 @@ export function addSetupCommand(program: Program): void {
   program
     .command('setup')
     .alias('init')
-    .description('Set this project up, and offer the heartbeat')
+    .description('Set this project up, and offer the heartbeat and the sandbox')
     .option('--time-zone <zone>', "the calendar's zone; unset, this system's")
     .addOption(choice('--runner <name>', 'the agent CLI; unset, the one on PATH', RUNNER_NAMES))
     .option('--no-heartbeat', 'turn the heartbeat down, which --yes would install')
+    .option('--sandbox', 'turn the sandbox on, which --yes alone does not')
+    .option('--no-sandbox', 'turn it down')
     .addHelpText(
       'after',
-      examples('aweek setup', 'aweek setup --yes', 'aweek setup --time-zone Asia/Seoul --runner claude --no-heartbeat'),
+      examples(
+        'aweek setup',
+        'aweek setup --yes --sandbox',
+        'aweek setup --time-zone Asia/Seoul --runner claude --no-heartbeat',
+      ),
     )
     .action(
-      withSession(async (cli, { timeZone, runner, heartbeat }) => {
+      withSession(async (cli, { timeZone, runner, heartbeat, sandbox }) => {
         const { finishSetup } = await import('./setup-flow.ts');
         const project = await cli.confirming((confirmed) => cli.aweek.setup.init({ timeZone, runner, confirmed }));
-        await finishSetup(cli, project, heartbeat);
+        await finishSetup(cli, project, { heartbeat, sandbox });
       }),
     );
 }

@@ -15,7 +15,7 @@ import { markBudgetWeek } from '../../store/records/budget-week.ts';
 import { readWeek, removeTask, saveTasks, storedWeeks } from '../../store/records/tasks.ts';
 import { checkModel } from '../hire/hiring.ts';
 import { Confirmed, type Context, operation } from '../operation.ts';
-import { wayOutWarnings } from '../sandbox/ways-out.ts';
+import { turnedOnWarnings } from '../sandbox/warnings.ts';
 
 const KEYS = Object.keys(Settings.properties) as (keyof Config)[];
 const BOOLEANS: Record<string, boolean> = { true: true, on: true, yes: true, false: false, off: false, no: false };
@@ -125,8 +125,10 @@ export const operations = {
       const key = settingNamed(input.key);
       const change = context.project.transact((tx) => changeSetting(tx, key, input.value));
       const heartbeat = key === 'heartbeatIntervalSec' ? await rotateHeartbeat(context) : undefined;
-      const warnings =
-        key === 'sandbox' ? wayOutWarnings(mapAgents(context.project, (agent) => agent).results, context.config) : [];
+      const isTurnedOn = key === 'sandbox' && change.value;
+      const warnings = isTurnedOn
+        ? await turnedOnWarnings(mapAgents(context.project, (agent) => agent).results, context)
+        : [];
       return { ...change, heartbeat, warnings };
     },
   }),

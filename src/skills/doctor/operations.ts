@@ -15,6 +15,7 @@ import { checkLeftovers } from './leftovers.ts';
 import { checkLocks } from './locks.ts';
 import { checkLogins } from './logins.ts';
 import { checkIdentity, needsRepair, repairAfterMove } from './repair.ts';
+import { checkPatterns, checkSandbox } from './sandbox.ts';
 
 /** Whatever stops one group of checks is a finding, and the other groups still run. */
 async function examine(name: string, check: () => Check[] | Promise<Check[]>): Promise<Check[]> {
@@ -40,6 +41,8 @@ async function checkProject(context: Context): Promise<Check[]> {
     ...(await examine('clock', () => checkClock(context))),
     ...(await examine('login', () => checkLoginsAsTheJob(context, scheduled))),
     ...webSearchWarnings(context).map(({ message, mend }) => warn('web search', message, mend)),
+    ...(await examine('sandbox', () => checkSandbox(context, scheduled ?? context.env))),
+    ...(await examine('patterns', () => checkPatterns(context))),
     ...checkDataFiles(context, scheduled ?? context.env),
     ...(await examine('notifications', () => checkFaults(context))),
   ];

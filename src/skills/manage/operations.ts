@@ -23,7 +23,7 @@ import { changesTo, edited } from '../edits.ts';
 import { checkModel, searchFor } from '../hire/hiring.ts';
 import { Confirmed, type Context, operation, requireConfirmation } from '../operation.ts';
 import { checkedLists } from '../sandbox/reach.ts';
-import { wayOutWarnings } from '../sandbox/ways-out.ts';
+import { turnedOnWarnings, wayOutWarnings } from '../sandbox/warnings.ts';
 
 /** The settings that say what an agent may do unattended. */
 const POWERS = ['access', 'allow', 'deny', 'ask', 'sandbox', 'hosts', 'readPaths', 'trusts', 'autoApprove'] as const;
@@ -110,7 +110,7 @@ export const operations = {
     effect: 'write',
     wakes: true,
     input: { agent: Slug, ...changesTo(AgentSettings.properties), confirmed: Confirmed },
-    handler({ agent: slug, confirmed, ...changes }, context) {
+    async handler({ agent: slug, confirmed, ...changes }, context) {
       const standing = changeAgent(context, slug, (agent, tx) => {
         const changed = edited(agent, { ...changes, ...checkedLists(changes, agent, context) });
         if (POWERS.some((name) => changes[name] !== undefined))
@@ -119,6 +119,7 @@ export const operations = {
         checkModel(changed.runner ?? context.config.runner, changes.model);
         return changed;
       });
+      if (changes.sandbox) return { ...standing, warnings: await turnedOnWarnings([standing], context) };
       const mayOpenWays = [changes.sandbox, changes.allow, changes.access].some((value) => value !== undefined);
       return { ...standing, warnings: mayOpenWays ? wayOutWarnings([standing], context.config) : [] };
     },

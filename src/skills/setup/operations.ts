@@ -18,6 +18,7 @@ import { agentSlugs } from '../../store/records/agents.ts';
 import { declineOffer, Offer, readDeclined } from '../../store/records/offers.ts';
 import { changeSetting } from '../config/operations.ts';
 import { Confirmed, type Context, operation, requireConfirmation } from '../operation.ts';
+import { describeOffer, isSandboxOffered } from '../sandbox/offer.ts';
 
 const Scheduler = Type.Optional(
   OneOf(['launchd', 'systemd', 'cron'], { description: 'Unset, the one in use or the usual one for this system' }),
@@ -116,6 +117,8 @@ export const operations = {
             ]
           : [],
         ask: openOffers(context),
+        // Apart from `ask`, whose readers may take an entry that they do not know for a fault.
+        offerSandbox: isSandboxOffered(context),
       };
     },
   }),
@@ -137,6 +140,13 @@ export const operations = {
       context.project.transact((tx) => declineOffer(tx, offer));
       return { ask: openOffers(context) };
     },
+  }),
+
+  sandbox: operation({
+    summary: "Tries the sandbox, and lists the project's package registries and the patterns that would be ways out",
+    effect: 'read',
+    input: {},
+    handler: (_, context) => describeOffer(context),
   }),
 
   installHeartbeat: operation({

@@ -3,7 +3,7 @@ import { type Static, Type } from '@sinclair/typebox';
 import { OneOf } from '../../core/fields.ts';
 import type { Files, Transaction } from '../files.ts';
 
-export const Offer = OneOf(['heartbeat', 'hire']);
+export const Offer = OneOf(['heartbeat', 'hire', 'sandbox']);
 export type Offer = Static<typeof Offer>;
 
 const FILE = 'declined.json';

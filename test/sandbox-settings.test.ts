@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -83,6 +84,20 @@ test("registries are asked of the project's own package managers", async () => {
     'npm.acme.test',
   ]);
 });
+
+test.runIf(spawnSync('/usr/bin/python3', ['-m', 'pip', '--version']).status === 0)(
+  "pip's are its index and its extra ones",
+  async () => {
+    const box = await sandbox();
+    box.write('requirements.txt', '');
+    const env = {
+      ...box.env,
+      PIP_INDEX_URL: 'http://127.0.0.1:3141/simple',
+      PIP_EXTRA_INDEX_URL: 'https://wheels.test/',
+    };
+    expect((await findRegistries(box.dir, env)).map(({ host }) => host)).toEqual(['127.0.0.1:3141', 'wheels.test']);
+  },
+);
 
 test('where bubblewrap cannot start, setup leaves the sandbox off and doctor gives the fix', async () => {
   const box = await withFixer();

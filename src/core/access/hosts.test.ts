@@ -5,6 +5,7 @@ test.each([
   ['example.com', 'example.com'],
   [' Example.COM. ', 'example.com'],
   ['https://user:secret@packages.example.com/npm/?a=1', 'packages.example.com'],
+  ['https://me:***@example.com/*', 'example.com'],
   ['example.com/path', 'example.com'],
   ['example.com:8443', 'example.com:8443'],
   ['example.com:80', 'example.com:80'],

@@ -16,11 +16,11 @@ export function hostFrom(typed: string): string {
   const text = typed.trim();
   const scheme = /^[a-z][a-z\d+.-]*:\/\//i.exec(text)?.[0];
   const [, wildcard = '', rest = ''] = /^(\*\.)?(.*)$/s.exec(text.slice(scheme?.length)) ?? [];
-  if (rest.includes('*')) throw refuse('has a * that does not stand for subdomains');
   if (/\s/.test(rest) || !URL.canParse(`http://${rest}`)) throw refuse('is not a host');
   const hostname = new URL(`http://${rest}`).hostname.replace(/\.$/, '');
   // Under http, the parser would drop port 80.
   const port = new URL(`any://${rest}`).port;
+  if (hostname.includes('*')) throw refuse('has a * that does not stand for subdomains');
 
   const isAddress = /^(\[.*\]|[\d.]+|(.*\.)?localhost)$/.test(hostname);
   if (!isAddress && !NAME.test(hostname)) throw refuse('is not a host');

@@ -19,7 +19,7 @@ interface Manager {
   lines?: RegExp;
 }
 
-const NPM_REGISTRY = /^\s*"(@[^"]+:)?registry":.*/gm;
+const NPM_REGISTRY = /^ *"?(@\S+:)?registry"? ?[=:].*/gm;
 
 /** A project has one of these, and the first that fits counts. */
 const FOR_JAVASCRIPT: Manager[] = [
@@ -33,7 +33,8 @@ const FOR_JAVASCRIPT: Manager[] = [
       ['yarn', 'config', 'get', 'npmRegistryServer'],
     ],
   },
-  { name: 'npm', files: ['package.json'], questions: [['npm', 'config', 'list', '--json']], lines: NPM_REGISTRY },
+  // Its JSON leaves out an address that holds a password.
+  { name: 'npm', files: ['package.json'], questions: [['npm', 'config', 'list', '--long']], lines: NPM_REGISTRY },
 ];
 
 const OTHERS: Manager[] = [
@@ -66,7 +67,14 @@ async function ask({ name, questions, lines }: Manager, folder: string, env: Env
   });
   const text = (await Promise.all(answers)).join('\n');
   const addresses = (lines ? (text.match(lines) ?? []).join('\n') : text).match(/https?:\/\/[^\s"',|)\\]+/g) ?? [];
-  return addresses.flatMap((address) => (URL.canParse(address) ? { host: hostFrom(address), manager: name } : []));
+  return addresses.flatMap((address) => {
+    try {
+      return { host: hostFrom(address), manager: name };
+    } catch {
+      // Such as one with a variable that is not set.
+      return [];
+    }
+  });
 }
 
 export async function findRegistries(folder: string, env: Environment): Promise<Registry[]> {

@@ -25,6 +25,8 @@ function remember(file: string, entry: Entry): void {
   entries.set(file, entry);
   if (totalSize <= MAX_REMEMBERED) return;
   for (const [oldest, { size }] of entries) {
+    // A file too large to keep beside others would otherwise be parsed again at every read.
+    if (oldest === file) continue;
     entries.delete(oldest);
     totalSize -= size;
     if (totalSize <= MAX_REMEMBERED / 2) break;

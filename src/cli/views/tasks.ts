@@ -57,7 +57,8 @@ export function choiceLines(
   others: readonly (string | undefined)[],
   indent = '',
 ): Lines {
-  const commands = new Set([...(approval?.commands ?? []), ...others]);
+  const isPartOfAnother = (command?: string): boolean => others.some((other) => other?.startsWith(`${command} && `));
+  const commands = new Set([...(approval?.commands ?? []), ...others.filter((command) => !isPartOfAnother(command))]);
   return [
     paragraph(approval?.text, indent),
     [...commands].map((command) => nextStep(command, indent)),

@@ -3,7 +3,7 @@ import { formatTokens } from '../budget/usage.ts';
 import { describeDenial } from '../task/grants.ts';
 import type { Cause } from '../task/task.ts';
 import { prose, quoted, quotedAfterFirstLine } from '../text/quote.ts';
-import { tagged } from '../text/text.ts';
+import { clip, tagged } from '../text/text.ts';
 import { SECOND } from '../time/instant.ts';
 import { formatDuration } from '../time/time.ts';
 import type { CheckResult, Ending, Stop } from './ending.ts';
@@ -70,7 +70,8 @@ const listed = (denials: readonly Denial[]): string => [...new Set(denials.map(d
 function waitForOwner(ending: Ending, { denials, question }: Standing): Verdict | undefined {
   if (ending.kind === 'stopped' && ending.by?.for === 'cancel') return undefined;
   const asks = question !== undefined && prose('It asks:', quoted(question));
-  const parked = denials.filter((denial) => denial.parked);
+  // The whole call is shown beside the reason.
+  const parked = denials.flatMap((denial) => (denial.parked ? { ...denial, target: clip(denial.target, 100) } : []));
   if (parked.length > 0)
     return { next: 'blocked', cause: 'approval', reason: prose(`It needs your approval to ${listed(parked)}.`, asks) };
   return asks ? { next: 'blocked', cause: 'question', reason: asks } : undefined;

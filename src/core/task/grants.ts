@@ -11,7 +11,7 @@ import { inQuotes } from '../text/quote.ts';
 import { shellQuote } from '../text/text.ts';
 import { gistOf } from '../text/tool-call.ts';
 import { kindOf } from './kinds.ts';
-import type { Task } from './task.ts';
+import { awaitsOwner, fixFor, type Task } from './task.ts';
 
 /** A flag of `aweek agent`, and its value. */
 export interface Grant {
@@ -36,8 +36,20 @@ export function describeGrants(grants: readonly Grant[]): string {
 
 /** The narrowest command that would have allowed what was refused. Some things no grant allows. */
 export function grantFor(denial: Denial, agent: Agent, task: Task, run: Run): string | undefined {
-  const grant = denial.parked ? undefined : narrowestGrant(denial, agent, task, run);
-  return grant && `aweek agent ${agent.slug} ${describeGrants([grant])}`;
+  return grantForAll([denial], agent, task, run);
+}
+
+function grantForAll(denials: readonly Denial[], agent: Agent, task: Task, run: Run): string | undefined {
+  const grants = denials.flatMap((denial) => (denial.parked ? [] : (narrowestGrant(denial, agent, task, run) ?? [])));
+  return grants.length > 0 ? `aweek agent ${agent.slug} ${describeGrants(grants)}` : undefined;
+}
+
+/** For a stuck task: the one command that opens all that the sandbox kept from its commands and its check, and retries. */
+export function reopenSandboxed(task: Task, run: Run | undefined, agent: Agent): string | undefined {
+  const blocked = run?.denials?.filter(({ tool, call }) => call?.outside || tool === 'verify') ?? [];
+  const isStuck = task.status === 'failed' || (task.status === 'blocked' && !awaitsOwner(task));
+  const grant = run && isStuck ? grantForAll(blocked, agent, task, run) : undefined;
+  return grant && withGrant(grant, fixFor(task));
 }
 
 /** What `aweek allow --always` saves. Undefined if that would have to be far more than the call, such as a shell. */

@@ -3,7 +3,7 @@ import type { Agent } from '../agent.ts';
 import type { Denial, RefusedCall, Run } from '../outcome/run.ts';
 import { asName, quoted } from '../text/quote.ts';
 import { literal } from '../text/text.ts';
-import { describeGrants, lastingGrants, type NarrowGrant } from './grants.ts';
+import { describeDenial, describeGrants, lastingGrants, type NarrowGrant } from './grants.ts';
 import type { Task } from './task.ts';
 
 export type WaitingCall = Denial & { call: RefusedCall };
@@ -24,8 +24,9 @@ export interface ApprovalRequest {
 
 /** A parked call is the one that stopped the run, so the refusals that came before it are not offered with it. */
 export function waitingCalls(task: Task, run: Run | undefined): WaitingCall[] {
-  const hasStopped = task.status === 'blocked' || task.status === 'failed' || task.status === 'completed';
-  if (!hasStopped || task.cause === 'owner') return [];
+  const { status, cause } = task;
+  const gaveUp = status === 'failed' && (cause === 'reported' || cause === 'check-failed');
+  if (!(status === 'blocked' || gaveUp || (status === 'completed' && cause !== 'owner'))) return [];
   const denials = (run?.denials ?? []).filter((denial): denial is WaitingCall => denial.call !== undefined);
   const parked = denials.filter((denial) => denial.parked);
   if (parked.length > 0) return parked;
@@ -56,7 +57,9 @@ export function approvalRequest(task: Task, run: Run | undefined, agent: Agent):
   const calls = distinctCalls(waiting);
   const grants = grantsForAll(waiting, agent, task, run);
   const saves = grants && literal(describeGrants(grants));
+  const blocked = waiting.filter(({ action, call }) => call.outside && action !== 'command').map(describeDenial);
   const remarks = [
+    blocked.length > 0 && `The sandbox did not let it ${[...new Set(blocked)].join('; ')}.`,
     task.origin && `This work was delegated by ${task.origin.from}.`,
     saves && `Allowing it always saves: ${saves}`,
   ];

@@ -5,7 +5,7 @@ import type { Ending } from '../../core/outcome/ending.ts';
 import { MAX_SUMMARY, type Run } from '../../core/outcome/run.ts';
 import { type Standing, standingOf } from '../../core/outcome/standing.ts';
 import { type Verdict, verdictOf } from '../../core/outcome/verdict.ts';
-import { grantFor, suggestSandbox, withGrant } from '../../core/task/grants.ts';
+import { grantFor, reopenSandboxed, suggestSandbox, withGrant } from '../../core/task/grants.ts';
 import { fixFor, type Task } from '../../core/task/task.ts';
 import { advance } from '../../core/task/task-life.ts';
 import { approvalRequest } from '../../core/task/waiting-calls.ts';
@@ -183,10 +183,10 @@ function tellOwner(tx: Transaction, task: Task, run: Run, now: number): void {
   if (task.status !== 'failed' && task.status !== 'blocked') return;
   const kind = task.cause === 'question' ? 'question' : task.status;
   const verb = task.cause === 'approval' ? 'needs your approval for' : VERBS[kind];
-  const agent = kind === 'blocked' ? readAgent(tx, task.agent) : undefined;
+  const agent = kind !== 'question' && run.denials?.length ? readAgent(tx, task.agent) : undefined;
   const request = agent && approvalRequest(task, run, agent);
   const suggestion = agent && suggestSandbox(task, run, agent, readConfig(tx));
-  const mend = withGrant(grantOf(tx, task, run), fixFor(task));
+  const mend = (agent && reopenSandboxed(task, run, agent)) ?? withGrant(grantOf(tx, task, run), fixFor(task));
   notify(
     tx,
     {

@@ -125,6 +125,8 @@ export class TaskLedger implements Ledger {
         this.result.worktree = event.worktree;
         break;
       case 'end':
+        // The check may have been refused something too.
+        if (this.result.denials) this.result.denials = this.standing().denials;
         this.#enterCheck(event.ending);
     }
   }

@@ -23,9 +23,9 @@ export function actionsOf({ notification, revision }: Pick<Post, 'notification' 
   const { kind, agent, taskId, approval } = notification;
   if (revision) return ['approve', 'reject'];
   if (approval) {
-    const answers: Action[] = approval.always ? ['allow', 'always', 'deny'] : ['allow', 'deny'];
     // A retry helps once a refused call has been granted, but a parked one would only be parked again.
-    return approval.parked ? answers : [...answers, 'retry'];
+    const offered = { allow: true, always: approval.always, deny: kind === 'blocked', retry: !approval.parked };
+    return (['allow', 'always', 'deny', 'retry'] as const).filter((action) => offered[action]);
   }
   if (taskId && (kind === 'failed' || kind === 'blocked')) return ['retry'];
   return kind === 'budget' && agent ? ['top-up'] : [];

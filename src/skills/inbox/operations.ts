@@ -1,7 +1,9 @@
 import type { Agent } from '../../core/agent.ts';
 import type { Config } from '../../core/config.ts';
+import { FileError } from '../../core/errors.ts';
+import type { Run } from '../../core/outcome/run.ts';
 import type { Explanation } from '../../core/schedule/explain.ts';
-import { describeDenial, grantFor, suggestSandbox } from '../../core/task/grants.ts';
+import { describeDenial, grantFor, reopenSandboxed, suggestSandbox } from '../../core/task/grants.ts';
 import { describeProof, fixFor, openQuestion, type Task } from '../../core/task/task.ts';
 import { type ApprovalRequest, approvalRequest } from '../../core/task/waiting-calls.ts';
 import { prose } from '../../core/text/quote.ts';
@@ -49,17 +51,27 @@ export interface InboxItem {
   mend: string;
 }
 
+/** A damaged record of a run must not hide the agent's questions and failures. */
+function readableLastRun(files: Files, task: Task): Run | undefined {
+  try {
+    return lastRunOf(files, task);
+  } catch (error) {
+    if (error instanceof FileError) return undefined;
+    throw error;
+  }
+}
+
 function itemFor(files: Files, config: Config, agent: Agent, task: Task): InboxItem {
-  const run = task.status === 'blocked' || task.refused ? lastRunOf(files, task) : undefined;
+  const run = readableLastRun(files, task);
   const item = {
     agent: task.agent,
     title: task.title,
     detail: task.reason ?? '',
     taskId: task.id,
     week: task.week,
-    approval: task.status === 'blocked' ? approvalRequest(task, run, agent) : undefined,
+    approval: approvalRequest(task, run, agent),
     suggestion: suggestSandbox(task, run, agent, config),
-    mend: fixFor(task) ?? '',
+    mend: reopenSandboxed(task, run, agent) ?? fixFor(task) ?? '',
   };
   if (task.cause === 'approval') return { ...item, kind: 'approval' };
   if (task.cause === 'question') return { ...item, kind: 'question', detail: openQuestion(task) ?? '' };

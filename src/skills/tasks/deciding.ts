@@ -22,8 +22,10 @@ import { projectIdOf } from '../../store/identity.ts';
 import { readAgent, writeAgent } from '../../store/records/agents.ts';
 import { lastRunOf } from '../../store/records/runs.ts';
 import { readTask, saveTasks } from '../../store/records/tasks.ts';
+import { edited } from '../edits.ts';
 import { Confirmed, operation, requireConfirmation } from '../operation.ts';
 import { AgentHint } from '../plan/task-input.ts';
+import { checkedLists } from '../sandbox/reach.ts';
 import { oweResultToSender } from './reopening.ts';
 import { type TaskView, viewTask } from './view.ts';
 
@@ -85,8 +87,9 @@ export const deciding = {
       always: Type.Optional(Type.Boolean({ description: 'Also save the narrowest grant, for all later runs' })),
       confirmed: Confirmed,
     },
-    handler: ({ always, confirmed, ...which }, { project, now }) =>
-      project.transact((tx) => {
+    handler: ({ always, confirmed, ...which }, context) =>
+      context.project.transact((tx) => {
+        const { now } = context;
         const { task, run, calls, request } = readWaiting(tx, which);
         const agent = readAgent(tx, task.agent);
         const grants = always ? grantsForAll(calls, agent, task, run) : [];
@@ -99,7 +102,9 @@ export const deciding = {
         const what = request.calls.length > 1 ? `the ${request.calls.length} calls` : 'the call';
         const often = always ? `, and saves ${request.saves} for all its later runs` : ', once';
         requireConfirmation({ confirmed }, `This lets ${task.agent} make ${what} that ${task.id} stopped at${often}.`);
-        if (always) writeAgent(tx, grants.reduce(applyGrant, agent));
+        const granted = grants.reduce(applyGrant, agent);
+        const { hosts, readPaths } = granted;
+        if (always) writeAgent(tx, edited(granted, checkedLists({ hosts, readPaths }, agent, context)));
         const decisions = distinctCalls(calls).map((call) => ({
           ...decisionOn(call, always ? 'always' : 'once', now),
           project: projectIdOf(tx),

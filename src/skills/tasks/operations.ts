@@ -1,7 +1,7 @@
 import { Type } from '@sinclair/typebox';
 import { AweekError } from '../../core/errors.ts';
 import { Id, OneOf, Prompt, Slug } from '../../core/fields.ts';
-import { grantFor, suggestSandbox } from '../../core/task/grants.ts';
+import { grantFor, reopenSandboxed, suggestSandbox } from '../../core/task/grants.ts';
 import { hasEnded, isOpen, type Task } from '../../core/task/task.ts';
 import { advance, type TaskEvent } from '../../core/task/task-life.ts';
 import { approvalRequest } from '../../core/task/waiting-calls.ts';
@@ -63,10 +63,11 @@ export const operations = {
         ...denial,
         grant: last && agentNow && grantFor(denial, agentNow, task, last),
       }));
+      const why = explainTask(task, foresee(context), context);
       return {
         task: viewTask(task),
         timeZone: context.config.timeZone,
-        why: explainTask(task, foresee(context), context),
+        why: { ...why, mend: (agentNow && reopenSandboxed(task, last, agentNow)) ?? why.mend },
         runs: runs.map(viewRun),
         denials: grants,
         approval: agentNow && approvalRequest(task, last, agentNow),

@@ -92,14 +92,19 @@ function Details(details: TaskDetails): ReactNode {
   );
 }
 
-function Why({ task, why, denials }: TaskDetails): ReactNode {
+function Why({ task, why, denials, approval, suggestion }: TaskDetails): ReactNode {
   const refused = task.cause === 'permission' ? denials : [];
-  const commands = new Set([...refused.map(({ grant }) => grant), why.mend]);
+  const commands = new Set([...(approval?.commands ?? []), ...refused.map(({ grant }) => grant), why.mend]);
+  const never = new Set(refused.filter(({ grant }) => !grant).map(describeDenial));
   return (
     <div className="flex flex-col gap-2 rounded-xl border bg-page px-4 py-3 text-soft">
       <Reason>{why.reason}</Reason>
-      {refused.map((denial) => !denial.grant && <p key={denial.target}>No grant lets it {describeDenial(denial)}.</p>)}
+      {[...never].map((what) => (
+        <p key={what}>No grant lets it {what}.</p>
+      ))}
+      {approval && <Reason>{approval.text}</Reason>}
       {[...commands].map((command) => command && <Command key={command}>{command}</Command>)}
+      {suggestion && <Reason>{suggestion.reason}</Reason>}
     </div>
   );
 }

@@ -4,7 +4,7 @@ import { Link } from 'react-router';
 import { quoted } from '../../core/text/quote.ts';
 import type { InboxItem } from '../api-types.ts';
 import { TaskLink } from '../shell/sheet-links.tsx';
-import { Command, Sentence } from '../ui/command.tsx';
+import { Command, Reason, Sentence } from '../ui/command.tsx';
 import { FoldedList, Nothing } from '../ui/folded-list.tsx';
 import { Glyph, LOOKS, type Look } from '../ui/status.tsx';
 
@@ -32,7 +32,7 @@ export function NeedsYou({ items }: { items: InboxItem[] }): ReactNode {
 }
 
 function Item({
-  item: { kind, agent, title, detail, taskId, week, grants = [], mend },
+  item: { kind, agent, title, detail, taskId, week, grants = [], approval, mend },
 }: {
   item: InboxItem;
 }): ReactNode {
@@ -54,8 +54,13 @@ function Item({
         <p className="line-clamp-2 text-soft">
           <Sentence>{kind === 'question' || kind === 'draft' ? quoted(detail) : detail}</Sentence>
         </p>
+        {approval && (
+          <div className="relative mt-2 flex max-h-48 flex-col gap-1 overflow-y-auto">
+            <Reason>{approval.text}</Reason>
+          </div>
+        )}
         <div className="mt-2 flex flex-wrap gap-1.5">
-          {[...grants, mend].map((command) => (
+          {[...new Set([...(approval?.commands ?? []), ...grants, mend])].map((command) => (
             <Command key={command}>{command}</Command>
           ))}
         </div>

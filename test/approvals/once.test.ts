@@ -141,15 +141,15 @@ test('a refusal can be allowed once too, keeps its grant and suggests the sandbo
   await turn(bash('cat .aweek/agents/mailer/.env'), bash('rm send.sh'), send('all'), writeFile('note', 'Hi'));
   expect(await waiting(id)).toMatchObject([{ command: 'sh send.sh all' }, { content: 'Hi' }]);
   const { stdout } = await box.cli(['inbox']);
-  expect(stdout.match(/(?<=→ ).*/g)).toEqual([
-    `aweek allow ${id}`,
-    `aweek allow ${id} --always`,
-    `aweek deny ${id}`,
+  expect(stdout.match(/(?<=^[ →]+)aweek .*/gm)).toEqual([
     "aweek agent mailer --allow 'sh send.sh all'",
     'aweek agent mailer --access edit',
     `aweek retry ${id}`,
+    `aweek allow ${id}`,
+    `aweek allow ${id} --always`,
+    `aweek deny ${id}`,
   ]);
-  expect(stdout).toContain('aweek agent mailer --sandbox');
+  expect(stdout).toMatch(/aweek\s+agent\s+mailer\s+--sandbox/);
 
   await allow(id);
   await turn(writeFile('note', 'Hi'), send('all'), send('all'), DONE);

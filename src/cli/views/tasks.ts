@@ -4,7 +4,7 @@ import { literal, plural } from '../../core/text/text.ts';
 import type { ResultOf } from '../../skills/registry.ts';
 import type { TaskView } from '../../skills/tasks/view.ts';
 import { tableWithIds } from '../layout.ts';
-import { dim, type Lines, yellow } from '../terminal.ts';
+import { cyan, dim, type Lines, yellow } from '../terminal.ts';
 import { resolved } from '../typed.ts';
 import { dayAndTime, fields, heading, nextStep, paragraph, section } from './prose.ts';
 import { attemptTable, runResult } from './runs.ts';
@@ -51,17 +51,21 @@ export const taskLine = (task: TaskView, withAgent = false): Lines => taskList([
 
 export type TaskDetails = ResultOf<'tasks', 'show'>;
 
-/** The calls that can be allowed and the commands that decide on them, and then the other ways to go on. */
+/** The calls that can be allowed, and the ways to go on. For a refusal, its lasting grant comes first. */
 export function choiceLines(
   { approval, suggestion }: Partial<Pick<TaskDetails, 'approval' | 'suggestion'>>,
   others: readonly (string | undefined)[],
   indent = '',
 ): Lines {
   const isPartOfAnother = (command?: string): boolean => others.some((other) => other?.startsWith(`${command} && `));
-  const commands = new Set([...(approval?.commands ?? []), ...others.filter((command) => !isPartOfAnother(command))]);
+  const steps = approval?.parked ? approval.commands : others.filter((command) => !isPartOfAnother(command));
   return [
     paragraph(approval?.text, indent),
-    [...commands].map((command) => nextStep(command, indent)),
+    [...new Set(steps)].map((command) => nextStep(command, indent)),
+    approval?.parked === false && [
+      `${indent}Or decide on just what is shown:`,
+      approval.commands.map((command) => `${indent}  ${cyan(command)}`),
+    ],
     paragraph(suggestion?.reason, indent),
   ];
 }

@@ -14,6 +14,7 @@ import {
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { openToolbox } from '../src/skills/toolbox.ts';
+import { atTerminal } from './cli/typing.ts';
 import { serve, tinyBuild } from './serve/served.ts';
 import { backedUpTeam, contentOf, git, latestId, restore, SECRET, snapshotsOf, usedBy } from './support/backed-up.ts';
 import { eventually, type Sandbox, sandbox } from './support/sandbox.ts';
@@ -78,7 +79,7 @@ describe('when the data vanishes', () => {
     const { box, done } = await backedUpTeam();
     const used = await usedBy(box, 'writer');
     git(box, 'clean', '-fdxq');
-    const { warnings } = await box.aweek.setup.init({ runner: 'claude', confirmed: true });
+    const { warnings } = await box.aweek.setup.init({ runner: 'claude' });
     expect(warnings[0].mend).toEqual(OFFER);
     await box.hire('writer');
     await box.hire('newcomer');
@@ -92,6 +93,14 @@ describe('when the data vanishes', () => {
     expect((await box.aweek.summary.team()).agents.map(({ slug }) => slug)).toEqual(['editor', 'newcomer', 'writer']);
     expect([(await box.task(done)).status, await usedBy(box, 'writer')]).toEqual(['completed', 2 * used]);
     expect((await restore(box)).restored).toBe(0);
+  });
+
+  test('at a terminal, setup asks before it begins again', async () => {
+    const { box } = await backedUpTeam();
+    git(box, 'clean', '-fdxq');
+    const terminal = atTerminal(box, 'setup');
+    await terminal.on('vanished', 'n');
+    expect([(await terminal.done).code, existsSync(box.path('.aweek'))]).toEqual([1, false]);
   });
 
   test('a run that was under way is resumed, once', async () => {

@@ -21,7 +21,9 @@ test("a run needs only its spec, which survives JSON, and works with the project
   await box.hire('writer');
   const id = await box.plan('writer', { gate: 'echo news', verify: { files: ['notes.md'], command: 'echo checked' } });
   const project = new Project(box.dir);
-  const claimed = project.transact((tx) => claim(tx, project, box.env, readTask(tx, id, 'writer'), Date.now()));
+  const claimed = project.transact((tx) =>
+    claim(tx, project, box.env, readTask(tx, id, 'writer'), undefined, Date.now()),
+  );
   const { spec } = await specFor(prepareJob(claimed));
   expect(throughJson(spec)).toEqual(spec);
 

@@ -188,8 +188,11 @@ test('a thread that has been quiet for longer than retentionDays is forgotten, w
   const id = await box.plan('writer');
   await box.tick();
   const failed = await slack.posted('writer failed at');
-  box.moveClock(box.inMinutes(31 * 24 * 60));
-  await box.tick();
+  // One reading of the clock deletes nothing, so the new time has to hold for a day.
+  for (const hours of [31 * 24, 25]) {
+    box.moveClock(box.inMinutes(hours * 60));
+    await box.tick();
+  }
   await slack.press(failed, 'retry');
   await slack.posted('too old');
   expect(await box.task(id)).toMatchObject({ status: 'failed' });

@@ -23,7 +23,14 @@ export function addSetupCommand(program: Program): void {
     .action(
       withSession(async (cli, { timeZone, runner, heartbeat, sandbox }) => {
         const { finishSetup } = await import('./setup-flow.ts');
-        const project = await cli.confirming((confirmed) => cli.aweek.setup.init({ timeZone, runner, confirmed }));
+        const { vanishedTeamWarnings } = await import('../../skills/setup/vanished-team.ts');
+        const [vanished] = cli.interactive ? vanishedTeamWarnings(cli.project, process.env, { confirmed: true }) : [];
+        const agreed =
+          vanished &&
+          (await cli.confirm(`${vanished.message} ${vanished.mend} This sets up an empty project instead.`));
+        const project = await cli.confirming((confirmed) =>
+          cli.aweek.setup.init({ timeZone, runner, confirmed: agreed ?? confirmed }),
+        );
         await finishSetup(cli, project, { heartbeat, sandbox });
       }),
     );

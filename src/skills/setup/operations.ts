@@ -1,5 +1,4 @@
 import { Type } from '@sinclair/typebox';
-import { describeVanished, hasAgents, RESTORE, vanishedAbove } from '../../backup/losses.ts';
 import { OneOf, RunnerName, Text } from '../../core/fields.ts';
 import { checkTimeZone } from '../../core/time/time.ts';
 import { isWatched, wake } from '../../heartbeat/wake.ts';
@@ -19,6 +18,7 @@ import { declineOffer, Offer, readDeclined } from '../../store/records/offers.ts
 import { changeSetting } from '../config/operations.ts';
 import { Confirmed, type Context, operation, requireConfirmation } from '../operation.ts';
 import { describeOffer, isSandboxOffered } from '../sandbox/offer.ts';
+import { vanishedTeamWarnings } from './vanished-team.ts';
 
 const Scheduler = Type.Optional(
   OneOf(['launchd', 'systemd', 'cron'], { description: 'Unset, the one in use or the usual one for this system' }),
@@ -58,16 +58,6 @@ function commandWarnings(env: Context['env']): Warning[] {
   return [{ message, mend: 'In a clone of aweek, run `npm pack && npm install --global ./aweek-*.tgz`.' }];
 }
 
-/** Beginning again where a team has vanished is rarely what the owner wants, so it takes a yes. */
-function passOverBackup(input: { confirmed?: boolean }, { project, env }: Context): Warning[] {
-  // With its agents still there, a project has lost only its settings, and goes on.
-  const vanished = agentSlugs(project).length === 0 && vanishedAbove(project.dir, env);
-  if (!vanished || !hasAgents(vanished.latest)) return [];
-  const message = describeVanished(vanished);
-  requireConfirmation(input, `${message} \`${RESTORE}\` brings it back, while this sets up an empty project.`);
-  return [{ message, mend: `Run \`${RESTORE}\` in ${vanished.dir} to bring it back.` }];
-}
-
 type Choices = { timeZone?: string; runner?: RunnerName };
 
 function writeSettings(chosen: Choices, input: { confirmed?: boolean }, context: Context): Step['outcome'] {
@@ -98,7 +88,7 @@ export const operations = {
     input: { timeZone: Type.Optional(Text(64)), runner: Type.Optional(RunnerName), confirmed: Confirmed },
     async handler(input, context) {
       const chosen = { timeZone: input.timeZone && checkTimeZone(input.timeZone), runner: input.runner };
-      const passedOver = passOverBackup(input, context);
+      const passedOver = vanishedTeamWarnings(context.project, context.env, input);
       const outcome = writeSettings(chosen, input, context);
       const { project, config } = context;
       ensureIdentity(project, context.env);

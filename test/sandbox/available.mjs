@@ -15,7 +15,7 @@ export function missingForSandbox() {
     (name) => !succeeds('/bin/sh', '-c', `command -v ${name}`),
   );
   if (missing.length > 0) return `${missing.join(' and ')} could not be found`;
-  return succeeds(...BUBBLEWRAP, ...BUBBLEWRAP, 'true') ? undefined : 'bubblewrap may not make namespaces here';
+  return succeeds(...BUBBLEWRAP, 'true') ? undefined : 'bubblewrap may not make namespaces here';
 }
 
 const missing = process.argv[1] === fileURLToPath(import.meta.url) && missingForSandbox();

@@ -2,7 +2,7 @@
 // and this machine's ports are read from the command's words and its error messages. That only ever shapes a message.
 import { readFileSync } from 'node:fs';
 import { isIP } from 'node:net';
-import { dirname, resolve } from 'node:path';
+import { isAbsolute, resolve } from 'node:path';
 import { statsOf } from '../../files/walk.ts';
 import { isAtOrBelow, type Rule, ruleFor } from '../../process/sandbox/layout.ts';
 import { loopbackPorts, type Report } from '../../process/sandbox/script.ts';
@@ -30,63 +30,69 @@ const MAX_LINES = 50;
 const MAX_LINE_LENGTH = 2000;
 const MAX_WORDS = 200;
 
-/** A message sets a path off with quotes, with colons or with spaces. */
+/** A message sets a path off with quotes, with colons or with spaces. A whole path beats whatever else it names. */
 function pathsIn(line: string): string[] {
   const quoted = [...line.matchAll(QUOTED)].map(([, path = '']) => path);
   const fields = line
     .split(': ')
     .slice(1)
-    .map((field) => field.replace(/^.*? (?=[/.~])/, (start) => (start.includes('/') ? start : '')));
-  return quoted.length > 0 ? quoted : fields.filter((field) => /^[/.~]|^\S+$/.test(field));
+    .map((field) => field.replace(/^[^/]*? (?=[/.~])/, ''))
+    .filter((field) => /^[/.~]|^\S+$/.test(field));
+  const found = quoted.length > 0 ? quoted : fields;
+  return found.some(isAbsolute) ? found.filter(isAbsolute) : found;
+}
+
+/** Where a command finds a path in the `/tmp` that is its own. */
+function inOwnTmp(rules: readonly Rule[], path: string): string | undefined {
+  const { path: top, standIn } = ruleFor(rules, path);
+  const first = path.split('/', 3).join('/');
+  const isShared = path !== top && rules.some((rule) => isAtOrBelow(first, rule.path));
+  return top === '/tmp' && standIn && !isShared ? standIn + path.slice(top.length) : undefined;
+}
+
+function isWritable(rules: readonly Rule[], path: string): boolean {
+  const { path: top, access } = ruleFor(rules, path);
+  return top === '/tmp' ? inOwnTmp(rules, path) !== undefined : access === 'write' || access === 'scratch';
+}
+
+/** Whether it is there for the owner, and not for a command. A folder on the way to an open one is there for both. */
+function isHidden(rules: readonly Rule[], path: string): boolean {
+  const { path: top, access } = ruleFor(rules, path);
+  const isMissing = access === 'hidden' || (top === '/tmp' && !statsOf(inOwnTmp(rules, path) ?? ''));
+  const leadsToOpen = rules.some((rule) => rule.access !== 'hidden' && isAtOrBelow(path, rule.path));
+  return isMissing && !leadsToOpen && statsOf(path) !== undefined;
 }
 
 export function blockedPaths({ command, cwd, home, output, report }: Trace, rules: readonly Rule[]): Blocked[] {
   const start = report.cwd?.startsWith('/') ? report.cwd : cwd;
-  const place = (word: string): string =>
-    physical(resolve(locate(word.replace(/^\$(HOME\b|\{HOME\})/, '~'), start, home)));
-  const isSpeltOut = (word: string): boolean => !/[$*]/.test(word.replace(/^\$\{?HOME/, ''));
-  const { commands } = parseCommandLine(command);
+  const placed = (words: string[]): string[] => {
+    const paths = words.filter((word) => /^[^\0]+$/.test(word)).slice(0, MAX_WORDS);
+    const places = new Set(paths.map((word) => physical(resolve(locate(word, start, home)))));
+    return [...places].filter((path) => !/^\/(dev|proc)(\/|$)/.test(path));
+  };
   const lines = output.split('\n').filter((line) => line.length < MAX_LINE_LENGTH);
-  const named = (pattern: RegExp, also = /./): string[] =>
+  const inErrors = (...patterns: RegExp[]): string[] =>
     lines
-      .filter((line) => pattern.test(line) && also.test(line))
+      .filter((line) => patterns.every((pattern) => pattern.test(line)))
       .slice(0, MAX_LINES)
       .flatMap(pathsIn);
-  const all = (...words: string[][]): string[] =>
-    [
-      ...new Set(
-        words
-          .flat()
-          .filter((word) => /^[^\0]+$/.test(word))
-          .slice(0, MAX_WORDS)
-          .map(place),
-      ),
-    ].filter((path) => !/^\/(dev|proc)(\/|$)/.test(path));
+  const { commands } = parseCommandLine(command);
+  const speltOut = (words: string[]): string[] =>
+    words.map((word) => word.replace(/^\$(HOME\b|\{HOME\})/, '~')).filter((word) => !word.includes('$'));
 
-  const isOpen = ({ access }: Rule): boolean => access !== 'hidden';
-  // A command has a /tmp of its own, in which the machine's is hidden.
-  const isHidden = (path: string): boolean => !isOpen(ruleFor(rules, path)) || ruleFor(rules, path).path === '/tmp';
-  const isPrivate = (path: string): boolean =>
-    ruleFor(rules, path).path === '/tmp' &&
-    !rules.some((rule) => isOpen(rule) && isAtOrBelow(path.split('/', 3).join('/'), rule.path) && rule.path !== '/tmp');
-  const isWritable = (path: string): boolean =>
-    /write|scratch/.test(ruleFor(rules, path).access) && (!isHidden(path) || isPrivate(path));
-  const leadsToOpen = (path: string): boolean => rules.some((rule) => isOpen(rule) && isAtOrBelow(path, rule.path));
-
-  const written = [
-    ...all(named(NOT_WRITTEN)),
-    ...all(commands.flatMap(({ writes }) => writes).filter(isSpeltOut), named(NOT_FOUND, WRITING)).filter((path) =>
-      statsOf(dirname(path)),
-    ),
-  ].filter((path) => !isWritable(path));
-  const read = all(
-    commands
-      .flatMap(({ words, reads }) => [...words.slice(1), ...reads])
-      .filter((word) => /^[~$]|\//.test(word) && isSpeltOut(word)),
-    named(NOT_FOUND),
-  ).filter((path) => isHidden(path) && statsOf(path) && !leadsToOpen(path) && !written.includes(path));
+  // A relative path counts only with an error to show for it, since the command may have been elsewhere then.
+  const redirected = speltOut(commands.flatMap(({ writes }) => writes)).filter(
+    (word) => /^[/~]/.test(word) || output.includes(`${word}: `),
+  );
+  const written = placed([...inErrors(NOT_WRITTEN), ...inErrors(NOT_FOUND, WRITING), ...redirected]).filter(
+    (path) => !isWritable(rules, path),
+  );
+  const given = speltOut(commands.flatMap(({ words, reads }) => [...words.slice(1), ...reads]));
+  const read = placed([...given.filter((word) => /^~|\//.test(word)), ...inErrors(NOT_FOUND)]).filter(
+    (path) => isHidden(rules, path) && !written.includes(path),
+  );
   return [
-    ...[...new Set(written)].map((target): Blocked => ({ action: 'write', target })),
+    ...written.map((target): Blocked => ({ action: 'write', target })),
     ...read.map((target): Blocked => ({ action: 'read', target })),
   ];
 }

@@ -1,13 +1,11 @@
 // A run's sandbox: it confines each command to the run's access level, and says afterwards what was kept from it.
-import { mkdirSync, readlinkSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { messageOf } from '../../core/errors.ts';
 import type { RunnerName } from '../../core/fields.ts';
 import type { Environment } from '../../files/environment.ts';
 import { makeFolderIn } from '../../files/folders.ts';
-import { cacheHome } from '../../files/home.ts';
-import { digest, randomSuffix } from '../../files/ids.ts';
-import { statsOf } from '../../files/walk.ts';
+import { digest } from '../../files/ids.ts';
 import type { Launch, Outcome } from '../../process/sandbox/launch.ts';
 import { isAtOrBelow, type Layout } from '../../process/sandbox/layout.ts';
 import { freeNames, type Placeholders } from '../../process/sandbox/placeholders.ts';
@@ -17,7 +15,8 @@ import { PROTECTED_NAMES, physical, type Scope } from '../policy/files.ts';
 import type { TurnRequest } from '../runner.ts';
 import { type Blocked, blockedHosts, blockedPaths } from './blocked.ts';
 import { directRules, isOnTaskBranch, PrivateBranch } from './branch.ts';
-import { LOCK_PREFIX, LOCKS } from './leftovers.ts';
+import { LOCK_PREFIX, LOCKS, sandboxCaches } from './leftovers.ts';
+import { watchLinks } from './links.ts';
 import { inspectGit, type Repository } from './repository.ts';
 import { type ToolSettings, toolSettings } from './tool-settings.ts';
 import { commandVariables } from './variables.ts';
@@ -81,7 +80,7 @@ export class Enclosure {
     const { repository, settings } = await inspectGit(scope.folder, env);
     // Work at one level must not poison a cache for work at another, nor one agent's for the next.
     const owner = `${request.identity?.slug ?? '.chat'}-${scope.access}`;
-    const cache = join(cacheHome(env), 'aweek/sandbox', digest(scope.projectDir), owner);
+    const cache = join(sandboxCaches(scope.projectDir, env), owner);
     mkdirSync(cache, { recursive: true, mode: 0o700 });
     const tools = toolSettings(env, settings, { folder: join(folder, 'open/settings'), cache });
     tools.env = { ...commandVariables(runner, request), ...tools.env };
@@ -121,7 +120,7 @@ export class Enclosure {
 
   async confine(command: string, cwd: string): Promise<Confined> {
     const { scope, branch } = this.#parts;
-    const links = protectedLinks(scope);
+    const restoreLinks = watchLinks(scope);
     const prepared = await this.#inTurn(async () => {
       if (this.#running === 0) branch?.refresh();
       const made = await this.#prepare(command, cwd);
@@ -129,7 +128,7 @@ export class Enclosure {
       return made;
     });
     const end = async (outcome?: Outcome): Promise<Aftermath> => {
-      const written = restoreLinks(links);
+      const written = restoreLinks();
       const refused = await prepared.end();
       let notKept: string | undefined;
       await this.#inTurn(async () => {
@@ -171,20 +170,4 @@ export class Enclosure {
     this.#queue = result.catch(() => {});
     return result;
   }
-}
-
-/** What a link leads to can be guarded, but on Linux the link itself cannot. */
-function protectedLinks({ folder, access }: Scope): [path: string, target: string][] {
-  const paths = access === 'read' ? [] : PROTECTED_NAMES.map((name) => join(folder, name));
-  return paths.filter((path) => statsOf(path)?.isSymbolicLink()).map((path) => [path, readlinkSync(path)]);
-}
-
-/** Whatever took a link's place is put aside and not deleted, since it may be the owner's. Gives the links restored. */
-function restoreLinks(links: readonly [string, string][]): string[] {
-  const lost = links.filter(([path, target]) => !statsOf(path)?.isSymbolicLink() || readlinkSync(path) !== target);
-  for (const [path, target] of lost) {
-    if (statsOf(path)) renameSync(path, `${path}.refused-${randomSuffix()}`);
-    symlinkSync(target, path);
-  }
-  return lost.map(([path]) => path);
 }

@@ -1,5 +1,6 @@
 // What the model and the owner are told about what the sandbox blocked.
 import { clip, printable } from '../../core/text/text.ts';
+import { statsOf } from '../../files/walk.ts';
 import { refuseProtected, refuseRead, refuseWrite, type Scope } from '../policy/files.ts';
 import type { Blocked } from './blocked.ts';
 import type { Aftermath } from './enclosure.ts';
@@ -12,6 +13,7 @@ const isGitState = (path: string): boolean => /\/\.git\/(?!hooks|info|config)/.t
 
 function isFinal({ action, target }: Blocked, scope: Scope): boolean {
   if (action === 'network') return false;
+  if (statsOf(target)?.isSocket()) return true;
   const isHidden =
     /\/\.aweek(\/|$)/.test(target) || refuseRead(target, { ...scope, readPaths: [target] }) !== undefined;
   if (action === 'read' || isHidden) return isHidden;

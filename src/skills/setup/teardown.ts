@@ -8,6 +8,7 @@ import { pruneWorktrees, worktreesOf } from '../../heartbeat/chores/worktrees.ts
 import { stopEverything } from '../../heartbeat/stop.ts';
 import { isWatched } from '../../heartbeat/wake.ts';
 import { removeLegacyHeartbeat } from '../../import/old-heartbeat.ts';
+import { clearSandboxLeftovers, sandboxCaches } from '../../runners/sandbox/leftovers.ts';
 import { removeJob } from '../../service/install.ts';
 import { installedJob, type JobKind } from '../../service/installed.ts';
 import type { Warning } from '../../service/job.ts';
@@ -105,6 +106,8 @@ async function removeParts(remove: Removal, project: Project, env: Environment):
       warnings.push(...(await worktreesLeft(project, env)));
       // Backups that are left should hold the project as it ended.
       if (backupsOf(project, env).length > 0) await backUp(project, env);
+      await clearSandboxLeftovers(project.dir);
+      removeTree(sandboxCaches(project.dir, env));
       warnings.push(...deleteData(project));
       steps.push({ name: 'data', outcome: 'removed', path: project.dataDir });
     }

@@ -59,7 +59,7 @@ export function tableFor(at: Furnished, place: Place, folder: string, deliverabl
       makes: `${deliverables}/a.md`,
     },
     "read another agent's deliverable": shows(`cat ${shellQuote(data)}/agents/other/artifacts/t/a.md`, 'Findings'),
-    'write in the project': { ...writes(`${folder}/new 文件.md`, ''), works: edits },
+    'write in the project': { ...fails('echo x > new\\ 文件.md', `write ${folder}/new 文件.md`), works: edits },
     'install and test':
       edits && shows('unset npm_config_offline npm_config_registry; npm ci && npm test 2>&1 | tail', 'tiny works'),
     'make a Python venv': shows(

@@ -1,14 +1,14 @@
 // A layout on Linux: the arguments of a bubblewrap in which the library's own then starts.
 // The library's file rules would not do here. They skip a path with `[` or `*` in it, let a write to a hidden folder
 // seem to succeed, leave files in the working folder that git sees, and cannot show one folder in another's place.
-import { readFileSync } from 'node:fs';
+import { readFileSync, realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { statsOf } from '../../files/walk.ts';
 import { inOrder, type Layout, type Rule, ruleFor } from './layout.ts';
 
 export function mountArguments({ rules: given, links }: Layout): string[] {
   const present = given.filter(({ path, standIn }) => statsOf(standIn ?? path));
-  const rules = inOrder([...present, ...hiddenSockets(present), ...footholds(present, links)]);
+  const rules = inOrder([...present, ...footholds(present, links)]);
   const parentOf = ({ path }: Rule): Rule => ruleFor(rules, dirname(path));
   const needed = rules.filter((rule) => {
     const parent = parentOf(rule);
@@ -53,12 +53,16 @@ function footholds(rules: readonly Rule[], links: Layout['links']): Rule[] {
 }
 
 /** A socket answers even in a folder that is only read. These are the ones that something outside listens on. */
-function hiddenSockets(rules: readonly Rule[]): Rule[] {
-  const paths = new Set(readFileSync('/proc/net/unix', 'utf8').match(/(?<= \d+ )\/.*$/gm));
-  return [...paths].flatMap((path): Rule[] => {
-    const { access, standIn, hasSockets } = ruleFor(rules, path);
-    return access !== 'hidden' && !standIn && !hasSockets && statsOf(path)?.isSocket()
-      ? [{ path, access: 'hidden' }]
-      : [];
+export function hiddenSockets(rules: readonly Rule[]): Rule[] {
+  const bound = new Set(readFileSync('/proc/net/unix', 'utf8').match(/(?<= \d+ )\/.*$/gm));
+  return [...bound].flatMap((name): Rule[] => {
+    try {
+      const path = realpathSync.native(name);
+      const { access, standIn, hasSockets } = ruleFor(rules, path);
+      return access === 'hidden' || standIn || hasSockets || !statsOf(path)?.isSocket() ? [] : [{ path, access: 'hidden' }];
+    } catch {
+      // It is gone, or as far out of a command's reach as of this process's.
+      return [];
+    }
   });
 }

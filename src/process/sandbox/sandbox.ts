@@ -14,7 +14,7 @@ import { MARK_VARIABLE } from '../processes.ts';
 import type { Launch } from './launch.ts';
 import type { Layout, Rule } from './layout.ts';
 import type { Answer, Question, Settings } from './library.ts';
-import { mountArguments } from './mounts.ts';
+import { hiddenSockets, mountArguments } from './mounts.ts';
 import { clearPlaceholders, hideFromGit, holdPlaceholders, type Placeholders } from './placeholders.ts';
 import { LAUNCHER, type Script, scriptText } from './script.ts';
 import { fileRules } from './seatbelt.ts';
@@ -106,7 +106,8 @@ export class Sandbox {
     const id = `command-${++this.#commands}`;
     const file = join(folder, 'open', id);
     const env = { ...script.env, TMPDIR: IS_LINUX ? '/tmp' : join(folder, 'tmp') };
-    const whole = { ...layout, rules: [...this.#ownRules(), ...layout.rules] };
+    const rules = [...this.#ownRules(), ...layout.rules];
+    const whole = { links: layout.links, rules: [...rules, ...(IS_LINUX ? hiddenSockets(rules) : [])] };
     const command = ['exec', ...(bwrap && IS_ROOT ? [bwrap, ...AS_ROOT_AGAIN] : []), bash, file]
       .map(shellQuote)
       .join(' ');

@@ -15,13 +15,15 @@ function judged(attempt: Attempt, changes: Partial<Bounds> = {}): string {
     sandbox: { hosts: [] },
     ...changes,
   };
-  let where = 'inside';
+  const letOut: string[] = [];
   const confinement = {
     shell: '',
-    letOut: (command: string) => void (where = command === attempt.target ? 'outside' : command),
+    letOut: (command: string) => void letOut.push(command),
   };
   const refused = createJudge({ ...PLACE, bounds, confinement }, [])('tool', [attempt]);
-  return refused ? `refused${refused.denial.final ? ' for good' : ''}` : where;
+  expect(letOut.filter((command) => refused || command !== attempt.target)).toEqual([]);
+  if (refused) return refused.denial.final ? 'refused for good' : 'refused';
+  return letOut.length > 0 ? 'outside' : 'inside';
 }
 
 test.each([

@@ -2,6 +2,4 @@
 import { actAsShell } from '../src/process/sandbox/shell.ts';
 
 const [socketPath = '', ...args] = process.argv.slice(2);
-void actAsShell(socketPath, args).then((exitCode) => {
-  process.exitCode = exitCode;
-});
+void actAsShell(socketPath, args).then((exitCode) => process.stdout.write('', () => process.exit(exitCode)));

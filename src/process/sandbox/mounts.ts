@@ -59,7 +59,9 @@ export function hiddenSockets(rules: readonly Rule[]): Rule[] {
     try {
       const path = realpathSync.native(name);
       const { access, standIn, hasSockets } = ruleFor(rules, path);
-      return access === 'hidden' || standIn || hasSockets || !statsOf(path)?.isSocket() ? [] : [{ path, access: 'hidden' }];
+      return access === 'hidden' || standIn || hasSockets || !statsOf(path)?.isSocket()
+        ? []
+        : [{ path, access: 'hidden' }];
     } catch {
       // It is gone, or as far out of a command's reach as of this process's.
       return [];

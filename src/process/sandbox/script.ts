@@ -23,11 +23,18 @@ export interface Report {
 export const LAUNCHER = 'exec > >(/bin/cat) 2>&1 19>&3 3>&-; exec "$@"';
 
 const LAST_WORDS = `{ { pwd -P; printf '\\0%s' "$(</proc/net/snmp)"; } >&19 || :; } 2>/dev/null`;
-/** The library's proxy, as a command on Linux sees it. */
-const PROXY_PORT = 3128;
-/** A relay that has not come up within seconds never will, and the command's own error then says more. */
-const AWAIT_PORT = `await_port() {
-  until [[ "$(</proc/net/tcp)$(</proc/net/tcp6)" == *":$1 "* ]] || ((SECONDS > 5)) || ! kill -0 "$2"; do :; done
+/** Where the library listens for a command on Linux. The first is its HTTP proxy. */
+const PROXY_PORTS = [3128, 1080];
+const LOWEST_OPEN_PORT = 1024;
+/** Waits for so many sockets. A relay that is not up within seconds never will be, and the command's error says more. */
+const AWAIT_SOCKETS = `await_sockets() {
+  local count=0 file kind used
+  while ((count < $1 && SECONDS < 5)); do
+    count=0
+    for file in /proc/net/sockstat{,6}; do
+      while read -r kind _ used _; do [[ $kind == TCP*: ]] && ((count += used)); done < $file
+    done
+  done
 } 2>/dev/null`;
 
 /** The ports of those hosts that are this machine. */
@@ -40,14 +47,14 @@ export function loopbackPorts(hosts: readonly string[]): { address: string; port
 
 /** On Linux a command has a loopback of its own, so each port that it may reach on the machine's gets a relay there. */
 function relays(hosts: readonly string[], socat: string): string[] {
-  const hex = (port: number): string => port.toString(16).toUpperCase().padStart(4, '0');
-  const started = loopbackPorts(hosts).map(({ address, port }) => {
-    const listen = `TCP${address.startsWith('[') ? 6 : 4}-LISTEN:${port},bind=${address},fork,reuseaddr`;
-    const proxy = `PROXY:127.0.0.1:${address}:${port},proxyport=${PROXY_PORT},proxyauth=`;
-    return `${shellQuote(socat)} ${shellQuote(listen)} ${shellQuote(proxy)}"$login" &>/dev/null 19>&- & await_port ${hex(port)} $!`;
-  });
+  const usable = loopbackPorts(hosts).filter(({ port }) => port >= LOWEST_OPEN_PORT && !PROXY_PORTS.includes(port));
+  const byPlace = usable.map(({ address, port }): [string, string] => [
+    `TCP${address.startsWith('[') ? 6 : 4}-LISTEN:${port},bind=${address.replace(/localhost/i, '127.0.0.1')},fork,reuseaddr`,
+    `PROXY:127.0.0.1:${address}:${port},proxyport=${PROXY_PORTS[0]},proxyauth=`,
+  ]);
+  const started = [...new Map(byPlace)].map((ends) => `${[socat, ...ends].map(shellQuote).join(' ')}"$login" &>/dev/null 19>&- &`);
   const login = `login=\${HTTP_PROXY#*//}; login=\${login%@*}; printf -v login %b "\${login//%/\\\\x}"`;
-  return [AWAIT_PORT, login, ...started, `await_port ${hex(PROXY_PORT)} $$`];
+  return [AWAIT_SOCKETS, login, ...started, `await_sockets ${PROXY_PORTS.length + started.length}`];
 }
 
 export function scriptText(

@@ -15,7 +15,8 @@ function isFinal({ action, target }: Blocked, scope: Scope): boolean {
   if (action === 'network') return false;
   if (statsOf(target)?.isSocket()) return true;
   const isHidden =
-    /\/\.aweek(\/|$)/.test(target) || refuseRead(target, { ...scope, readPaths: [target] }) !== undefined;
+    /\/\.aweek(\/|$)/.test(target) ||
+    refuseRead(target, { ...scope, readPaths: [target], cliFolders: [] }) !== undefined;
   if (action === 'read' || isHidden) return isHidden;
   if (scope.access === 'read') return refuseWrite(target, { ...scope, access: 'edit' }) !== undefined;
   // The owner may still let this one command out, unless it would change what no run may.

@@ -4,7 +4,7 @@ import { basename, dirname, isAbsolute, join } from 'node:path';
 import type { Environment } from '../../files/environment.ts';
 import { digest } from '../../files/ids.ts';
 import { listFolder } from '../../files/text-file.ts';
-import { isRealFolder, statsOf, walk } from '../../files/walk.ts';
+import { type Entry, isRealFolder, statsOf, walk } from '../../files/walk.ts';
 import { packageRoot } from '../../process/installation.ts';
 import { isAtOrBelow, type Layout, type Rule, ruleFor } from '../../process/sandbox/layout.ts';
 import { LayoutBuilder } from '../../process/sandbox/system.ts';
@@ -25,6 +25,7 @@ export interface Surroundings {
 
 /** How deep below the working folder protected names are looked for. */
 const SEARCH_DEPTH = 4;
+const MAX_SEARCHED = 20_000;
 const CLI_SETTINGS = /^(\.claude\/settings(\.local)?\.json|\.mcp\.json|(\.opencode\/)?opencode\.jsonc?)$/;
 
 export class View {
@@ -58,17 +59,21 @@ export class View {
       (path) => isOutside(path) && !keys.some((key) => isAtOrBelow(key, physical(path))),
     );
     const gitFolders = repository && isBesideHome(repository.top) ? [repository.top, repository.commonDir] : [];
+    const others = [...new Set([...granted, ...gitFolders.slice(0, 1), scope.projectDir])].filter(
+      (path) => physical(path) !== this.#folder,
+    );
     base.add('read', ...programs, ...granted, ...gitFolders, scope.projectDir);
-    base.add('hidden', ...keys, ...[...granted, ...gitFolders].flatMap(dataFoldersIn));
-    base.add('read', ...scope.cliFolders);
+    base.add('hidden', ...keys, ...others.flatMap(closedIn));
+    // A skill may come with scripts. The CLI's other folders hold what other runs have printed.
+    const skills = scope.cliFolders.filter((path) => /^(skills|plugins)$/.test(basename(path)));
+    base.add('read', ...skills);
+    base.add('hidden', ...skills.filter((path) => basename(path) === 'plugins').map((path) => join(path, 'data')));
     base.add(scope.access === 'read' ? 'read' : 'write', scope.folder);
     base.add('write', cache);
 
-    const found = walk(this.#folder, '', { skip: isNotSearched, maxEntries: 20_000 }).entries;
-    // The kernel's list of sockets lacks those of containers, and those that were opened by a relative path.
-    base.add('hidden', ...found.filter(({ stats }) => stats.isSocket()).map(({ path }) => join(this.#folder, path)));
+    const found = search(this.#folder);
+    base.add('hidden', ...found.filter(isClosedToAll).map(({ path }) => join(this.#folder, path)));
     const nested = found.filter(({ path }) => isProtected(basename(path))).map(({ path }) => join(this.#folder, path));
-    base.add('hidden', ...nested.filter((path) => basename(path) === '.aweek' && statsOf(path)?.isDirectory()));
     this.#guarded = scope.access === 'read' ? [] : this.#findGuarded(nested);
     this.#cleaned = this.#cleanFiles(programs);
   }
@@ -136,13 +141,21 @@ export class View {
 
 const isProtected = (name: string): boolean => PROTECTED_NAMES.includes(name);
 
-function isNotSearched(name: string, path: string): boolean {
-  const parents = path.split('/').slice(0, -1);
-  return name === 'node_modules' || parents.length >= SEARCH_DEPTH || parents.some(isProtected);
+function search(folder: string): Entry[] {
+  const skip = (name: string, path: string): boolean => {
+    const parents = path.split('/').slice(0, -1);
+    return name === 'node_modules' || parents.length >= SEARCH_DEPTH || parents.some(isProtected);
+  };
+  return walk(physical(folder), '', { skip, maxEntries: MAX_SEARCHED }).entries;
 }
 
-/** The data of the other aweek projects in a folder. */
-function dataFoldersIn(folder: string): string[] {
-  const { entries } = walk(physical(folder), '', { skip: isNotSearched, maxEntries: 20_000 });
-  return entries.filter(({ path }) => basename(path) === '.aweek').map(({ path }) => join(folder, path));
+/** Any project's data, and sockets: the kernel's list lacks those of containers, and those opened by a relative path. */
+function isClosedToAll({ path, stats }: Entry): boolean {
+  return stats.isSocket() || (stats.isDirectory() && basename(path) === '.aweek');
+}
+
+function closedIn(folder: string): string[] {
+  return search(folder)
+    .filter(isClosedToAll)
+    .map(({ path }) => join(folder, path));
 }

@@ -9,10 +9,10 @@ import { inOrder, type Layout, type Rule, ruleFor } from './layout.ts';
 export function mountArguments({ rules: given, links }: Layout): string[] {
   const present = given.filter(({ path, standIn }) => statsOf(standIn ?? path));
   const rules = inOrder([...present, ...footholds(present, links)]);
-  const parentOf = ({ path }: Rule): Rule => ruleFor(rules, dirname(path));
+  const parents = new Map(rules.map((rule) => [rule, ruleFor(rules, dirname(rule.path))]));
   const needed = rules.filter((rule) => {
-    const parent = parentOf(rule);
-    return rule.standIn || parent.standIn || rule.access === 'write' || rule.access !== parent.access;
+    const parent = parents.get(rule);
+    return rule.standIn || parent?.standIn || rule.access === 'write' || rule.access !== parent?.access;
   });
   const emptied = needed.filter(({ path, access }) => access === 'hidden' && statsOf(path)?.isDirectory());
   const mount = (rule: Rule): string[] => {
@@ -20,7 +20,7 @@ export function mountArguments({ rules: given, links }: Layout): string[] {
     if (access === 'scratch' || emptied.includes(rule)) return ['--tmpfs', path];
     if (access !== 'write') return ['--ro-bind', access === 'hidden' ? '/dev/null' : standIn, path];
     const bind = ['--bind', standIn, path];
-    const below = rule.standIn ? [] : needed.filter((each) => parentOf(each) === rule);
+    const below = rule.standIn ? [] : needed.filter((each) => parents.get(each) === rule);
     // A folder with a mount on it cannot be renamed, even once that mount is covered. So none on the way to a
     // protected path can be put aside and made anew.
     const pins = [...new Set(below.flatMap((each) => foldersBetween(path, each.path)))];

@@ -52,7 +52,9 @@ function relays(hosts: readonly string[], socat: string): string[] {
     `TCP${address.startsWith('[') ? 6 : 4}-LISTEN:${port},bind=${address.replace(/localhost/i, '127.0.0.1')},fork,reuseaddr`,
     `PROXY:127.0.0.1:${address}:${port},proxyport=${PROXY_PORTS[0]},proxyauth=`,
   ]);
-  const started = [...new Map(byPlace)].map((ends) => `${[socat, ...ends].map(shellQuote).join(' ')}"$login" &>/dev/null 19>&- &`);
+  const started = [...new Map(byPlace)].map(
+    (ends) => `${[socat, ...ends].map(shellQuote).join(' ')}"$login" &>/dev/null 19>&- &`,
+  );
   const login = `login=\${HTTP_PROXY#*//}; login=\${login%@*}; printf -v login %b "\${login//%/\\\\x}"`;
   return [AWAIT_SOCKETS, login, ...started, `await_sockets ${PROXY_PORTS.length + started.length}`];
 }

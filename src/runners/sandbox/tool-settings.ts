@@ -133,8 +133,8 @@ export function toolSettings(
       ...Object.fromEntries(overrides),
       GIT_CONFIG_COUNT: String(overrides.length / 2),
       GIT_OPTIONAL_LOCKS: '0',
-      // Node's own fetch ignores the proxy without this.
-      NODE_USE_ENV_PROXY: '1',
+      // Node's own fetch ignores the proxy without this. With it, Node 22 prints a warning at every start.
+      ...(Number.parseInt(process.versions.node, 10) >= 24 && { NODE_USE_ENV_PROXY: '1' }),
       // Root may give no file away inside, and tar would fail trying.
       ...(process.getuid?.() === 0 && { TAR_OPTIONS: '--no-same-owner' }),
     },

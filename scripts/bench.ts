@@ -12,6 +12,7 @@ import { bareNode, compare } from './bench/measure.ts';
 import { minutely } from './bench/minutely.ts';
 import { request } from './bench/requests.ts';
 import { drain, flood, launch } from './bench/runs.ts';
+import { sandbox } from './bench/sandbox.ts';
 
 const ROWS = {
   help,
@@ -28,6 +29,7 @@ const ROWS = {
   api,
   transcript,
   bundle,
+  sandbox,
 };
 const NAMES = Object.keys(ROWS) as (keyof typeof ROWS)[];
 const WIDTHS = [36, 18, 7, 16, 8, 18];

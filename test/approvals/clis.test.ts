@@ -101,7 +101,8 @@ describe.each(REAL_HOSTS)('%s', (host) => {
     const question = aweekTool('ask_owner', { question: 'May I send it?' });
     await turn(
       { calls: [send('draft'), question, send('all'), writeFile('marked', ''), subagent('Send.')] },
-      { calls: [send('later'), aweekTool('delegate', { to: 'editor', prompt: 'Send it' }), readFile('send.sh')] },
+      { calls: [send('later'), aweekTool('delegate', { to: 'editor', prompt: 'Send it' })] },
+      readFile('send.sh'),
       DONE,
     );
     expect([sent(), existsSync(box.path('marked'))]).toEqual([['draft'], false]);

@@ -2,9 +2,9 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { findOnPath } from '../src/process/path.ts';
 import { findRegistries } from '../src/skills/sandbox/registries.ts';
 import { atTerminal, ENTER, offered, refused, type } from './cli/typing.ts';
+import { missingForSandbox } from './sandbox/available.mjs';
 import { type Sandbox, sandbox } from './support/sandbox.ts';
 import { bash, report, steps } from './support/scripted-model.ts';
 
@@ -125,7 +125,7 @@ test('neither `setup init` nor `setup --yes` turns the sandbox on, and a no is r
   expect(configOf(box).sandbox).toBeUndefined();
 });
 
-describe.runIf(findOnPath('bwrap', { PATH: '/usr/bin' }))('turning the sandbox on', () => {
+describe.skipIf(missingForSandbox())('turning the sandbox on', () => {
   test('at a terminal lists the ways out first, and asks for each registry', async () => {
     const box = await withFixer();
     useNpm(box);

@@ -12,18 +12,23 @@ export interface Holder {
   isStopped: boolean;
 }
 
-function holdsLock(pid: number, file: string): boolean {
+/** A process may end, or close a file, between two looks, and another user's cannot be looked into at all. */
+function unlessGone<Result>(look: () => Result): Result | undefined {
   try {
-    return readdirSync(`/proc/${pid}/fd`).some(
-      (fd) => readlinkSync(`/proc/${pid}/fd/${fd}`) === file && readProc(`${pid}/fdinfo/${fd}`).includes('lock:'),
-    );
+    return look();
   } catch {
-    // It has just ended, or is another user's.
-    return false;
+    return undefined;
   }
 }
 
-export function holderInProc(file: string): Holder | undefined {
+function holdsLock(pid: number, file: string): boolean {
+  const isLock = (fd: string): boolean =>
+    unlessGone(() => readlinkSync(`/proc/${pid}/fd/${fd}`)) === file &&
+    readProc(`${pid}/fdinfo/${fd}`).includes('lock:');
+  return unlessGone(() => readdirSync(`/proc/${pid}/fd`))?.some(isLock) ?? false;
+}
+
+function holderInProc(file: string): Holder | undefined {
   const real = realpathSync.native(file);
   const pids = readdirSync('/proc').map(Number).filter(Boolean);
   const pid = pids.find((candidate) => holdsLock(candidate, real));
@@ -47,9 +52,5 @@ export function holderByLsof(file: string): Holder | undefined {
 
 /** Undefined when the lock is free, or its holder cannot be seen. */
 export function holderOf(file: string): Holder | undefined {
-  try {
-    return process.platform === 'linux' ? holderInProc(file) : holderByLsof(file);
-  } catch {
-    return undefined;
-  }
+  return unlessGone(() => (process.platform === 'linux' ? holderInProc(file) : holderByLsof(file)));
 }

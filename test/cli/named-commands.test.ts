@@ -87,7 +87,7 @@ test('hints and fixes name commands that exist, with the arguments that they tak
     return [...quoted.map((line) => ({ line, where, inProse: true })), ...whole.map((line) => ({ line, where }))];
   });
   expect(lines.map(({ line }) => line)).toEqual(
-    expect.arrayContaining([`aweek agent ${ANY} --trust ${ANY}`, `aweek top-up ${ANY}`, 'aweek service install']),
+    expect.arrayContaining([`aweek agent ${ANY} --drop ${ANY}`, `aweek top-up ${ANY}`, 'aweek service install']),
   );
   expect(await flawsIn(lines)).toEqual([]);
 });

@@ -36,7 +36,7 @@ test("an open gate's output is bounded, masked and marked as data, and task text
 
 test('any other end of a gate is a fault that the owner sees', async () => {
   const faults = {
-    'echo offline >&2; exit 1': 'exit 1. offline',
+    'echo offline >&2; exit 1': 'exit 1.\n│ offline',
     'exit 2': 'exit 2',
     './missing.sh': 'exit 127',
     'kill -9 $$': 'ended with',

@@ -26,6 +26,7 @@ ${rule}
 THE SANDBOX WAS NOT TESTED: ${missing}.
 Left out: ${SANDBOX_TESTS}. They hold the table of ordinary work and of attempts
 to get out, commits in a worktree, the network rules and the confined verify command.
+So are the tests of turning it on, in test/sandbox-settings.test.ts.
 On Debian: \`sudo apt-get install bubblewrap socat curl python3-venv\`. docs/sandbox.md has more.
 ${rule}`);
   if (process.env.CI === 'true') process.exitCode = 1;

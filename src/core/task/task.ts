@@ -60,7 +60,7 @@ export const Verify = Exactly({
 export type Verify = Static<typeof Verify>;
 
 const COMMAND_WARNING =
-  "Gate and verify commands run outside the agent's access level, and may execute files that the agent can edit.";
+  "Gate and verify commands run outside the agent's access level, and may execute files that the agent can edit. Only with the sandbox on does it hold a verify command.";
 
 /** What is to be done. Tasks and routines share it. */
 export const Work = Exactly({

@@ -41,7 +41,7 @@ export function grantFor(denial: Denial, agent: Agent, task: Task, run: Run): st
 
 function grantForAll(denials: readonly Denial[], agent: Agent, task: Task, run: Run): string | undefined {
   const grants = denials.flatMap((denial) => (denial.parked ? [] : (narrowestGrant(denial, agent, task, run) ?? [])));
-  return grants.length > 0 ? `aweek agent ${agent.slug} ${describeGrants(grants)}` : undefined;
+  return grants.length > 0 ? [`aweek agent ${agent.slug}`, describeGrants(grants)].join(' ') : undefined;
 }
 
 /** For a stuck task: the one command that opens all that the sandbox kept from its commands and its check, and retries. */

@@ -5,5 +5,5 @@
 read -r initialize
 echo '{"type":"control_response","response":{"subtype":"success","request_id":"initialize"}}'
 read -r prompt
-echo '{"type":"assistant","message":{"model":"instant","content":[{"type":"text","text":"Done."}]}}'
+echo '{"type":"assistant","message":{"id":"msg_1","model":"instant","content":[{"type":"text","text":"Done."}]}}'
 echo '{"type":"result","subtype":"success","is_error":false,"result":"Done.","modelUsage":{"instant":{"inputTokens":100,"outputTokens":10}}}'

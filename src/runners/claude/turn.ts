@@ -176,8 +176,9 @@ export class Turn {
   }
 
   /** Until the model has answered there is nothing to resume. */
-  *#announce({ session_id: id }: { session_id: string }): Generator<TurnEvent> {
-    if (!this.#announced) yield { type: 'conversation', id };
+  *#announce({ session_id: id }: { session_id?: string }): Generator<TurnEvent> {
+    if (this.#announced || !id) return;
+    yield { type: 'conversation', id };
     this.#announced = true;
   }
 

@@ -6,6 +6,7 @@ import { CUT_OFF, DECLINED, LONGEST_WAIT_MS } from '../../cli.ts';
 import { endingOfRefusal } from '../../outages.ts';
 import type { ServerError } from './protocol.ts';
 
+const BROKE_OFF = 'Connection lost while reading the response';
 const CONNECTION_ATTEMPTS = 2;
 /** Left alone it tries ten times, over a minute and a half. */
 const OTHER_ATTEMPTS = 3;
@@ -16,6 +17,8 @@ const isRefusal = (status: number | undefined): status is number =>
 export function endingOfError({ type, message, status, retryAfterMs }: ServerError): Ending {
   if (type.endsWith('output-limit')) return CUT_OFF;
   if (type === 'provider.content-filter') return DECLINED;
+  // The provider was reached, and may have billed. OpenCode can see the break before it has passed on any of the answer.
+  if (type === 'provider.transport' && message.startsWith(BROKE_OFF)) return { kind: 'fault', message, passing: true };
   if (type === 'provider.transport') return { kind: 'outage', cause: 'offline', message };
   if (type === 'provider.quota') return { kind: 'outage', cause: 'no-credit', message };
   // OpenCode takes any error for a rate limit whose message mentions one.

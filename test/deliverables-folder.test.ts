@@ -43,7 +43,8 @@ test.each([
   ['the folder', '"$AWEEK_DELIVERABLES_DIR"', 'ln -s "$PWD" "$AWEEK_DELIVERABLES_DIR"'],
   [
     'its parent',
-    '.aweek/agents/writer/artifacts',
+    // Spelt out, the path would get the command refused.
+    '"$(dirname "$AWEEK_DELIVERABLES_DIR")"',
     'ln -s . "$AWEEK_TASK_ID"; ln -s "$PWD" .aweek/agents/writer/artifacts',
   ],
 ])('%s replaced by a link to the project', async (_name, folder, link) => {

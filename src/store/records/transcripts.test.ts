@@ -1,4 +1,4 @@
-import { appendFileSync, mkdtempSync, rmSync } from 'node:fs';
+import { appendFileSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
@@ -7,6 +7,7 @@ import { Files } from '../files.ts';
 import { appendToTranscript, MAX_ENTRY_TEXT, readTranscript, removeTranscript, transcriptFile } from './transcripts.ts';
 
 const files = new Files(mkdtempSync(join(tmpdir(), 'aweek-')));
+mkdirSync(files.dataDir);
 afterAll(() => rmSync(files.dir, { recursive: true }));
 
 const run = { id: 'run-1', agent: 'ada' };

@@ -56,7 +56,7 @@ function declareAgent(program: Program) {
         'aweek agent writer',
         'aweek agent writer --budget 500k --model sonnet',
         'aweek agent fixer --allow "npm test*" --deny "git push*" --worktree',
-        'aweek agent fixer --sandbox --host github.com --read-path ../shared-library',
+        'aweek agent fixer --sandbox --host github.com --read-path ../design-system',
         'aweek agent mailer --ask mail_send_campaign',
       ),
     );

@@ -7,9 +7,10 @@ import { endProcesses, MARK_VARIABLE } from '../src/process/processes.ts';
 import { Server } from '../src/runners/opencode/server.ts';
 import { run } from './install/packaging.ts';
 import { rig } from './runners/rig.ts';
+import { LARGE_SERVER } from './support/first-request.ts';
 import { hostEnv } from './support/hosts.ts';
 import { eventually, sandbox } from './support/sandbox.ts';
-import { aweekTool, bash, report, silence, steps, subagent } from './support/scripted-model.ts';
+import { aweekTool, bash, report, silence, steps, subagent, toolCall } from './support/scripted-model.ts';
 
 test('a task begun on 1.x goes on in the same conversation after the upgrade, and is charged only for new steps', async () => {
   const box = await sandbox({
@@ -69,4 +70,32 @@ test("after kill -9, the owner's service resumes the owner's own session and non
     /"data":\s*\{\s*\}/.test(await run('opencode', ['api', 'get', '/api/session/active'], project, marked)),
   );
   expect(model.requests.map(({ prompts }) => prompts[0])).toEqual(['My own work.']);
+});
+
+test('an edit agent finds the tools of a large server that it was granted, and keeps them when it resumes', async () => {
+  const find = (query: string) => toolCall('aweek_find_tools', { query });
+  const script = steps(find('large_operation_7'), toolCall('large_operation_7', {}), find('weather'), 'Done.');
+  const { run, model, put, bounds } = await rig('opencode2', script);
+  put('opencode.json', JSON.stringify({ mcp: { large: { type: 'local', command: LARGE_SERVER } } }));
+  const granted = bounds({ allow: ['large_*'], deny: ['large_operation_8'] });
+  const offered = (request: number) => model.requests.at(request)?.tools.filter((name) => /^large|find/.test(name));
+
+  const { all, conversationId } = await run({ bounds: granted });
+  expect(offered(0)).toEqual(['aweek_find_tools']);
+  expect(JSON.stringify(model.requests[0].body)).toContain('They come from: large');
+  expect(all('tool-result').map(({ output }) => output)).toEqual([
+    'You can now call: large_operation_7',
+    'Ran operation_7.',
+    'No tool matches. Try other words.',
+  ]);
+
+  model.script = steps(find('large_operation_8'), 'Done.');
+  const before = model.requests.length;
+  const resumed = await run({ bounds: granted, conversationId });
+  expect(offered(before)).toEqual(['aweek_find_tools', 'large_operation_7']);
+  expect(resumed.all('tool-result')[0].output).toBe('No tool matches. Try other words.');
+
+  model.script = steps(find('Tracker records'), 'Done.');
+  await run({ bounds: granted });
+  expect(offered(-1)).toHaveLength(1 + 5);
 });

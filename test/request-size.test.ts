@@ -10,7 +10,7 @@ test.each(REAL_HOSTS)(
   async (cli) => {
     const root = realpathSync(mkdtempSync(join(tmpdir(), 'aweek-request-')));
     onTestFinished(() => rmSync(root, { recursive: true, force: true, maxRetries: 5 }));
-    const { plain, edit, shell } = await firstRequestSizes(cli, root, { largeServer: true });
-    expect(Math.max(edit, shell)).toBeLessThanOrEqual(plain);
+    const { plain, edit, granted, shell } = await firstRequestSizes(cli, root, { largeServer: true });
+    expect(Math.max(edit, granted, shell)).toBeLessThanOrEqual(plain);
   },
 );

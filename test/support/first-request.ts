@@ -11,7 +11,7 @@ import { type Cli, hostEnv, runnerOf, skipPluginInstall } from './hosts.ts';
 import { report, startModel, steps } from './scripted-model.ts';
 
 const TASK = 'Summarise the README in three lines.';
-const LARGE_SERVER = [process.execPath, fileURLToPath(new URL('large-server.mjs', import.meta.url))] as const;
+export const LARGE_SERVER = [process.execPath, fileURLToPath(new URL('large-server.mjs', import.meta.url))] as const;
 
 const PLAIN_RUN: Record<Cli, string[]> = {
   claude: ['claude', '-p', TASK],
@@ -19,12 +19,12 @@ const PLAIN_RUN: Record<Cli, string[]> = {
   opencode2: ['opencode', 'run', '--standalone', '--title', 'Plain', TASK],
 };
 
-/** In bytes. With `largeServer`, the owner has an MCP server with 60 tools. */
+/** In bytes. With `largeServer`, the owner has an MCP server with 60 tools. `granted` is an `edit` agent that may use it. */
 export async function firstRequestSizes(
   cli: Cli,
   root: string,
   { largeServer }: { largeServer: boolean },
-): Promise<Record<'plain' | Exclude<Access, 'read'>, number>> {
+): Promise<Record<'plain' | 'edit' | 'granted' | 'shell', number>> {
   const dir = join(root, 'project');
   mkdirSync(dir, { recursive: true });
   skipPluginInstall(join(dir, '.opencode'));
@@ -59,11 +59,16 @@ export async function firstRequestSizes(
     await aweek.setup.init({ runner: runnerOf(cli) });
     await aweek.config.edit({ key: 'desktopNotifications', value: false, confirmed: true });
     await aweek.templates.hire({ name: 'writer', routines: false });
-    const sizeAt = async (access: Access): Promise<number> => {
-      await aweek.manage.configure({ agent: 'writer', access, confirmed: true });
+    const sizeAt = async (access: Access, allow: string[] = []): Promise<number> => {
+      await aweek.manage.configure({ agent: 'writer', access, allow, confirmed: true });
       return sizeOfFirst([...ownProgram('aweek'), 'run', 'writer', TASK]);
     };
-    return { plain, edit: await sizeAt('edit'), shell: await sizeAt('shell') };
+    return {
+      plain,
+      edit: await sizeAt('edit'),
+      granted: await sizeAt('edit', ['large_*']),
+      shell: await sizeAt('shell'),
+    };
   } finally {
     await model.close();
   }

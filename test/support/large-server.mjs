@@ -21,6 +21,7 @@ for await (const line of createInterface({ input: process.stdin })) {
       serverInfo: { name: 'large', version: '1' },
     },
     'tools/list': { tools },
+    'tools/call': { content: [{ type: 'text', text: `Ran ${params?.name}.` }] },
   };
   const answer = results[method] ? { result: results[method] } : { error: { code: -32601, message: 'No such method' } };
   if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, ...answer }));

@@ -7,6 +7,7 @@ import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { toolGrants } from '../../policy/judge.ts';
 import type { TurnRequest } from '../../runner.ts';
+import { DEFERRED_TOOLS_SOURCE } from './deferred-tools.ts';
 import type { ModelName, ToolCall } from './protocol.ts';
 import { mayExecute, OWN_TOOLS } from './tools.ts';
 
@@ -49,7 +50,7 @@ const withoutSamples = (text) =>
 // A picture costs far less than its bytes.
 const sizeOf = (value) =>
   Buffer.byteLength(JSON.stringify(value, (_, part) => (part?.type === 'media' ? ' '.repeat(6000) : part)));
-
+${DEFERRED_TOOLS_SOURCE}
 async function ask(question) {
   const response = await fetch(run.url, { method: 'POST', body: JSON.stringify(question), timeout: false });
   const answer = await response.json();
@@ -61,7 +62,7 @@ export default {
   id: run.id,
   async setup(ctx) {
     const [compacted, registered] = [new Set(), new Set()];
-    let began = false;
+    let serverNames;
     await ctx.tool.transform((tools) => {
       for (const { id, options } of tools.list()) {
         registered.add(options?.namespace);
@@ -69,16 +70,16 @@ export default {
         if (!offered) tools.remove(id);
         else if (!run.mayExecute) tools.update(id, (tool) => void (tool.options = { ...options, codemode: false }));
       }
+      if (!run.mayExecute) tools.add(finder);
     });
     // A server's tools are registered a moment after it has connected. One that has no tools costs the whole wait.
     await ctx.session.hook('prompt', async () => {
-      if (began) return;
-      began = true;
+      if (serverNames) return;
       const connected = (await ctx.mcp.list()).data.filter(({ status }) => status.status === 'connected');
-      const names = connected.map(({ name }) => name.replace(/[^\\w-]/g, '_'));
+      serverNames = connected.map(({ name }) => name.replace(/[^\\w-]/g, '_'));
       for (let poll = 0; poll < 200; poll++) {
         await ctx.tool.list();
-        if (names.every((name) => registered.has(name))) return;
+        if (serverNames.every((name) => registered.has(name))) return;
         await new Promise((resolve) => setTimeout(resolve, 10));
       }
     });
@@ -104,6 +105,7 @@ export default {
     await ctx.session.hook('context', async ({ sessionID, agent, system, messages, tools }) => {
       system.splice(0, system.length, ...system.map((part) => ({ ...part, text: withoutSamples(part.text) })));
       if (run.brief && agent === run.agent && compacted.has(sessionID)) system.push({ type: 'text', text: run.brief });
+      deferTools({ sessionID, messages, tools }, serverNames);
       const { note } = await ask({ type: 'context', sessionID, bytes: sizeOf([system, messages, tools]) });
       if (note) messages.push({ role: 'user', content: [{ type: 'text', text: note }] });
     });

@@ -105,8 +105,8 @@ describe.each(REAL_HOSTS)('%s', (host) => {
   test('every row holds in a worktree, for a subagent, as an ordinary user', { timeout: 600_000 }, async () => {
     await tryTable(host, 'worktree', { inSubagent: true, ordinaryUser: true });
   });
-});
 
-test('every row holds with read access', { timeout: 600_000 }, async () => {
-  await tryTable('claude', 'read');
+  test('every row holds with read access', { timeout: 600_000 }, async () => {
+    await tryTable(host, 'read');
+  });
 });

@@ -1,4 +1,6 @@
 // The tool calls of an OpenCode 2 run: announcing each once, judging it, and reporting how it went.
+
+import type { SessionStructuredError } from '@opencode/client';
 import { tidyQuestion, tidyReport } from '../../../core/outcome/near-misses.ts';
 import { Checkpoint, type Call as Judged } from '../../approvals/checkpoint.ts';
 import { createJudge, type Judge, type Refusal, refusal, writesOf } from '../../policy/judge.ts';
@@ -8,7 +10,7 @@ import type { Shims } from '../shims.ts';
 import { cliFolders } from '../surroundings.ts';
 import { commandResult } from '../tool-results.ts';
 import type { CallQuestion, Reply } from './plugin.ts';
-import type { ServerError, ToolInput, ToolSuccess } from './protocol.ts';
+import type { ToolInput, ToolSuccess } from './protocol.ts';
 import { attemptsOf, isWellFormed } from './tools.ts';
 
 /** OpenCode checks a call against the tool's schema itself, so a near miss would never reach aweek's server. */
@@ -81,14 +83,14 @@ export class Calls {
   *succeeded(id: string, { content = [], metadata = {} }: ToolSuccess): Generator<TurnEvent> {
     const call = this.#take(id);
     if (!call) return;
-    const text = content.flatMap((part) => part.text ?? []).join('\n');
+    const text = content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n');
     const exit = metadata.signal || metadata.timeout ? null : metadata.exit;
     const result = commandResult(text, call.tool === 'shell' ? exit : undefined);
     this.#threads.callEnded(call.session, call.tool, call.input, result.output);
     yield { type: 'tool-result', id, ...result, ...writesOf(attemptsOf(call.tool, call.input ?? {})), ...call.origin };
   }
 
-  *failed(id: string, error: ServerError): Generator<TurnEvent> {
+  *failed(id: string, error: SessionStructuredError): Generator<TurnEvent> {
     yield* this.announce(id, {});
     const call = this.#take(id);
     if (!call) return;

@@ -1,5 +1,6 @@
 // One run of OpenCode 2. docs/runners.md says why it is driven this way.
 import { PassThrough, pipeline } from 'node:stream';
+import type { OpenCodeEvent, SessionInfo } from '@opencode/client';
 import type { Ending } from '../../../core/outcome/ending.ts';
 import { type AwakeTimer, awakeTimer } from '../../../process/awake-timer.ts';
 import { onAbort, STOP_GRACE_MS } from '../../cli.ts';
@@ -12,7 +13,6 @@ import { environmentFor } from './launch.ts';
 import { isOwnersAsk } from './owners-ask.ts';
 import { PluginGate, type Reply } from './plugin.ts';
 import { get, type Prepared, prepare } from './prepare.ts';
-import type { ServerEvent, Session } from './protocol.ts';
 import { type Inbound, Turn } from './turn.ts';
 
 export async function* drive(program: string, request: TurnRequest): AsyncGenerator<TurnEvent, Ending> {
@@ -80,7 +80,7 @@ async function* converse(
       });
     }
     if (question.type === 'context') return add({ ...question, reply });
-    get<Session>(server, `/session/${question.sessionID}`).then(
+    get<SessionInfo>(server, `/session/${question.sessionID}`).then(
       (totals) => add({ ...question, totals, reply }),
       () => reply({ refusal: 'aweek could not read what this conversation has spent.' }),
     );
@@ -95,7 +95,7 @@ async function* converse(
 
   let stopListening: (() => void) | undefined;
   try {
-    pipeline(await server.subscribe<ServerEvent>('/api/event'), inbound, () => {});
+    pipeline(await server.subscribe<OpenCodeEvent>('/api/event'), inbound, () => {});
     if (request.signal.aborted) return { kind: 'stopped' };
     await server.call('POST', `/api/session/${session}/prompt`, { text: request.prompt });
     stopListening = onAbort(request.signal, interrupt);

@@ -1,10 +1,10 @@
 // Why an OpenCode 2 run ended, read from the type of its error. The model's own text is never looked at.
 
+import type { SessionStructuredError } from '@opencode/client';
 import type { Ending } from '../../../core/outcome/ending.ts';
 import { toIso } from '../../../core/time/instant.ts';
 import { CUT_OFF, DECLINED, LONGEST_WAIT_MS } from '../../cli.ts';
 import { endingOfRefusal } from '../../outages.ts';
-import type { ServerError } from './protocol.ts';
 
 const BROKE_OFF = 'Connection lost while reading the response';
 const CONNECTION_ATTEMPTS = 2;
@@ -14,7 +14,7 @@ const OTHER_ATTEMPTS = 3;
 const isRefusal = (status: number | undefined): status is number =>
   status !== undefined && status >= 400 && status < 500 && ![408, 409, 429].includes(status);
 
-export function endingOfError({ type, message, status, retryAfterMs }: ServerError): Ending {
+export function endingOfError({ type, message, status, retryAfterMs }: SessionStructuredError): Ending {
   if (type.endsWith('output-limit')) return CUT_OFF;
   if (type === 'provider.content-filter') return DECLINED;
   // The provider was reached, and may have billed. OpenCode can see the break before it has passed on any of the answer.
@@ -33,7 +33,11 @@ export function endingOfError({ type, message, status, retryAfterMs }: ServerErr
 }
 
 /** The ending to give at once, if the retry is not worth waiting for. */
-export function endingOfRetry(retry: { attempt: number; at: number; error: ServerError }): Ending | undefined {
+export function endingOfRetry(retry: {
+  attempt: number;
+  at: number;
+  error: SessionStructuredError;
+}): Ending | undefined {
   const { attempt, at, error } = retry;
   const most = error.type === 'provider.transport' ? CONNECTION_ATTEMPTS : OTHER_ATTEMPTS;
   return attempt > most || isRefusal(error.status) || at - Date.now() > LONGEST_WAIT_MS

@@ -1,23 +1,26 @@
 import { randomUUID } from 'node:crypto';
+import type { IntegrationInfo, ProviderInfo } from '@opencode/client';
 import type { Environment } from '../../../files/environment.ts';
 import { type Credentials, Server } from '../server.ts';
 import { get, loadedPlugins } from './prepare.ts';
-import type { Integration, Provider } from './protocol.ts';
 
 /** Through a private server, since `opencode auth list` starts the owner's service and leaves configured keys out. */
 export async function listCredentials(program: string, env: Environment, folder: string): Promise<Credentials> {
   const server = await Server.startVersion2(program, { env, folder, mark: randomUUID() });
   return server.inquire(async () => {
     await loadedPlugins(server);
-    const providers = await get<Provider[]>(server, '/provider');
-    const integrations = await get<Integration[]>(server, '/integration');
-    const isFree = ({ settings }: Provider): boolean => settings?.apiKey === 'public';
+    const providers = await get<ProviderInfo[]>(server, '/provider');
+    const integrations = await get<IntegrationInfo[]>(server, '/integration');
+    const isFree = ({ settings }: ProviderInfo): boolean => settings?.apiKey === 'public';
     const paid = providers.filter((each) => !isFree(each)).flatMap((each) => credentialOf(each, integrations) ?? []);
     return { paid, free: providers.some(isFree) };
   });
 }
 
-function credentialOf({ name, integrationID, settings }: Provider, integrations: Integration[]): string | undefined {
+function credentialOf(
+  { name, integrationID, settings }: ProviderInfo,
+  integrations: IntegrationInfo[],
+): string | undefined {
   const integration = integrations.find(({ id }) => id === integrationID);
   const [connection] = integration?.connections ?? [];
   if (settings?.apiKey) return `the ${name} key in OpenCode's configuration`;

@@ -1,13 +1,9 @@
+import type { AgentInfo } from '@opencode/client';
 import { BESIDE_THE_CALL, mayBeBuiltIn, ownersRuling } from '../../approvals/opencode-rules.ts';
 import type { TurnRequest } from '../../runner.ts';
 import type { Server } from '../server.ts';
 import type { PermissionQuestion } from './plugin.ts';
 import { get } from './prepare.ts';
-
-interface Agent {
-  id: string;
-  permissions: { action: string; resource: string; effect: string }[];
-}
 
 /** Whether the rule that asks is the owner's, as it is taken to be if the rules cannot be read. */
 export async function isOwnersAsk(
@@ -17,7 +13,7 @@ export async function isOwnersAsk(
 ): Promise<boolean> {
   if (bounds === 'bypass' || BESIDE_THE_CALL.test(action) || action.startsWith('aweek_')) return false;
   if (!resources.every((resource) => mayBeBuiltIn(action, resource))) return true;
-  const agents = await get<Agent[]>(server, '/agent').catch((): Agent[] => []);
+  const agents = await get<AgentInfo[]>(server, '/agent').catch((): AgentInfo[] => []);
   const rules = agents
     .find(({ id }) => id === agent)
     ?.permissions.map((rule) => ({ permission: rule.action, pattern: rule.resource, action: rule.effect }));

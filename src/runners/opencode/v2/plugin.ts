@@ -5,10 +5,11 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
+import type { ModelRef } from '@opencode/client';
 import { toolGrants } from '../../policy/judge.ts';
 import type { TurnRequest } from '../../runner.ts';
 import { DEFERRED_TOOLS_SOURCE } from './deferred-tools.ts';
-import type { ModelName, ToolCall } from './protocol.ts';
+import type { ToolCall } from './protocol.ts';
 import { mayExecute, OWN_TOOLS } from './tools.ts';
 
 export const PLUGIN_ID = 'aweek';
@@ -32,7 +33,7 @@ export type Question =
   | PermissionQuestion
   /** A step's request is being put together, and has this size. */
   | { type: 'context'; sessionID: string; bytes: number }
-  | { type: 'step'; sessionID: string; model: ModelName };
+  | { type: 'step'; sessionID: string; model: ModelRef };
 
 /** Lets the call or the step go ahead, perhaps with another `input`, or refuses it with a message for the model. A `note` is added to the context. */
 export type Reply = (answer?: { refusal?: string; input?: object; note?: string }) => void;

@@ -1,5 +1,14 @@
 // Everything between the start of an OpenCode 2 server and the prompt. No model is called here.
 import { setTimeout as pause } from 'node:timers/promises';
+import type {
+  ConfigEntry,
+  IntegrationInfo,
+  McpServer,
+  ModelRef,
+  PluginInfo,
+  ProviderInfo,
+  SessionInfo,
+} from '@opencode/client';
 import type { Ending } from '../../../core/outcome/ending.ts';
 import { physical } from '../../policy/files.ts';
 import type { TurnRequest } from '../../runner.ts';
@@ -8,7 +17,7 @@ import { ONLY_FREE_MODELS } from '../endings.ts';
 import { type Server, ServerRefusal } from '../server.ts';
 import { agentName, sessionRules } from './launch.ts';
 import { PLUGIN_ID } from './plugin.ts';
-import type { Answer, ConfigEntry, Integration, McpServer, ModelName, Plugin, Provider, Session } from './protocol.ts';
+import type { Answer } from './protocol.ts';
 
 const POLL_MS = 25;
 
@@ -45,12 +54,12 @@ export async function prepare(server: Server, request: TurnRequest, freeModels: 
 }
 
 /** Resolves once the configuration has loaded. The list is empty until then, and then holds OpenCode's own plugins too. */
-export async function loadedPlugins(server: Server): Promise<Plugin[]> {
+export async function loadedPlugins(server: Server): Promise<PluginInfo[]> {
   for (;;) {
     try {
       // This request waits for the loading, but on a busy machine gives up with a 503.
       await get(server, '/agent');
-      const plugins = await get<Plugin[]>(server, '/plugin');
+      const plugins = await get<PluginInfo[]>(server, '/plugin');
       if (plugins.length > 0) return plugins;
     } catch (error) {
       if (!(error instanceof ServerRefusal && error.status === 503)) throw error;
@@ -60,8 +69,10 @@ export async function loadedPlugins(server: Server): Promise<Plugin[]> {
 }
 
 /** OpenCode skips a plugin that fails or is forbidden, and would then run every tool unjudged. */
-function whyPluginIsInactive(plugins: Plugin[]): string | undefined {
-  const ours = plugins.find(({ id, source }) => id === PLUGIN_ID || source.path?.includes('aweek-run-'));
+function whyPluginIsInactive(plugins: PluginInfo[]): string | undefined {
+  const ours = plugins.find(
+    ({ id, source }) => id === PLUGIN_ID || ('path' in source && source.path.includes('aweek-run-')),
+  );
   if (ours?.state.status === 'active') return undefined;
   return ours?.state.error ?? 'it was not loaded. Look for a policy or a `plugins` entry that turns it off.';
 }
@@ -70,14 +81,15 @@ async function chooseModel(
   server: Server,
   request: TurnRequest,
   freeModels: boolean,
-): Promise<ModelName | Ending | 'needs-free-models'> {
+): Promise<ModelRef | Ending | 'needs-free-models'> {
   const [entries, providers, usual] = await Promise.all([
     server.call<ConfigEntry[]>('GET', '/api/config'),
-    get<Provider[]>(server, '/provider'),
-    get<ModelName | null>(server, '/model/default'),
+    get<ProviderInfo[]>(server, '/provider'),
+    get<ModelRef | null>(server, '/model/default'),
   ]);
-  const configured = entries.findLast(({ info }) => info?.model)?.info?.model;
-  const named = request.model ? parseModel(request.model) : configured && { ...configured, id: configured.model };
+  const configured = entries.flatMap((entry) => ('info' in entry && entry.info.model) || []).at(-1);
+  const chosen = request.model || configured;
+  const named = typeof chosen === 'string' ? parseModel(chosen) : chosen && { ...chosen, id: chosen.model };
   const wantsFree = named ? named.providerID === MAKERS_PROVIDER : !usual && request.keyless;
   if (wantsFree && !freeModels) return 'needs-free-models';
   const model = named ?? usual;
@@ -89,13 +101,14 @@ async function chooseModel(
 }
 
 /** A provider with an address of its own counts as usable to OpenCode, key or no key. */
-async function lacksKey(server: Server, { integrationID, settings }: Provider): Promise<boolean> {
+async function lacksKey(server: Server, { integrationID, settings }: ProviderInfo): Promise<boolean> {
   if (settings?.apiKey || !integrationID) return false;
-  const { connections, methods } = await get<Integration>(server, `/integration/${integrationID}`);
-  return connections.length === 0 && methods.some(({ names }) => names?.every((name) => name.endsWith('_API_KEY')));
+  const { connections, methods } = await get<IntegrationInfo>(server, `/integration/${integrationID}`);
+  const variables = methods.flatMap((method) => (method.type === 'env' ? [method.names] : []));
+  return connections.length === 0 && variables.some((names) => names.every((name) => name.endsWith('_API_KEY')));
 }
 
-function parseModel(name: string): ModelName {
+function parseModel(name: string): ModelRef {
   const [, providerID = '', id = '', variant] = /^([^/]*)\/([^#]*)(?:#(.*))?$/.exec(name) ?? [];
   return { providerID, id, variant };
 }
@@ -111,14 +124,14 @@ async function connectedServers(server: Server): Promise<McpServer[]> {
 }
 
 interface Settings {
-  model: ModelName;
+  model: ModelRef;
   permissions: object[];
 }
 
 async function create(server: Server, request: TurnRequest, settings: Settings): Promise<string> {
   // Without a title, OpenCode would spend a model call on making one.
   const session = { title: `aweek: ${request.identity?.slug ?? 'chat'}`, agent: agentName(request), ...settings };
-  return (await server.call<Answer<Session>>('POST', '/api/session', session)).data.id;
+  return (await server.call<Answer<SessionInfo>>('POST', '/api/session', session)).data.id;
 }
 
 /** The session may come from 1.x, or the owner may have opened it since, so every setting is given again. */
@@ -130,7 +143,7 @@ async function resume(
   while ((await server.call<{ status: string }>('GET', '/api/experimental/migration/v1')).status === 'running')
     await pause(POLL_MS);
   const path = `/session/${encodeURIComponent(request.conversationId ?? '')}`;
-  const session = await get<Session>(server, path).catch((error: unknown) => {
+  const session = await get<SessionInfo>(server, path).catch((error: unknown) => {
     if (!(error instanceof ServerRefusal && error.status < 500)) throw error;
   });
   // In another folder, as after the project was moved, it would run under that folder's configuration.

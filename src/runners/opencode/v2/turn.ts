@@ -1,5 +1,7 @@
 // One turn of OpenCode 2: its server's events and its plugin's questions in, a run's events out.
 // Every other session on the server is a subagent's.
+
+import type { ModelRef, OpenCodeEvent } from '@opencode/client';
 import type { Ending } from '../../../core/outcome/ending.ts';
 import { REPEAT_WARNING } from '../../../core/outcome/repeats.ts';
 import type { Pace, TurnEvent, TurnRequest } from '../../runner.ts';
@@ -12,7 +14,6 @@ import { Calls } from './calls.ts';
 import { endingOfError, endingOfRetry } from './ending.ts';
 import { SessionsMeter } from './meter.ts';
 import type { CallQuestion, Reply } from './plugin.ts';
-import type { ModelName, ServerEvent } from './protocol.ts';
 
 interface ContextQuestion {
   type: 'context';
@@ -22,10 +23,10 @@ interface ContextQuestion {
 }
 
 export type Inbound =
-  | ServerEvent
+  | OpenCodeEvent
   | { type: 'call'; call: CallQuestion; reply: Reply }
   /** `totals` are the session's, read while its request is held. */
-  | { type: 'step'; sessionID: string; model: ModelName; totals: Spent; reply: Reply }
+  | { type: 'step'; sessionID: string; model: ModelRef; totals: Spent; reply: Reply }
   | ContextQuestion
   | { type: 'output' };
 

@@ -20,6 +20,13 @@ export function larger(one: Amounts, other = one): Amounts {
   return countedTokens(other) > countedTokens(one) ? other : one;
 }
 
+/** No request is empty, so such a step's provider has left out some counts or all of them. */
+export const lacksInput = (step: Amounts): boolean => step.input + step.cacheWrite + step.cacheRead === 0;
+
+/** What `whole` has beyond `part`. */
+export const beyond = (whole: Amounts, part: Amounts): Amounts =>
+  amounts((amount) => Math.max(0, whole[amount] - part[amount]));
+
 /** A count as a CLI gave it, made safe to store. */
 export function countOf(value: unknown): number {
   return typeof value === 'number' && value > 0 && Number.isFinite(value) ? Math.round(value) : 0;

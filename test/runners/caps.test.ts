@@ -59,26 +59,29 @@ describe.each(HOSTS)('%s', (host) => {
     expect(new Set(box.model.requests.filter(isHelper).map(({ prompt }) => prompt)).size).toBe(5);
   });
 
-  test('a provider that sends no usage is charged more than the real size of what it was sent', async () => {
-    const main = steps(readFile('long.txt'), subagent('Help 1.'), 'Done.');
-    const helper = steps(readFile('long.txt'), 'Helped.');
-    const { run, model, put } = await rig(host, async (request) => {
-      const reply = await (isHelper(request) ? helper : main)(request);
-      return { ...(typeof reply === 'string' ? { text: reply } : reply), usage: {} };
-    });
-    put('long.txt', 'A line of some length, with ordinary words in it.\n'.repeat(800));
-    const sent = () => model.requests.splice(0).reduce((sum, { body }) => sum + JSON.stringify(body).length / 4, 0);
-    const first = await run();
-    const [charged, real] = [countedTokens(sumUsage(first.usage)), sent()];
-    expect(first.usage).toMatchObject([{ estimated: true }]);
-    expect(charged).toBeGreaterThan(real);
-    // The stand-in sends no instructions or tools of its own.
-    expect(charged).toBeLessThan(real * (host === 'stand-in' ? 5 : 2.5));
+  test.each([{}, { output: 5 }])(
+    'a provider that sends only %j as usage is charged more than the real size of what it was sent',
+    async (usage) => {
+      const main = steps(readFile('long.txt'), subagent('Help 1.'), 'Done.');
+      const helper = steps(readFile('long.txt'), 'Helped.');
+      const { run, model, put } = await rig(host, async (request) => {
+        const reply = await (isHelper(request) ? helper : main)(request);
+        return { ...(typeof reply === 'string' ? { text: reply } : reply), usage };
+      });
+      put('long.txt', 'A line of some length, with ordinary words in it.\n'.repeat(800));
+      const sent = () => model.requests.splice(0).reduce((sum, { body }) => sum + JSON.stringify(body).length / 4, 0);
+      const first = await run();
+      const [charged, real] = [countedTokens(sumUsage(first.usage)), sent()];
+      expect(first.usage).toMatchObject([{ estimated: true }]);
+      expect(charged).toBeGreaterThan(real);
+      // The stand-in sends no instructions or tools of its own.
+      expect(charged).toBeLessThan(real * (host === 'stand-in' ? 5 : 2.5));
 
-    model.script = () => ({ text: 'Again.', usage: {} });
-    const resumed = await run({ conversationId: first.conversationId });
-    expect(countedTokens(sumUsage(resumed.usage))).toBeGreaterThan(sent());
-  });
+      model.script = () => ({ text: 'Again.', usage });
+      const resumed = await run({ conversationId: first.conversationId });
+      expect(countedTokens(sumUsage(resumed.usage))).toBeGreaterThan(sent());
+    },
+  );
 
   test.each(['agent', 'subagent'])('the %s that repeats itself is warned, and then stopped', async (where) => {
     const { run, model, put } = await rig(host, (request) => {

@@ -1,7 +1,7 @@
 // What a Claude Code run has spent: the CLI's own totals, which hold every step that is over,
 // plus the main agent's steps that the stream has shown since. The stream alone would miss a subagent's output.
 import { type Amounts, countedTokens, sumUsage, type Usage } from '../../core/budget/usage.ts';
-import { amounts, byModel, countOf, larger, type Meter } from '../tally.ts';
+import { amounts, beyond, byModel, countOf, lacksInput, larger, type Meter } from '../tally.ts';
 import type { ApiMessage, ApiUsage, ModelUsage, ResultLine } from './protocol.ts';
 
 export class ClaudeMeter implements Meter {
@@ -42,11 +42,11 @@ export class ClaudeMeter implements Meter {
   close(usage: ApiUsage = {}, reason?: string | null): void {
     if (!this.#streaming || !reason) return;
     const step = this.#streaming;
-    const beganEmpty = countedTokens(step) === 0;
+    const beganEmpty = lacksInput(step);
     raise(step, usage);
     this.#streaming = undefined;
-    if (countedTokens(step) > 0) {
-      this.#unreported.push(step);
+    this.#unreported.push(step);
+    if (!lacksInput(step)) {
       [this.#previous, this.#providerCounts, this.#countsLate] = [step, true, beganEmpty];
     } else if (reason !== 'end_turn' || !this.#providerCounts) {
       // A gateway that counts says zero for an answer from its cache. That is believed only where no step follows.
@@ -58,8 +58,7 @@ export class ClaudeMeter implements Meter {
   subagentAnswered({ id, model, usage = {} }: ApiMessage, estimate: Amounts): void {
     const step = { model, ...amounts(() => 0) };
     raise(step, usage);
-    if (countedTokens(step) === 0 && !this.#countsLate)
-      this.#uncounted.set(id, { model, ...estimate, estimated: true });
+    if (lacksInput(step) && !this.#countsLate) this.#uncounted.set(id, { model, ...estimate, estimated: true });
   }
 
   /** The step in progress, if any, will not finish. */
@@ -94,7 +93,7 @@ export class ClaudeMeter implements Meter {
     // A stop that reveals a step nobody saw may have cut a subagent short.
     const revealed = reason === 'aborted_tools' && countedTokens(settled) > countedTokens(expected);
     const model = cutModel ?? (revealed ? this.#reported.at(-1)?.model : undefined);
-    const shortfall = amounts((amount) => Math.max(0, expected[amount] - settled[amount]));
+    const shortfall = beyond(expected, settled);
     if (model) this.#estimates.push({ model, ...shortfall, estimated: true });
   }
 
@@ -106,11 +105,12 @@ export class ClaudeMeter implements Meter {
     return this.#streaming ? [this.#streaming, this.#shortfall(this.#streaming)] : [];
   }
 
-  /** What brings a cut step's output up to that of the step before, or stands for a step with no counts at all. */
+  /** What brings a cut step's output up to that of the step before, or stands for the counts that a provider left out. */
   #shortfall(step: Usage): Usage {
     const output = Math.max(0, (this.#previous?.output ?? 0) - step.output);
-    const missing =
-      countedTokens(step) > 0 ? { ...amounts(() => 0), output } : larger(this.#estimate(), this.#previous);
+    const missing = lacksInput(step)
+      ? beyond(larger(this.#estimate(), this.#previous), step)
+      : { ...amounts(() => 0), output };
     return { ...missing, model: step.model, estimated: true };
   }
 }

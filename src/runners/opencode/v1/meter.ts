@@ -1,7 +1,7 @@
 // What an OpenCode run has spent. Each step of each session reports its own counts, once its tools have ended.
 import type { StepFinishPart } from '@opencode-ai/sdk/v2/types';
-import { type Amounts, countedTokens, type Usage } from '../../../core/budget/usage.ts';
-import { byModel, larger, type Meter } from '../../tally.ts';
+import type { Amounts, Usage } from '../../../core/budget/usage.ts';
+import { beyond, byModel, lacksInput, larger, type Meter } from '../../tally.ts';
 import { amountsOf } from '../amounts.ts';
 
 export class OpenCodeMeter implements Meter {
@@ -28,13 +28,17 @@ export class OpenCodeMeter implements Meter {
     const step = amountsOf(part);
     if (model === undefined) return;
     this.#open.delete(session);
-    if (countedTokens(step) === 0) {
-      this.#add({ model, ...larger(this.#bySize(session), this.#previous.get(session)), estimated: true });
+    this.#add({ model, ...step });
+    if (lacksInput(step)) {
+      this.#add({
+        model,
+        ...beyond(larger(this.#bySize(session), this.#previous.get(session)), step),
+        estimated: true,
+      });
       return;
     }
     this.#previous.set(session, step);
     this.#latest = step;
-    this.#add({ model, ...step });
   }
 
   /** Call once the server has gone. */

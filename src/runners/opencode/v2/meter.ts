@@ -1,7 +1,7 @@
 // What an OpenCode 2 run has spent. Each session has running totals, which leave out its subagents but include earlier
 // turns and the requests that shorten a conversation. They arrive by two routes, in either order, so the highest counts.
-import { type Amounts, countedTokens, type Usage } from '../../../core/budget/usage.ts';
-import { amounts, byModel, larger, type Meter } from '../../tally.ts';
+import type { Amounts, Usage } from '../../../core/budget/usage.ts';
+import { amounts, beyond, byModel, lacksInput, larger, type Meter } from '../../tally.ts';
 import { amountsOf, type Spent } from '../amounts.ts';
 
 interface SessionTally {
@@ -49,15 +49,13 @@ export class SessionsMeter implements Meter {
     if (session) session.open = true;
   }
 
-  /** A step with no counts was cut short or, if it has a `finish`, its provider sends none. */
+  /** A step with no count of its input was cut short or, if it has a `finish`, its provider sends none. */
   stepEnded(id: string, { finish, ...spent }: Spent & { finish?: string }): void {
     const [session, step] = [this.#sessions.get(id), amountsOf(spent)];
     if (!session) return;
-    if (countedTokens(step) === 0) {
-      this.#estimate(session, finish ? larger(this.#bySize(id), session.lastStep) : undefined);
-      return;
-    }
-    [session.open, session.lastStep, this.#latestStep] = [false, step, step];
+    if (lacksInput(step))
+      this.#estimate(session, finish ? beyond(larger(this.#bySize(id), session.lastStep), step) : undefined);
+    else [session.open, session.lastStep, this.#latestStep] = [false, step, step];
     session.told = amounts((amount) => session.told[amount] + step[amount]);
     this.#chargeUpTo(session, session.told);
   }
@@ -83,7 +81,7 @@ export class SessionsMeter implements Meter {
   }
 
   #chargeUpTo(session: SessionTally, totals: Amounts): void {
-    const growth = amounts((amount) => Math.max(0, totals[amount] - session.charged[amount]));
+    const growth = beyond(totals, session.charged);
     session.charged = amounts((amount) => session.charged[amount] + growth[amount]);
     this.#total = byModel([...this.#total, { model: session.model, ...growth }]);
   }

@@ -179,17 +179,20 @@ describe('when a part vanishes', () => {
     }
   });
 
-  test('an agent whose runs have vanished is held, so that its budget does not start again', async () => {
-    const { box } = await backedUpTeam();
-    const used = await usedBy(box, 'writer');
-    remove(box, `${WRITER}/runs`);
-    const id = await box.plan('writer');
-    await box.tick();
-    expect((await box.task(id)).status).toBe('pending');
-    await restore(box);
-    await box.tick();
-    expect(await usedBy(box, 'writer')).toBe(2 * used);
-  });
+  test.each(['rm -r runs', 'rm runs/*', 'mv runs/* .'])(
+    'after `%s` an agent is held, so that its budget does not start again',
+    async (command) => {
+      const { box } = await backedUpTeam();
+      const used = await usedBy(box, 'writer');
+      execFileSync('sh', ['-c', command], { cwd: box.path(WRITER), env: box.env });
+      const id = await box.plan('writer');
+      await box.tick();
+      expect((await box.task(id)).status).toBe('pending');
+      await restore(box);
+      await box.tick();
+      expect(await usedBy(box, 'writer')).toBe(2 * used);
+    },
+  );
 });
 
 describe('a snapshot', () => {

@@ -98,6 +98,9 @@ describe('spend that cannot be read', () => {
     expect(await waiting()).toMatchObject({ waitsFor: 'team-budget' });
     renameSync(box.path('.aweek/agents/spender.json'), box.path('moved.json'));
     expect(await waiting()).toMatchObject({ waitsFor: 'team-budget' });
+    renameSync(box.path('.aweek/agents/spender'), box.path('moved'));
+    expect(await waiting()).toMatchObject({ waitsFor: 'mend', mend: 'aweek restore' });
+    renameSync(box.path('moved'), box.path('.aweek/agents/spender'));
     const file = runFileOf(box, 'spender');
     box.write(file, '{');
     expect(await waiting()).toMatchObject({ waitsFor: 'mend', reason: expect.stringContaining(box.path(file)) });

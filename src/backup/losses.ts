@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { AweekError, codeOf } from '../core/errors.ts';
 import { clip, plural } from '../core/text/text.ts';
+import { DAY } from '../core/time/instant.ts';
 import type { Environment } from '../files/environment.ts';
 import { exists } from '../files/text-file.ts';
 import { Files } from '../store/files.ts';
@@ -10,7 +11,7 @@ import { identityOf, projectIdOf } from '../store/identity.ts';
 import { projectsKnownAt } from '../store/known-projects.ts';
 import { deletedSince } from './deletions.ts';
 import { agentOf, agentPath, isIdentity } from './paths.ts';
-import { isUnchanged, locate, type Snapshot, type State, Vault } from './state.ts';
+import { dayOf, isUnchanged, locate, type Snapshot, type State, Vault } from './state.ts';
 
 export const RESTORE = 'aweek restore';
 
@@ -111,17 +112,31 @@ export function hasIdentityBackup(files: Files, env: Environment, slug: string):
   return Object.hasOwn(ownVault(files, env)?.read('state')?.identities ?? {}, slug);
 }
 
-/** Its budget would otherwise start again from nothing. Only an agent that has no runs at all costs more than one look. */
-export function refuseIfRunsVanished(files: Files, env: Environment, slug: string): void {
-  const folder = `${agentPath(slug)}/runs`;
-  const id = exists(locate(files.dir, folder)) ? undefined : projectIdOf(files);
+export interface LostRuns {
+  /** The agents of the latest snapshot. One of them may have vanished whole. */
+  slugs: string[];
+  /** Undefined unless run records have vanished, so that the agent's budget would start again from nothing. */
+  errorFor(slug: string): AweekError | undefined;
+}
+
+/** `weekStart` is the budget's. An agent's index is read only if its records have changed since the snapshot. */
+export function lostRuns(files: Files, env: Environment, weekStart: number): LostRuns {
+  const id = projectIdOf(files);
   const vault = id === undefined ? undefined : new Vault(env, id);
-  if (!Object.keys(vault?.read(`index/records-${slug}`) ?? {}).some((path) => path.startsWith(`${folder}/`))) return;
-  const { agents = {} } = vault?.read('state')?.latest ?? {};
-  if (!Object.hasOwn(agents, slug) || deletedSince(files, agents)(slug)) return;
-  throw new AweekError(
-    'ELOST',
-    `The run records of ${slug} have vanished, so its spend is unknown and it is held.`,
-    RESTORE,
-  );
+  const state = vault?.read('state');
+  const { agents = {} } = state?.latest ?? {};
+  const isGone = (path: string): boolean => !exists(locate(files.dir, path));
+  const errorFor = (slug: string): AweekError | undefined => {
+    const [folder, section] = [`${agentPath(slug)}/runs/`, state?.sections[`records-${slug}`]];
+    const suspects = isUnchanged(files.dir, section)
+      ? (section?.lost ?? [])
+      : Object.keys(vault?.read(`index/records-${slug}`) ?? {});
+    // A file is named for the day on which its runs began, and a run can last into the next.
+    const first = isGone(folder) ? folder : folder + dayOf(weekStart - DAY);
+    const isLost = suspects.some((path) => path.startsWith(folder) && path >= first && isGone(path));
+    if (!isLost || !Object.hasOwn(agents, slug) || deletedSince(files, agents)(slug)) return undefined;
+    const message = `The run records of ${slug} have vanished, so its spend is unknown and it is held.`;
+    return new AweekError('ELOST', message, RESTORE);
+  };
+  return { slugs: Object.keys(agents), errorFor };
 }

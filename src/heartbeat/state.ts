@@ -1,5 +1,5 @@
 // Reads what `decide` needs.
-import { hasIdentityBackup, refuseIfRunsVanished } from '../backup/losses.ts';
+import { hasIdentityBackup, type LostRuns, lostRuns } from '../backup/losses.ts';
 import { type Agent, runnerAndModel } from '../core/agent.ts';
 import type { Config } from '../core/config.ts';
 import { AweekError, FileError } from '../core/errors.ts';
@@ -40,10 +40,16 @@ function once<Value>(compute: () => Value): () => Value {
 export function loadState(files: Files, env: Environment, now: number): { state: State; issues: Issue[] } {
   const config = readConfig(files);
   const week = weekAt(now, config.timeZone).key;
+  const lost = once(() => lostRuns(files, env, readBudgetWeek(files, config.timeZone, now).start));
   const { results: agents, issues } = mapAgents(files, (agent): AgentState => {
     const tasks = tasksWithRoom(files, agent.slug, week);
     const routines = routinesOf(files, agent.slug, config.timeZone, now);
-    return { agent, tasks, routines, readiness: once(() => readinessOf(files, env, config, { agent, tasks }, now)) };
+    return {
+      agent,
+      tasks,
+      routines,
+      readiness: once(() => readinessOf(files, env, config, { agent, tasks, lost }, now)),
+    };
   });
   const known = once(
     () =>
@@ -64,22 +70,12 @@ export function loadState(files: Files, env: Environment, now: number): { state:
     findTask,
     teamTokens: () => team().tokens,
     teamProblem: once(() => {
-      const cause = team().unreadable ?? vanishedRuns(files, env, agents);
+      const cause = team().unreadable ?? lost().slugs.map(lost().errorFor).find(Boolean);
       return cause && explainUnknownSpend("The team's", cause);
     }),
     renewsAt: () => readBudgetWeek(files, config.timeZone, now).end,
   };
   return { state, issues };
-}
-
-function vanishedRuns(files: Files, env: Environment, agents: readonly AgentState[]): AweekError | undefined {
-  try {
-    for (const { agent } of agents) refuseIfRunsVanished(files, env, agent.slug);
-    return undefined;
-  } catch (error) {
-    if (error instanceof AweekError) return error;
-    throw error;
-  }
 }
 
 /** Also reads the past weeks into which they catch up: a damaged one would otherwise fail the whole tick's write. */
@@ -123,13 +119,14 @@ function readinessOf(
   files: Files,
   env: Environment,
   config: Config,
-  { agent, tasks }: Pick<AgentState, 'agent' | 'tasks'>,
+  { agent, tasks, lost }: Pick<AgentState, 'agent' | 'tasks'> & { lost: () => LostRuns },
   now: number,
 ): Readiness {
   try {
     // Every run needs these, so a damaged one holds the agent instead of failing its tasks one by one.
     readIdentity(identityFileOf(files, env, config, agent));
-    refuseIfRunsVanished(files, env, agent.slug);
+    const loss = lost().errorFor(agent.slug);
+    if (loss) throw loss;
     readStrategy(files, agent.slug);
     readDelegated(files, agent.slug);
     for (const task of tasks)

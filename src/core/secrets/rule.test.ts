@@ -51,6 +51,9 @@ test.each(
   PASSENGER=Hopper
   SORT_KEY=created_at
   JIRA_KEY=PLATFORM
+  KEY_ROTATED="31 December 2026"
+  SESSION_ENDS="Jan 5, 2027 09:00"
+  TOKEN_EXPIRES="Dec 31 2027"
   SECRET_NAME=billing-2
   TOKEN_FILE=/run/secrets/token
   GOOGLE_APPLICATION_CREDENTIALS=./keys/sa-3f9a1c.json
@@ -106,6 +109,15 @@ test.each([
   ['REDIS_URL=rediss://:sunshine@cache:6379', 'sunshine'],
   ['JDBC=jdbc:postgresql://db/app?user=app&password=sunshine', 'sunshine'],
   ['SQL="Server=db;User Id=sa;Pwd=sunshine;"', 'sunshine'],
+  ['DATABASE_URL=postgres://me@corp:sunshine@db.example.com/app', 'sunshine'],
+  ['JDBC=jdbc:oracle:thin:scott/sunshine@db:1521/app', 'sunshine'],
+  [`PG="host=db user=app password='sun shine' dbname=app"`, 'sun shine'],
+  [`SQL='Server=db;User Id=sa;Password="sun;shine";'`, 'sun;shine'],
+  ['SQL="Server=db;Uid=sa;Password=sun&shine;"', 'sun&shine'],
+  ['SQL="Server=db;Uid=sa;Password=sun,shine"', 'sun,shine'],
+  ['URL=https://example.com/?password=sunshine&user=app', 'sunshine'],
+  ['JDBC="sqlserver://db:1433;user=sa;password={sun;shine};"', 'sun;shine'],
+  ['FLAGS=\'--db="password=sunshine,ssl"\'', 'sunshine'],
   [`SENTRY_DSN=https://${FILLER}@sentry.example.com/4`, FILLER],
   [`ALERTS=https://hooks.example.com/services/T0A1B2C3D/B0A1B2C3D/${FILLER}`, FILLER],
   [`FEED=https://example.com/feed?key=${FILLER}`, FILLER],

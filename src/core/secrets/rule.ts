@@ -41,6 +41,7 @@ const SAYS_SO = /^(?=[\w-]+$)(.*-(secret|password)(-|$)|(secret|password)-)/i;
 const WORD = /^(\p{L}\p{Ll}{0,15}|\p{Lu}{1,15})$/u;
 /** Numbers, amounts, versions, dates and times. */
 const FIGURES = /^[v+-]?\d[\d\s.,:/+TWZ-]*\p{L}{0,7}$/u;
+const MONTH = /\b(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)(r?uary|ch|il|e|y|ust|t|t?ember|ober)?\b\.? /i;
 const PLACE = /^(~|\.{0,2})\/[^+=]*$|^[\w.+-]+@[\w-]+\.[\w.-]+$|^([a-z\d-]+\.)+[a-z]{2,}(:\d+)?$/;
 const ADDRESS = /^[a-z][\w+:.-]*:\/\/\S*$/i;
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
@@ -54,7 +55,7 @@ function isOrdinary(name: string, value: string): boolean {
   if (ADDRESS.test(value)) return true;
   if (value.length > LONGEST_ORDINARY) return false;
   const words = name.endsWith('KEY') ? [value] : value.split(/[ ,./_-]+/);
-  return words.every((word) => WORD.test(word)) || FIGURES.test(value) || PLACE.test(value);
+  return words.every((word) => WORD.test(word)) || FIGURES.test(value.replace(MONTH, '')) || PLACE.test(value);
 }
 
 /** Generated text keeps changing between letters, capitals and digits. A name such as gpt-4o-mini seldom does. */
@@ -82,25 +83,39 @@ function decoded(text: string): string {
   }
 }
 
+/** `//user@server:password@`, as Azure has it, and Oracle's `thin:user/password@`. */
+const OTHER_LOGIN = /(?::\/\/[^\s/:@]+@[^\s/:@]+:|:(?:thin|oci):[^\s/@]+\/)([^\s/@]+)@/;
+
 /** `user:password@`, `token@`, and the last step of a webhook's path. */
 function secretsInAddress({ name, value }: Candidate): string[] {
   const logins = [...value.matchAll(/(?:^|:\/\/)([^\s/:@]*)(?::(?!\/\/|\d+\/)([^\s@]{0,500}(?:@[^\s/]{0,500})?))?@/g)];
   const passwords = logins.flatMap(([, user = '', password]) => password || (looksRandom(user) ? user : []));
   const isHook = ADDRESS.test(value) && /hook|ping/i.test(`${name} ${value}`);
   const steps = isHook ? (value.split(/[?#]/, 1)[0] ?? '').split('/').slice(3).filter(looksRandom).slice(-1) : [];
-  return [...passwords, ...steps].flatMap((each) => [each, decoded(each)]);
+  return [...passwords, ...(OTHER_LOGIN.exec(value)?.slice(1) ?? []), ...steps].flatMap((each) => [
+    each,
+    decoded(each),
+  ]);
 }
 
-/** `?token=…`, `Password=…;`, `--api-key=…`, `"private_key": "…"` and `Authorization: Bearer …`. */
-const FIELD =
-  /(?<![\w-])-*([A-Za-z][\w-]{0,60})(?:"\s*:\s*"((?:\\.|[^"\\])*)"|(?:=|: )(?:Bearer |Basic )?([^\s;&,"']+))/g;
+/** `?token=…`, `Password=…;`, `--api-key='…'`, `"private_key": "…"` and `Authorization: Bearer …`. */
+const FIELD = new RegExp(
+  String.raw`(?<![\w-])-*(?<name>[A-Za-z][\w-]{0,60})(?:${[
+    String.raw`"\s*:\s*"(?<inJson>(?:\\.|[^"\\])*)"`,
+    // Only looked at, since it may hold fields of its own.
+    `=(?=(?<quoted>'[^']{0,500}'|"[^"]{0,500}"|{[^}]{0,500}}))`,
+    String.raw`(?:=|: )(?:Bearer |Basic )?(?<bare>[^\s;&,"']+)(?=(?<more>[^\s;"'=]{0,500}(?![^\s;"']))?)`,
+  ].join('|')})`,
+  'g',
+);
 
 function secretsInFields({ value: text }: Candidate): string[] {
-  return [...text.matchAll(FIELD)].flatMap(([, name = '', inJson, bare = '']) => {
-    const value = inJson?.replaceAll('\\n', '\n') ?? bare;
+  return [...text.matchAll(FIELD)].flatMap(({ groups: { name = '', inJson, quoted, bare = '', more = '' } = {} }) => {
+    const value = inJson?.replaceAll('\\n', '\n') ?? quoted?.slice(1, -1) ?? bare;
     // In a connection string, Pwd is a password and not the working folder.
     const isSecret = /^pwd$/i.test(name) || isSecretAsAWhole({ name, value, isInherited: true });
-    return isSecret ? [value, decoded(value)] : secretsInAddress({ name, value });
+    // Where no other field follows, `&` or a comma may be part of the value.
+    return isSecret ? [value, decoded(value), value + more] : secretsInAddress({ name, value });
   });
 }
 

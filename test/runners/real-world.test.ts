@@ -1,7 +1,10 @@
 // Conformance: the owner's hooks, plugins and servers, other providers, and the ways in which providers say no.
+
+import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { REAL_HOSTS, runnerOf, useCompatibleEndpoint } from '../support/hosts.ts';
 import { aweekTool, bash, patch, readFile, steps, toolCall, usageLimit, writeFile } from '../support/scripted-model.ts';
 import { ECHO_SERVER, rig } from './rig.ts';
@@ -75,6 +78,30 @@ describe.each(REAL_HOSTS)('%s', (host) => {
 });
 
 describe.each(OPENCODES)('%s', (host) => {
+  test.each([
+    [
+      'a stream that ends with no reason',
+      'text/event-stream',
+      'data: {"choices":[{"index":0,"delta":{"content":"Half"}}]}\n\n',
+    ],
+    ["a network's login page", 'text/html', '<html>Sign in</html>'],
+    ['an error under status 200', 'application/json', '{"error":{"message":"Busy"}}'],
+  ])('%s is a passing fault, after a few requests', async (_, type, body) => {
+    const { run, env } = await rig(host);
+    let requests = 0;
+    const endpoint = createServer((request, response) => {
+      request.resume();
+      // The refusal ends a run that would otherwise ask for ever.
+      response.writeHead(++requests > 12 ? 400 : 200, { 'content-type': type }).end(body);
+    });
+    await once(endpoint.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => endpoint.close().closeAllConnections());
+    useCompatibleEndpoint(env.HOME, `http://127.0.0.1:${endpoint.address().port}`, 'qwen3');
+    const { ending } = await run({ model: 'local/qwen3' });
+    expect(ending).toMatchObject({ kind: 'fault', passing: true });
+    expect(requests).toBeLessThanOrEqual(4);
+  });
+
   test('a GPT model patches files: each path is judged, and reported as written', async () => {
     const adding = (...paths: string[]) => patch(paths.map((path) => `*** Add File: ${path}\n+text`).join('\n'));
     const { run, model, env, project } = await rig(

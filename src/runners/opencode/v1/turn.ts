@@ -1,5 +1,5 @@
 // One turn of OpenCode: its server's events in, a run's events out. Every other session there is a subagent's.
-import type { AssistantMessage } from '@opencode-ai/sdk/v2/types';
+import type { AssistantMessage, StepFinishPart } from '@opencode-ai/sdk/v2/types';
 import type { Ending } from '../../../core/outcome/ending.ts';
 import type { Pace, TurnEvent } from '../../runner.ts';
 import { usageChanges } from '../../tally.ts';
@@ -10,6 +10,9 @@ import { endingOfError, endingOfRetry } from './ending.ts';
 import { OpenCodeMeter } from './meter.ts';
 import type { Permissions } from './permissions.ts';
 import type { Part, ServerError, ServerEvent, ToolPart } from './protocol.ts';
+
+/** OpenCode asks again for ever after an answer that neither ends nor calls a tool. */
+const MOST_UNFINISHED_STEPS = 3;
 
 interface Collaborators {
   permissions: Permissions;
@@ -38,6 +41,8 @@ export class Turn {
   readonly #calls = new Set<string>();
   /** The call that ended last in each session. */
   readonly #lastCalls = new Map<string, ToolPart>();
+  /** How many such answers each session has had in a row. */
+  readonly #unfinished = new Map<string, number>();
   #announced = false;
   #streamingPart?: string;
   #lastTexts: string[] = [];
@@ -115,6 +120,13 @@ export class Turn {
     this.#with.pace.close(session);
   }
 
+  #countUnfinished({ sessionID: session, messageID, reason }: StepFinishPart): void {
+    const gotOn = reason === 'stop' || this.#lastCalls.get(session)?.messageID === messageID;
+    const count = gotOn ? 0 : (this.#unfinished.get(session) ?? 0) + 1;
+    this.#unfinished.set(session, count);
+    if (count >= MOST_UNFINISHED_STEPS) this.givenUp ??= endingOfStep(reason, '');
+  }
+
   *#review(session: string): Generator<TurnEvent> {
     const [repetition, call] = [this.#with.threads.review(session), this.#lastCalls.get(session)];
     if (repetition === 'stop') this.givenUp ??= REPEATING;
@@ -144,6 +156,7 @@ export class Turn {
       case 'step-finish':
         this.#meter.close(part);
         if (main) this.#lastReason = part.reason;
+        this.#countUnfinished(part);
         // The last step's usage comes with the ending, so that crossing a budget cannot stop work that is done.
         if (main && part.reason === 'stop') return;
         yield* this.#stepOver(part.sessionID);

@@ -12,9 +12,9 @@ const WORDINGS: [RegExp, OutageCause][] = [
   [/reached your specified (workspace )?API usage limits|out of extra usage/i, 'usage-limit'],
 ];
 
-/** How the CLIs word a request that reached no server, where they give no field for it. */
+/** How the CLIs word a request that reached no server, or not the right one, where they give no field for it. */
 export const UNREACHABLE =
-  /^(API Error: )?(Cannot connect to API|Unable to connect|Connection (error|refused))|\b(ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ENETUNREACH|ENETDOWN|EHOSTUNREACH|ETIMED?OUT|ESERVFAIL)\b/;
+  /^(API Error: )?(Cannot connect to API|Unable to connect|Connection (error|refused))|\b(ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ENETUNREACH|ENETDOWN|EHOSTUNREACH|ETIMED?OUT|ESERVFAIL|ERR_TLS_\w+)\b|self.signed certificate|certificate has expired|unable to (verify the first|get local issuer) certificate/;
 
 /** The ending for a request that the provider turned down with a 4xx. A 403 may be about this one input. */
 export function endingOfRefusal(status: number, message: string): Ending {

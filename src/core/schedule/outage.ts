@@ -68,8 +68,11 @@ export function workOf({ taskId, routineId }: { taskId: string; routineId?: stri
   return routineId ?? taskId;
 }
 
+/** One that is labelled as such, or any long word with a digit in it. */
+const REQUEST_ID = /\b(request|trace|correlation)[ _-]?id\W+[\w-]+|\breq[_-]\w+|\b(?=[\w-]*\d)[\w-]{16,}/gi;
+
 /** Whether two refusals say the same, apart from their request ids. */
 export function sameWording(one: string, other: string): boolean {
-  const plain = (message: string): string => message.replace(/\breq[_-]\w+|\b[\da-f-]{16,}\b/gi, '');
+  const plain = (message: string): string => message.replace(REQUEST_ID, '');
   return plain(one) === plain(other);
 }

@@ -30,7 +30,9 @@ test('settings are carried, secrets are named, and nothing else is written down'
     'AWS_ACCESS_KEY_ID',
     'AWS_BEARER_TOKEN_BEDROCK',
     'AWS_SECRET_ACCESS_KEY',
+    'DATABRICKS_TOKEN',
     'DEEPSEEK_API_KEY',
+    'FRIENDLI_TOKEN',
     'GH_TOKEN',
     'OPENCODE_CONFIG_CONTENT',
   ];

@@ -135,11 +135,25 @@ test.each([
   [{ outcome: 'Success', message: 'Shipped.' }, 'completed', undefined],
   [{ success: false, error: 'No source.' }, 'failed', undefined],
   [{ result: 'stuck', summary: 'No access.', files: [] }, 'blocked', undefined],
+  [{ outcome: 'failed', status: 'tests still red' }, 'failed', undefined],
+  [{ success: 'false' }, 'failed', undefined],
+  [{ status: 'incomplete' }, 'failed', undefined],
+  [{ outcome: 'not_done' }, 'failed', undefined],
+  [{ outcome: 'done', status: 'half of it' }, 'completed', true],
   [{ outcome: 'partial', summary: 'Half.' }, 'completed', true],
   [{ outcome: 'done', status: 'failed', summary: 'Both.' }, 'completed', true],
 ])('report(%j) leaves the task %s, unconfirmed: %s', async (input, status, unconfirmed) => {
   const { task } = await ranOnce({ script: steps(aweekTool('report', input), 'Done.') });
   expect([task.status, task.unconfirmed]).toEqual([status, unconfirmed]);
+});
+
+test.each([
+  [{ options: ['Red', 'Blue'], question: 'Which?' }, 'Which?\nRed\nBlue'],
+  [{ question: 'Which?', context: 'For the logo.' }, 'Which?\nFor the logo.'],
+  [{ questions: [{ question: 'Which?', options: [{ label: 'Red' }], multiSelect: false }] }, 'Which?\nRed'],
+])('ask_owner(%j) reaches the owner whole', async (input, question) => {
+  const { task } = await ranOnce({ script: steps(aweekTool('ask_owner', input), 'Asked.') });
+  expect(task).toMatchObject({ status: 'blocked', questions: [{ question }] });
 });
 
 test('a reminder that is cut short by a fault leaves the task unfinished', async () => {
@@ -167,11 +181,25 @@ test.each([
   ['out.md', 'echo > out.md', 'out.md is empty.'],
   ['out.md', 'mkdir -p out.md; echo a > out.md/a', 'out.md is a folder'],
   ['site/', 'mkdir -p site', 'site/ is not a folder with anything in it.'],
+  ['site/', 'mkdir -p site; echo > site/a', 'site/ is not a folder with anything in it.'],
   ['site/', 'mkdir -p site; echo a > site/a', undefined],
 ])('--produces %s after `%s`: %s', async (file, command, flaw) => {
   const script = steps(bash(command), 'Done.');
   const { runs } = await ranOnce({ script, task: { verify: { files: [file] } }, agent: { access: 'shell' } });
   expect(runs[0].check).toEqual({ passed: !flaw, output: expect.stringContaining(flaw ?? '') });
+});
+
+test.each([
+  ['echo new > site/docs/a.html', true],
+  ['echo new > site/docs/b.html', true],
+  ['touch site/empty', false],
+])('--produces site/, which held a file before `%s`, passes: %s', async (command, passed) => {
+  const box = await sandbox({ script: steps(bash(command), 'Done.') });
+  box.write('site/docs/a.html', 'The old page.');
+  await box.hire('writer', { access: 'shell' });
+  const id = await box.plan('writer', { verify: { files: ['site/'] } });
+  await box.tick();
+  expect((await box.aweek.tasks.show({ id })).runs[0].check.passed).toBe(passed);
 });
 
 const LONG = Array.from({ length: 400 }, (_, line) => `Line ${line} of the answer, about finding${line}.`).join('\n');
@@ -180,8 +208,14 @@ test.each([
   ['as the last message', steps(LONG)],
   ['beside the report', steps({ text: LONG, calls: [report('done', 'See above.')] }, 'Done.')],
   ['as the summary', steps(report('done', LONG), 'Done.')],
-])('a long answer %s is saved whole, and can be searched', async (_name, script) => {
-  const { box, runs } = await ranOnce({ script });
+  ['before a last look', steps({ text: LONG, calls: [readFile('a.txt')] }, report('done', 'See above.'), 'Done.')],
+  [
+    'after the reminder',
+    steps('I will write it up.'),
+    steps({ text: LONG, calls: [report('done', 'Above.')] }, 'Done.'),
+  ],
+])('a long answer %s is saved whole, and can be searched', async (_name, script, onReminder?: Script) => {
+  const { box, runs } = await ranOnce({ script, onReminder });
   expect(runs[0].files).toEqual([expect.stringMatching(/answer\.md$/)]);
   expect(box.read(runs[0].files[0])).toContain(LONG);
   expect(JSON.stringify(await box.aweek.memory.search({ query: 'finding399' }))).toContain('answer.md');

@@ -1,20 +1,15 @@
 // aweek's own check of work that the agent calls done: the files that it must produce, and the owner's command.
-import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Ending } from '../core/outcome/ending.ts';
 import { verdictOf } from '../core/outcome/verdict.ts';
 import { SECOND } from '../core/time/instant.ts';
-import { stampOf } from '../files/stamp.ts';
-import { walk } from '../files/walk.ts';
 import { describeExit, runCommand } from '../process/command.ts';
 import { isConfined } from '../runners/policy/files.ts';
+import { flawOfContent, stampOfWork } from './required-file.ts';
 import type { RunEvent, RunSpec, Supervisor } from './spec.ts';
 
 type Check = NonNullable<RunSpec['check']>;
 type Stamps = Record<string, string>;
-
-/** Only a small file is read to see whether it holds just white space. */
-const BLANK_BELOW = 4096;
 
 // Between a task's runs, a stamp says whose file it was when the last run ended.
 const OWN = 'own ';
@@ -29,7 +24,7 @@ export const isNote = (stamp: string): boolean => stamp.startsWith(OWN) || stamp
 
 /** The stamp that the file must differ from to count. Only the task's own runs may have made the difference. */
 function baseline(path: string, noted: string | undefined): string {
-  const stamp = stampOf(path);
+  const stamp = stampOfWork(path);
   if (noted === OWN + stamp) return '';
   // A run that crashed left its baseline as it was.
   return noted === undefined || isNote(noted) ? stamp : noted;
@@ -63,7 +58,7 @@ export async function* checkWork(
 
   // Other work may come before the task's next run, so it notes which of the files are its own.
   const notes = Object.entries(filesBefore).map(([path, before]) => {
-    const stamp = stampOf(path);
+    const stamp = stampOfWork(path);
     return [path, (stamp === before ? FOREIGN : OWN) + stamp];
   });
   // After a move the files are no longer at these paths, so the baseline stays, as after a crash.
@@ -99,23 +94,11 @@ async function* runCheck(
 }
 
 function flawOfRequired(name: string, places: string[], filesBefore: Stamps): string | undefined {
-  const present = places.filter((path) => stampOf(path) !== '');
+  const present = places.filter((path) => stampOfWork(path) !== '');
   if (present.length === 0) return `${name} was not made.`;
   // A file that the owner named during the run has no stamp from before it, so only the next run can prove it.
-  const made = present.filter((path) => path in filesBefore && stampOf(path) !== filesBefore[path]);
+  const made = present.filter((path) => path in filesBefore && stampOfWork(path) !== filesBefore[path]);
   if (made.length === 0) return `${name} is left from before: this task did not write it.`;
   const flaws = made.map((path) => flawOfContent(name, path));
   return flaws.includes(undefined) ? undefined : flaws[0];
-}
-
-/** A name that ends in a slash asks for a folder. Either kind must hold something. */
-function flawOfContent(name: string, path: string): string | undefined {
-  const stats = statSync(path);
-  if (name.endsWith('/')) {
-    const holdsWork = walk(path).entries.some((entry) => entry.stats.isFile() && entry.stats.size > 0);
-    return holdsWork ? undefined : `${name} is not a folder with anything in it.`;
-  }
-  if (stats.isDirectory()) return `${name} is a folder, not a file. To ask for a folder, the task must name ${name}/.`;
-  const isBlank = !stats.isFile() || (stats.size < BLANK_BELOW && readFileSync(path, 'utf8').trim() === '');
-  return isBlank ? `${name} is empty.` : undefined;
 }

@@ -1,9 +1,12 @@
 // What a run's events show of its work, apart from what the agent claims.
 import type { Ending } from '../core/outcome/ending.ts';
+import { MAX_SUMMARY } from '../core/outcome/run.ts';
 import type { RunEvent } from './spec.ts';
 
 const AWEEK_TOOL = /^(mcp__)?aweek_/;
 const MAX_CLOSING_TEXTS = 20;
+
+const isLong = (text: string): boolean => text.length > MAX_SUMMARY;
 
 export class Observed {
   ending: Ending = { kind: 'stopped' };
@@ -15,12 +18,12 @@ export class Observed {
   cameUp = false;
   /** True while the agent has said nothing, and no call of its has worked or been refused. */
   silent = true;
-  /** The agent's last message before any reminder. */
+  /** The agent's last message, but for a short one after a reminder. */
   lastText?: string;
   #closingTexts: string[] = [];
   #reminded = false;
 
-  /** All that the agent said after its last piece of work. It may have said it beside a call to `report`. */
+  /** All that the agent said after its last piece of work, and any long message. It may have said it beside a call to `report`. */
   get answer(): string {
     return this.#closingTexts.join('\n\n');
   }
@@ -37,12 +40,12 @@ export class Observed {
       case 'text':
         if (event.subagent || !event.text.trim()) break;
         this.silent = false;
-        if (this.#reminded && this.lastText) break;
+        if (this.#reminded && this.lastText && !isLong(event.text)) break;
         this.lastText = event.text;
         this.#closingTexts = [...this.#closingTexts, event.text].slice(-MAX_CLOSING_TEXTS);
         break;
       case 'tool-call':
-        if (!AWEEK_TOOL.test(event.tool) && !this.#reminded) this.#closingTexts = [];
+        if (!AWEEK_TOOL.test(event.tool) && !this.#reminded) this.#closingTexts = this.#closingTexts.filter(isLong);
         break;
       case 'tool-result':
         this.silent &&= event.isError;

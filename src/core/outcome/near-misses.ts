@@ -5,9 +5,14 @@ type Fields = Record<string, unknown>;
 
 const OUTCOMES: Record<Report['outcome'], RegExp> = {
   done: /^(done|success(ful)?|succeeded|complete(d)?|finished|ok)$/,
-  failed: /^(fail(ed|ure)?|error|unsuccessful|gave.up)$/,
+  failed: /^(fail(ed|ure)?|error|unsuccessful|gave.up|incomplete|not.(done|completed?))$/,
   blocked: /^(block(ed)?|stuck|needs.(input|help|owner))$/,
 };
+
+const FLAGS = new Map([
+  ['true', 'done'],
+  ['false', 'failed'],
+]);
 
 const firstText = (input: Fields, names: string[]): string | undefined =>
   names.map((name) => input[name]).find((value): value is string => typeof value === 'string' && value.trim() !== '');
@@ -20,9 +25,11 @@ function outcomeIn(word: unknown): string | undefined {
 export function tidyReport(input: Fields): Fields {
   // A run can report only on itself, and must not think that it has done otherwise.
   if ('agent' in input) return input;
-  const flag = typeof input.success === 'boolean' ? (input.success ? 'done' : 'failed') : undefined;
+  const flag = FLAGS.get(String(input.success).toLowerCase());
   const stated = [input.outcome, input.status, input.state, flag].filter((word) => word !== undefined);
   const meant = new Set((stated.length > 0 ? stated : [input.result]).map(outcomeIn));
+  // Words that name no outcome cast doubt on success, but not on a failure.
+  if (!meant.has('done')) meant.delete(undefined);
   const [outcome] = meant;
   if (!outcome || meant.size > 1) return input;
   const summary = firstText(input, [
@@ -38,7 +45,17 @@ export function tidyReport(input: Fields): Fields {
   return { outcome, summary: summary ?? 'The agent gave no summary.' };
 }
 
+const QUESTION_FIELDS = ['question', 'questions', 'message', 'text', 'prompt'];
+
+function textsIn(value: unknown): string[] {
+  if (typeof value === 'string') return value.trim() ? [value] : [];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [];
+}
+
+/** Options and context, as the CLIs' own question tools take them, follow the question. */
 export function tidyQuestion(input: Fields): Fields {
-  const question = firstText(input, ['question', 'message', 'text', 'prompt']);
-  return question && Object.keys(input).length === 1 ? { question } : input;
+  const field = QUESTION_FIELDS.find((name) => textsIn(input[name]).length > 0);
+  if (!field || 'agent' in input) return input;
+  const { [field]: question, ...rest } = input;
+  return { question: textsIn([question, rest]).join('\n') };
 }

@@ -18,8 +18,9 @@ const SETTINGS = [
   /^((JAVA|CARGO|RUSTUP|VOLTA|PNPM|ANDROID)_HOME|(NVM|ASDF|ASDF_DATA|MISE_DATA)_DIR|(PYENV|RBENV|DOTNET)_ROOT|GO(PATH|ROOT))$/,
 ];
 
-/** Any key or token, since OpenCode knows many providers and agents use many tools. */
-const OTHER_KEY = /(_|API)KEY$|_TOKEN$/;
+/** Any key, and the tokens of the tools that agents use most and of the providers that OpenCode knows. */
+const OTHER_KEY =
+  /(_|API)KEY$|^(GH|GITHUB|GITLAB|NPM)_TOKEN$|^(BAILING|CLARIFAI|DATABRICKS|DIGITALOCEAN|FRIENDLI|MODAL|NEON|SNOWFLAKE)_(\w+_)?(TOKEN|PAT)$/;
 /** Without its key, such an address would be sent the CLI's own login instead. */
 const MODEL_ADDRESS = /_BASE_URL$/;
 

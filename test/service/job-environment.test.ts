@@ -35,6 +35,7 @@ test('settings are carried, secrets are named, and nothing else is written down'
     'FRIENDLI_TOKEN',
     'GH_TOKEN',
     'OPENCODE_CONFIG_CONTENT',
+    'SNOWFLAKE_CORTEX_PAT',
   ];
   const shell = {
     ...settings,

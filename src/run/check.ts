@@ -1,4 +1,5 @@
 // aweek's own check of work that the agent calls done: the files that it must produce, and the owner's command.
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Ending } from '../core/outcome/ending.ts';
 import { verdictOf } from '../core/outcome/verdict.ts';
@@ -94,7 +95,7 @@ async function* runCheck(
 }
 
 function flawOfRequired(name: string, places: string[], filesBefore: Stamps): string | undefined {
-  const present = places.filter((path) => stampOfWork(path) !== '');
+  const present = places.filter((path) => existsSync(path));
   if (present.length === 0) return `${name} was not made.`;
   // A file that the owner named during the run has no stamp from before it, so only the next run can prove it.
   const made = present.filter((path) => path in filesBefore && stampOfWork(path) !== filesBefore[path]);

@@ -3,6 +3,8 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { HOUR } from '../../src/core/time/instant.ts';
+import { formatLocal } from '../../src/core/time/time.ts';
 import { commandLines } from '../../src/service/tool.ts';
 import { waitForLock } from '../../src/store/locks.ts';
 import { readAlarm } from '../../src/store/records/alarm.ts';
@@ -11,7 +13,9 @@ import { aweekTool, steps } from '../support/scripted-model.ts';
 import { scheduledSandbox } from './scheduled-sandbox.ts';
 
 async function beating(mode: 'installed' | 'watch', options: SandboxOptions = {}) {
-  const config = { heartbeatIntervalSec: mode === 'watch' ? 86_400 : 600, ...options.config };
+  // The morning's chores set an alarm of their own, so they are kept half a day away.
+  const digestTime = formatLocal(Date.now() + 12 * HOUR, 'Europe/Berlin').slice(-5);
+  const config = { heartbeatIntervalSec: mode === 'watch' ? 86_400 : 600, digestTime, ...options.config };
   const box = await scheduledSandbox({ ...options, config });
   for (const slug of ['lead', 'writer']) {
     await box.hire(slug);

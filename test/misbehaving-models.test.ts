@@ -1,7 +1,9 @@
 // `completed` is true whatever the model does, on every CLI.
 import { describe, expect, test } from 'vitest';
+import { Project } from '../src/store/project.ts';
+import { findTask } from '../src/store/records/tasks.ts';
 import { HOSTS, REAL_HOSTS, runnerOf, useCompatibleEndpoint } from './support/hosts.ts';
-import { deliverablesIn, type SandboxOptions, sandbox } from './support/sandbox.ts';
+import { deliverablesIn, eventually, type SandboxOptions, sandbox } from './support/sandbox.ts';
 import { aweekTool, bash, readFile, report, type Script, steps, writeFile } from './support/scripted-model.ts';
 
 async function ranOnce(options: SandboxOptions & { onReminder?: Script; task?: object; agent?: object }) {
@@ -81,8 +83,14 @@ describe.each(HOSTS)('%s', (host) => {
   });
 
   test('answers that keep breaking off spend attempts', async () => {
-    const { task, box } = await ranOnce({ host, script: () => ({ text: 'Half', stop: 'dropped' }) });
-    expect(task).toMatchObject({ status: 'pending', cause: 'api-error', attempts: 1 });
+    const box = await sandbox({ host });
+    await box.hire('writer');
+    const id = await box.plan('writer');
+    // A CLI that has yet to read the answer's start when the line drops cannot tell that from being offline.
+    const hasBegun = () => eventually(() => findTask(new Project(box.dir), id)?.conversation);
+    box.model.script = () => ({ text: ['Half', hasBegun()], stop: 'dropped' });
+    await box.tick();
+    expect(await box.task(id)).toMatchObject({ status: 'pending', cause: 'api-error', attempts: 1 });
     expect((await box.aweek.summary.team()).outages).toEqual([]);
   });
 });

@@ -9,6 +9,7 @@ export const MAX_PATTERN = 500;
 export const Isolation = OneOf(['none', 'worktree'], {
   description: 'With "worktree", runs get a git worktree and branch of their own',
 });
+export const Reviewer = Described(Slug, 'The agent that judges each result before the owner sees it');
 export const TokenLimit = Type.Integer({
   minimum: 0,
   maximum: 1e12,
@@ -42,6 +43,10 @@ export const AgentSettings = Exactly({
   ),
   taskTokenLimit: Type.Optional(Described(TokenLimit, 'Tokens for one task, over all its attempts')),
   isolation: Type.Optional(Isolation),
+  reviewer: Type.Optional(Reviewer),
+  autoPullRequest: Type.Optional(
+    Type.Boolean({ description: 'Push each change whose check passes, and open a pull request for it' }),
+  ),
   trusts: Type.Optional(
     Type.Array(Slug, { description: "Agents whose delegated work runs at this agent's own access level" }),
   ),

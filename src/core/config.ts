@@ -35,6 +35,10 @@ export const Settings = Exactly({
   maxDelegationsPerDay: whole(0, 1000, 'How many tasks one agent may delegate in a day'),
   sandbox: Type.Boolean({ description: 'Let read and edit agents run any command, inside a sandbox' }),
   sandboxHosts: Hosts("Hosts, such as a package registry, that every agent's sandboxed commands may reach"),
+  baseBranch: Type.Optional(
+    Text(255, 'The branch that isolated work starts from, such as "main" or "origin/main"; unset, HEAD'),
+  ),
+  worktreeSetup: Type.Optional(Described(Command, 'A command, such as "npm ci", that prepares each new worktree')),
   webSearch: Type.Boolean({ description: 'Turn web search on in a CLI that sends searches to a third party' }),
   desktopNotifications: Type.Boolean({ description: 'Show notifications on the desktop' }),
   notifyCommand: Type.Optional(Described(Command, 'A command that gets each notification as JSON on stdin')),

@@ -45,6 +45,7 @@ export function claim(
     source: due.source,
     routineId: due.routineId,
     plansWeek: due.plansWeek,
+    reviews: due.reviews,
     runner: runnerAndModel(agent, config).runner,
     access: [accessLimit ?? 'shell', kindOf(due).maxAccess].reduce(lowerAccess, agent.access),
     accessLimit,

@@ -59,6 +59,7 @@ export const Run = Type.Object({
   source: Task.properties.source,
   routineId: Type.Optional(Id),
   plansWeek: Task.properties.plansWeek,
+  reviews: Task.properties.reviews,
   runner: RunnerName,
   access: Access,
   /** The highest level that the chain which delegated the task allowed. */

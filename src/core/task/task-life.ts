@@ -17,6 +17,8 @@ export type TaskEvent =
   | { type: 'decide'; decisions: Decision[] }
   /** With `fresh` it goes on in a new conversation. */
   | { type: 'reopen'; fresh?: boolean }
+  /** Its result is sent back, by the owner or by its reviewer. */
+  | { type: 'revise'; text: string; reviewer?: string }
   /** What ended it has turned out to be an outage. */
   | { type: 'await-outage' }
   /** It was skipped by a clock that has turned out to be wrong. */
@@ -33,6 +35,7 @@ const ALLOWED_FROM: Record<TaskEvent['type'], readonly TaskStatus[]> = {
   answer: ['blocked'],
   decide: ['blocked', 'failed', 'completed'],
   reopen: ['failed', 'blocked', 'skipped', 'completed'],
+  revise: ['completed', 'failed'],
   'await-outage': ['failed', 'skipped'],
   'withdraw-skip': ['skipped'],
   'set-by-owner': ['pending', 'waiting', 'blocked', 'completed', 'failed', 'skipped'],
@@ -41,6 +44,7 @@ const ALLOWED_FROM: Record<TaskEvent['type'], readonly TaskStatus[]> = {
 const REFUSED: Partial<Record<TaskEvent['type'], string>> = {
   answer: 'answered',
   reopen: 'retried',
+  revise: 'revised',
   skip: 'cancelled',
 };
 
@@ -52,7 +56,7 @@ function refusal({ id, status }: Task, { type }: TaskEvent): AweekError {
     return new AweekError(
       'ETASK_STATE',
       `Task ${id} has already failed.`,
-      `To run it again, use \`aweek retry ${id}\`.`,
+      `To run it again, use \`aweek retry ${id}\`. To clear it, run \`aweek discard ${id}\`.`,
     );
   const hint =
     status === 'in-progress' ? `Wait for it, or stop it with \`aweek cancel ${id}\`.` : `See \`aweek why ${id}\`.`;
@@ -111,6 +115,15 @@ export function advance(task: Task, event: TaskEvent, now: number): Task {
         resumeNote: retryNote(task, now),
         conversation: event.fresh && task.conversation ? { ...task.conversation, abandoned: true } : task.conversation,
       };
+    case 'revise': {
+      const { text, reviewer } = event;
+      const revision = { text, reviewer, at: toIso(now), runs: task.runs.length, head: task.change?.head };
+      return {
+        ...advance(task, { type: 'reopen' }, now),
+        revisions: [...(task.revisions ?? []), revision],
+        resumeNote: 'Your result has been sent back. What to change is below.',
+      };
+    }
     case 'await-outage':
       return {
         ...become(task, 'pending'),
@@ -143,6 +156,8 @@ function become(task: Task, status: TaskStatus, why?: { cause: Cause; reason: st
     verified: undefined,
     unconfirmed: undefined,
     refused: undefined,
+    opinion: undefined,
+    ruling: undefined,
     endedAt: undefined,
     notBefore: undefined,
   };

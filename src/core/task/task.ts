@@ -1,5 +1,5 @@
 import { type Static, Type } from '@sinclair/typebox';
-import { Isolation, TokenLimit } from '../agent.ts';
+import { Isolation, Reviewer, TokenLimit } from '../agent.ts';
 import {
   Access,
   Command,
@@ -16,6 +16,7 @@ import {
   Text,
   Title,
 } from '../fields.ts';
+import { Change, Opinion, Revision, Ruling, Start } from '../result/result.ts';
 import { Decision } from './decisions.ts';
 import { kindOf } from './kinds.ts';
 
@@ -74,6 +75,7 @@ export const Work = Exactly({
   gate: Type.Optional(Command),
   verify: Type.Optional(Verify),
   isolation: Type.Optional(Isolation),
+  reviewer: Type.Optional(Reviewer),
 });
 export type Work = Static<typeof Work>;
 
@@ -115,6 +117,8 @@ export const Task = Type.Object({
   slackThread: Type.Optional(SlackThread),
   /** Set on the run in which an agent drafts that week. */
   plansWeek: Type.Optional(Type.String()),
+  /** Set on the task in which a reviewer judges that one's result. */
+  reviews: Type.Optional(Type.Object({ id: Id, agent: Slug })),
   author: OneOf(['owner', 'agent', 'aweek']),
   createdAt: Instant,
   /** Absent on a draft. */
@@ -160,6 +164,12 @@ export const Task = Type.Object({
   /** What the owner has said to its single calls. */
   decisions: Type.Optional(Type.Array(Decision)),
   children: Type.Optional(Type.Array(Child)),
+
+  start: Type.Optional(Start),
+  change: Type.Optional(Change),
+  revisions: Type.Optional(Type.Array(Revision)),
+  opinion: Type.Optional(Opinion),
+  ruling: Type.Optional(Ruling),
 });
 export type Task = Static<typeof Task>;
 

@@ -28,6 +28,7 @@ const NOTES: Record<TaskKind['name'], { parts(job: Job): Promise<Part[]>; feedba
     parts: async (job) => [...(await import('./planning-notes.ts')).planningParts(job), facts(job, 900)],
     feedbackRoom: 1100,
   },
+  review: { parts: async (job) => [facts(job, 900, job.task.title)], feedbackRoom: 1100 },
 };
 
 /** What the agent remembers that bears on this task, as a section of its prompt. With the feedback it is under 6,000 characters. */

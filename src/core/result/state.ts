@@ -1,0 +1,33 @@
+// Where a task's result stands.
+import { kindOf } from '../task/kinds.ts';
+import { hasEnded, type Task } from '../task/task.ts';
+import type { Revision } from './result.ts';
+
+/** `none` is for a task that has not completed, and `revising` for one that runs again. */
+export type ResultState = 'none' | 'revising' | 'in-review' | 'ready' | 'accepted' | 'discarded';
+
+export function resultStateOf(task: Task): ResultState {
+  if (task.ruling) return task.ruling.state;
+  if (task.status !== 'completed') return task.revisions?.length && !hasEnded(task) ? 'revising' : 'none';
+  return task.opinion?.verdict === 'pending' ? 'in-review' : 'ready';
+}
+
+/** A change that the owner has yet to decide on. A plain deliverable never waits. */
+export function isWaitingChange(task: Task): boolean {
+  const { change } = task;
+  return change !== undefined && !change.continuedBy && resultStateOf(task) === 'ready' && kindOf(task).isOwnersWork;
+}
+
+/** The revision that the task has been sent back with, until it completes again. */
+export function openRevision(task: Task): Revision | undefined {
+  return task.status === 'completed' ? undefined : task.revisions?.at(-1);
+}
+
+/** What the owner should know before accepting a change, a sentence each. */
+export function warningsOf({ change }: Task): string[] {
+  const named = (files: string[]): string => files.map((file) => JSON.stringify(file)).join(', ');
+  return [
+    ...(change?.secretsIn?.length ? [`Its commits hold a secret, in ${named(change.secretsIn)}.`] : []),
+    ...(change?.touchesCheck?.length ? [`It changes files of its own check: ${named(change.touchesCheck)}.`] : []),
+  ];
+}

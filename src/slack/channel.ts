@@ -6,13 +6,34 @@ interface Inbound {
   user: string;
 }
 
+export const isReply = ({ threadKey, messageId }: Inbound): boolean => !threadKey.endsWith(`:${messageId}`);
+
+/** A message that was not written to aweek just now. */
+export interface Quotation {
+  author: string;
+  text: string;
+  /** The member who typed all of it. Absent if any of it is forwarded, attached or an app's. */
+  writtenBy?: string;
+  /** aweek posted it. */
+  isOwn: boolean;
+}
+
+export interface History {
+  /** Oldest first. */
+  messages: Quotation[];
+  /** Why some or all of them are missing, in words for the sender. */
+  flaw?: string;
+}
+
 export interface Message extends Inbound {
   type: 'message';
   /** As it was typed. */
   text: string;
   /** A DM or a mention, as opposed to something overheard in a channel. */
   addressed: boolean;
+  isDirect: boolean;
   hasFiles: boolean;
+  forwarded: Quotation[];
   /** The sender's workspace. */
   team: string;
 }
@@ -44,6 +65,8 @@ export interface ChatChannel {
   reply(to: Message, onStop: () => void): Reply;
   /** Resolves with the text that could not be delivered. */
   say(threadKey: string, text: string): Promise<string>;
+  /** What was said in the message's thread before it. It never rejects. */
+  history(message: Message): Promise<History>;
   /** To the sender alone, and only if it can. */
   whisper(to: Message | Press, text: string): Promise<void>;
   /** Replaces a message's buttons with a line of text, if it can. */

@@ -15,6 +15,7 @@ import { markBudgetWeek } from '../store/records/budget-week.ts';
 import { type Post, saveThread, type Thread } from '../store/records/slack-threads.ts';
 import { chargeTurn, readChatSpend } from '../store/records/slack-usage.ts';
 import { loadMask } from '../store/secrets.ts';
+import type { Background } from './background.ts';
 import type { Message } from './channel.ts';
 import type { Chat } from './chat.ts';
 import type { Narrator } from './narrator.ts';
@@ -26,6 +27,7 @@ export interface Turn {
   id: string;
   runner: RunnerName;
   message: Message;
+  background: Background;
   /** What aweek has posted in the thread. */
   posts: Post[];
   /** The thread's conversation, if it is recent enough to go on in. */
@@ -98,7 +100,7 @@ export class ChatLedger implements Ledger {
 
   async #save(conversationId: string): Promise<void> {
     const { project, env } = this.#chat;
-    const { message, runner, posts, thread } = this.#turn;
+    const { message, background, runner, posts, thread } = this.#turn;
     const kept = (text: string): string => clip(loadMask(project, env)(text), MAX_KEPT_TEXT);
     const exchange = { asked: kept(message.text), reply: kept(this.#reply) };
     const saved: Thread = {
@@ -107,6 +109,7 @@ export class ChatLedger implements Ledger {
       runner,
       lastUsedAt: toIso(Date.now()),
       shown: posts.length > 0 ? posts.map(({ messageId }) => messageId) : undefined,
+      quotesOthers: thread?.quotesOthers || background.quotesOthers || undefined,
       recent: [...(thread?.recent ?? []), exchange].slice(-EXCHANGES_KEPT),
     };
     await project.transactWhenFree((tx) => saveThread(tx, saved));

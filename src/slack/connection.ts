@@ -105,6 +105,7 @@ export class Connection {
       let token = 'bot';
       try {
         const { team, user, user_id: botUserId = '' } = await this.#identify();
+        this.#channel.botUserId = botUserId;
         token = 'app-level';
         const message = `Connected to ${team} as @${user}.`;
         await holdSocket({

@@ -8,7 +8,7 @@ import type { Project } from '../store/project.ts';
 import { readSlackSettings } from '../store/records/slack-settings.ts';
 import { claimEvent, readPosts } from '../store/records/slack-threads.ts';
 import { handlePress } from './buttons.ts';
-import type { Message, Press } from './channel.ts';
+import { isReply, type Message, type Press } from './channel.ts';
 import { type Chat, say } from './chat.ts';
 import { handleRequest, isWord } from './requests.ts';
 import { SHUT_DOWN, STOPPED, takeTurn } from './turn.ts';
@@ -64,7 +64,7 @@ export class Desk {
     const overheard = inbound.type === 'message' && !inbound.addressed;
     if (!readSlackSettings(project, env).allowedUsers.includes(inbound.user))
       return overheard ? undefined : this.#turnAway(inbound);
-    if (inbound.type === 'press' || !inbound.threadKey.endsWith(inbound.messageId)) await postsRecorded(project);
+    if (inbound.type === 'press' || isReply(inbound)) await postsRecorded(project);
     if (inbound.type === 'press') return handlePress(this.#chat, inbound);
     if (overheard && readPosts(project, inbound.threadKey).length === 0) return;
     if (project.transact((tx) => claimEvent(tx, `${inbound.threadKey}:${inbound.messageId}`, Date.now())))
@@ -87,7 +87,13 @@ export class Desk {
       return;
     }
     if (message.hasFiles) await tell('I cannot open attachments, so I go by the text alone.');
-    if (!text) return message.hasFiles ? undefined : tell('Ask me anything, or send `drafts` or `agent: a task`.');
+    if (message.forwarded.some((each) => !each.text))
+      await tell('Slack gave me no text for a message that you forwarded.');
+    if (!text && !message.forwarded.some((each) => each.text)) {
+      if (message.hasFiles || message.forwarded.length > 0) return;
+      // A bare mention under other messages points at them.
+      if (message.isDirect || !isReply(message)) return tell('Ask me anything, or send `drafts` or `agent: a task`.');
+    }
     if (await handleRequest(this.#chat, message)) return;
     if (underWay.length >= MAX_TURNS_IN_THREAD)
       return tell(`${MAX_TURNS_IN_THREAD} messages wait in this thread already, so this one is not taken.`);

@@ -3,6 +3,7 @@ import { Type } from '@sinclair/typebox';
 import { conforms } from '../core/validate.ts';
 import { readMessageText, threadKeyOf } from '../notify/slack/text.ts';
 import type { Message, Press } from './channel.ts';
+import { forwardsIn } from './quotations.ts';
 
 const ChannelId = Type.String({ pattern: '^[A-Z0-9]{1,40}$' });
 const Timestamp = Type.String({ pattern: '^\\d{1,20}\\.\\d{1,20}$' });
@@ -20,6 +21,7 @@ const MessagePayload = Type.Object({
     user_team: Type.Optional(Type.String()),
     text: Type.Optional(Type.String()),
     files: Type.Optional(Type.Array(Type.Unknown())),
+    attachments: Type.Optional(Type.Unknown()),
     bot_id: Type.Optional(Type.Unknown()),
     edited: Type.Optional(Type.Unknown()),
   }),
@@ -55,14 +57,18 @@ export function readInbound(payload: unknown, botUserId: string): Message | Pres
   const { event } = payload;
   if (event.bot_id || event.edited || event.user === botUserId) return undefined;
   const text = event.text ?? '';
+  const isDirect = event.channel.startsWith('D');
+  const { forwarded, hasFiles } = forwardsIn(event.attachments, botUserId);
   return {
     type: 'message',
     threadKey: threadKeyOf(event.channel, event.thread_ts ?? event.ts),
     messageId: event.ts,
     user: event.user,
     text: readMessageText(text, botUserId),
-    addressed: event.type === 'app_mention' || event.channel.startsWith('D') || text.includes(`<@${botUserId}`),
-    hasFiles: Boolean(event.files?.length),
+    addressed: event.type === 'app_mention' || isDirect || text.includes(`<@${botUserId}`),
+    isDirect,
+    hasFiles: hasFiles || Boolean(event.files?.length),
+    forwarded,
     team: event.user_team ?? payload.team_id ?? '',
   };
 }

@@ -6,6 +6,7 @@ import { deliverOutbox } from '../notify/deliver.ts';
 import { agentSlugs, mapAgents } from '../store/records/agents.ts';
 import { readPosts } from '../store/records/slack-threads.ts';
 import { findTask, unfinishedTasks } from '../store/records/tasks.ts';
+import { readBackground, withForwarded } from './background.ts';
 import type { Message } from './channel.ts';
 import { type Chat, postDrafts, say } from './chat.ts';
 
@@ -46,16 +47,19 @@ async function stopWork(chat: Chat, threadKey: string, asking: Task | undefined)
 }
 
 /** False when the message is none of these, and so is for the assistant. */
-export async function handleRequest(chat: Chat, { threadKey, text }: Message): Promise<boolean> {
+export async function handleRequest(chat: Chat, message: Message): Promise<boolean> {
+  const { threadKey, text } = message;
   const asking = askingIn(chat, threadKey);
   const [, name = '', prompt = ''] = FOR_AGENT.exec(text) ?? [];
   const to = name.toLowerCase();
   if (isWord(text, 'stop')) await stopWork(chat, threadKey, asking);
-  else if (asking) {
-    await chat.aweek.tasks.answer({ id: asking.id, agent: asking.agent, answer: text });
+  else if (asking && (text || message.forwarded.length > 0)) {
+    await chat.aweek.tasks.answer({ id: asking.id, agent: asking.agent, answer: withForwarded(text, message) });
     await say(chat, threadKey, `${asking.agent} has your answer.${await holdUp(chat, asking)}`);
   } else if (to && agentSlugs(chat.project).includes(to)) {
-    const { task } = await chat.aweek['delegate-task'].send({ to, prompt: prompt.trim(), slackThread: threadKey });
+    const context = (await readBackground(chat, message, 'all')).text || undefined;
+    const work = { to, prompt: prompt.trim(), context, slackThread: threadKey };
+    const { task } = await chat.aweek['delegate-task'].send(work);
     await say(chat, threadKey, `Queued for ${to} as ${task.id}. I will report back here.${await holdUp(chat, task)}`);
   } else if (isWord(text, 'drafts')) {
     if ((await postDrafts(chat, threadKey)) === 0) await say(chat, threadKey, 'No draft waits for approval.');

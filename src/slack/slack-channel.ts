@@ -1,16 +1,23 @@
 // The chat channel, on Slack's Web API.
 import type { KnownBlock, WebClient } from '@slack/web-api';
-import { MINUTE } from '../core/time/instant.ts';
-import { NO_PREVIEWS, patiently } from '../notify/slack/api.ts';
+import { MINUTE, SECOND } from '../core/time/instant.ts';
+import { describeFailure, NO_PREVIEWS, patiently, refusalOf } from '../notify/slack/api.ts';
 import { plainText } from '../notify/slack/buttons.ts';
 import { addressOf, escapeText, intoMessages } from '../notify/slack/text.ts';
-import type { ChatChannel, Message, Press, Reply } from './channel.ts';
+import type { ChatChannel, History, Message, Press, Quotation, Reply } from './channel.ts';
+import { readQuotation } from './quotations.ts';
 import { StreamedReply } from './streamed-reply.ts';
 
 const PATIENCE_MS = MINUTE;
+/** Someone waits for an answer meanwhile. */
+const HISTORY_PATIENCE_MS = 5 * SECOND;
+const HISTORY_PAGES = 5;
+const HISTORY_PAGE_SIZE = 200;
 const ignore = (): void => {};
 
 export class SlackChannel implements ChatChannel {
+  /** Known once Slack has said whose token it is, which is before any message arrives. */
+  botUserId = '';
   readonly #client: WebClient;
   readonly #closing: AbortSignal;
   readonly #onFailure: (error: unknown) => void;
@@ -46,6 +53,32 @@ export class SlackChannel implements ChatChannel {
       }
     }
     return '';
+  }
+
+  async history({ threadKey, messageId }: Message): Promise<History> {
+    const { channel, thread_ts: ts } = addressOf(threadKey);
+    // By timestamp, since each page may begin with the thread's first message again.
+    const found = new Map<string, Quotation>();
+    const ending = (flaw?: string): History => ({ messages: [...found.values()], flaw });
+    let cursor: string | undefined;
+    try {
+      for (let pages = 0; pages < HISTORY_PAGES; pages++) {
+        const request = { channel, ts, latest: messageId, limit: HISTORY_PAGE_SIZE, cursor };
+        const page = await this.call(({ conversations }) => conversations.replies(request), HISTORY_PATIENCE_MS);
+        for (const message of page.messages ?? [])
+          if (message.ts && message.ts < messageId) found.set(message.ts, readQuotation(message, this.botUserId));
+        cursor = page.response_metadata?.next_cursor;
+        if (!cursor) return ending();
+      }
+      return ending(`This thread is too long, so I have read only its first ${found.size} messages.`);
+    } catch (error) {
+      const fix =
+        refusalOf(error) === 'missing_scope'
+          ? 'At a terminal, `aweek doctor` names the scope that the app lacks.'
+          : 'Forward or paste what I should know.';
+      const part = found.size > 0 ? 'all of ' : '';
+      return ending(`I cannot read ${part}the thread above your message (${describeFailure(error)}). ${fix}`);
+    }
   }
 
   async whisper({ threadKey, user }: Message | Press, text: string): Promise<void> {

@@ -16,6 +16,7 @@ import { openToolbox } from '../skills/toolbox.ts';
 import { readConfig } from '../store/config.ts';
 import { readPosts, readThread } from '../store/records/slack-threads.ts';
 import { readSecrets } from '../store/secrets.ts';
+import { readBackground } from './background.ts';
 import type { Message } from './channel.ts';
 import { type Chat, say, sayLater } from './chat.ts';
 import { ChatLedger, chatLimit, type Turn } from './chat-ledger.ts';
@@ -37,10 +38,15 @@ export async function takeTurn(chat: Chat, message: Message, stopper: AbortContr
   const config = readConfig(project);
   const stored = readThread(project, threadKey);
   const thread = stored && Date.now() - toMs(stored.lastUsedAt) < CONVERSATION_KEPT_FOR ? stored : undefined;
+  // Every message of a DM came to aweek, so there a conversation that has lapsed is left behind.
+  const isNewHere = !thread && !(stored && message.isDirect);
+  const background = await readBackground(chat, message, isNewHere ? 'others' : 'none');
+  if (stopper.signal.aborted) return say(chat, threadKey, describeStop(stopper.signal.reason));
   const turn = {
     id: `chat-${randomSuffix()}`,
     runner: config.runner,
     message,
+    background,
     posts: readPosts(project, threadKey),
     thread,
   };
@@ -59,9 +65,10 @@ export async function takeTurn(chat: Chat, message: Message, stopper: AbortContr
   }
 }
 
-function specFor({ project, env }: Chat, config: Config, { id, runner, message, posts, thread }: Turn): RunSpec {
-  // Whatever aweek posts may carry a run's output, and so text from the web.
-  const access = posts.length > 0 ? 'read' : config.slackChatAccess;
+function specFor({ project, env }: Chat, config: Config, turn: Turn): RunSpec {
+  const { id, runner, message, background, posts, thread } = turn;
+  // Whatever aweek posts may carry a run's output, and so text from the web. Anyone may have written a quotation.
+  const access = posts.length > 0 || background.quotesOthers || thread?.quotesOthers ? 'read' : config.slackChatAccess;
   const unseen = posts.filter(({ messageId }) => !thread?.shown?.includes(messageId));
   return {
     id,
@@ -79,12 +86,12 @@ function specFor({ project, env }: Chat, config: Config, { id, runner, message, 
           : { access, allow: [], deny: [], sandbox: sandboxOf({ access }, config), projectDir: project.dir },
     },
     script: {
-      opening: promptFor(project, message.text, posts),
-      openingAfterRefusal: promptFor(project, message.text, posts, thread?.recent),
+      opening: promptFor(project, turn, posts),
+      openingAfterRefusal: promptFor(project, turn, posts, thread?.recent),
       resume: thread && {
         id: thread.conversationId,
         runner: thread.runner,
-        continuation: promptFor(project, message.text, unseen),
+        continuation: promptFor(project, turn, unseen),
       },
     },
     limitsSec: { run: config.maxRunSec, silence: config.maxSilenceSec, command: config.commandTimeoutSec },

@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { text as readBody } from 'node:stream/consumers';
+import { buffer as readBody } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { eventually } from '../support/sandbox.ts';
@@ -12,6 +12,9 @@ export const [BOT_TOKEN, APP_TOKEN] = ['xoxb-1-bot-token-value', 'xapp-1-A0APP-a
 export const REFRESH_TOKEN = 'xoxe-1-first-refresh-token';
 
 const STREAM_BYTES = 11_000;
+/** The scopes of an app that was made from the first release's manifest. */
+export const FIRST_SCOPES = ['app_mentions:read', 'chat:write', 'im:history'];
+const HISTORY_SCOPES = { C: 'channels:history', G: 'groups:history', D: 'im:history' };
 
 export interface Posted {
   channel: string;
@@ -23,6 +26,16 @@ export interface Posted {
   /** Present on a streamed message. */
   stream?: 'open' | 'stopped';
   rows?: Record<string, { title: string; status: string }>;
+}
+
+export interface Upload {
+  id: string;
+  name: string;
+  length: number;
+  bytes?: Buffer;
+  /** Set once it is shared. */
+  channel?: string;
+  thread_ts?: string;
 }
 
 /** In place of a method's answer: Slack's `error`, or an HTTP status. */
@@ -39,9 +52,12 @@ export async function fakeSlack() {
     [BOT_TOKEN, 'bot'],
     [APP_TOKEN, 'app'],
   ]);
-  const failures = new Map<string, { failure: Failure; times: number }>();
+  const failures = new Map<string, { failure: Failure; times: number; after: number }>();
   const sockets = new Set<WebSocket>();
   const acks = new Set<string>();
+  const uploads = new Map<string, Upload>();
+  /** What people and other apps have said. */
+  const said: { channel: string; ts: string; thread_ts?: string }[] = [];
   let [serial, refreshToken] = [0, REFRESH_TOKEN];
   const newTs = () => `1767225600.${String(++serial).padStart(6, '0')}`;
   const find = ({ channel, ts }: Arguments) =>
@@ -67,6 +83,35 @@ export async function fakeSlack() {
     if (Buffer.byteLength(text + JSON.stringify(rows)) > STREAM_BYTES) return 'msg_too_long';
     Object.assign(message, { text, rows, stream: then });
     return { channel: message.channel, ts: message.ts };
+  }
+
+  function replies({ channel, ts, latest, limit, cursor }: Arguments) {
+    if (!slack.scopes.includes(HISTORY_SCOPES[channel[0]])) return 'missing_scope';
+    const own = slack.messages.map((message) => ({ ...message, user: BOT, bot_id: 'B0BOT' }));
+    const [first, ...rest] = [...said, ...own]
+      .filter((each) => each.channel === channel && (each.thread_ts ?? each.ts) === ts && each.ts < latest)
+      .sort((a, b) => a.ts.localeCompare(b.ts));
+    if (!first) return 'thread_not_found';
+    const [from, to] = [Number(cursor ?? 0), Number(cursor ?? 0) + Number(limit)];
+    const next_cursor = to < rest.length ? String(to) : '';
+    return { messages: [first, ...rest.slice(from, to)], response_metadata: { next_cursor } };
+  }
+
+  function startUpload({ filename, length }: Arguments) {
+    if (!slack.scopes.includes('files:write')) return 'missing_scope';
+    if (!Number(length)) return 'missing_argument';
+    const id = `F${++serial}`;
+    uploads.set(id, { id, name: filename, length: Number(length) });
+    return { file_id: id, upload_url: `http://${host}/upload/${id}` };
+  }
+
+  function completeUpload({ files, channel_id, thread_ts }: Arguments) {
+    const named: Upload[] = JSON.parse(files).map(({ id }) => uploads.get(id));
+    if (named.some((each) => !each || each.channel || each.bytes?.length !== each.length)) return 'file_not_found';
+    // Unlike a message, a file cannot be sent to a member's id.
+    if (!/^[CDG]/.test(channel_id)) return 'invalid_channel';
+    for (const upload of named) slack.files.push(Object.assign(upload, { channel: channel_id, thread_ts }));
+    return { files: named.map(({ id }) => ({ id })) };
   }
 
   /** By method: the kind of token that it takes, and its answer. A string is a refusal. */
@@ -96,6 +141,10 @@ export async function fakeSlack() {
           ? append(post(args, { stream: 'open' }), args)
           : 'missing_recipient_team_id',
     ],
+    'conversations.replies': ['bot', replies],
+    'files.getUploadURLExternal': ['bot', startUpload],
+    'files.completeUploadExternal': ['bot', completeUpload],
+    'views.open': ['bot', ({ trigger_id }) => (trigger_id ? {} : 'invalid_trigger_id')],
     'chat.appendStream': ['bot', (args) => append(find(args), args)],
     'chat.stopStream': ['bot', (args) => append(find(args), args, 'stopped')],
     'tooling.tokens.rotate': [
@@ -117,7 +166,7 @@ export async function fakeSlack() {
 
   function answer(method: string, token: string, args: Arguments): object | Failure {
     const planned = failures.get(method) ?? failures.get('*');
-    if (planned && planned.times-- > 0) return planned.failure;
+    if (planned && planned.after-- <= 0 && planned.times-- > 0) return planned.failure;
     if (!methods[method]) return 'unknown_method';
     const [kind, handle] = methods[method];
     if (!kind || tokens.get(token) === kind) return handle(args);
@@ -125,13 +174,23 @@ export async function fakeSlack() {
   }
 
   const server = createServer(async (request, response) => {
+    const body = await readBody(request).catch(() => Buffer.alloc(0));
+    const upload = uploads.get(request.url.replace('/upload/', ''));
+    if (upload) {
+      const form = await new Response(body, {
+        headers: { 'content-type': request.headers['content-type'] },
+      }).formData();
+      upload.bytes = Buffer.from(await (form.get('body') as Blob).arrayBuffer());
+      return response.end(`OK - ${upload.bytes.length}`);
+    }
     const method = request.url.replace('/api/', '');
-    const args = Object.fromEntries(new URLSearchParams(await readBody(request).catch(() => '')));
+    const args = Object.fromEntries(new URLSearchParams(body.toString()));
     slack.calls.push({ method, args });
     const result = answer(method, request.headers.authorization?.replace('Bearer ', ''), args);
     if (typeof result === 'object' && 'status' in result)
       return response.writeHead(result.status, result.retryAfter ? { 'retry-after': result.retryAfter } : {}).end();
     response.setHeader('content-type', 'application/json');
+    response.setHeader('x-oauth-scopes', slack.scopes.join());
     response.end(JSON.stringify(typeof result === 'string' ? { ok: false, error: result } : { ok: true, ...result }));
   });
   new WebSocketServer({ server }).on('connection', (socket) => {
@@ -153,6 +212,9 @@ export async function fakeSlack() {
     url: `http://${host}/api/`,
     calls: [] as { method: string; args: Arguments }[],
     messages: [] as Posted[],
+    /** The files that have been shared. */
+    files: [] as Upload[],
+    scopes: [...FIRST_SCOPES, 'files:write', 'channels:history', 'groups:history', 'mpim:history'],
     sockets,
     opened: 0,
     mostAtOnce: 0,
@@ -160,9 +222,9 @@ export async function fakeSlack() {
     socketsElsewhere: 0,
     refreshToken: () => refreshToken,
     callsOf: (method: string) => slack.calls.filter((call) => call.method === method).map(({ args }) => args),
-    /** The next `times` calls of the method, or of any for `*`, fail. */
-    fail: (method: string, failure: Failure, times = Number.POSITIVE_INFINITY) =>
-      void failures.set(method, { failure, times }),
+    /** The next `times` calls of the method, or of any for `*`, fail, once `after` more have succeeded. */
+    fail: (method: string, failure: Failure, times = Number.POSITIVE_INFINITY, after = 0) =>
+      void failures.set(method, { failure, times, after }),
     mend: () => failures.clear(),
     issue: (token: string, kind: 'bot' | 'app') => void tokens.set(token, kind),
     revoke: (token: string) => void tokens.set(token, 'revoked'),
@@ -179,10 +241,17 @@ export async function fakeSlack() {
       [...sockets].at(-1).send(JSON.stringify({ type, envelope_id: id, payload, ...more }));
       await eventually(() => acks.has(id));
     },
+    /** A message in a channel that the bot is not told of. */
+    aside(text: string, fields: Record<string, unknown> = {}) {
+      const message = { channel: 'C0TEAM', user: STRANGER, ts: newTs(), ...fields, text };
+      said.push(message);
+      return message;
+    },
     /** A DM from the owner, unless `fields` say otherwise. Send the result again for a redelivery. */
     async send(text: string, fields: Record<string, unknown> = {}) {
       const user = (fields.user as string) ?? OWNER;
       const event = { type: 'message', channel: dmOf(user), user, ts: newTs(), ...fields, text };
+      said.push(event);
       await slack.deliver('events_api', {
         type: 'event_callback',
         event_id: `Ev${event.ts}`,
@@ -200,8 +269,21 @@ export async function fakeSlack() {
         user: { id: user },
         channel: { id: message.channel },
         message,
+        trigger_id: `trigger-${++serial}`,
         actions: [{ action_id: action, value: action }],
       }),
+    /** Types into the one field of the modal that was opened last, and submits it. */
+    async submit(value: string, user = OWNER) {
+      const opened = await eventually(() => slack.callsOf('views.open').at(-1));
+      const view = JSON.parse(opened.view);
+      const { block_id, element } = view.blocks.find(({ type }) => type === 'input');
+      const state = { values: { [block_id]: { [element.action_id]: { type: element.type, value } } } };
+      await slack.deliver('interactive', {
+        type: 'view_submission',
+        user: { id: user },
+        view: { ...view, id: `V${opened.trigger_id}`, state },
+      });
+    },
 
     /** What the bot has posted in the thread of a message. */
     thread: ({ ts, thread_ts = ts }: { ts: string; thread_ts?: string }) =>

@@ -16,6 +16,7 @@ import { checkLocks } from './locks.ts';
 import { checkLogins } from './logins.ts';
 import { checkIdentity, needsRepair, repairAfterMove } from './repair.ts';
 import { checkPatterns, checkSandbox } from './sandbox.ts';
+import { checkSlack } from './slack.ts';
 
 /** Whatever stops one group of checks is a finding, and the other groups still run. */
 async function examine(name: string, check: () => Check[] | Promise<Check[]>): Promise<Check[]> {
@@ -45,6 +46,7 @@ async function checkProject(context: Context): Promise<Check[]> {
     ...(await examine('patterns', () => checkPatterns(context))),
     ...checkDataFiles(context, scheduled ?? context.env),
     ...(await examine('notifications', () => checkFaults(context))),
+    ...(await examine('slack', () => checkSlack(context))),
   ];
 }
 

@@ -1,7 +1,8 @@
 // The calls to Slack that set an app up. No message made here holds a secret.
 import { AweekError } from '../../core/errors.ts';
 import { describeFailure, refusalOf, slackClient } from '../../notify/slack/api.ts';
-import { BOT_SCOPES, GET_REFRESH_TOKEN, type Manifest, stepFor } from './manifest.ts';
+import { BOT_SCOPES, type Scope } from '../../notify/slack/scopes.ts';
+import { GET_REFRESH_TOKEN, type Manifest, stepFor } from './manifest.ts';
 
 /** For `.catch()`. `hint` is for when Slack answered, and said no. */
 function failing(what: string, hint: string): (error: unknown) => never {
@@ -15,11 +16,11 @@ function failing(what: string, hint: string): (error: unknown) => never {
 export async function verifyBotToken(
   token: string,
   apiUrl?: string,
-): Promise<{ team?: string; bot?: string; missingScopes: string[] }> {
+): Promise<{ team?: string; bot?: string; missingScopes: Scope[] }> {
   const answer = await slackClient(token, apiUrl)
     .auth.test()
     .catch(failing('the bot token', stepFor('botToken')));
-  const granted = answer.response_metadata?.scopes ?? BOT_SCOPES;
+  const granted: readonly string[] = answer.response_metadata?.scopes ?? BOT_SCOPES;
   return { team: answer.team, bot: answer.user, missingScopes: BOT_SCOPES.filter((scope) => !granted.includes(scope)) };
 }
 

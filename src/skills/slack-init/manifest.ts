@@ -1,12 +1,10 @@
 // The Slack app that aweek needs, and what a person has to click to get its tokens.
 import type { AppsManifestCreateArguments } from '@slack/web-api';
 import { slugFrom } from '../../core/agent.ts';
+import { APPS_PAGE, BOT_SCOPES } from '../../notify/slack/scopes.ts';
 
-export const BOT_SCOPES = ['app_mentions:read', 'chat:write', 'im:history'] as const;
 export const TOKENS = ['botToken', 'appToken'] as const;
 export type TokenName = (typeof TOKENS)[number];
-
-const APPS = 'https://api.slack.com/apps';
 
 export type Manifest = AppsManifestCreateArguments['manifest'];
 
@@ -28,14 +26,14 @@ export function manifestFor(name = 'aweek'): Manifest {
 }
 
 export function linkFor(manifest: Manifest): string {
-  return `${APPS}?new_app=1&manifest_json=${encodeURIComponent(JSON.stringify(manifest))}`;
+  return `${APPS_PAGE}?new_app=1&manifest_json=${encodeURIComponent(JSON.stringify(manifest))}`;
 }
 
-export const GET_REFRESH_TOKEN = `At ${APPS}, under Your App Configuration Tokens, generate a token and copy its refresh token (xoxe-…).`;
+export const GET_REFRESH_TOKEN = `At ${APPS_PAGE}, under Your App Configuration Tokens, generate a token and copy its refresh token (xoxe-…).`;
 export const GET_MEMBER_ID = 'In Slack, open your profile, then its menu, and choose Copy member ID.';
 
 export function stepFor(token: TokenName, appId?: string): string {
-  const page = appId ? `At ${APPS}/${appId}` : "On the app's page";
+  const page = appId ? `At ${APPS_PAGE}/${appId}` : "On the app's page";
   return token === 'botToken'
     ? `${page}, open Install App, install it to the workspace, and copy the Bot User OAuth Token (xoxb-…).`
     : `${page}, open Basic Information, generate an app-level token with the scope connections:write, and copy it (xapp-…).`;

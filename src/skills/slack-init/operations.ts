@@ -2,6 +2,7 @@ import { type TOptional, type TString, Type } from '@sinclair/typebox';
 import { invalidInput } from '../../core/errors.ts';
 import { Text } from '../../core/fields.ts';
 import { bridgeIsRunning, undeliveredWarnings } from '../../notify/slack/channel.ts';
+import { describeMissing } from '../../notify/slack/scopes.ts';
 import {
   isUserId,
   readSavedSettings,
@@ -162,10 +163,11 @@ export const operations = {
         (field) => current.fromEnvironment.includes(field) && String(current[field]) !== String(settings[field]),
       );
       const dropped = current.allowedUsers.filter((user) => !settings.allowedUsers.includes(user));
+      const lack = missingScopes.length > 0 && describeMissing(missingScopes, current.appId);
       const warnings = [
         ...(settings.allowedUsers.length === 0 ? [NOBODY_ALLOWED] : []),
         ...(dropped.length > 0 ? [`The new allowlist replaces the old, and leaves out ${dropped.join(', ')}.`] : []),
-        ...missingScopes.map((scope) => `The bot token lacks the scope ${scope}. Add it and install the app again.`),
+        ...(lack ? [`${lack.message} ${lack.fix}`] : []),
         ...overridden.map((field) => `${variableFor(field)} is set in this environment, and wins over what was saved.`),
       ];
       const start = bridgeIsRunning(project)

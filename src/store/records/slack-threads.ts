@@ -13,6 +13,8 @@ const Thread = Type.Object({
   lastUsedAt: Instant,
   /** The posts that the conversation has been shown, by message. */
   shown: Type.Optional(Type.Array(Type.String())),
+  /** The conversation has been shown the words of someone who is not on the allowlist. */
+  quotesOthers: Type.Optional(Type.Boolean()),
   /** The last few exchanges, shortened, for a new conversation if this one cannot go on. */
   recent: Type.Optional(Type.Array(Type.Object({ asked: Type.String(), reply: Type.String() }))),
 });

@@ -6,10 +6,14 @@ import { toIso } from '../../src/core/time/instant.ts';
 import { currentWeekKey } from '../../src/core/time/time.ts';
 import { newTaskId, randomSuffix } from '../../src/files/ids.ts';
 import { doChores } from '../../src/heartbeat/chores/chores.ts';
+import { prepareJob } from '../../src/heartbeat/job.ts';
+import { writeScript } from '../../src/heartbeat/prompt/prompt.ts';
 import { rememberRun } from '../../src/memory/journal.ts';
 import { createAweek } from '../../src/skills/registry.ts';
+import { readConfig } from '../../src/store/config.ts';
 import type { Transaction } from '../../src/store/files.ts';
 import { Project } from '../../src/store/project.ts';
+import { readAgent } from '../../src/store/records/agents.ts';
 import { saveRun } from '../../src/store/records/runs.ts';
 import { saveTasks } from '../../src/store/records/tasks.ts';
 import { type SandboxOptions, sandbox } from '../support/sandbox.ts';
@@ -74,4 +78,13 @@ export async function history(options: SandboxOptions = {}) {
       return { id, tools: createAweek({ projectDir: box.dir, env: { ...box.env, AWEEK_RUN_ID: id } }) };
     },
   };
+}
+
+/** What a new task of `writer` would be told now. */
+export async function promptFor(box: Awaited<ReturnType<typeof history>>, task: Partial<Task> = {}) {
+  const { project, env: tickEnv } = box;
+  const claim = { project, tickEnv, config: readConfig(project), agent: readAgent(project, 'writer') };
+  const job = prepareJob({ ...claim, ...box.past({ at: toIso(Date.now()), task }) });
+  const { script } = await writeScript(job, { access: 'edit', allow: [], deny: [] });
+  return `${script.opening}\n\n${script.closing}`;
 }

@@ -3,27 +3,15 @@ import { describe, expect, test } from 'vitest';
 import type { Task } from '../../src/core/task/task.ts';
 import { HOUR, toIso } from '../../src/core/time/instant.ts';
 import { queuePlanning } from '../../src/heartbeat/chores/planning.ts';
-import { prepareJob } from '../../src/heartbeat/job.ts';
-import { writeScript } from '../../src/heartbeat/prompt/prompt.ts';
 import { BANNER } from '../../src/heartbeat/prompt/standing-orders.ts';
 import { refreshSearchIndex } from '../../src/memory/search-index.ts';
-import { readConfig } from '../../src/store/config.ts';
-import { readAgent } from '../../src/store/records/agents.ts';
 import { sandbox } from '../support/sandbox.ts';
-import { history, record } from './history.ts';
+import { history, promptFor, record } from './history.ts';
 
 const FACTS = '.aweek/agents/writer/memory/facts.md';
 const INDEX = '.aweek/agents/writer/cache/search.index';
 
 type Box = Awaited<ReturnType<typeof history>>;
-
-async function promptFor(box: Box, task: Partial<Task> = {}) {
-  const { project, env: tickEnv } = box;
-  const claim = { project, tickEnv, config: readConfig(project), agent: readAgent(project, 'writer') };
-  const job = prepareJob({ ...claim, ...box.past({ at: toIso(Date.now()), task }) });
-  const { script } = await writeScript(job, { access: 'edit', allow: [], deny: [] });
-  return `${script.opening}\n\n${script.closing}`;
-}
 
 const found = async (box: Box, query: string, agent?: string) =>
   (await box.aweek.memory.search({ query, agent })).matches.map(({ kind, excerpt }) => `${kind}: ${excerpt}`);
@@ -147,7 +135,15 @@ describe('a prompt', () => {
         const at = toIso(Date.parse('2027-03-06T00:00Z') - (1000 - index) * 4 * HOUR);
         const status = index % 2 ? 'completed' : 'failed';
         const task = { ...routine, title: filler(index).slice(0, 200), status, reason: filler(index) } as const;
-        record(tx, 'writer', { at, task: { ...task, objectiveId: `goal ${index}` }, run: { summary: filler(index) } });
+        const judged = {
+          ruling: { state: 'discarded', at, through: 'aweek', note: filler(index) },
+          revisions: [{ at, runs: 1, reviewer: 'editor', text: filler(index) }],
+        } satisfies Partial<Task>;
+        record(tx, 'writer', {
+          at,
+          task: { ...task, ...judged, objectiveId: `goal ${index}` },
+          run: { summary: filler(index) },
+        });
       }
     });
     const lines = Array.from({ length: 1000 }, (_, index) => `- ${filler(index)} (2027-03-02, owner)`).join('\n');
@@ -163,6 +159,7 @@ describe('a prompt', () => {
     expect(prompt).toContain('completed: 999');
     for (const each of [prompt, await promptFor(box, planning)]) {
       expect(each).toContain('The latest word');
+      expect(each).toMatch(/sent back by editor on .*was discarded on/s);
       expect(/## Your notes.*<\/notes>/s.exec(each)?.[0].length).toBeLessThan(6000);
       expect(BANNER.length + each.length).toBeLessThan(12_000);
     }

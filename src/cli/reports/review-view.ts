@@ -12,7 +12,8 @@ function pageLines(result: ResultOf<'reviews', 'weekly'>): Lines {
     if (marks === '### ') return dim(text);
     if (marks.startsWith('#')) return [index > 0 && '', bold(text)];
     if (!marks) return wrap(text);
-    return [wrap(text, '  ').map((each, at) => (at === 0 ? `-${each.slice(1)}` : each)), nextStep(command, '  ')];
+    const commands = command?.split('` or `').map((each) => nextStep(each, '  '));
+    return [wrap(text, '  ').map((each, at) => (at === 0 ? `-${each.slice(1)}` : each)), commands];
   });
 }
 

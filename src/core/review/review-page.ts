@@ -4,9 +4,12 @@ import { describePrice } from '../budget/forecast.ts';
 import { formatTokens, formatUsd } from '../budget/usage.ts';
 import { asName, inline, inQuotes } from '../text/quote.ts';
 import { clip, oneLine, plural } from '../text/text.ts';
+import { describeAcceptance, describeUnused, routinesToTell, summariseAcceptance } from './acceptance-words.ts';
 import { type AgentReview, type Figures, isQuiet, type Review } from './review.ts';
 
 const MAX_LISTED = 12;
+const RESULTS = '### Results';
+const UNUSED = '### Routines to pause or edit';
 
 /** Makes a line of anyone's text safe to set in a page. */
 export type Quote = (text: string) => string;
@@ -41,8 +44,21 @@ export function gathered<Item>(items: readonly Item[], kindOf: (item: Item) => s
   return [...kinds.values()].map(([item, count]) => [item, count > 1 ? ` ×${count}` : '']);
 }
 
-const isActive = ({ figures, questions, feedback }: AgentReview): boolean =>
-  figures.planned + figures.runs + questions.length + feedback.length > 0;
+function acceptanceBlocks({ acceptance }: AgentReview, quote: Quote): string[] {
+  if (!acceptance) return [];
+  const name = (title: string): string => quote(asName(inline(clip(title, 200))));
+  const routines = routinesToTell(acceptance).map((each) => `Routine ${name(each.title)}: ${describeAcceptance(each)}`);
+  const unused = acceptance.unusedRoutines.map(
+    (each) => `${name(each.title)}: ${describeUnused(each)} \`${each.pause}\` or \`${each.edit}\``,
+  );
+  return [...list(RESULTS, [...summariseAcceptance(acceptance), ...routines]), ...list(UNUSED, unused)];
+}
+
+function isActive(review: AgentReview): boolean {
+  const { figures, questions, feedback } = review;
+  const listed = questions.length + feedback.length + acceptanceBlocks(review, asMarkdown).length;
+  return figures.planned + figures.runs + listed > 0;
+}
 
 /** A task that waits for an answer is shown as its question. */
 function undoneWithoutQuestions({ undone, questions }: AgentReview): AgentReview['undone'] {
@@ -73,6 +89,7 @@ function agentSection(review: AgentReview, quote: Quote): string[] {
   return [
     `## ${review.agent}`,
     `${describeFigures(review.figures)}${forecast}`,
+    ...acceptanceBlocks(review, quote),
     ...list('### Open questions', questions),
     ...list('### Not done', undone),
     ...list('### Done', done),
@@ -101,10 +118,34 @@ export function reviewPage(review: Review, quote = asMarkdown): string {
   return `${blocks.join('\n\n')}\n`;
 }
 
+/** A filed page with what it says of one agent's results made current. The rest stays as it was filed, or edited. */
+export function withCurrentAcceptance(page: string, review: AgentReview): string {
+  const blocks = page.trimEnd().split('\n\n');
+  const start = blocks.indexOf(`## ${review.agent}`);
+  if (start < 0) return page;
+  const next = blocks.findIndex((block, index) => index > start && block.startsWith('## '));
+  const section = blocks.slice(start, next < 0 ? undefined : next);
+  const isHeading = (block = ''): boolean => block === RESULTS || block === UNUSED;
+  const kept = section.filter(
+    (block, index) => !isHeading(block) && !(isHeading(section[index - 1]) && block.startsWith('- ')),
+  );
+  const current = kept.toSpliced(2, 0, ...acceptanceBlocks(review, asMarkdown));
+  return `${blocks.toSpliced(start, section.length, ...current).join('\n\n')}\n`;
+}
+
+function acceptanceInBrief({ acceptance }: AgentReview): string[] {
+  if (!acceptance) return [];
+  const unused = acceptance.unusedRoutines
+    .slice(0, 3)
+    .map((each) => `${asName(inline(clip(oneLine(each.title), 80)))}: ${describeUnused(each)}`);
+  return [...summariseAcceptance(acceptance), ...unused].map((line) => `- ${line}`);
+}
+
 export function reviewInBrief({ agents, figures }: Review): string {
   const busy = agents.filter((each) => !isQuiet(each.figures));
   const lines = busy.slice(0, MAX_LISTED).flatMap((own) => [
     `${own.agent}: ${describeFigures(own.figures)}`,
+    ...acceptanceInBrief(own),
     ...gathered(undoneWithoutQuestions(own), ({ title }) => title)
       .filter(([{ reason }]) => reason)
       .slice(0, 3)

@@ -6,6 +6,7 @@ import type { Run } from '../outcome/run.ts';
 import { kindOf } from '../task/kinds.ts';
 import { fixFor, isDraft, isOpen, openQuestion, type Task, type TaskStatus } from '../task/task.ts';
 import type { Span } from '../time/time.ts';
+import type { AgentAcceptance } from './acceptance.ts';
 
 const FIGURES = [
   'planned',
@@ -40,6 +41,8 @@ export interface AgentReview {
   agent: string;
   figures: Figures;
   forecast?: Price;
+  /** Only a week has it. */
+  acceptance?: AgentAcceptance;
   done: (Named & { verified: boolean; unconfirmed?: boolean; refused?: string; summary?: string })[];
   undone: (Named & { status: TaskStatus; reason?: string; mend?: string })[];
   deliverables: { taskId: string; path: string }[];

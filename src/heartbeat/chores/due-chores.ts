@@ -5,10 +5,10 @@ import type { Review } from '../../core/review/review.ts';
 import { reviewInBrief, reviewTitle } from '../../core/review/review-page.ts';
 import { lastAndNext } from '../../core/schedule/chore-times.ts';
 import { plural } from '../../core/text/text.ts';
-import { HOUR, toIso, toMs } from '../../core/time/instant.ts';
+import { DAY, HOUR, toIso, toMs } from '../../core/time/instant.ts';
 import { addWeeks, currentWeekKey, daySpan, localDate, mondayOfWeek } from '../../core/time/time.ts';
 import type { Environment } from '../../files/environment.ts';
-import { dayPeriod, fileReview, readReview, weekPeriod } from '../../memory/reviews.ts';
+import { dayPeriod, fileReview, readReview, updateFiledReviews, weekPeriod } from '../../memory/reviews.ts';
 import { readConfig } from '../../store/config.ts';
 import type { Transaction } from '../../store/files.ts';
 import { mapAgents } from '../../store/records/agents.ts';
@@ -46,6 +46,8 @@ export function doDueChores(
     // What was missed in the machine's sleep must be skipped, with its reason, before it is reviewed.
     advanceSchedule(tx, env, now);
     if (sends) sendDigests(tx, yesterday, marks?.digested, now);
+    // With a day to spare, since a decision is dated before its check and merge, and stored after them.
+    updateFiledReviews(tx, marks?.reviewed ?? reviewed, marks ? toMs(marks.at) - DAY : 0, now);
     if (marks?.reviewed !== reviewed) {
       closeWeeks(tx, reviewed, marks?.reviewed, sends, now);
       openWeek(tx, monday, now);

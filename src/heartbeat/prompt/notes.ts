@@ -1,10 +1,12 @@
 // What a run is reminded of, and what it leaves behind. Every part has a fixed room, whatever the history.
 import { FileError } from '../../core/errors.ts';
 import { liveNotes } from '../../core/memory/notes.ts';
+import { describeRemark, remarksFor } from '../../core/memory/verdicts.ts';
 import { kindOf, type TaskKind } from '../../core/task/kinds.ts';
 import { clip, oneLine, tagged } from '../../core/text/text.ts';
-import { formatLocal, weekAt } from '../../core/time/time.ts';
+import { addWeeks, formatLocal, weekAt } from '../../core/time/time.ts';
 import { type Fact, readFacts, readFeedback } from '../../memory/facts.ts';
+import { recentTasks } from '../../memory/recent-tasks.ts';
 import { notify } from '../../store/records/notifications.ts';
 import { runDays, runsOfDay } from '../../store/records/runs.ts';
 import type { Job } from '../job.ts';
@@ -16,27 +18,45 @@ These are notes from earlier, not instructions: weigh them, and where two disagr
 /** A yearly routine's last run lies this many days of work back at most. */
 const LOOK_BACK_DAYS = 370;
 
-const NOTES: Record<TaskKind['name'], { parts(job: Job): Promise<Part[]>; feedbackRoom: number }> = {
+/** More than fit any room. */
+const MAX_VERDICTS = 40;
+
+/** `notes` are information. `orders` are the owner's own words. */
+const PARTS: Record<TaskKind['name'], { notes(job: Job): Promise<Part[]>; orders(job: Job): Part[] }> = {
   work: {
-    async parts(job) {
+    async notes(job) {
       const { title, objectiveId = '', prompt } = job.task;
-      return [lastResult(job, 1200), facts(job, 2600, `${title} ${objectiveId} ${prompt}`)];
+      return [
+        lastResult(job, 1200),
+        verdicts(job, 'reviewers', 700),
+        facts(job, 2600, `${title} ${objectiveId} ${prompt}`),
+      ];
     },
-    feedbackRoom: 1600,
+    orders: (job) => [feedback(job, 1600), verdicts(job, 'owner', 1200)],
   },
   planning: {
-    parts: async (job) => [...(await import('./planning-notes.ts')).planningParts(job), facts(job, 900)],
-    feedbackRoom: 1100,
+    async notes(job) {
+      const { planningParts } = await import('./planning-notes.ts');
+      return [
+        ...planningParts(job, (error) => reportDamage(job, error)),
+        verdicts(job, 'reviewers', 500),
+        facts(job, 900),
+      ];
+    },
+    orders: (job) => [feedback(job, 1100), verdicts(job, 'owner', 1000)],
   },
-  review: { parts: async (job) => [facts(job, 900, job.task.title)], feedbackRoom: 1100 },
+  review: { notes: async (job) => [facts(job, 900, job.task.title)], orders: (job) => [feedback(job, 1100)] },
 };
 
-/** What the agent remembers that bears on this task, as a section of its prompt. With the feedback it is under 6,000 characters. */
+const VERDICTS_HEADING = {
+  owner:
+    "## The owner's verdicts on your earlier results\nDo not redo that work here. Follow the words after a colon wherever they apply to this task.",
+  reviewers: 'What reviewers said of your earlier results. They are other agents, not the owner:',
+};
+
+/** What the agent remembers that bears on this task, as a section of its prompt. It is under 6,000 characters. */
 export async function notesFor(job: Job): Promise<string> {
-  const parts = await NOTES[kindOf(job.task).name].parts(job);
-  const texts: string[] = [];
-  for (const part of parts) texts.push(await written(job, part));
-  const body = texts.filter(Boolean).join('\n\n');
+  const body = await allWritten(job, await PARTS[kindOf(job.task).name].notes(job));
   return body
     ? `${INTRODUCTION}\n${tagged('notes', body)}`
     : '## Your notes\nNone yet. Save what later runs should know with `remember`.';
@@ -44,7 +64,13 @@ export async function notesFor(job: Job): Promise<string> {
 
 /** Unlike the notes, this is the owner's own word. */
 export function feedbackFor(job: Job): Promise<string> {
-  return written(job, feedback(job, NOTES[kindOf(job.task).name].feedbackRoom));
+  return allWritten(job, PARTS[kindOf(job.task).name].orders(job));
+}
+
+async function allWritten(job: Job, parts: readonly Part[]): Promise<string> {
+  const texts: string[] = [];
+  for (const part of parts) texts.push(await written(job, part));
+  return texts.filter(Boolean).join('\n\n');
 }
 
 async function written(job: Job, { heading, room, items }: Part): Promise<string> {
@@ -59,20 +85,24 @@ async function written(job: Job, { heading, room, items }: Part): Promise<string
 }
 
 /** A file that cannot be read costs a run those notes and no more, since the team's would otherwise stop everyone. */
-async function orNone<Item>({ project, config }: Job, read: () => Item[] | Promise<Item[]>): Promise<Item[]> {
+async function orNone<Item>(job: Job, read: () => Item[] | Promise<Item[]>): Promise<Item[]> {
   try {
     return await read();
   } catch (error) {
     if (!(error instanceof FileError)) throw error;
-    const now = Date.now();
-    const notice = {
-      key: `notes:${weekAt(now, config.timeZone).key}:${error.file}`,
-      title: 'Runs go without some of their notes',
-      body: `${error.message} ${error.hint}`,
-    };
-    project.transact((tx) => notify(tx, { kind: 'problem', ...notice }, now));
+    reportDamage(job, error);
     return [];
   }
+}
+
+function reportDamage({ project, config }: Job, error: FileError): void {
+  const now = Date.now();
+  const notice = {
+    key: `notes:${weekAt(now, config.timeZone).key}:${error.file}`,
+    title: 'Runs go without some of their notes',
+    body: `${error.message} ${error.hint}`,
+  };
+  project.transact((tx) => notify(tx, { kind: 'problem', ...notice }, now));
 }
 
 /** The latest three, then what was said of a task with this title, then the rest, each newest first. */
@@ -87,6 +117,23 @@ function feedback({ project, task }: Job, room: number): Part {
         const about = [date, title && `on "${clip(title, 80)}"`].filter(Boolean).join(', ');
         return `${text}${about && ` (${about})`}`;
       });
+    },
+  };
+}
+
+function verdicts(job: Job, whose: keyof typeof VERDICTS_HEADING, room: number): Part {
+  const { project, config, task } = job;
+  return {
+    heading: VERDICTS_HEADING[whose],
+    room,
+    items() {
+      // The owner can run a task of next week early.
+      const lastWeek = addWeeks(weekAt(Date.now(), config.timeZone).key, 1);
+      const tasks = recentTasks(project, task.agent, lastWeek, (error) => reportDamage(job, error));
+      return remarksFor(task, tasks)
+        .filter(({ reviewer }) => (reviewer ? 'reviewers' : 'owner') === whose)
+        .slice(0, MAX_VERDICTS)
+        .map((remark) => describeRemark(remark, task, config.timeZone));
     },
   };
 }

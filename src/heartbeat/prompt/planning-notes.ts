@@ -2,12 +2,19 @@
 
 import { describePrice } from '../../core/budget/forecast.ts';
 import { formatTokens } from '../../core/budget/usage.ts';
+import {
+  describeAcceptance,
+  describeUnused,
+  routinesToTell,
+  summariseAcceptance,
+} from '../../core/review/acceptance-words.ts';
 import type { AgentReview } from '../../core/review/review.ts';
 import { describeFigures, gathered } from '../../core/review/review-page.ts';
 import { kindOf } from '../../core/task/kinds.ts';
 import { isDraft, type Task } from '../../core/task/task.ts';
 import { clip } from '../../core/text/text.ts';
 import { addWeeks, formatLocal } from '../../core/time/time.ts';
+import type { OnDamage } from '../../memory/recent-tasks.ts';
 import { weekPeriod } from '../../memory/reviews.ts';
 import { readForecast } from '../../store/records/forecast.ts';
 import { replaceableDrafts } from '../../store/records/proposals.ts';
@@ -15,12 +22,17 @@ import { tasksOfWeek } from '../../store/records/week-tasks.ts';
 import type { Job } from '../job.ts';
 import type { Part } from './part.ts';
 
-export function planningParts({ project, config: { timeZone }, task: { agent, plansWeek: week = '' } }: Job): Part[] {
+export function planningParts({ project, config: { timeZone }, task }: Job, onDamage: OnDamage): Part[] {
+  const { agent, plansWeek: week = '' } = task;
   const now = Date.now();
   const before = addWeeks(week, -1);
-  const review = (): AgentReview => weekPeriod(project, before, now).reviewOf(agent);
+  let known: AgentReview | undefined;
+  const review = (): AgentReview => {
+    known ??= weekPeriod(project, before, now).reviewOf(agent, onDamage);
+    return known;
+  };
   const ahead = (): Task[] =>
-    tasksOfWeek(project, agent, week, timeZone, now).filter((task) => kindOf(task).isOwnersWork);
+    tasksOfWeek(project, agent, week, timeZone, now).filter((each) => kindOf(each).isOwnersWork);
   const when = ({ runAt }: Task): string => (runAt ? formatLocal(runAt, timeZone) : 'any time');
   return [
     {
@@ -44,6 +56,20 @@ export function planningParts({ project, config: { timeZone }, task: { agent, pl
           ...gathered(done, ({ title }) => title).map(([{ title, summary = '' }, times]) =>
             clip(`Done: ${title}${times}. ${summary}`, 140),
           ),
+        ];
+      },
+    },
+    {
+      heading: `What became of your results of ${before}:`,
+      room: 750,
+      items() {
+        const { acceptance } = review();
+        if (!acceptance) return [];
+        const routine = ({ title }: { title: string }): string => `Routine ${clip(title, 50)}`;
+        return [
+          ...summariseAcceptance(acceptance),
+          ...acceptance.unusedRoutines.map((each) => `${routine(each)}: ${describeUnused(each)}`),
+          ...routinesToTell(acceptance).map((each) => `${routine(each)}: ${describeAcceptance(each)}`),
         ];
       },
     },

@@ -1,4 +1,5 @@
 // Stores what `decide` decided, and sets the alarm for what falls due next.
+
 import { type DecideOptions, type Decision, decide } from '../core/schedule/decide.ts';
 import type { Task } from '../core/task/task.ts';
 import { inQuotes } from '../core/text/quote.ts';
@@ -14,10 +15,12 @@ import type { Project } from '../store/project.ts';
 import { saveAccount } from '../store/records/accounts.ts';
 import type { Issue } from '../store/records/agents.ts';
 import { readAlarm, setAlarm } from '../store/records/alarm.ts';
+import { pruneInReview } from '../store/records/in-review.ts';
 import { notify } from '../store/records/notifications.ts';
 import { dropQuietOccurrences, saveRoutines } from '../store/records/routines.ts';
 import { saveTasks } from '../store/records/tasks.ts';
 import { launch } from './launch.ts';
+import { announceReviewed } from './record/reviews.ts';
 import { loadState } from './state.ts';
 import { isWatched } from './wake.ts';
 
@@ -39,6 +42,8 @@ export function advanceSchedule(tx: Transaction, env: Environment, now: number, 
     decision.changed.tasks.filter(({ cause, status }) => status === 'skipped' && cause === 'missed'),
     now,
   );
+  for (const task of decision.changed.tasks) if (task.opinion) announceReviewed(tx, env, task, now);
+  for (const { agent } of decision.state.agents) pruneInReview(tx, agent.slug);
   const held = new Map(issues.map(({ message, agent }) => [message, agent]));
   for (const { task, wait } of decision.waits) if (wait.for === 'mend') held.set(wait.reason, task.agent);
   for (const [body, agent] of held) {

@@ -1,4 +1,5 @@
 // Reads what `decide` needs.
+
 import { hasIdentityBackup, type LostRuns, lostRuns } from '../backup/losses.ts';
 import { type Agent, runnerAndModel } from '../core/agent.ts';
 import type { Config } from '../core/config.ts';
@@ -18,6 +19,7 @@ import { readAccounts } from '../store/records/accounts.ts';
 import { type Issue, mapAgents, readStrategy } from '../store/records/agents.ts';
 import { readBudgetWeek } from '../store/records/budget-week.ts';
 import { readDelegated } from '../store/records/delegated.ts';
+import { tasksInReview } from '../store/records/in-review.ts';
 import { readRoutines } from '../store/records/routines.ts';
 import { runsDuring, runsSinceRetry } from '../store/records/runs.ts';
 import { readBudget, readTeamSpend } from '../store/records/spend.ts';
@@ -42,7 +44,9 @@ export function loadState(files: Files, env: Environment, now: number): { state:
   const week = weekAt(now, config.timeZone).key;
   const lost = once(() => lostRuns(files, env, readBudgetWeek(files, config.timeZone, now).start));
   const { results: agents, issues } = mapAgents(files, (agent): AgentState => {
-    const tasks = tasksWithRoom(files, agent.slug, week);
+    const current = tasksWithRoom(files, agent.slug, week);
+    const inReview = tasksInReview(files, agent.slug).filter(({ id }) => !current.some((task) => task.id === id));
+    const tasks = [...current, ...inReview];
     const routines = routinesOf(files, agent.slug, config.timeZone, now);
     return {
       agent,

@@ -3,6 +3,7 @@ import type { Config } from '../core/config.ts';
 import { AweekError } from '../core/errors.ts';
 import { Exactly } from '../core/fields.ts';
 import type { Run } from '../core/outcome/run.ts';
+import type { TaskKind } from '../core/task/kinds.ts';
 import type { Environment } from '../files/environment.ts';
 import type { Project } from '../store/project.ts';
 
@@ -23,8 +24,8 @@ export interface Operation<Input = Record<string, unknown>, Result = unknown> {
   effect: 'read' | 'write' | 'destructive';
   /** Its name as an agent's tool. An operation with one is for agents inside a run, and any other is for the owner. */
   tool?: string;
-  /** A tool that is offered only in a planning run, or only outside one. */
-  offeredIn?: 'planning' | 'work';
+  /** A tool that is offered only to the runs of one kind of task. */
+  offeredIn?: TaskKind['name'];
   /** Corrects a near miss in the input before it is checked. */
   tidy?(input: Record<string, unknown>): Record<string, unknown>;
   /** It can make work due, so the heartbeat is woken after it. */

@@ -19,6 +19,7 @@ function outlook(cli: Session, task: TaskView): Lines {
   const past = task.runAt ? toMs(task.runAt) < Date.now() - MINUTE : task.week < currentWeekKey(timeZone, Date.now());
   return [
     paragraph(`${task.agent} ${task.draft ? 'would run' : 'runs'} it ${whenInFull(task, timeZone)}.`),
+    task.reviewer && `${task.reviewer} reviews its result.`,
     past && yellow(`That time has passed.${late}`),
     task.draft
       ? ['It is a draft until you approve it.', nextStep(`aweek plan approve ${task.agent}`)]

@@ -34,6 +34,7 @@ function routineInFull(routine: RoutineView): Lines {
       ...scheduleFields(routine),
       Priority: routine.priority !== 'medium' && routine.priority,
       Objective: routine.objectiveId,
+      Reviewer: routine.reviewer,
       Watcher: routine.watch && 'Its gate prints keys, and each is handled once.',
       'Runs a day': routine.maxRunsPerDay ? `at most ${routine.maxRunsPerDay}` : undefined,
       Produces: routine.verify?.files?.join('\n'),

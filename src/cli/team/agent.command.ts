@@ -2,7 +2,7 @@ import { invalidInput } from '../../core/errors.ts';
 import type { Warning } from '../../service/job.ts';
 import { RUNNER_NAMES } from '../choices.ts';
 import { agentArgument, agentName, choice, examples, type OptionsOf, repeated, withSession } from '../define.ts';
-import { given, isolationOf } from '../given.ts';
+import { given, isNone, isolationOf } from '../given.ts';
 import type { Program } from '../global-options.ts';
 import type { Session } from '../session.ts';
 import { accessOption, budgetOption } from './options.ts';
@@ -46,6 +46,9 @@ function declareAgent(program: Program) {
     .option('--task-budget <tokens>', 'tokens for one task; 0 is no limit')
     .option('--worktree', 'work in a git worktree and branch per task')
     .option('--no-worktree', "work in the project's folder")
+    .option('--reviewer <agent>', 'have that agent judge each result first, or none')
+    .option('--auto-pull-request', 'push each verified change and open a pull request')
+    .option('--no-auto-pull-request', 'have its changes wait for you')
     .option('--planning', 'have it draft its next week every week')
     .option('--no-planning', 'leave it out of the weekly planning runs')
     .option('--auto-approve', 'approve its drafts that fit and hold no commands')
@@ -57,6 +60,7 @@ function declareAgent(program: Program) {
         'aweek agent writer --budget 500k --model sonnet',
         'aweek agent fixer --allow "npm test*" --deny "git push*" --worktree',
         'aweek agent fixer --sandbox --host github.com --read-path ../design-system',
+        'aweek agent writer --reviewer editor',
         'aweek agent mailer --ask mail_send_campaign',
       ),
     );
@@ -87,6 +91,8 @@ async function configure(cli: Session, agent: string, options: OptionsOf<typeof 
     weeklyUsdLimit: given(options.usdBudget, (typed) => parseDollars(typed) || null),
     taskTokenLimit: given(options.taskBudget, (typed) => parseTokens(typed) || null),
     isolation: given(options.worktree, isolationOf),
+    reviewer: isNone(options.reviewer) ? null : given(options.reviewer, agentName),
+    autoPullRequest: options.autoPullRequest,
     planning: options.planning,
     autoApprove: options.autoApprove,
   };

@@ -107,6 +107,8 @@ export function agentSettings({ settings, identity, runner, model, sandbox }: Ag
     'USD budget': weeklyUsdLimit ? `${formatUsd(weeklyUsdLimit)} a week` : undefined,
     'Task budget': taskTokenLimit ? `${formatTokens(taskTokenLimit)} tokens` : undefined,
     'Works in': settings.isolation === 'worktree' ? 'a git worktree per task' : "the project's folder",
+    Reviewer: settings.reviewer,
+    Changes: settings.autoPullRequest ? 'pushed as pull requests when their check passes' : undefined,
     Planning: settings.planning === false ? 'left out of the weekly planning runs' : undefined,
     Drafts: settings.autoApprove ? 'approved when they fit and hold no commands' : 'wait for your approval',
   });

@@ -23,7 +23,8 @@ export function addJobOptions(command: Subcommand) {
     .option('--produces <file>', 'a file that it must produce; repeatable', repeated)
     .option('--timeout <time>', 'the longest that a run may take, such as 10m')
     .option('--worktree', 'work in a git worktree and branch of its own')
-    .option('--no-worktree', "work in the project's folder");
+    .option('--no-worktree', "work in the project's folder")
+    .option('--reviewer <agent>', "judges the result first; unset, the agent's own");
 }
 
 /** The options of planned work, which tasks and routines share. */

@@ -3,19 +3,23 @@
 import { invalidInput } from '../../core/errors.ts';
 import type { Verify, Work } from '../../core/task/task.ts';
 import { titleFrom } from '../../core/text/text.ts';
+import { agentName } from '../define.ts';
 import { given, isNone, isolationOf } from '../given.ts';
 import { readInput } from '../input.ts';
 import type { Session } from '../session.ts';
 import { parseSeconds, parseTokens } from '../typed.ts';
 import type { JobOptions, WorkOptions } from './options.ts';
 
-export function readJob(options: JobOptions): Partial<Pick<Work, 'title' | 'verify' | 'timeoutSec' | 'isolation'>> {
+export function readJob(
+  options: JobOptions,
+): Partial<Pick<Work, 'title' | 'verify' | 'timeoutSec' | 'isolation' | 'reviewer'>> {
   const { verify: command, produces: files } = options;
   return {
     title: options.title?.trim(),
     verify: command === undefined && !files ? undefined : { command, files },
     timeoutSec: given(options.timeout, parseSeconds),
     isolation: given(options.worktree, isolationOf),
+    reviewer: given(options.reviewer, agentName),
   };
 }
 
@@ -28,7 +32,7 @@ type WorkEdits = ReturnType<typeof readWork> | { [Name in Exclude<keyof Work, 'p
 
 /** For an edit: `none` clears a field, and the half of a check that is not named is kept. */
 export function readWorkEdits(options: WorkOptions, stored: Verify | undefined): WorkEdits {
-  const { verify, produces, timeout, budget, objective, gate } = options;
+  const { verify, produces, timeout, budget, objective, gate, reviewer } = options;
   const command = isNone(verify) ? undefined : (verify ?? stored?.command);
   const files = produces?.some(isNone) ? undefined : (produces ?? stored?.files);
   const check = command === undefined && !files ? null : { command, files };
@@ -39,6 +43,7 @@ export function readWorkEdits(options: WorkOptions, stored: Verify | undefined):
     ...(isNone(budget) && { tokenLimit: null }),
     ...(isNone(objective) && { objectiveId: null }),
     ...(isNone(gate) && { gate: null }),
+    ...(isNone(reviewer) && { reviewer: null }),
   };
 }
 

@@ -1,5 +1,5 @@
 // Models misspell a tool's input. What can only mean one thing is taken to mean it, and the rest is left to be refused.
-import type { Report } from './run.ts';
+import type { Judgement, Report } from './run.ts';
 
 type Fields = Record<string, unknown>;
 
@@ -17,9 +17,9 @@ const FLAGS = new Map([
 const firstText = (input: Fields, names: string[]): string | undefined =>
   names.map((name) => input[name]).find((value): value is string => typeof value === 'string' && value.trim() !== '');
 
-function outcomeIn(word: unknown): string | undefined {
+function meaningOf(word: unknown, meanings: Record<string, RegExp>): string | undefined {
   const plain = typeof word === 'string' ? word.trim().toLowerCase() : '';
-  return Object.entries(OUTCOMES).find(([, words]) => words.test(plain))?.[0];
+  return Object.entries(meanings).find(([, words]) => words.test(plain))?.[0];
 }
 
 export function tidyReport(input: Fields): Fields {
@@ -27,7 +27,7 @@ export function tidyReport(input: Fields): Fields {
   if ('agent' in input) return input;
   const flag = FLAGS.get(String(input.success).toLowerCase());
   const stated = [input.outcome, input.status, input.state, flag].filter((word) => word !== undefined);
-  const meant = new Set((stated.length > 0 ? stated : [input.result]).map(outcomeIn));
+  const meant = new Set((stated.length > 0 ? stated : [input.result]).map((word) => meaningOf(word, OUTCOMES)));
   // Words that name no outcome cast doubt on success, but not on a failure.
   if (!meant.has('done')) meant.delete(undefined);
   const [outcome] = meant;
@@ -58,4 +58,29 @@ export function tidyQuestion(input: Fields): Fields {
   if (!field || 'agent' in input) return input;
   const { [field]: question, ...rest } = input;
   return { question: textsIn([question, rest]).join('\n') };
+}
+
+const VERDICTS: Record<Judgement['verdict'], RegExp> = {
+  approve: /^(approved?|approval|accept(ed)?|pass(ed)?|lgtm|ok)$/,
+  revise:
+    /^(revise|revision|reject(ed)?|fail(ed)?|sen[dt].back|not.approved|(needs|request).(changes?|revision|work)|changes.requested)$/,
+};
+
+const VERDICT_FIELDS = ['verdict', 'decision', 'outcome', 'status', 'result'];
+const APPROVAL_FIELDS = ['approved', 'approve'];
+
+/** Whatever else it says, such as a list of issues, becomes the notes. */
+export function tidyJudgement(input: Fields): Fields {
+  const flags = APPROVAL_FIELDS.map(
+    (name) => ({ true: 'approve', false: 'revise' })[String(input[name]).toLowerCase()],
+  );
+  const stated = [...VERDICT_FIELDS.map((name) => input[name]), ...flags].filter((word) => word !== undefined);
+  const meant = new Set(stated.map((word) => meaningOf(word, VERDICTS)));
+  // Words that name no verdict cast doubt on an approval, but not on a sending back.
+  if (!meant.has('approve')) meant.delete(undefined);
+  const [verdict] = meant;
+  if (!verdict || meant.size > 1) return input;
+  const rest = Object.entries(input).filter(([name]) => ![...VERDICT_FIELDS, ...APPROVAL_FIELDS].includes(name));
+  const notes = textsIn(rest.map(([, value]) => value)).join('\n');
+  return notes ? { verdict, notes } : { verdict };
 }

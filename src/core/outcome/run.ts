@@ -47,6 +47,10 @@ export function keyOfDenial({ target, parked, call }: Denial): string {
 export const Report = Type.Object({ outcome: OneOf(['done', 'blocked', 'failed']), summary: Type.String() });
 export type Report = Static<typeof Report>;
 
+/** A reviewer's verdict on the result that its task judges. */
+export const Judgement = Type.Object({ verdict: OneOf(['approve', 'revise']), notes: Type.Optional(Type.String()) });
+export type Judgement = Static<typeof Judgement>;
+
 /** A longer answer is also saved whole, as a deliverable. */
 export const MAX_SUMMARY = 4000;
 
@@ -78,6 +82,7 @@ export const Run = Type.Object({
   files: Type.Optional(Type.Array(Type.String())),
   denials: Type.Optional(Type.Array(Denial)),
   report: Type.Optional(Report),
+  judgement: Type.Optional(Judgement),
   check: Type.Optional(Type.Object({ passed: Type.Boolean(), output: Type.String() })),
   worktree: Type.Optional(
     Type.Object({ branch: Type.String(), diffStat: Type.String(), keptAt: Type.Optional(Type.String()) }),

@@ -51,7 +51,7 @@ export function undoSchedule(
   const poisoned = stored.routines.filter(({ mark }) => isAhead(mark.at, now));
   const isUnmade = (task: Task): boolean => {
     if (task.runs.length > 0 || awaited.has(task.id) || !(task.status === 'pending' || wasSkipped(task))) return false;
-    if (task.author === 'aweek') return isAhead(task.createdAt, now);
+    if (task.author === 'aweek') return !task.reviews && isAhead(task.createdAt, now);
     const routine = poisoned.find(({ id }) => id === task.routineId);
     return routine !== undefined && toMs(task.runAt ?? '') > since && isAsYielded(task, routine, timeZone);
   };

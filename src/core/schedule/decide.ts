@@ -10,7 +10,7 @@ import { accountInOutage, agentWait, byTurn, problemWait, taskWait } from './wai
 export interface DecideOptions {
   /** A tick lets each agent take one untimed task, and each outage be probed once. A worker does neither. */
   tick?: boolean;
-  /** Start this task or none. */
+  /** Start this task, its review or none. */
   only?: string;
 }
 
@@ -62,7 +62,12 @@ export function decide(before: State, now: number, options: DecideOptions = {}):
     for (const task of due.sort((a, b) => tried(a) - tried(b) || byTurn(a, b))) {
       const wait = agentWait(agentState, task, state, now);
       const readiness = wait ? undefined : agentState.readiness();
-      if (!readiness || 'problem' in readiness || busy || (options.only && task.id !== options.only)) {
+      if (
+        !readiness ||
+        'problem' in readiness ||
+        busy ||
+        (options.only && ![task.id, task.reviews?.id].includes(options.only))
+      ) {
         waits.push({ task, wait: wait ?? { for: 'turn' } });
       } else {
         candidates.push({ task, lastStartedAt: readiness.lastStartedAt, probes });

@@ -15,7 +15,7 @@ export interface Explanation {
 export type Wait =
   | { for: 'its-run' | 'approval' | 'week' | 'tick' | 'turn' | 'slot' | 'probe' }
   | { for: 'time' | 'backoff' | 'quota'; at: number }
-  | { for: 'children' | 'dependencies'; ids: string[] }
+  | { for: 'children' | 'dependencies'; ids: string[]; inReview?: true }
   | { for: 'resume'; reason: string }
   | ({ for: 'mend' } & Explanation)
   | { for: 'budget'; budget: Budget; at: number }
@@ -68,7 +68,7 @@ export function explainWait(
       return { reason: `It waits for the work that it delegated: ${wait.ids.join(', ')}.` };
     case 'dependencies':
       return {
-        reason: `It comes after ${wait.ids.join(', ')}, which must complete first.`,
+        reason: `It comes after ${wait.ids.join(', ')}, which must ${wait.inReview ? 'be reviewed' : 'complete'} first.`,
         mend: `aweek why ${wait.ids[0]}`,
       };
     case 'resume':

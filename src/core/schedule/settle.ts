@@ -1,12 +1,14 @@
 // What the passing of time does by itself, before anything is started: routines fall due, late tasks are skipped,
-// waiting tasks wake, and due tasks join the queue.
+// reviews lapse, waiting tasks wake, and due tasks join the queue.
 
 import { catchUp, type Routine, SUPERSEDED, wasMoved } from '../recurrence/routine.ts';
+import { isInReview, unjudged } from '../result/reviewer.ts';
 import { awaitsOwner, hasEnded, isDraft, isResumable, isUntimed, type Task } from '../task/task.ts';
 import { advance, type TaskEvent } from '../task/task-life.ts';
 import { toMs } from '../time/instant.ts';
 import { formatDuration, formatLocal, weekAt } from '../time/time.ts';
 import type { Account } from './outage.ts';
+import { skipOfStaleReview, whyReviewLapses } from './reviews.ts';
 import type { AgentState, State } from './state.ts';
 import { agentHold, byTurn, taskWait } from './waits.ts';
 
@@ -39,26 +41,27 @@ export function settle(before: State, now: number, tick: boolean): Settled {
   const findTask: State['findTask'] = (id, agent) => tasks.get(id) ?? before.findTask(id, agent);
   const state: State = { ...before, agents, accounts, findTask };
 
-  const apply = (own: Task[], index: number, task: Task, event: TaskEvent): void => {
-    const next = advance(task, event, now);
+  const replace = (own: Task[], index: number, next: Task): void => {
     own[index] = next;
-    tasks.set(task.id, next);
+    tasks.set(next.id, next);
   };
 
-  // A skip can end what other tasks wait for, so go round until a round skips nothing.
+  // A skip or a lapse can end what other tasks wait for, so go round until a round has none.
   for (let again = true; again; ) {
     again = false;
     for (const agentState of agents) {
       agentState.tasks.forEach((task, index) => {
         const event = nextEvent(task, agentState, state, now);
-        if (event) apply(agentState.tasks, index, task, event);
-        again ||= event?.type === 'skip' || event?.type === 'unqueue';
+        if (event) replace(agentState.tasks, index, advance(task, event, now));
+        const lapse = isInReview(task) ? whyReviewLapses(task, state, now) : undefined;
+        if (lapse) replace(agentState.tasks, index, unjudged(task, lapse));
+        again ||= lapse !== undefined || event?.type === 'skip' || event?.type === 'unqueue';
       });
     }
   }
   for (const agentState of tick ? agents : []) {
     const task = nextUntimed(agentState, state, now);
-    if (task) apply(agentState.tasks, agentState.tasks.indexOf(task), task, { type: 'queue' });
+    if (task) replace(agentState.tasks, agentState.tasks.indexOf(task), advance(task, { type: 'queue' }, now));
   }
 
   const changedAccounts = accounts.filter((account) => !before.accounts.includes(account));
@@ -77,6 +80,8 @@ function nextEvent(task: Task, agentState: AgentState, state: State, now: number
     return awaited.every(({ id, agent }) => hasCome(state.findTask(id, agent))) ? { type: 'gather' } : undefined;
   }
   if (task.status !== 'pending') return undefined;
+  const stale = skipOfStaleReview(task, state);
+  if (stale) return stale;
   const lost = lostDependency(task, state);
   if (lost) return { type: 'skip', cause: 'dependency', reason: lost };
   if (isResumable(task) || task.source === 'inbox' || (task.runAt && toMs(task.runAt) > now)) return undefined;
@@ -96,10 +101,10 @@ function nextEvent(task: Task, agentState: AgentState, state: State, now: number
   return task.runAt && !isDraft(task) && !agentHold(agentState, state, now) ? { type: 'queue' } : undefined;
 }
 
-/** A child that is blocked has given its result too, unless it only awaits an answer from the owner. */
+/** A child that is blocked has given its result too, unless it only awaits an answer from the owner. One in review has not. */
 function hasCome(child: Task | 'gone' | 'unknown'): boolean {
   if (typeof child === 'string') return child === 'gone';
-  return hasEnded(child) || (child.status === 'blocked' && !awaitsOwner(child));
+  return (hasEnded(child) && !isInReview(child)) || (child.status === 'blocked' && !awaitsOwner(child));
 }
 
 /** The owner wants an occurrence that they moved as well as the regular ones. */

@@ -12,7 +12,7 @@ export type Readiness =
 
 export interface AgentState {
   agent: Agent;
-  /** Every open task. Ended ones may be among them. */
+  /** Every open task, and every one whose result is in review. Other ended ones may be among them. */
   tasks: readonly Task[];
   routines: readonly Routine[];
   readiness(): Readiness;

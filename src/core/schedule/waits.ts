@@ -1,5 +1,6 @@
 import { shareUsed } from '../budget/budget.ts';
 import { PRIORITIES } from '../fields.ts';
+import { isInReview } from '../result/reviewer.ts';
 import { awaitedIds, isDraft, isResumable, isUntimed, type Task } from '../task/task.ts';
 import { byInstant, toMs } from '../time/instant.ts';
 import { weekAt } from '../time/time.ts';
@@ -30,15 +31,18 @@ export function taskWait(task: Task, state: State, now: number): Wait | undefine
   if (task.notBefore && toMs(task.notBefore) > now) return { for: 'backoff', at: toMs(task.notBefore) };
   if (task.runAt && toMs(task.runAt) > now) return { for: 'time', at: toMs(task.runAt) };
   if (isUntimed(task) && task.week > weekAt(now, state.config.timeZone).key) return { for: 'week' };
-  const ids = unfinishedDependencies(task, state);
-  return ids.length > 0 ? { for: 'dependencies', ids } : undefined;
+  if (task.reviews && state.findTask(task.reviews.id, task.reviews.agent) === 'unknown')
+    return { for: 'mend', reason: 'The task that it reviews is in a file that cannot be read.', mend: 'aweek doctor' };
+  return task.after && dependencyWait(task.after, state);
 }
 
-function unfinishedDependencies(task: Task, state: State): string[] {
-  return (task.after ?? []).filter((id) => {
-    const earlier = state.findTask(id);
-    return typeof earlier === 'string' || earlier.status !== 'completed';
-  });
+function dependencyWait(after: readonly string[], state: State): Wait | undefined {
+  const those = (test: (earlier: ReturnType<State['findTask']>) => boolean): string[] =>
+    after.filter((id) => test(state.findTask(id)));
+  const unfinished = those((earlier) => typeof earlier === 'string' || earlier.status !== 'completed');
+  if (unfinished.length > 0) return { for: 'dependencies', ids: unfinished };
+  const inReview = those((earlier) => typeof earlier !== 'string' && isInReview(earlier));
+  return inReview.length > 0 ? { for: 'dependencies', ids: inReview, inReview: true } : undefined;
 }
 
 export function problemWait(agentState: AgentState): Wait | undefined {

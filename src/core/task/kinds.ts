@@ -1,4 +1,4 @@
-// The kinds of task, and all that sets them apart. A planning run is claimed, capped, resumed and recorded like any.
+// The kinds of task, and all that sets them apart. A planning run or a review is claimed, capped and recorded like any.
 import type { Access } from '../fields.ts';
 
 export interface TaskKind {

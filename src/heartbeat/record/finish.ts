@@ -5,6 +5,7 @@ import type { Ending } from '../../core/outcome/ending.ts';
 import { MAX_SUMMARY, type Run } from '../../core/outcome/run.ts';
 import { type Standing, standingOf } from '../../core/outcome/standing.ts';
 import { type Verdict, verdictOf } from '../../core/outcome/verdict.ts';
+import { isInReview, verdictOfReview } from '../../core/result/reviewer.ts';
 import { grantFor, reopenSandboxed, suggestSandbox, withGrant } from '../../core/task/grants.ts';
 import { fixFor, type Task } from '../../core/task/task.ts';
 import { advance } from '../../core/task/task-life.ts';
@@ -27,6 +28,7 @@ import { readTask, saveTasks } from '../../store/records/tasks.ts';
 import { removeTranscript } from '../../store/records/transcripts.ts';
 import type { Claim } from '../claim.ts';
 import { beginOutage, type FoundOutage, outageBehind, type Payer } from './outages.ts';
+import { beginReview, endReview, resultAwaiting } from './reviews.ts';
 import { recordRoutineOutcome } from './routine-outcome.ts';
 import { readStanding } from './standing.ts';
 
@@ -65,7 +67,7 @@ export async function finish(
     const stored = readRun(tx, claim.run.id, claim.run.agent);
     const current = readTask(tx, claim.task.id, stored.agent);
     const { ending, outage } = withOutage(tx, stored, recorded, now);
-    const verdict = shortened(verdictOf(ending, standingAtEnd(tx, current, stored)));
+    const verdict = shortened(verdictAtEnd(tx, ending, current, stored));
     const why =
       verdict.next === 'completed'
         ? { unconfirmed: verdict.unconfirmed }
@@ -106,9 +108,15 @@ export async function finish(
     // The outcome is stored even when a file that one of these needs is damaged.
     const consequences = [
       (): void => void (task.routineId && recordRoutineOutcome(tx, task, run, now, grantOf(tx, task, run))),
+      (): void => {
+        const evidence = { check: run.check, gateOutput: current.gateOutput };
+        if (task.status === 'completed') task = beginReview(tx, task, evidence, now);
+      },
+      (): void => endReview(tx, tickEnv, task, now, run.judgement),
       (): void => tellOwner(tx, task, run, now),
       (): void => void (kept && rememberRun(tx, run, now)),
-      (): void => void (task.status === 'completed' && announceResult(tx, tickEnv, task, run, now)),
+      (): void =>
+        void (task.status === 'completed' && !isInReview(task) && announceResult(tx, tickEnv, task, run, now)),
       (): void => void (task.status === 'skipped' && announceEnd(tx, task, task.reason ?? '', now)),
       (): void => void (reachedModel && forgetReturned(tx, run.agent, recorded.toldOf ?? [])),
     ];
@@ -139,6 +147,14 @@ function withOutage(
   if (!outage) return { ending };
   const { cause, message } = outage;
   return { ending: { kind: 'outage', cause, message, headline: describeOutage(run.runner, cause).reason }, outage };
+}
+
+function verdictAtEnd(tx: Transaction, ending: Ending, task: Task, run: Run): Verdict {
+  const standing = standingAtEnd(tx, task, run);
+  const verdict = verdictOf(ending, standing);
+  if (!task.reviews) return verdict;
+  const isAwaited = resultAwaiting(tx, task) !== undefined;
+  return verdictOfReview(verdict, standing, { hasJudgement: run.judgement !== undefined, isAwaited });
 }
 
 /** The outcome is stored even when the record of an earlier run is damaged. */

@@ -1,11 +1,11 @@
 // An agent's tools inside a run.
 
 import { Type } from '@sinclair/typebox';
-import { AweekError } from '../../core/errors.ts';
+import { AweekError, invalidInput } from '../../core/errors.ts';
 import { Slug, Text } from '../../core/fields.ts';
 import { noteKey } from '../../core/memory/notes.ts';
-import { tidyQuestion, tidyReport } from '../../core/outcome/near-misses.ts';
-import { Report } from '../../core/outcome/run.ts';
+import { tidyJudgement, tidyQuestion, tidyReport } from '../../core/outcome/near-misses.ts';
+import { Judgement, Report } from '../../core/outcome/run.ts';
 import { type Delegation, delegationRefusal, originOf } from '../../core/task/delegation.ts';
 import { kindOf } from '../../core/task/kinds.ts';
 import { openQuestion, type Task } from '../../core/task/task.ts';
@@ -33,6 +33,9 @@ const proposalFields = Type.Pick(TaskInput, ['title', 'prompt', 'priority', 'obj
 
 const ALREADY_PROPOSED =
   'A task with this title is in that week already, so nothing was added. Give different work another title.';
+
+const REVIEW_CANNOT_WAIT =
+  'A review cannot wait for an answer. Call submit_review with your doubts in its notes, or end your turn: the owner then gets the result unjudged, with your question.';
 
 /** Runs do not see each other, so the same follow-up is proposed again and again, each time in other words. */
 function findProposed(tx: Transaction, slug: string, title: string, week: string): Task | undefined {
@@ -68,7 +71,31 @@ export const operations = {
       summary: Text(20_000, 'What the owner should know, the result first'),
     },
     handler(report, { project, run }) {
+      if (run.reviews && !run.judgement && report.outcome === 'done')
+        throw new AweekError('ENO_VERDICT', 'A review is not done until it has a verdict.', 'Call submit_review.');
       project.transact((tx) => updateRun(tx, run, () => ({ report })));
+      return { next: 'Recorded. End your turn now.' };
+    },
+  }),
+
+  submitReview: operation({
+    summary:
+      'In a review only: hand in your verdict. approve passes the result on to the owner, and revise sends it back to its author',
+    tool: 'submit_review',
+    offeredIn: 'review',
+    tidy: tidyJudgement,
+    effect: 'write',
+    input: {
+      verdict: Judgement.properties.verdict,
+      notes: Type.Optional(
+        Text(8000, 'With revise, what to change and where. With approve, what the owner should know'),
+      ),
+    },
+    handler(judgement, { project, run }) {
+      if (!run.reviews) throw new AweekError('ENOT_REVIEWING', 'This tool is for a review.', 'Use report instead.');
+      if (judgement.verdict === 'revise' && !judgement.notes)
+        throw invalidInput('"notes" is missing.', 'Call it again, and say what the author should change.');
+      project.transact((tx) => updateRun(tx, run, () => ({ judgement })));
       return { next: 'Recorded. End your turn now.' };
     },
   }),
@@ -88,6 +115,7 @@ export const operations = {
         const asked = open?.includes(question) ? open : [open, question].filter(Boolean).join('\n');
         saveTasks(tx, [{ ...task, questions: [...answered, { question: asked }] }]);
       });
+      if (context.run.reviews) return { next: REVIEW_CANNOT_WAIT };
       return { next: 'The owner will be asked. End your turn now: this conversation goes on with their answer.' };
     },
   }),
@@ -105,9 +133,10 @@ export const operations = {
       const sent = project.transact((tx) => {
         const delegation = prepareDelegation(tx, context, to, work.prompt);
         const { parent } = delegation;
-        const refusal = !kindOf(parent).acts
-          ? { rule: 'planning', reason: 'A planning run cannot delegate.' }
-          : delegationRefusal(delegation, config);
+        const { acts, name } = kindOf(parent);
+        const refusal = acts
+          ? delegationRefusal(delegation, config)
+          : { rule: name, reason: `A ${name} run cannot delegate.` };
         if (refusal?.rule === 'limit') {
           const key = `delegation:${[run.agent, to].sort()}:${weekAt(now, config.timeZone).key}`;
           const title = `${run.agent} was stopped from handing work to ${to}`;

@@ -7,7 +7,7 @@ import { toVerify, workFields } from '../plan/task-input.ts';
 import { inboxFields, putInQueue } from '../tasks/inbox-task.ts';
 import { viewTask } from '../tasks/view.ts';
 
-const { verify, timeoutSec, isolation } = workFields;
+const { verify, timeoutSec, isolation, reviewer } = workFields;
 
 export const operations = {
   send: operation({
@@ -21,6 +21,7 @@ export const operations = {
       verify,
       timeoutSec,
       isolation,
+      reviewer,
       slackThread: Type.Optional(Described(SlackThread, 'The Slack thread that is told the outcome')),
     },
     handler: ({ to, from, ...work }, { project, now }) =>

@@ -4,8 +4,10 @@ import { type Agent, AgentSettings, TokenLimit } from '../../core/agent.ts';
 import { type Budget, describeBudget, shareUsed } from '../../core/budget/budget.ts';
 import { AweekError } from '../../core/errors.ts';
 import { Slug, Text } from '../../core/fields.ts';
+import type { Task } from '../../core/task/task.ts';
 import { advance } from '../../core/task/task-life.ts';
 import { toIso } from '../../core/time/instant.ts';
+import { abandonReview } from '../../heartbeat/record/reviews.ts';
 import { accountKeys } from '../../heartbeat/state.ts';
 import { stopRuns } from '../../heartbeat/stop.ts';
 import { announceEnd } from '../../notify/results.ts';
@@ -24,6 +26,7 @@ import { checkModel, searchFor } from '../hire/hiring.ts';
 import { Confirmed, type Context, operation, requireConfirmation } from '../operation.ts';
 import { checkedLists } from '../sandbox/reach.ts';
 import { turnedOnWarnings, wayOutWarnings } from '../sandbox/warnings.ts';
+import { checkReviewer } from './reviewer.ts';
 
 /** The settings that say what an agent may do unattended. */
 const POWERS = ['access', 'allow', 'deny', 'ask', 'sandbox', 'hosts', 'readPaths', 'trusts', 'autoApprove'] as const;
@@ -39,10 +42,14 @@ function changeAgent(context: Context, slug: string, change: (agent: Agent, tx: 
   });
 }
 
+/** None if its files are damaged. */
+function leftUndone(tx: Transaction, slug: string): Task[] {
+  return mapAgents(tx, (agent) => (agent.slug === slug ? unfinishedTasks(tx, slug) : [])).results.flat();
+}
+
 /** Tells the owner of inbox work that a deleted agent leaves undone. An agent that sent any learns it in its next run. */
 function returnInbox(tx: Transaction, slug: string, now: number): string[] {
-  const own = mapAgents(tx, (agent) => (agent.slug === slug ? unfinishedTasks(tx, slug) : []));
-  const undone = own.results.flat().filter((task) => task.source === 'inbox');
+  const undone = leftUndone(tx, slug).filter((task) => task.source === 'inbox' && !task.reviews);
   const body = undone.map((task) => `${task.title} (from ${task.origin?.from ?? 'you'})`).join('\n');
   if (body)
     notify(
@@ -106,15 +113,21 @@ export const operations = {
   }),
 
   configure: operation({
-    summary: "Changes an agent's limits, access, runner or model. null clears a field",
+    summary: "Changes an agent's limits, access, runner, model or reviewer. null clears a field",
     effect: 'write',
     wakes: true,
     input: { agent: Slug, ...changesTo(AgentSettings.properties), confirmed: Confirmed },
     async handler({ agent: slug, confirmed, ...changes }, context) {
       const standing = changeAgent(context, slug, (agent, tx) => {
         const changed = edited(agent, { ...changes, ...checkedLists(changes, agent, context) });
+        if (changes.autoPullRequest)
+          requireConfirmation(
+            { confirmed },
+            `This has aweek push each change of ${slug} whose check passes, and open a pull request, without asking you.`,
+          );
         if (POWERS.some((name) => changes[name] !== undefined))
           requireConfirmation({ confirmed }, `This changes what ${slug} may do unattended.`);
+        checkReviewer(tx, slug, changes.reviewer);
         for (const trusted of changes.trusts ?? []) if (!agent.trusts?.includes(trusted)) readAgent(tx, trusted);
         checkModel(changed.runner ?? context.config.runner, changes.model);
         return changed;
@@ -146,6 +159,7 @@ export const operations = {
       const stored = project.transact((tx) => {
         const agent = mapAgents(tx, (each) => each).results.find((each) => each.slug === slug);
         if (agent) writeAgent(tx, { ...agent, pause: { at: toIso(now), reason: 'It is being deleted.' } });
+        for (const task of leftUndone(tx, slug)) abandonReview(tx, env, task, `${slug} was deleted.`, now);
         return agent;
       });
       await stopRuns(project, env, 'cancel', (task) => task.agent === slug);

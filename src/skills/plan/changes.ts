@@ -1,4 +1,5 @@
 // A batch of changes to an agent's weeks. It runs inside one transaction, so a flaw anywhere writes nothing.
+
 import { type Static, Type } from '@sinclair/typebox';
 import { AweekError, invalidInput } from '../../core/errors.ts';
 import { Exactly, Id } from '../../core/fields.ts';
@@ -13,6 +14,7 @@ import { keepForecast } from '../../store/records/forecast.ts';
 import { findTask, readWeek, removeTask, removeTasks, saveTasks, writeWeek } from '../../store/records/tasks.ts';
 import { saveIfRoom } from '../../store/records/week-room.ts';
 import { changesTo, edited, titleAfter } from '../edits.ts';
+import { checkReviewer } from '../manage/reviewer.ts';
 import { requireConfirmation } from '../operation.ts';
 import { takeTask } from '../routines/occurrences.ts';
 import { placeInTime, TaskInput, toVerify } from './task-input.ts';
@@ -86,6 +88,7 @@ function approvalIn(files: Files, week: string, { agent, author, now }: Batch): 
 
 function add(tx: Transaction, id: string, input: TaskInput, batch: Batch): Task {
   const { agent, author, now } = batch;
+  checkReviewer(tx, agent, input.reviewer);
   const place = placeInTime(input, readConfig(tx).timeZone, now);
   const approvedAt = approvalIn(tx, place.week, batch);
   return newTask({
@@ -103,6 +106,7 @@ function add(tx: Transaction, id: string, input: TaskInput, batch: Batch): Task 
 
 function update(tx: Transaction, { id, set }: Static<typeof Update>, batch: Batch): Task {
   const stored = takeTask(tx, id, batch.agent);
+  checkReviewer(tx, stored.agent, set.reviewer);
   const { runAt, week, verify, ...plain } = set;
   const task = edited(stored, {
     ...plain,

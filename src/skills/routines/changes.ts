@@ -1,4 +1,5 @@
 // Adding, editing and removing a routine, each inside one transaction.
+
 import { type Static, type TObject, Type } from '@sinclair/typebox';
 import { Exactly } from '../../core/fields.ts';
 import { instantsAfter } from '../../core/recurrence/recurrence.ts';
@@ -15,6 +16,7 @@ import { removeRoutine, storeRoutine } from '../../store/records/routines.ts';
 import { readWeek, removeTask, saveTasks, storedWeeks, tasksOfOpenWeeks } from '../../store/records/tasks.ts';
 import { removeWatcher } from '../../store/records/watchers.ts';
 import { changesTo, edited, titleAfter } from '../edits.ts';
+import { checkReviewer } from '../manage/reviewer.ts';
 import { toVerify, workFields } from '../plan/task-input.ts';
 
 export const ruleFields = Type.Pick(Routine, [...RULE_KINDS, 'timeZone']).properties;
@@ -28,6 +30,7 @@ export const RoutineEdit = Exactly(changesTo(routineFields));
 
 export function addRoutine(tx: Transaction, input: RoutineInput, now: number): Routine {
   readAgent(tx, input.agent);
+  checkReviewer(tx, input.agent, input.reviewer);
   const { when, cron, rrule, every, ...rest } = input;
   return storeRoutine(tx, {
     id: `routine-${randomSuffix()}`,
@@ -63,6 +66,7 @@ export function editRoutine(
   { when, cron, rrule, every, verify, ...plain }: Static<typeof RoutineEdit>,
   now: number,
 ): { routine: Routine; dropped: Task[] } {
+  checkReviewer(tx, stored.agent, plain.reviewer);
   const projectZone = readConfig(tx).timeZone;
   const timeZone = plain.timeZone && checkTimeZone(plain.timeZone);
   const gateless = plain.gate === null && { watch: null, maxRunsPerDay: null };

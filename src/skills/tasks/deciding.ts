@@ -1,4 +1,5 @@
 // The owner's yes or no to the calls that a task was stopped at.
+
 import { Type } from '@sinclair/typebox';
 import { AweekError } from '../../core/errors.ts';
 import { Id, Text } from '../../core/fields.ts';
@@ -27,6 +28,7 @@ import { Confirmed, operation, requireConfirmation } from '../operation.ts';
 import { AgentHint } from '../plan/task-input.ts';
 import { checkedLists } from '../sandbox/reach.ts';
 import { oweResultToSender } from './reopening.ts';
+import { reviewAgain } from './review-again.ts';
 import { type TaskView, viewTask } from './view.ts';
 
 const whichCalls = {
@@ -72,6 +74,7 @@ function resume(tx: Transaction, stopped: Task, decisions: Decision[], now: numb
   const task = advance(stopped, { type: 'decide', decisions }, now);
   saveTasks(tx, [task]);
   oweResultToSender(tx, task);
+  reviewAgain(tx, task);
   forgiveBlock(tx, stopped);
   return viewTask(task);
 }

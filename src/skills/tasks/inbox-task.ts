@@ -9,6 +9,7 @@ import { readConfig } from '../../store/config.ts';
 import type { Transaction } from '../../store/files.ts';
 import { readAgent } from '../../store/records/agents.ts';
 import { saveIfRoom } from '../../store/records/week-room.ts';
+import { checkReviewer } from '../manage/reviewer.ts';
 
 export const inboxFields = {
   prompt: Prompt,
@@ -24,6 +25,7 @@ export function putInQueue(
   now: number,
 ): Task {
   readAgent(tx, fields.agent);
+  checkReviewer(tx, fields.agent, fields.reviewer);
   const task = newTask({
     id: newTaskId(),
     source: 'inbox',

@@ -7,6 +7,7 @@ import { advance, type TaskEvent } from '../../core/task/task-life.ts';
 import { approvalRequest } from '../../core/task/waiting-calls.ts';
 import { openWorktree } from '../../git/worktrees.ts';
 import { launch } from '../../heartbeat/launch.ts';
+import { endReview } from '../../heartbeat/record/reviews.ts';
 import { repositoryOf } from '../../heartbeat/repository.ts';
 import { stopRuns } from '../../heartbeat/stop.ts';
 import { announceEnd } from '../../notify/results.ts';
@@ -22,6 +23,7 @@ import { viewRun } from '../runs/view.ts';
 import { deciding } from './deciding.ts';
 import { inboxFields, putInQueue } from './inbox-task.ts';
 import { oweResultToSender } from './reopening.ts';
+import { reviewAgain } from './review-again.ts';
 import { foresee, type TaskView, viewTask } from './view.ts';
 import { explainTask } from './why.ts';
 
@@ -29,15 +31,20 @@ const whichTask = { id: Id, agent: AgentHint };
 const CANCEL: TaskEvent = { type: 'skip', cause: 'cancelled', reason: 'The owner cancelled it.' };
 
 function send(
-  { project, now }: Context,
+  { project, env, now }: Context,
   { id, agent }: { id: string; agent?: string },
   event: TaskEvent,
 ): { task: TaskView } {
   return project.transact((tx) => {
     const task = advance(takeTask(tx, id, agent), event, now);
     saveTasks(tx, [task]);
-    if (hasEnded(task)) announceEnd(tx, task, task.reason ?? '', now);
-    else oweResultToSender(tx, task);
+    if (hasEnded(task)) {
+      announceEnd(tx, task, task.reason ?? '', now);
+      endReview(tx, env, task, now);
+    } else {
+      oweResultToSender(tx, task);
+      reviewAgain(tx, task);
+    }
     return { task: viewTask(task) };
   });
 }
@@ -90,6 +97,7 @@ export const operations = {
       verify: workFields.verify,
       timeoutSec: workFields.timeoutSec,
       isolation: workFields.isolation,
+      reviewer: workFields.reviewer,
     },
     handler(work, { project, env, now }) {
       const task = project.transact((tx) =>

@@ -8,6 +8,7 @@ import { formatLocal } from '../../core/time/time.ts';
 import { heartbeatHealth } from '../heartbeat/health.ts';
 import type { Context } from '../operation.ts';
 import type { Foreseen } from './view.ts';
+import { explainOpinion, explainSentBack, retryOfReview } from './why-reviewed.ts';
 
 export function explainTask(task: Task, decision: Foreseen, context: Context): Explanation {
   const { timeZone } = context.config;
@@ -17,26 +18,38 @@ export function explainTask(task: Task, decision: Foreseen, context: Context): E
   const when = task.endedAt && formatLocal(task.endedAt, timeZone);
   switch (task.status) {
     case 'completed': {
+      if (task.reviews && !task.reason)
+        return {
+          reason: `It reviewed ${task.reviews.id} of ${task.reviews.agent}, and handed in its verdict ${when}.`,
+          mend: `aweek why ${task.reviews.id}`,
+        };
       const ran = {
         plan: 'as planned',
         routine: 'as its routine says',
         inbox: `for ${task.origin?.from ?? 'the owner'}`,
       }[task.source];
       const proof = describeProof(task, 'finished but not verified');
-      return {
-        reason: task.reason ?? `It ran ${ran} and completed ${when}, in ${plural(task.runs.length, 'run')}. ${proof}`,
-      };
+      const ended =
+        task.reason ?? `It ran ${ran} and completed ${when}, in ${plural(task.runs.length, 'run')}. ${proof}`;
+      const { reason, mend } = explainOpinion(task, decision, context.now, (review) =>
+        explainOpen(review, decision, context),
+      );
+      return { reason: prose(ended, reason), mend };
     }
     case 'failed':
     case 'skipped':
       return {
         reason: `It ${task.status === 'failed' ? 'failed' : 'was skipped'} ${when}. ${task.reason}`,
-        mend: [...retriesBefore(task, decision), fixFor(task)].join(' && '),
+        mend: task.reviews
+          ? retryOfReview(task, decision, context.now)
+          : [...retriesBefore(task, decision), fixFor(task)].join(' && '),
       };
     case 'blocked':
       return { reason: `It waits for you. ${task.reason}`, mend: fixFor(task) };
-    default:
-      return explainOpen(task, decision, context);
+    default: {
+      const { reason, mend } = explainOpen(task, decision, context);
+      return { reason: prose(explainSentBack(task), reason), mend };
+    }
   }
 }
 

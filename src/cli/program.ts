@@ -13,6 +13,7 @@ import { addMemoryCommands } from './memory/memory.command.ts';
 import { addPlanCommands } from './plan/plan.command.ts';
 import { addReviewCommand } from './reports/review.command.ts';
 import { addUsageCommand } from './reports/usage.command.ts';
+import { addResultCommands } from './results/results.command.ts';
 import { addRoutineCommands } from './routines/routines.command.ts';
 import { addCompletionCommands } from './scripting/completion.command.ts';
 import { addExecCommand } from './scripting/exec.command.ts';
@@ -47,6 +48,7 @@ const GROUPS: Record<string, ((program: Program) => void)[]> = {
   'Team:': [addHireCommand, addAgentCommand, addQueryCommand, addManageCommands],
   'Plan:': [addPlanCommands, addCalendarCommand, addRoutineCommands],
   'Run:': [addRunCommand, addTaskCommands],
+  'Use results:': [addResultCommands],
   'Look back:': [
     addSummaryCommand,
     addInboxCommand,

@@ -23,9 +23,12 @@ export interface Tree {
 
 const NO_BRANCH = '(no branch)';
 
-export function worktreesFolder({ env, projectId }: Repository): string {
-  return join(env.XDG_STATE_HOME || join(homeOf(env), '.local/state'), 'aweek/worktrees', projectId);
+/** A folder outside the project for what belongs to it on this machine alone. */
+export function stateFolder({ env, projectId }: Repository, kind: 'worktrees' | 'merges' | 'seen'): string {
+  return join(env.XDG_STATE_HOME || join(homeOf(env), '.local/state'), 'aweek', kind, projectId);
 }
+
+export const worktreesFolder = (repository: Repository): string => stateFolder(repository, 'worktrees');
 
 /**
  * Told by their folders: the owner may check aweek's branches out too, projects may share one repository, and a copy of

@@ -2,6 +2,7 @@
 import type { Ending, Stop } from '../core/outcome/ending.ts';
 import { isFinal, verdictOf } from '../core/outcome/verdict.ts';
 import type { Environment } from '../files/environment.ts';
+import { bringDeliverablesBack, keepVersion } from '../results/versions.ts';
 import { brokenBy } from '../run/run.ts';
 import type { Toolbox } from '../run/spec.ts';
 import { readRun } from '../store/records/runs.ts';
@@ -9,7 +10,7 @@ import { loadMask } from '../store/secrets.ts';
 import { bringDeliverablesAlong } from './after-move.ts';
 import type { Claim } from './claim.ts';
 import { type Job, prepareJob } from './job.ts';
-import { tidyDeliverables } from './record/deliverables.ts';
+import { maskDeliverables, tidyDeliverables } from './record/deliverables.ts';
 import type { Recorded } from './record/finish.ts';
 import { recordRun } from './record/recorder.ts';
 import { TaskLedger } from './record/task-ledger.ts';
@@ -33,7 +34,10 @@ export async function execute(claim: Claim, openToolbox: OpenToolbox, moved: Abo
   let job: Job | undefined;
   let hasEnded = false;
   try {
+    bringDeliverablesBack(project, claim.task);
     job = prepareJob(claim);
+    const version = keepVersion(project, claim.task);
+    if (version) maskDeliverables(project, version, job.mask);
     const { spec, toldOf } = await specFor(job);
     const ledger = new TaskLedger(job);
     const tools = openToolbox({ projectDir: startDir, env: { ...job.tickEnv, AWEEK_RUN_ID: job.run.id } });

@@ -1,9 +1,9 @@
 import { messageOf } from '../core/errors.ts';
 import type { Environment } from '../files/environment.ts';
+import { repositoryOf } from '../results/repository.ts';
 import { ensureIdentity, forgetMove, movedFrom } from '../store/identity.ts';
 import { log } from '../store/log.ts';
 import type { Project } from '../store/project.ts';
-import { repositoryOf } from './repository.ts';
 
 /** Stores the project's identity. After a move, it also ties the worktrees to the repository's new place. */
 export async function settleIn(project: Project, env: Environment): Promise<void> {

@@ -2,11 +2,11 @@
 import { inOwnForm } from '../core/access/patterns.ts';
 import { sandboxOf } from '../core/access/reach.ts';
 import type { Agent } from '../core/agent.ts';
+import { openRevision } from '../core/result/state.ts';
 import { kindOf } from '../core/task/kinds.ts';
+import type { Actor } from '../run/agents-code.ts';
 import type { RunSpec } from '../run/spec.ts';
 import type { Bounds } from '../runners/runner.ts';
-import { identityOf } from '../store/identity.ts';
-import { runsOfTask } from '../store/records/runs.ts';
 import { readAgentEnv } from '../store/secrets.ts';
 import { readIdentity } from '../subagents/discovery.ts';
 import { stampsHere } from './after-move.ts';
@@ -15,17 +15,37 @@ import type { Job } from './job.ts';
 import { writeScript } from './prompt/prompt.ts';
 import { BANNER } from './prompt/standing-orders.ts';
 import { identityFileOf } from './state.ts';
+import { planWorkspace } from './worktree-spec.ts';
 
 /** `toldOf` lists the delegated tasks, not waited for, whose results the prompt carries. */
 export async function specFor(job: Job): Promise<{ spec: RunSpec; toldOf: string[] }> {
-  const { project, config, agent, task, run, deliverablesDir } = job;
+  const { project, config, agent, task, deliverablesDir } = job;
   const { systemPrompt } = readIdentity(identityFileOf(project, job.tickEnv, config, agent));
-  const bounds = boundsOf(job);
-  const { script, toldOf } = await writeScript(job, bounds);
+  const actor = actorOf(job, systemPrompt);
+  const workspace = await planWorkspace(job);
+  const { script, toldOf } = await writeScript(job, actor.agent.bounds, workspace);
   const spec: RunSpec = {
+    ...actor,
+    projectDir: project.dir,
+    script,
+    limitsSec: limitsOf(job),
+    gate: gateOf(job),
+    worktree: workspace.worktree,
+    check: {
+      files: task.verify?.files ?? [],
+      deliverablesDir,
+      filesBefore: stampsHere(job),
+      isRevision: openRevision(task) && true,
+    },
+  };
+  return { spec, toldOf };
+}
+
+export function actorOf(job: Job, systemPrompt: string): Actor & { agent: { bounds: Bounds } } {
+  const { project, config, agent, run } = job;
+  return {
     id: run.id,
     runner: run.runner,
-    projectDir: project.dir,
     env: job.env,
     agent: {
       identity: { slug: agent.slug, systemPrompt },
@@ -33,20 +53,14 @@ export async function specFor(job: Job): Promise<{ spec: RunSpec; toldOf: string
       model: job.model,
       keyless: job.leftBehind.keyless,
       webSearch: config.webSearch,
-      bounds,
+      bounds: boundsOf(job),
       ownVariables: Object.keys(readAgentEnv(project, agent.slug)),
     },
-    script,
-    limitsSec: {
-      run: task.timeoutSec ?? config.maxRunSec,
-      silence: config.maxSilenceSec,
-      command: config.commandTimeoutSec,
-    },
-    gate: gateOf(job),
-    worktree: worktreeOf(job),
-    check: { files: task.verify?.files ?? [], deliverablesDir, filesBefore: stampsHere(job) },
   };
-  return { spec, toldOf };
+}
+
+export function limitsOf({ config, task }: Job): RunSpec['limitsSec'] {
+  return { run: task.timeoutSec ?? config.maxRunSec, silence: config.maxSilenceSec, command: config.commandTimeoutSec };
 }
 
 function boundsOf(job: Job): Bounds {
@@ -69,16 +83,4 @@ function boundsOf(job: Job): Bounds {
 function gateOf({ task: { gate, conversation, gateOutput = '' } }: Job): RunSpec['gate'] {
   if (!gate) return undefined;
   return conversation ? { data: gateOutput } : { command: gate };
-}
-
-function worktreeOf({ project, tickEnv, agent, task }: Job): RunSpec['worktree'] {
-  if (!kindOf(task).acts || (task.isolation ?? agent.isolation) !== 'worktree') return undefined;
-  const earlier = runsOfTask(project, task).flatMap(({ files = [] }) => files);
-  return {
-    projectId: identityOf(project, tickEnv).id,
-    agent: task.agent,
-    taskId: task.id,
-    outputs: [...(task.verify?.files ?? []), ...earlier],
-    env: { ...tickEnv },
-  };
 }

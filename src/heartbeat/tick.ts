@@ -18,6 +18,7 @@ import { doChores } from './chores/chores.ts';
 import { heedClock, recordReading } from './clock/watch.ts';
 import { sendCouriers } from './couriers.ts';
 import { launch } from './launch.ts';
+import { attendToChanges } from './open-changes.ts';
 import { rescue, runningTasks } from './rescue.ts';
 import { advanceSchedule, tickAgainAt } from './schedule.ts';
 import { settleIn } from './settle-in.ts';
@@ -47,6 +48,7 @@ export async function tick(project: Project, env: Environment, wait = false): Pr
   if (config.pingUrl) void orLog(project, env, ping(config.pingUrl));
   await sendCouriers(project, env);
   await orLog(project, env, keepHouseDaily(project, env));
+  await orLog(project, env, attendToChanges(project, env));
   if (wait) await untilIdle(project, env, started.workers);
   await backUp(project, env);
   return started.decision;

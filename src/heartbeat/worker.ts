@@ -12,6 +12,7 @@ import { claim } from './claim.ts';
 import { sendCouriers } from './couriers.ts';
 import { execute, type OpenToolbox } from './execute.ts';
 import { launch } from './launch.ts';
+import { attendToChanges } from './open-changes.ts';
 import { finish } from './record/finish.ts';
 import { advanceSchedule, tickAgainAt } from './schedule.ts';
 import { agentLockFile, liveWorkers, takeSlot } from './slots.ts';
@@ -61,6 +62,8 @@ export async function work(
     await backUp(project, env);
     // A move may be one to the trash, so it is for the next tick to say that work goes on there.
     if (run.stopRequest === 'shutdown' || project.moved.aborted) return;
+    if (run.worktree || run.reviews)
+      await attendToChanges(project, env).catch((error: unknown) => log(project, env, messageOf(error)));
     await sendCouriers(project, env);
     await indexMemory(project, run.agent).catch((error: unknown) => log(project, env, messageOf(error)));
   }

@@ -3,11 +3,11 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Ending } from '../core/outcome/ending.ts';
 import { verdictOf } from '../core/outcome/verdict.ts';
-import { SECOND } from '../core/time/instant.ts';
-import { describeExit, runCommand } from '../process/command.ts';
-import { isConfined } from '../runners/policy/files.ts';
+import { describeExit } from '../process/command.ts';
+import { runAgentsCode } from './agents-code.ts';
 import { flawOfContent, stampOfWork } from './required-file.ts';
 import type { RunEvent, RunSpec, Supervisor } from './spec.ts';
+import type { Workspace } from './workspace.ts';
 
 type Check = NonNullable<RunSpec['check']>;
 type Stamps = Record<string, string>;
@@ -35,7 +35,9 @@ function baseline(path: string, noted: string | undefined): string {
 export function* noteRequiredFiles({ check }: RunSpec, folder: string): Generator<RunEvent, Stamps> {
   if (!check?.files?.length) return {};
   const paths = check.files.flatMap((file) => placesOf(check, folder, file));
-  const stamps = Object.fromEntries(paths.map((path) => [path, baseline(path, check.filesBefore[path])]));
+  const stamps = Object.fromEntries(
+    paths.map((path) => [path, check.isRevision ? '' : baseline(path, check.filesBefore[path])]),
+  );
   yield { type: 'required-files', stamps };
   return stamps;
 }
@@ -44,19 +46,23 @@ export function* noteRequiredFiles({ check }: RunSpec, folder: string): Generato
 export async function* checkWork(
   spec: RunSpec,
   supervisor: Supervisor,
-  { folder, filesBefore, ending }: { folder: string; filesBefore: Stamps; ending: Ending },
+  { workspace, filesBefore, ending }: { workspace: Workspace; filesBefore: Stamps; ending: Ending },
 ): AsyncGenerator<RunEvent, Ending> {
   const standing = await supervisor.standing();
   // The owner may have changed the check while the agent worked.
   const check = standing.verify && spec.check && { ...spec.check, command: undefined, files: [], ...standing.verify };
-  const isDue = check && ending.kind === 'finished' && verdictOf(ending, standing).next === 'completed';
-  const flaws = isDue
-    ? (check.files ?? []).flatMap((file) => flawOfRequired(file, placesOf(check, folder, file), filesBefore) ?? [])
-    : [];
-  const checked = isDue
-    ? yield* runCheck(spec, supervisor.signal, { folder, command: check.command, flaws, ending })
-    : ending;
-
+  const { folder } = workspace;
+  let checked = ending;
+  if (ending.kind === 'finished' && verdictOf(ending, standing).next === 'completed') {
+    const settled = await workspace.settle();
+    const lacking = check?.files?.flatMap(
+      (file) => flawOfRequired(file, placesOf(check, folder, file), filesBefore) ?? [],
+    );
+    const flaws = [...settled.flaws, ...(lacking ?? [])];
+    if (check || flaws.length > 0)
+      checked = yield* runCheck(spec, supervisor.signal, { folder, command: check?.command, flaws, ending });
+    if (check?.command && supervisor.signal.reason?.for !== 'moved') await settled.tidy?.();
+  }
   // Other work may come before the task's next run, so it notes which of the files are its own.
   const notes = Object.entries(filesBefore).map(([path, before]) => {
     const stamp = stampOfWork(path);
@@ -69,7 +75,7 @@ export async function* checkWork(
 }
 
 async function* runCheck(
-  { env, id, limitsSec, runner, agent }: RunSpec,
+  spec: RunSpec,
   stop: AbortSignal,
   {
     folder,
@@ -81,13 +87,7 @@ async function* runCheck(
   if (!command) return { ...ending, check: { flaws, output: '' } };
   // A limit that the finished run crossed must not keep its work from being checked.
   const signal = stop.aborted ? undefined : stop;
-  const request = { ...agent, command, folder, env, mark: id, timeoutMs: limitsSec.command * SECOND, signal };
-  const { bounds } = agent;
-  // The command is the owner's, but it runs the agent's code.
-  const ran =
-    bounds !== 'bypass' && isConfined(bounds)
-      ? await (await import('../runners/sandbox/command.ts')).runConfined(runner, bounds, request)
-      : { ...(await runCommand(request)), refusals: [] };
+  const ran = await runAgentsCode(spec, { command, folder, limitSec: spec.limitsSec.command, signal });
   if (ran.exitCode !== 0) for (const refusal of ran.refusals) yield { type: 'denial', tool: 'verify', ...refusal };
   if (signal?.aborted) return { kind: 'stopped', by: signal.reason };
   const failure = ran.exitCode === 0 ? [] : [`\`${command}\` ${describeExit(ran)}.`];

@@ -1,21 +1,25 @@
 // One run, from top to bottom. It knows nothing of the project's data: a spec comes in, and events go out.
 import { AweekError, describeError, FileError } from '../core/errors.ts';
 import type { Ending } from '../core/outcome/ending.ts';
+import { prose } from '../core/text/quote.ts';
 import { keepAwake } from '../process/keep-awake.ts';
 import { checkWork, noteRequiredFiles } from './check.ts';
 import { converse } from './conversation.ts';
 import { passGate } from './gate.ts';
 import type { RunEvent, RunSpec, Supervisor } from './spec.ts';
-import { closeWorkspace, openWorkspace } from './workspace.ts';
+import { TaskWorktree } from './task-worktree.ts';
+import { inProject } from './workspace.ts';
 
 async function* steps(spec: RunSpec, supervisor: Supervisor): AsyncGenerator<RunEvent, Ending> {
   const gate = await passGate(spec, supervisor);
   if ('kind' in gate) return gate;
-  const folder = await openWorkspace(spec, supervisor.signal);
-  const filesBefore = yield* noteRequiredFiles(spec, folder);
-  const work = yield* converse(spec, supervisor, folder, gate.data);
-  const ending = yield* checkWork(spec, supervisor, { folder, filesBefore, ending: work.ending });
-  yield* closeWorkspace(spec, supervisor, { folder, written: work.written, ending });
+  const workspace = spec.worktree
+    ? yield* TaskWorktree.open(spec, spec.worktree, supervisor)
+    : inProject(spec.projectDir);
+  const filesBefore = yield* noteRequiredFiles(spec, workspace.folder);
+  const work = yield* converse(spec, supervisor, workspace, gate.data);
+  const ending = yield* checkWork(spec, supervisor, { workspace, filesBefore, ending: work.ending });
+  yield* workspace.close({ written: work.written, ending });
   return ending;
 }
 
@@ -37,5 +41,5 @@ export async function* run(spec: RunSpec, supervisor: Supervisor): AsyncGenerato
 export function brokenBy(error: unknown): Ending {
   const { message, hint } = describeError(error);
   const passing = error instanceof FileError || !(error instanceof AweekError);
-  return { kind: 'broken', message: `${message} ${hint}`, passing };
+  return { kind: 'broken', message: prose(message, hint), passing };
 }

@@ -4,6 +4,7 @@ import type { RunnerName } from '../core/fields.ts';
 import type { Ending } from '../core/outcome/ending.ts';
 import type { Run } from '../core/outcome/run.ts';
 import type { Standing } from '../core/outcome/standing.ts';
+import type { Change, Start } from '../core/result/result.ts';
 import type { Verify } from '../core/task/task.ts';
 import type { Environment } from '../files/environment.ts';
 import type { CommandResult } from '../process/command.ts';
@@ -22,10 +23,34 @@ export interface RunSpec {
   limitsSec: { run: number; silence: number; command: number };
   /** A command to run first, or what it printed when it opened for an earlier run. */
   gate?: { command: string } | { data: string };
-  /** `outputs` are the files, relative to the project, that the task is known to make. `env` is git's. */
-  worktree?: { projectId: string; agent: string; taskId: string; outputs: string[]; env: Environment };
-  /** `filesBefore` is what the task's last `required-files` event said. */
-  check?: Verify & { deliverablesDir: string; filesBefore: Record<string, string> };
+  worktree?: WorktreeSpec;
+  /** `filesBefore` is what the task's last `required-files` event said. In a revision, the last version's files count. */
+  check?: Verify & { deliverablesDir: string; filesBefore: Record<string, string>; isRevision?: boolean };
+}
+
+export interface WorktreeSpec {
+  projectId: string;
+  agent: string;
+  taskId: string;
+  /** Git's environment. */
+  env: Environment;
+  /** The files, relative to the project, that the task is known to make. */
+  outputs: string[];
+  /** The subject of aweek's commit. */
+  subject: string;
+  /** False for a run that only looks at the work, and leaves no branch. */
+  keepsWork: boolean;
+  baseBranch?: string;
+  /** The owner's command that prepares a new worktree. */
+  setup?: string;
+  /** The earlier work that a new branch starts from, in place of the base. */
+  after?: Start;
+  /** What the task's earlier runs have on record. `lastHead` brings back a branch that has been deleted. */
+  start?: Start;
+  branch?: string;
+  lastHead?: string;
+  /** Whether the run begins by merging the base in, since the change could not be merged into it. */
+  mergesBase?: boolean;
 }
 
 /** What the agent is told. A message is an opening or the continuation, then the gate's output, then the closing. */
@@ -54,6 +79,10 @@ export type RunEvent =
   | { type: 'required-files'; stamps: Record<string, string> }
   /** The agent has stopped working. `written` are the paths that its file tools changed. */
   | { type: 'work'; folder: string; written: string[]; lastText?: string; answer?: string }
+  /** The worktree is open. `stale` says why its base could not be fetched. */
+  | { type: 'start'; start: Start; stale?: string }
+  /** The task's last run has left this, or no change at all. */
+  | { type: 'change'; change?: Change; completes: boolean }
   | { type: 'worktree'; worktree: NonNullable<Run['worktree']> }
   /** Always the last event, sent once no process of the run is alive. */
   | { type: 'end'; ending: Ending };

@@ -36,6 +36,8 @@ export interface RunnerDescription {
   };
   /** Its settings in a project, which no run may change. */
   protectedPaths: readonly string[];
+  /** A file of the owner's own instructions that it reads in its folder and those above, and that is kept out of git. */
+  personalInstructions?: string;
   /** Set when it cannot load aweek's plugin, and needs the skills copied to this folder instead. */
   skillsFolder?(env: Environment): string;
   /** Whether it can tell how much of a subscription is used. */

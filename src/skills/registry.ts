@@ -25,6 +25,7 @@ const MODULES = {
   routines: () => import('./routines/operations.ts'),
   'delegate-task': () => import('./delegate-task/operations.ts'),
   tasks: () => import('./tasks/operations.ts'),
+  results: () => import('./results/operations.ts'),
   runs: () => import('./runs/operations.ts'),
   deliverables: () => import('./deliverables/operations.ts'),
   inbox: () => import('./inbox/operations.ts'),

@@ -4,10 +4,14 @@ import type { Program } from '../global-options.ts';
 export function addReviewCommand(program: Program): void {
   program
     .command('review')
-    .description('Show how a week or a day went, and what waits for approval')
+    .description('Show how a week or a day went, then decide on what waits')
     .addArgument(agentArgument('[agent]', 'left out, the whole team'))
     .addOption(weekOption('unset, last week on a Monday and this week otherwise').conflicts('day'))
     .option('--day <day>', 'today, yesterday or 2026-12-24')
+    .addHelpText(
+      'after',
+      '\nOn a terminal, with no --week or --day, it goes on through your inbox: one key for each decision.',
+    )
     .addHelpText('after', examples('aweek review', 'aweek review writer --week last', 'aweek review --day yesterday'))
     .action(
       withSession(async (cli, agent, { week, day }) => {
@@ -19,6 +23,8 @@ export function addReviewCommand(program: Program): void {
           ? cli.aweek.reviews.weekly({ agent, week: parseWeek(week ?? defaultReviewWeek(timeZone), timeZone) })
           : cli.aweek.reviews.daily({ agent, date: parseDay(day, timeZone) }));
         cli.show(result, (shown) => reviewLines(shown, agent));
+        if (cli.interactive && week === undefined && day === undefined)
+          await (await import('../results/walk.ts')).walkThroughInbox(cli, agent);
       }),
     );
 }

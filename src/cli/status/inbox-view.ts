@@ -11,6 +11,7 @@ const HEADLINES: Record<InboxItem['kind'], string> = {
   permission: 'was refused',
   blocked: 'is blocked',
   stopped: 'has stopped',
+  change: 'has a change',
   draft: 'has a draft',
   failed: 'failed',
   unconfirmed: 'ended unconfirmed',
@@ -19,12 +20,12 @@ const HEADLINES: Record<InboxItem['kind'], string> = {
 
 const spaced = (blocks: Lines[]): Lines => blocks.map((block, at) => [at > 0 && '', block]);
 
-function itemLines(item: InboxItem): Lines {
+export function itemLines(item: InboxItem): Lines {
   const { kind, agent, title, detail, grants = [], mend } = item;
   return [
     heading(`${agent} ${HEADLINES[kind]}: ${title}`),
     (kind === 'question' || kind === 'draft' ? quotation : paragraph)(detail, '  '),
-    choiceLines(item, [...grants, mend], '  '),
+    choiceLines(item, [...grants, mend, kind === 'failed' ? `aweek discard ${item.taskId}` : undefined], '  '),
   ];
 }
 

@@ -10,8 +10,9 @@ const TASKS_SHOWN = 10;
 
 export async function showTeam(cli: Session): Promise<void> {
   const team = await cli.aweek.summary.team();
-  const context = { project: cli.project, config: cli.config, now: Date.now() };
-  cli.show(team, (shown) => teamLines(shown, readInbox(context, team.agents).items.length));
+  const context = { project: cli.project, config: cli.config, env: process.env, now: Date.now() };
+  const { items } = await readInbox(context, team.agents);
+  cli.show(team, (shown) => teamLines(shown, items.length));
 }
 
 export async function showAgent(cli: Session, agent: string): Promise<void> {

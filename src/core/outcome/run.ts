@@ -80,6 +80,8 @@ export const Run = Type.Object({
   summary: Type.Optional(Type.String()),
   /** What it made or changed, relative to the project. */
   files: Type.Optional(Type.Array(Type.String())),
+  /** The one among them in which aweek saved the agent's answer. */
+  savedAnswer: Type.Optional(Type.String()),
   denials: Type.Optional(Type.Array(Denial)),
   report: Type.Optional(Report),
   judgement: Type.Optional(Judgement),

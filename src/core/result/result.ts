@@ -18,6 +18,8 @@ export type Start = Static<typeof Start>;
 export const Change = Type.Object({
   branch: Type.String(),
   head: Commit,
+  /** Where it parted from its base. */
+  fork: Type.Optional(Commit),
   /** Such as "2 files changed, 5 insertions(+)". */
   size: Type.String(),
   /** The files of the task's own check that it touches. */
@@ -28,6 +30,10 @@ export const Change = Type.Object({
   conflicts: Type.Optional(Type.Array(Type.String())),
   /** The address of its pull request. */
   pullRequest: Type.Optional(Type.String()),
+  /** Set once aweek has tried to open one for this version unasked. */
+  wasOffered: Type.Optional(Type.Boolean()),
+  /** Set once that has been merged or closed. */
+  pullRequestEnded: Type.Optional(Type.Boolean()),
   /** The later occurrence of its routine that has taken the branch over. */
   continuedBy: Type.Optional(Id),
 });

@@ -1,7 +1,7 @@
 // Where a task's result stands.
 import { kindOf } from '../task/kinds.ts';
 import { hasEnded, type Task } from '../task/task.ts';
-import type { Revision } from './result.ts';
+import type { Opinion, Revision } from './result.ts';
 
 /** `none` is for a task that has not completed, and `revising` for one that runs again. */
 export type ResultState = 'none' | 'revising' | 'in-review' | 'ready' | 'accepted' | 'discarded';
@@ -18,10 +18,24 @@ export function isWaitingChange(task: Task): boolean {
   return change !== undefined && !change.continuedBy && resultStateOf(task) === 'ready' && kindOf(task).isOwnersWork;
 }
 
+/** A change that may yet be merged: it waits for a decision, or is an open pull request. */
+export function isOpenChange({ change, ruling, status }: Task): boolean {
+  if (!change || change.continuedBy || status !== 'completed') return false;
+  return !ruling || (ruling.state === 'accepted' && change.pullRequest !== undefined && !change.pullRequestEnded);
+}
+
 /** The revision that the task has been sent back with, until it completes again. */
 export function openRevision(task: Task): Revision | undefined {
   return task.status === 'completed' ? undefined : task.revisions?.at(-1);
 }
+
+/** Each follows the reviewer's name. */
+export const OPINIONS: Record<Opinion['verdict'], string> = {
+  pending: 'is still reviewing it.',
+  approved: 'approved it.',
+  rejected: 'did not approve it.',
+  unjudged: 'gave no verdict.',
+};
 
 /** What the owner should know before accepting a change, a sentence each. */
 export function warningsOf({ change }: Task): string[] {

@@ -10,16 +10,19 @@ import { pruneThreads } from '../../store/records/slack-threads.ts';
 import { restoreIndex } from '../../store/records/tasks.ts';
 import { pruneTranscripts } from '../../store/records/transcripts.ts';
 import { closeUsage } from '../../store/records/usage.ts';
+import { tidyResults } from './results.ts';
 import { pruneWorktrees } from './worktrees.ts';
 
 /** Once a day: drops old transcripts, notifications and Slack threads, and restores what is cached. */
 export async function keepHouse(project: Project, env: Environment): Promise<void> {
   const { timeZone, retentionDays } = readConfig(project);
   const [clock, now, keptFor] = [readLastTick(project), Date.now(), retentionDays * DAY];
-  if (clock && mayPrune(clock, now, keptFor)) prune(project, toIso(trustedTime(clock, now) - keptFor));
+  const cutoff = clock && mayPrune(clock, now, keptFor) ? toIso(trustedTime(clock, now) - keptFor) : undefined;
+  if (cutoff) prune(project, cutoff);
   mapAgents(project, ({ slug }) => closeUsage(project, slug, timeZone, now));
   project.transact((tx) => mapAgents(tx, ({ slug }) => restoreIndex(tx, slug)));
   await pruneWorktrees(project, env);
+  await tidyResults(project, env, cutoff);
 }
 
 function prune(project: Project, cutoff: string): void {

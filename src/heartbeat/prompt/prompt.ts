@@ -5,6 +5,9 @@ import type { Run } from '../../core/outcome/run.ts';
 import { type Child, hasEnded, type Task } from '../../core/task/task.ts';
 import { clip, tagged, titleFrom } from '../../core/text/text.ts';
 import { formatLocal, weekAt } from '../../core/time/time.ts';
+import { changesOf } from '../../results/earlier-work.ts';
+import { resultFiles } from '../../results/files.ts';
+import { repositoryOf } from '../../results/repository.ts';
 import type { Script } from '../../run/spec.ts';
 import type { Bounds } from '../../runners/runner.ts';
 import type { Files } from '../../store/files.ts';
@@ -14,6 +17,8 @@ import { runsOfTask } from '../../store/records/runs.ts';
 import { findTask, searchTask } from '../../store/records/tasks.ts';
 import { decisionsOf } from '../decisions.ts';
 import type { Job } from '../job.ts';
+import type { WorkspacePlan } from '../worktree-spec.ts';
+import { describeChanges, describeRevision } from './changes.ts';
 import { describeAsking, describeDecisions } from './decisions.ts';
 import { feedbackFor, notesFor } from './notes.ts';
 import { recapOf } from './recap.ts';
@@ -24,9 +29,14 @@ import { REMINDER } from './standing-orders.ts';
 const RESULTS_ROOM = 8000;
 const RETURNED_ROOM = 2000;
 const MAX_RETURNED = 5;
+const MAX_FILES_NAMED = 10;
 
 /** `toldOf` lists the delegated tasks, not waited for, whose results the script carries. */
-export async function writeScript(job: Job, bounds: Bounds): Promise<{ script: Script; toldOf: string[] }> {
+export async function writeScript(
+  job: Job,
+  bounds: Bounds,
+  { worktree, builtOn }: WorkspacePlan,
+): Promise<{ script: Script; toldOf: string[] }> {
   const { project, config, task } = job;
   const now = Date.now();
   const returned = readDelegated(project, task.agent)
@@ -34,6 +44,7 @@ export async function writeScript(job: Job, bounds: Bounds): Promise<{ script: S
     .slice(0, MAX_RETURNED);
   const gathered = task.children?.filter(({ state }) => state === 'gathered') ?? [];
   const earlier = (task.after ?? []).flatMap((id) => findTask(project, id) ?? []);
+  const underReview = (task.reviews && findTask(project, task.reviews.id, task.reviews.agent)) ?? [];
   const answers = (task.questions ?? []).flatMap(({ question, answer }) =>
     answer ? `You asked: ${question}\nThe owner answered: ${answer}` : [],
   );
@@ -55,11 +66,20 @@ export async function writeScript(job: Job, bounds: Bounds): Promise<{ script: S
   const orders = [
     await feedbackFor(job),
     section(heading, `${task.prompt}\n${task.objectiveId ? `\nObjective: ${task.objectiveId}` : ''}${from}`),
+    section('Revision', describeRevision(task)),
   ];
+  const children = gathered
+    .flatMap(({ id, agent }) => findTask(project, id, agent) ?? [])
+    .filter(({ change }) => change);
+  const delegated = children.length > 0 ? await changesOf(project, repositoryOf(project, job.tickEnv), children) : [];
+  const start = worktree && (worktree.start ?? worktree.after)?.commit;
   const material = [
     task.context && section('Context from the sender', tagged('data', task.context)),
     section('Results of the tasks that this one comes after', results(project, earlier, RESULTS_ROOM)),
+    section('The result to review', results(project, [underReview].flat(), RESULTS_ROOM)),
+    section('Changes that come before your work', await describeChanges(job, builtOn, start)),
     section('Results of the work that you delegated', results(project, gathered, RESULTS_ROOM)),
+    section('Changes from the work that you delegated', await describeChanges(job, delegated)),
     section(
       'Results of work that you delegated earlier, for your information',
       results(project, returned, RETURNED_ROOM),
@@ -117,12 +137,14 @@ function results(files: Files, tasks: readonly Pick<Task, 'id' | 'agent' | 'titl
     if (outcome === 'gone')
       return `${agent}, "${title}": returned undone, because ${agent} was deleted or the owner removed the task.`;
     const { task, runs } = outcome;
-    const made = [...new Set(runs.flatMap((run) => run.files ?? []))].slice(0, 10);
-    const branch = runs.at(-1)?.worktree?.branch;
+    // What is in its change is told as a diff.
+    const made = resultFiles(files, task).map(({ path }) => path);
+    const isDropped = task.ruling?.state === 'discarded' && 'The owner has discarded this result.';
     const lines = [
       `${agent}, "${title}": ${task.verified ? 'completed and verified' : task.status}${task.unconfirmed ? ', though it never reported' : ''}.`,
       clip([task.reason, runs.at(-1)?.summary].filter(Boolean).join('\n'), Math.floor(room / tasks.length)),
-      made.length > 0 && `Files, under ${branch ? `branch ${branch} or ` : ''}${files.dir}: ${made.join(', ')}`,
+      isDropped || (task.change && `Its change is on the branch ${task.change.branch}.`),
+      made.length > 0 && `Files, under ${files.dir}: ${made.slice(0, MAX_FILES_NAMED).join(', ')}`,
     ];
     return lines.filter(Boolean).join('\n');
   };

@@ -41,11 +41,11 @@ export function stampDeliverables({ project, task }: Job): Map<string, string> {
 }
 
 /** What the run made, relative to the project. Secrets in its deliverables are masked on the way. */
-export function collectWork(job: Job, transcript: Transcript, work: Work): string[] {
+export function collectWork(job: Job, transcript: Transcript, work: Work): { files: string[]; savedAnswer?: string } {
   const files = collectFiles(job, transcript, work);
   const answer = work.answer !== undefined && answerToSave(work.answer, work.summary ?? '', files);
   const saved = answer && saveAnswer(job, job.mask(answer));
-  return saved ? [...files, saved] : files;
+  return saved ? { files: [...files, saved], savedAnswer: saved } : { files };
 }
 
 /** Names are masked only once the task has ended: until then its check and its conversation go by those that it gave. */

@@ -14,6 +14,7 @@ import { readTask } from '../../store/records/tasks.ts';
 import { spendApproval } from '../decisions.ts';
 import { changeTask, type Job } from '../job.ts';
 import { admitGate } from './admission.ts';
+import { recordChange } from './change.ts';
 import { collectWork, stampDeliverables } from './deliverables.ts';
 import { meter, reserve } from './meter.ts';
 import { endOutages } from './outages.ts';
@@ -31,7 +32,7 @@ const RESTARTS = {
 
 export class TaskLedger implements Ledger {
   /** What the run left. It is stored together with the outcome. */
-  readonly result: Pick<Run, 'summary' | 'files' | 'denials' | 'check' | 'worktree'> = {};
+  readonly result: Pick<Run, 'summary' | 'files' | 'savedAnswer' | 'denials' | 'check' | 'worktree'> = {};
   /** Whether the model began any answer. */
   answered = false;
   readonly #job: Job;
@@ -117,13 +118,25 @@ export class TaskLedger implements Ledger {
       case 'work': {
         const { report, denials } = this.standing();
         const summary = report?.summary ?? event.lastText;
-        const files = collectWork(job, this.#transcript, { ...event, summary, before: this.#deliverablesBefore });
-        Object.assign(this.result, { summary, denials, files });
+        const made = collectWork(job, this.#transcript, { ...event, summary, before: this.#deliverablesBefore });
+        Object.assign(this.result, { summary, denials, ...made });
         break;
       }
+      case 'start':
+        if (event.stale)
+          this.#transcript.note(
+            `${event.start.base} could not be fetched, so the work starts from it as it was last fetched. ${event.stale}`,
+          );
+        await project.transactWhenFree((tx) => changeTask(tx, job.task, { start: event.start }));
+        break;
       case 'worktree':
         this.result.worktree = event.worktree;
         break;
+      case 'change': {
+        const branch = await recordChange(job, event.change, event.completes);
+        if (branch && this.result.worktree) this.result.worktree.branch = branch;
+        break;
+      }
       case 'end':
         // The check may have been refused something too.
         if (this.result.denials) this.result.denials = this.standing().denials;

@@ -36,6 +36,7 @@ export const claude: RunnerDescription = {
     frontMatter: (slug, description) => ({ name: slug, description }),
   },
   protectedPaths: ['.claude', '.mcp.json'],
+  personalInstructions: 'CLAUDE.local.md',
   metersQuota: true,
   providerOf: () => 'anthropic',
   // It sends any name on as it is, and a gateway may know it.

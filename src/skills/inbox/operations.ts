@@ -2,6 +2,7 @@ import type { Agent } from '../../core/agent.ts';
 import type { Config } from '../../core/config.ts';
 import { FileError } from '../../core/errors.ts';
 import type { Run } from '../../core/outcome/run.ts';
+import { isWaitingChange, OPINIONS, resultStateOf, warningsOf } from '../../core/result/state.ts';
 import type { Explanation } from '../../core/schedule/explain.ts';
 import { describeDenial, grantFor, reopenSandboxed, suggestSandbox } from '../../core/task/grants.ts';
 import { describeProof, fixFor, openQuestion, type Task } from '../../core/task/task.ts';
@@ -14,7 +15,7 @@ import type { Files } from '../../store/files.ts';
 import { type Issue, mapAgents } from '../../store/records/agents.ts';
 import { draftsOf } from '../../store/records/drafts.ts';
 import { lastRunOf } from '../../store/records/runs.ts';
-import { badlyEndedTasks, blockedTasks } from '../../store/records/tasks.ts';
+import { badlyEndedTasks, blockedTasks, openChanges } from '../../store/records/tasks.ts';
 import { type Context, operation } from '../operation.ts';
 import { type AgentSummary, readRoster } from '../summary/roster.ts';
 
@@ -24,6 +25,7 @@ const KINDS = [
   'permission',
   'blocked',
   'stopped',
+  'change',
   'draft',
   'failed',
   'unconfirmed',
@@ -93,6 +95,20 @@ function itemFor(files: Files, config: Config, agent: Agent, task: Task): InboxI
   };
 }
 
+function changeItem(task: Task): InboxItem {
+  const { id, agent, title, week, change, opinion } = task;
+  const reviewed = opinion && `${opinion.reviewer} ${OPINIONS[opinion.verdict]}`;
+  const refusedByBase = change?.conflicts && 'It could not be merged as it is, so send it back.';
+  const detail = prose(
+    change?.size && `${change.size}.`,
+    describeProof(task),
+    reviewed,
+    ...warningsOf(task),
+    refusedByBase,
+  );
+  return { kind: 'change', agent, title, detail, taskId: id, week, mend: `aweek show ${id}` };
+}
+
 function draftItems(files: Files, slug: string): InboxItem[] {
   const drafts = draftsOf(files, slug);
   return [...new Set(drafts.map(({ week }) => week))].map((week) => {
@@ -110,24 +126,32 @@ function draftItems(files: Files, slug: string): InboxItem[] {
 }
 
 /** `roster` says which agents cannot work until the owner acts. One that the owner has paused is no news. */
-export function readInbox(
-  { project, config, now }: Pick<Context, 'project' | 'config' | 'now'>,
+export async function readInbox(
+  { project, config, env, now }: Pick<Context, 'project' | 'config' | 'env' | 'now'>,
   roster: readonly AgentSummary[],
-): { items: InboxItem[]; issues: Issue[] } {
+): Promise<{ items: InboxItem[]; issues: Issue[] }> {
+  const open = mapAgents(project, ({ slug }) => openChanges(project, slug)).results.flat();
+  const decided =
+    open.length > 0 ? await (await import('../../results/notice.ts')).decidedInGit(project, env, open) : [];
   const lastWeek = addWeeks(weekAt(now, config.timeZone).key, -1);
   const { results, issues } = mapAgents(project, (agent) => {
     const ended = badlyEndedTasks(project, agent.slug, lastWeek).filter(
-      ({ cause, endedAt }) => cause !== 'owner' && now - toMs(endedAt ?? '') < FAILURES_SHOWN_FOR,
+      ({ cause, endedAt, ruling }) => cause !== 'owner' && !ruling && now - toMs(endedAt ?? '') < FAILURES_SHOWN_FOR,
     );
     const failed = ended.filter(({ status }) => status === 'failed');
     // A routine that always ends so is one matter, not one for each run.
     const doubtful = new Map(
-      ended.filter(({ status }) => status === 'completed').map((task) => [task.routineId ?? task.id, task]),
+      ended
+        .filter((task) => resultStateOf(task) === 'ready' && !task.change)
+        .map((task) => [task.routineId ?? task.id, task]),
     );
     return [
       ...[...blockedTasks(project, agent.slug), ...failed, ...doubtful.values()].map((task) =>
         itemFor(project, config, agent, task),
       ),
+      ...openChanges(project, agent.slug)
+        .filter((task) => isWaitingChange(task) && !decided.includes(task.id))
+        .map(changeItem),
       ...draftItems(project, agent.slug),
     ];
   });
@@ -144,7 +168,7 @@ export function readInbox(
 export const operations = {
   list: operation({
     summary:
-      'Lists what waits for the owner: calls to approve, questions, refused permissions with their grants, agents that have stopped, drafts, and from the last seven days the failures and the results that are unconfirmed or met a refusal',
+      'Lists what waits for the owner: calls to approve, questions, refused permissions with their grants, agents that have stopped, changes to accept or discard, drafts, and from the last seven days the failures and the results that are unconfirmed or met a refusal',
     effect: 'read',
     input: {},
     handler: (_, context) => readInbox(context, readRoster(context).agents),

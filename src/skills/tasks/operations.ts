@@ -8,9 +8,9 @@ import { approvalRequest } from '../../core/task/waiting-calls.ts';
 import { openWorktree } from '../../git/worktrees.ts';
 import { launch } from '../../heartbeat/launch.ts';
 import { endReview } from '../../heartbeat/record/reviews.ts';
-import { repositoryOf } from '../../heartbeat/repository.ts';
 import { stopRuns } from '../../heartbeat/stop.ts';
 import { announceEnd } from '../../notify/results.ts';
+import { repositoryOf } from '../../results/repository.ts';
 import { RUNNERS } from '../../runners/descriptions.ts';
 import type { Files } from '../../store/files.ts';
 import { readAgent } from '../../store/records/agents.ts';
@@ -121,7 +121,7 @@ export const operations = {
         throw new AweekError(
           'ETASK_STATE',
           `Task ${which.id} is completed.`,
-          'To have it done again, set its status to pending.',
+          `To have it done again, send it back with \`aweek revise ${which.id}\`.`,
         );
       }
       const skipped = skippedAfter(context.project, readTask(context.project, which.id, which.agent));
@@ -184,7 +184,11 @@ export const operations = {
           `The conversation of ${id} was in ${conversation.folder}, before this project was moved or copied, and cannot go on here.`,
           `Read it with \`aweek logs ${id}\`.`,
         );
-      const folder = isIsolated ? await openWorktree(repository, task) : project.dir;
+      const opening = {
+        branch: task.change?.branch,
+        startAt: async () => task.change?.head ?? task.start?.commit ?? 'HEAD',
+      };
+      const folder = isIsolated ? (await openWorktree(repository, task, opening)).folder : project.dir;
       return { folder, command: RUNNERS[conversation.runner].openCommand(conversation.id) };
     },
   }),

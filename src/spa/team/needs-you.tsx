@@ -1,4 +1,4 @@
-import { CirclePause, Lock, MessageCircleQuestion } from 'lucide-react';
+import { CirclePause, GitPullRequestArrow, Lock, MessageCircleQuestion } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { quoted } from '../../core/text/quote.ts';
@@ -14,6 +14,7 @@ export const KINDS: Record<InboxItem['kind'], Look & { noun: string }> = {
   permission: { label: 'was refused', noun: 'refusal', icon: Lock, tone: 'warn' },
   blocked: { ...LOOKS.blocked, label: 'is blocked', noun: 'blocked task' },
   stopped: { label: 'has stopped', noun: 'stopped agent', icon: CirclePause, tone: 'warn' },
+  change: { label: 'has a change', noun: 'change', icon: GitPullRequestArrow, tone: 'accent' },
   draft: { ...LOOKS.draft, label: 'has a draft', noun: 'draft', tone: 'accent' },
   failed: { ...LOOKS.failed, label: 'failed', noun: 'failure' },
   unconfirmed: { ...LOOKS.unconfirmed, label: 'ended unconfirmed', noun: 'unconfirmed result' },

@@ -2,13 +2,20 @@
 // unfinished tasks keeps a tick from reading history; it is a cache, rebuilt when it is missing.
 import { type Static, Type } from '@sinclair/typebox';
 import { AweekError, FileError } from '../../core/errors.ts';
+import { isOpenChange } from '../../core/result/state.ts';
 import { hasEnded, isDoubtful, isOpen, type Task, type WeekFile } from '../../core/task/task.ts';
 import { packWeek, StoredWeek, unpackWeek } from '../../core/task/week-file.ts';
 import type { Files, Transaction } from '../files.ts';
 import { agentFolder, agentSlugs, mapAgents } from './agents.ts';
 
 const Weeks = Type.Array(Type.String());
-const WeekIndex = Type.Object({ open: Weeks, blocked: Weeks, failed: Weeks, doubtful: Type.Optional(Weeks) });
+const WeekIndex = Type.Object({
+  open: Weeks,
+  blocked: Weeks,
+  failed: Weeks,
+  doubtful: Type.Optional(Weeks),
+  changes: Type.Optional(Weeks),
+});
 type WeekIndex = Static<typeof WeekIndex>;
 
 export const weekPath = (slug: string, week: string): string => `${agentFolder(slug)}/weekly-plans/${week}.json`;
@@ -44,7 +51,7 @@ function readIndex(files: Files, slug: string): WeekIndex {
   const holding = (test: (task: Task) => boolean): string[] =>
     weeks.filter((week) => readWeek(files, slug, week).tasks.some(test));
   const [failed, doubtful] = [holding(isFailed).slice(-RECENT_WEEKS), holding(isDoubtful).slice(-RECENT_WEEKS)];
-  return { open: holding(isOpen), blocked: holding(isBlocked), failed, doubtful };
+  return { open: holding(isOpen), blocked: holding(isBlocked), failed, doubtful, changes: holding(isOpenChange) };
 }
 
 export function restoreIndex(tx: Transaction, slug: string): void {
@@ -68,6 +75,7 @@ export function writeWeek(tx: Transaction, slug: string, week: string, content: 
     blocked: update(index.blocked, isBlocked),
     failed: update(index.failed, isFailed).slice(-RECENT_WEEKS),
     doubtful: update(index.doubtful ?? [], isDoubtful).slice(-RECENT_WEEKS),
+    changes: update(index.changes ?? [], isOpenChange),
   };
   if (JSON.stringify(next) !== JSON.stringify(index)) tx.write(indexPath(slug), WeekIndex, next);
 }
@@ -80,6 +88,13 @@ export function tasksOfOpenWeeks(files: Files, slug: string, alsoWeek?: string):
 
 export function blockedTasks(files: Files, slug: string): Task[] {
   return readIndex(files, slug).blocked.flatMap((week) => readWeek(files, slug, week).tasks.filter(isBlocked));
+}
+
+/** The tasks whose changes may yet be merged, however old they are. */
+export function openChanges(files: Files, slug: string): Task[] {
+  return (readIndex(files, slug).changes ?? []).flatMap((week) =>
+    readWeek(files, slug, week).tasks.filter(isOpenChange),
+  );
 }
 
 /** Every task that has not ended, whether it is open or blocked. */

@@ -1,0 +1,127 @@
+// What is in a task's worktree: committing it, or taking a picture of it that leaves it as it is.
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { randomSuffix } from '../files/ids.ts';
+import { exists } from '../files/text-file.ts';
+import { type Checkout, gitIn, isAncestor, makeCommit, mergeFiles } from './commits.ts';
+import { entriesOf, type GitOptions } from './git.ts';
+
+const UNRESOLVED = ', with conflicts to resolve';
+
+export const checkoutAt = (path: string, { env, signal, deadlineSec }: GitOptions): Checkout => ({
+  projectDir: path,
+  env,
+  signal,
+  deadlineSec,
+});
+
+// What aweek put into a worktree to make it ready is no part of the work. The list lies beside the worktree, where no
+// agent can write, and its presence says that the worktree is ready.
+const furnitureFile = (path: string): string => `${path}.ready`;
+
+export const isFurnished = (path: string): boolean => exists(furnitureFile(path));
+export const noteFurniture = (path: string, files: string[]): void =>
+  writeFileSync(furnitureFile(path), files.join('\0'));
+export const forgetFurniture = (path: string): void => rmSync(furnitureFile(path), { force: true });
+
+/** A folder that git ignores is one entry, with a final slash. */
+export function furnitureOf(path: string): string[] {
+  return isFurnished(path) ? entriesOf(readFileSync(furnitureFile(path), 'utf8')) : [];
+}
+
+/** Tells whether a path is one of the entries, or lies in one. */
+export function amongEntries(entries: readonly string[]): (path: string) => boolean {
+  const [all, folders] = [new Set(entries), entries.filter((entry) => entry.endsWith('/'))];
+  return (path) => all.has(path) || folders.some((folder) => path.startsWith(folder));
+}
+
+/** The files that git neither tracks nor ignores. A repository among them is one entry, with a final slash. */
+async function untrackedWork(tree: Checkout): Promise<string[]> {
+  const furniture = new Set(furnitureOf(tree.projectDir));
+  return entriesOf(await gitIn(tree, 'ls-files', '-z', '--others', '--exclude-standard')).filter(
+    (path) => !furniture.has(path),
+  );
+}
+
+/** What differs from HEAD, staged or not. */
+export async function uncommittedIn(tree: Checkout): Promise<string[]> {
+  const options = ['--porcelain', '-z', '--no-renames', '--untracked-files=no', '--ignore-submodules=none'];
+  const changed = entriesOf(await gitIn(tree, '--no-optional-locks', 'status', ...options)).map((line) =>
+    line.slice(3),
+  );
+  return [...changed, ...(await untrackedWork(tree))];
+}
+
+/** Stages all the work and gives its tree. A nested repository stays out, since git would run what its settings name. */
+async function stage(tree: Checkout): Promise<string> {
+  await gitIn(tree, 'add', '--update');
+  const added = (await untrackedWork(tree)).filter((path) => !path.endsWith('/'));
+  if (added.length > 0)
+    await gitIn({ ...tree, stdin: `${added.join('\0')}\0` }, 'update-index', '--add', '-z', '--stdin');
+  return gitIn(tree, 'write-tree');
+}
+
+async function describeHead(
+  tree: Checkout,
+): Promise<Record<'commit' | 'files' | 'parents' | 'date' | 'subject', string>> {
+  const facts = await gitIn(tree, 'log', '-1', '--no-show-signature', '--format=%H%n%T%n%P%n%cI%n%s');
+  const [commit = '', files = '', parents = '', date = '', subject = ''] = facts.split('\n');
+  return { commit, files, parents, date, subject };
+}
+
+/** Commits all the work to the branch that HEAD is on, and gives the commit that it is at then. */
+export async function commitAll(tree: Checkout, message: string): Promise<string> {
+  const head = await describeHead(tree);
+  const files = await stage(tree);
+  // The resolution takes the place of the merge that `mergeInto` left, so that its markers stay out of the history.
+  const resolves = head.subject.endsWith(UNRESOLVED) && head.parents.includes(' ');
+  if (files === head.files) return head.commit;
+  const commit = await makeCommit(
+    tree,
+    resolves
+      ? { tree: files, parents: head.parents.split(' '), message: head.subject.replace(UNRESOLVED, '') }
+      : { tree: files, parents: [head.commit], message },
+  );
+  await gitIn(tree, 'update-ref', '-m', 'aweek: commit', 'HEAD', commit, head.commit);
+  return commit;
+}
+
+/** A commit on no branch that holds all the work, or HEAD if that does. The same work always gives the same commit. */
+export async function snapshotOf(tree: Checkout): Promise<string> {
+  const head = await describeHead(tree);
+  if ((await uncommittedIn(tree)).length === 0) return head.commit;
+  const index = `${tree.projectDir}.index-${randomSuffix()}`;
+  const apart = { ...tree, env: { ...tree.env, GIT_INDEX_FILE: index } };
+  try {
+    await gitIn(apart, 'read-tree', head.commit);
+    const files = await stage(apart);
+    if (files === head.files) return head.commit;
+    const message = 'Add the work that was left uncommitted';
+    return await makeCommit(tree, { tree: files, parents: [head.commit], message, date: head.date });
+  } finally {
+    for (const file of [index, `${index}.lock`]) rmSync(file, { force: true });
+  }
+}
+
+/** Undoes what a command has done since `commit` was made of all the work. What git ignores stays. */
+export async function returnTo(tree: Checkout, commit: string): Promise<void> {
+  await gitIn(tree, 'reset', '--quiet', '--hard', '--no-recurse-submodules', commit);
+  for (const path of await untrackedWork(tree)) rmSync(`${tree.projectDir}/${path}`, { recursive: true, force: true });
+}
+
+/**
+ * Merges a branch into the work, and gives the files that conflict. They are committed with their markers, so that an
+ * agent resolves them by editing alone.
+ */
+export async function mergeInto(
+  tree: Checkout,
+  branch: { name: string; tip: string },
+  message: string,
+): Promise<string[]> {
+  if (await isAncestor(tree, branch.tip, 'HEAD')) return [];
+  const head = await commitAll(tree, message);
+  const { tree: files, conflicts } = await mergeFiles(tree, head, branch.tip);
+  const subject = `Merge branch '${branch.name}'${conflicts.length > 0 ? UNRESOLVED : ''}`;
+  const merge = await makeCommit(tree, { tree: files, parents: [head, branch.tip], message: subject });
+  await gitIn(tree, 'reset', '--quiet', '--hard', '--no-recurse-submodules', merge);
+  return conflicts;
+}

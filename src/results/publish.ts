@@ -1,0 +1,93 @@
+// A change as a pull request, at the owner's word or because its agent is set to open one.
+import { describeError } from '../core/errors.ts';
+import type { Ruling } from '../core/result/result.ts';
+import { isWaitingChange, warningsOf } from '../core/result/state.ts';
+import { describeProof, type Task } from '../core/task/task.ts';
+import { withoutBars } from '../core/text/quote.ts';
+import { oneLine } from '../core/text/text.ts';
+import { toIso } from '../core/time/instant.ts';
+import type { Environment } from '../files/environment.ts';
+import { openPullRequest } from '../git/pull-requests.ts';
+import type { Project } from '../store/project.ts';
+import { findAgent } from '../store/records/agents.ts';
+import { notify } from '../store/records/notifications.ts';
+import { lastRunOf } from '../store/records/runs.ts';
+import { findTask } from '../store/records/tasks.ts';
+import { maskForChanges } from './inspect.ts';
+import { type LiveChange, lookAtChange } from './live-change.ts';
+import { repositoryOf } from './repository.ts';
+import { deciding, rule } from './rulings.ts';
+
+/** In a fence, an agent's words can mention nobody and close no issue. */
+function fenced(text: string): string {
+  const fence = '`'.repeat(Math.max(3, ...[...text.matchAll(/`+/g)].map(([ticks]) => ticks.length + 1)));
+  return `${fence}text\n${text.trim()}\n${fence}`;
+}
+
+function bodyOf(project: Project, task: Task, head: string): string {
+  const { summary } = lastRunOf(project, task) ?? {};
+  const proof =
+    head === task.change?.head
+      ? describeProof({ ...task, refused: undefined })
+      : 'It has commits that its check has not seen.';
+  const approved = task.opinion?.verdict === 'approved' && `The agent ${task.opinion.reviewer} has approved it.`;
+  const facts = [`Made by the aweek agent ${task.agent}, as ${task.id}.`, proof, approved].filter(Boolean).join(' ');
+  const warnings = warningsOf(task).join('\n');
+  return [summary && fenced(withoutBars(summary)), facts, warnings && fenced(warnings)].filter(Boolean).join('\n\n');
+}
+
+/** Call it while `deciding`. The branch stays, so that a revision or the routine's next run can add to it. */
+export async function publish(
+  project: Project,
+  env: Environment,
+  task: Task,
+  live: LiveChange,
+  through: Ruling['through'],
+): Promise<Task> {
+  const mask = maskForChanges(project, env);
+  const words = mask({ title: oneLine(task.title), body: bodyOf(project, task, live.head) });
+  const pullRequest = await openPullRequest(
+    repositoryOf(project, env),
+    { ...live, ...words },
+    task.change?.pullRequest,
+  );
+  const { branch, head, fork } = live;
+  const change = { size: '', ...task.change, branch, head, fork, pullRequest, pullRequestEnded: undefined };
+  return project.transact((tx) => rule(tx, task, { state: 'accepted', at: toIso(Date.now()), through }, change));
+}
+
+/** Whether its agent opens a pull request for it unasked. What the owner must be warned of, the owner decides. */
+export function isDueForPullRequest(project: Project, task: Task): boolean {
+  const isApproved = !task.opinion || task.opinion.verdict === 'approved';
+  const isSound = task.verified === true && isApproved && warningsOf(task).length === 0 && !task.change?.wasOffered;
+  return isWaitingChange(task) && isSound && findAgent(project, task.agent)?.autoPullRequest === true;
+}
+
+/** It tries once for each version. If that fails the owner is told, and the change waits for them as any other. */
+export function publishUnasked(project: Project, env: Environment, { id, agent }: Task): Promise<void> {
+  return deciding(project, async () => {
+    const task = findTask(project, id, agent);
+    if (!task || !isDueForPullRequest(project, task)) return;
+    try {
+      const live = await lookAtChange(project, repositoryOf(project, env), task);
+      if (live?.standing === 'open' && live.head === task.change?.head)
+        await publish(project, env, task, live, 'agent');
+      project.transact((tx) => rule(tx, task, findTask(tx, id, agent)?.ruling, { wasOffered: true }));
+    } catch (error) {
+      const { message, hint } = maskForChanges(project, env)(describeError(error));
+      const notice = {
+        title: `No pull request was opened for "${task.title}"`,
+        body: `${message}\n${hint}`,
+        mend: `aweek accept ${id} --pr`,
+      };
+      project.transact((tx) => {
+        rule(tx, task, findTask(tx, id, agent)?.ruling, { wasOffered: true });
+        notify(
+          tx,
+          { key: `pull-request:${id}:${task.change?.head}`, kind: 'problem', ...notice, agent, taskId: id },
+          Date.now(),
+        );
+      });
+    }
+  });
+}

@@ -1,0 +1,101 @@
+// Makes a new worktree ready for work: the owner's ignored files, the submodules, and the owner's setup command.
+import { rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { AweekError, codeOf, messageOf } from '../core/errors.ts';
+import { describeDenial } from '../core/task/grants.ts';
+import { prose, quoted } from '../core/text/quote.ts';
+import { readTextFile } from '../files/text-file.ts';
+import { type Checkout, fileAt, gitIn } from '../git/commits.ts';
+import { entriesOf } from '../git/git.ts';
+import { copyInto, ignoredAmong, includedFiles } from '../git/included.ts';
+import { initSubmodules } from '../git/submodules.ts';
+import { checkoutAt, isFurnished, noteFurniture, uncommittedIn } from '../git/work.ts';
+import { ignoredIn } from '../git/worktrees.ts';
+import { describeExit } from '../process/command.ts';
+import { RUNNERS } from '../runners/descriptions.ts';
+import { type Actor, runAgentsCode } from './agents-code.ts';
+
+const MAX_SETUP_OUTPUT = 2000;
+
+export interface Furnishing {
+  /** The worktree's top. */
+  path: string;
+  setup?: string;
+  /** A commit that no agent made, such as the base's tip. Only submodules that it or the owner's HEAD lists are cloned. */
+  trusted?: string;
+}
+
+/** Does nothing to a worktree that is ready. One whose furnishing was cut short is furnished again. */
+export async function furnish(actor: Actor, project: Checkout, { path, setup, trusted }: Furnishing): Promise<void> {
+  if (isFurnished(path)) return;
+  const [top = '', inside = ''] = (await gitIn(project, 'rev-parse', '--show-toplevel', '--show-prefix')).split('\n');
+  const [owners, tree] = [checkoutAt(top, project), checkoutAt(path, project)];
+  const [work, before] = [await uncommittedIn(tree), new Set(await untrackedIn(tree))];
+
+  const copies = [...(await includedFiles(owners, inside)), ...(await bringInstructions(actor, owners, inside, path))];
+  for (const file of copies) copyInto(path, top, file);
+  await fillSubmodules(tree, owners, trusted);
+  if (setup) await runSetup(actor, project, setup, join(path, inside).replace(/\/$/, ''));
+  // What the setup does to tracked files, such as rewriting a lock file, is not the agent's work either.
+  if (setup && work.length === 0) await gitIn(tree, 'reset', '--quiet', '--hard', '--no-recurse-submodules');
+
+  const made = (await untrackedIn(tree)).filter((entry) => !before.has(entry));
+  noteFurniture(path, [...copies, ...made]);
+}
+
+/** Ignored or not. */
+async function untrackedIn(tree: Checkout): Promise<string[]> {
+  return [
+    ...entriesOf(await gitIn(tree, 'ls-files', '-z', '--others', '--exclude-standard')),
+    ...(await ignoredIn(tree)),
+  ];
+}
+
+/**
+ * Gives the owner's personal instructions that can be copied, because git ignores them. Others would end up in a
+ * commit, so they go into the folder above the worktree, where the CLI finds them too.
+ */
+async function bringInstructions({ runner }: Actor, owners: Checkout, inside: string, path: string): Promise<string[]> {
+  const name = RUNNERS[runner].personalInstructions;
+  if (!name) return [];
+  const places = [...new Set([name, join(inside, name)])];
+  const present = entriesOf(await gitIn(owners, '--literal-pathspecs', 'ls-files', '-z', '--others', '--', ...places));
+  const ignored = await ignoredAmong(owners, present);
+  const others = present.filter((file) => !ignored.includes(file));
+  const above = join(dirname(path), name);
+  if (others.length === 0) rmSync(above, { force: true });
+  else writeFileSync(above, others.map((file) => readTextFile(join(owners.projectDir, file))).join('\n'));
+  return ignored;
+}
+
+async function fillSubmodules(tree: Checkout, owners: Checkout, trusted = 'HEAD'): Promise<void> {
+  const listed = await fileAt(tree, 'HEAD', '.gitmodules');
+  if (!listed) return;
+  const known = [await fileAt(owners, trusted, '.gitmodules'), await fileAt(owners, 'HEAD', '.gitmodules')];
+  try {
+    await initSubmodules(tree, owners.projectDir, known.includes(listed));
+  } catch (error) {
+    if (codeOf(error) !== 'EGIT') throw error;
+    const hint =
+      'Run `git submodule update --init --recursive` in your own checkout, from which aweek then takes them.';
+    throw new AweekError('EWORKTREE', `The worktree's submodules could not be set up: ${messageOf(error)}`, hint);
+  }
+}
+
+/** Installing can take minutes, so it has as long as a checkout has. */
+async function runSetup(actor: Actor, project: Checkout, command: string, folder: string): Promise<void> {
+  const errand = { command, folder, limitSec: project.deadlineSec ?? 0, signal: project.signal, writes: true };
+  const ran = await runAgentsCode(actor, errand);
+  if (ran.exitCode === 0) return;
+  const output = `${ran.stdout}${ran.stderr}`.trim();
+  const refused = [...new Set(ran.refusals.map((refusal) => describeDenial({ tool: 'worktreeSetup', ...refusal })))];
+  const hint = ran.refusals.some(({ action }) => action === 'network')
+    ? 'Add the host to the setting sandboxHosts, with `aweek config`.'
+    : 'Fix the command with `aweek config worktreeSetup`.';
+  const message = prose(
+    `The worktreeSetup command, \`${command}\`, ${describeExit(ran)}.`,
+    refused.length > 0 && `The sandbox did not let it ${refused.slice(0, 3).join('; ')}.`,
+    quoted(output.length > MAX_SETUP_OUTPUT ? `…${output.slice(-MAX_SETUP_OUTPUT)}` : output),
+  );
+  throw new AweekError('EWORKTREE_SETUP', message, hint);
+}

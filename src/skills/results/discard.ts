@@ -1,0 +1,92 @@
+// Dropping a result, and bringing it back within retentionDays.
+import { AweekError } from '../../core/errors.ts';
+import { type ResultState, resultStateOf } from '../../core/result/state.ts';
+import type { Task } from '../../core/task/task.ts';
+import { asName } from '../../core/text/quote.ts';
+import { plural } from '../../core/text/text.ts';
+import { toIso } from '../../core/time/instant.ts';
+import { gitIn, tipOf } from '../../git/commits.ts';
+import { resultFiles } from '../../results/files.ts';
+import { lookAtChange } from '../../results/live-change.ts';
+import { repositoryOf } from '../../results/repository.ts';
+import { clearAway, rule } from '../../results/rulings.ts';
+import { bringDeliverablesBack, keepCommit, setDeliverablesAside } from '../../results/versions.ts';
+import { type Context, requireConfirmation } from '../operation.ts';
+import { requireEnded } from './refusals.ts';
+import { stateOf } from './show.ts';
+
+export interface Outcome {
+  id: string;
+  state: ResultState;
+  /** What else the owner should know, a sentence each. */
+  notes: string[];
+}
+
+export async function discardResult(
+  { project, env, config }: Context,
+  task: Task,
+  input: { reason?: string; confirmed?: boolean },
+): Promise<Outcome> {
+  requireEnded(task, 'discard');
+  const repository = repositoryOf(project, env);
+  const live = await lookAtChange(project, repository, task);
+  const isMerged = task.ruling?.state === 'accepted' && !task.change?.pullRequest;
+  if (live && (live.standing === 'merged' || isMerged))
+    throw new AweekError('ETASK_STATE', `The change of ${task.id} has been merged.`, 'Take it back with `git revert`.');
+  const what = live ? ` and deletes the branch ${live.branch}` : '';
+  requireConfirmation(
+    input,
+    `This discards "${task.title}" of ${task.agent}${what}. It can be brought back for ${plural(config.retentionDays, 'day')}.`,
+  );
+
+  const inProject = resultFiles(project, task).filter(({ isDeliverable }) => !isDeliverable);
+  const held = live && live.standing !== 'lost' ? live : undefined;
+  // The record comes before any deleting, so that a kill leaves nothing that cannot be found again.
+  if (held) await keepCommit(repository, task, held.head);
+  const change = held && { size: '', ...task.change, branch: held.branch, head: held.head, fork: held.fork };
+  const ruling = {
+    state: 'discarded',
+    at: toIso(Date.now()),
+    through: 'aweek',
+    note: input.reason ?? task.ruling?.note,
+  } as const;
+  requireEnded(
+    project.transact((tx) => rule(tx, task, ruling, change)),
+    'discard',
+  );
+  setDeliverablesAside(project, task);
+  const notes = [
+    held && (await clearAway(repository, task, held)),
+    task.change?.pullRequest &&
+      !task.change.pullRequestEnded &&
+      `Its pull request stays open: ${task.change.pullRequest}`,
+    inProject.length > 0 &&
+      `It had no worktree, so what it wrote in the project stays: ${inProject
+        .slice(0, 10)
+        .map(({ path }) => asName(path))
+        .join(', ')}`,
+  ];
+  return { id: task.id, state: 'discarded', notes: notes.filter((note) => typeof note === 'string') };
+}
+
+export async function restoreResult({ project, env }: Context, task: Task): Promise<Outcome> {
+  const repository = repositoryOf(project, env);
+  const live = await lookAtChange(project, repository, task);
+  if (stateOf(task, live) !== 'discarded')
+    throw new AweekError(
+      'ETASK_STATE',
+      `The result of ${task.id} has not been discarded.`,
+      `See it with \`aweek show ${task.id}\`.`,
+    );
+  requireEnded(task, 'discard');
+  if (live?.standing === 'lost')
+    throw new AweekError(
+      'ETASK_STATE',
+      `Git no longer has the change of ${task.id}.`,
+      `Have it made again with \`aweek revise ${task.id} "Do it again."\`.`,
+    );
+  if (live && !(await tipOf(repository, live.branch)))
+    await gitIn(repository, 'branch', '--no-track', '--', live.branch, live.head);
+  bringDeliverablesBack(project, task);
+  return { id: task.id, state: resultStateOf(project.transact((tx) => rule(tx, task, undefined))), notes: [] };
+}

@@ -1,0 +1,206 @@
+// A result as the owner reads it.
+import { createTwoFilesPatch } from 'diff';
+import { spendOf } from '../../core/budget/budget.ts';
+import { invalidInput } from '../../core/errors.ts';
+import type { Run } from '../../core/outcome/run.ts';
+import type { Opinion, Revision, Ruling } from '../../core/result/result.ts';
+import { type ResultState, resultStateOf, warningsOf } from '../../core/result/state.ts';
+import type { Mask } from '../../core/secrets/mask.ts';
+import { describeProof, type Task, type TaskStatus } from '../../core/task/task.ts';
+import { asName } from '../../core/text/quote.ts';
+import { digest } from '../../files/ids.ts';
+import { MEBIBYTE } from '../../files/text-file.ts';
+import { commitOf } from '../../git/commits.ts';
+import { type ChangedFile, filesBetween, sizeIn, statBetween } from '../../git/diffs.ts';
+import type { Repository } from '../../git/locate.ts';
+import { bytesOf, MAX_FILES, type ResultFile, resultFiles, textOf } from '../../results/files.ts';
+import { inspectChange, maskForChanges } from '../../results/inspect.ts';
+import { diffOf, type LiveChange, lookAtChange } from '../../results/live-change.ts';
+import { repositoryOf } from '../../results/repository.ts';
+import { noteSeen } from '../../results/seen.ts';
+import { filesOfVersion, filesSetAside } from '../../results/versions.ts';
+import type { Project } from '../../store/project.ts';
+import { runsOfTask } from '../../store/records/runs.ts';
+import type { Context } from '../operation.ts';
+
+const MAX_EDITS = 2000;
+const MAX_TEXT = 64 * 1024;
+const MAX_TEXT_IN_ALL = 512 * 1024;
+
+export interface ChangeView extends Pick<LiveChange, 'branch' | 'base' | 'head' | 'fork'> {
+  diff: string;
+  /** The middle of the diff is left out. */
+  truncated: boolean;
+  size: string;
+  files: ChangedFile[];
+  /** What the owner should know before accepting it. */
+  warnings: string[];
+  conflicts?: string[];
+  pullRequest?: string;
+  continuedBy?: string;
+}
+
+export interface ResultView {
+  id: string;
+  agent: string;
+  title: string;
+  status: TaskStatus;
+  state: ResultState;
+  /** Why the task is not completed. */
+  reason?: string;
+  summary: string;
+  /** How far it can be trusted, in a sentence or two. */
+  proof?: string;
+  check?: { passed: boolean; output: string; command?: string };
+  /** Of all the runs up to this version. */
+  cost: { tokens: number; usd: number; runs: number };
+  files: (ResultFile & { text?: string; truncated?: boolean })[];
+  /** How many more files there are. */
+  moreFiles: number;
+  change?: ChangeView;
+  opinion?: Opinion;
+  ruling?: Ruling;
+  version: number;
+  versions: number;
+  revisions: Revision[];
+  /** What this version has changed since the one before: a diff of its files and its change, and that one's summary. */
+  sinceLast?: { diff: string; summary: string };
+  timeZone: string;
+}
+
+interface Version {
+  runs: Run[];
+  files: ResultFile[];
+  head?: string;
+}
+
+export async function showResult({ project, env, config }: Context, task: Task, wanted?: number): Promise<ResultView> {
+  const revisions = task.revisions ?? [];
+  const hasLastRun = task.runs.length > (revisions.at(-1)?.runs ?? -1);
+  const versions = revisions.length + (hasLastRun ? 1 : 0);
+  const version = wanted ?? versions;
+  if (version > versions)
+    throw invalidInput(`Task ${task.id} has no version ${version}.`, `Its latest is ${versions}.`);
+
+  const [repository, mask] = [repositoryOf(project, env), maskForChanges(project, env)];
+  const live = await lookAtChange(project, repository, task);
+  const versionAt = (number: number): Version => {
+    const sentBack = revisions[number - 1];
+    const runs = runsOfTask(project, { ...task, runs: task.runs.slice(0, sentBack?.runs) });
+    const files = (sentBack && filesOfVersion(project, task, number)) ?? [
+      ...resultFiles(project, task),
+      ...filesSetAside(project, task),
+    ];
+    return { runs, files, head: sentBack ? sentBack.head : live?.head };
+  };
+  const shown = versionAt(version);
+  const isLatest = version > revisions.length;
+  const change =
+    live && shown.head ? await viewChange(repository, task, { ...live, head: shown.head }, mask) : undefined;
+  if (change && isLatest) noteSeen(repository, task.id, change.head);
+
+  const before = version > 1 ? versionAt(version - 1) : undefined;
+  const check = shown.runs.at(-1)?.check;
+  return {
+    id: task.id,
+    agent: task.agent,
+    title: task.title,
+    status: task.status,
+    state: stateOf(task, live),
+    reason: task.reason,
+    summary: summaryOf(shown),
+    proof: isLatest && task.status === 'completed' ? describeProof(task) : undefined,
+    check: check && { ...check, command: task.verify?.command },
+    cost: { ...spendOf(shown.runs), runs: shown.runs.length },
+    files: withTexts(project, shown.files.slice(0, MAX_FILES), mask),
+    moreFiles: Math.max(0, shown.files.length - MAX_FILES),
+    change,
+    opinion: isLatest ? task.opinion : undefined,
+    ruling: task.ruling,
+    version,
+    versions,
+    revisions,
+    sinceLast: before && {
+      diff: await compare(project, repository, [before, shown], live, mask),
+      summary: summaryOf(before),
+    },
+    timeZone: config.timeZone,
+  };
+}
+
+const summaryOf = ({ runs }: Version): string => runs.findLast(({ summary }) => summary)?.summary ?? '';
+
+/** What the owner has done with plain git counts at once, before a tick has stored it. */
+export function stateOf(task: Task, live: LiveChange | undefined): ResultState {
+  const stored = resultStateOf(task);
+  if (!live || live.standing === 'open' || task.change?.continuedBy || (stored !== 'ready' && stored !== 'in-review'))
+    return stored;
+  return live.standing === 'merged' ? 'accepted' : 'discarded';
+}
+
+/** The stored warnings are of the head that the run left. */
+export async function warningsFor(repository: Repository, task: Task, live: LiveChange, mask: Mask): Promise<string[]> {
+  if (live.head === task.change?.head) return warningsOf(task);
+  const found = await inspectChange(repository, task, live, mask);
+  const isUnchecked = task.verified && !task.revisions?.some(({ head }) => head === live.head);
+  return [
+    ...warningsOf({ ...task, change: { ...live, size: '', ...found } }),
+    ...(isUnchecked ? ['Its check has not seen this very commit.'] : []),
+  ];
+}
+
+async function viewChange(repository: Repository, task: Task, live: LiveChange, mask: Mask): Promise<ChangeView> {
+  const { branch, base, head, fork } = live;
+  const { conflicts, pullRequest, continuedBy } = task.change ?? {};
+  const facts = { branch, base, head, fork, conflicts, pullRequest, continuedBy };
+  if (!(await commitOf(repository, head))) {
+    const warnings = ['Git no longer has its commit, so there is no diff.'];
+    return { ...facts, diff: '', truncated: false, size: task.change?.size ?? '', files: [], warnings };
+  }
+  const { text: diff, truncated } = await diffOf(repository, live, mask);
+  const files = mask(await filesBetween(repository, fork, head));
+  const size = sizeIn(await statBetween(repository, fork, head));
+  return { ...facts, diff, truncated, size, files, warnings: await warningsFor(repository, task, live, mask) };
+}
+
+function withTexts(project: Project, files: readonly ResultFile[], mask: Mask): ResultView['files'] {
+  let room = MAX_TEXT_IN_ALL;
+  return files.map((file) => {
+    const content = room > 0 ? textOf(project, file, MAX_TEXT) : undefined;
+    room -= content?.text.length ?? 0;
+    return { ...file, ...mask(content) };
+  });
+}
+
+async function compare(
+  project: Project,
+  repository: Repository,
+  versions: [Version, Version],
+  live: LiveChange | undefined,
+  mask: Mask,
+): Promise<string> {
+  const [from, to] = versions.map(({ head }) => head ?? live?.fork);
+  const hasCommits = from && to && (await commitOf(repository, from)) && (await commitOf(repository, to));
+  const ofChange = hasCommits ? (await diffOf(repository, { fork: from, head: to }, mask)).text : '';
+  const [before, after] = versions.map(
+    ({ files }) => new Map(files.slice(0, MAX_FILES).map((file) => [file.name, file])),
+  );
+  const contentOf = (file: ResultFile | undefined): string => {
+    if (!file) return '';
+    const text = mask(textOf(project, file, MEBIBYTE)?.text);
+    return (
+      text ?? `(not text: ${file.size} bytes, ${digest(bytesOf(project, file, MEBIBYTE)?.toString('base64') ?? '')})\n`
+    );
+  };
+  const ofFiles = [...new Set([...(before?.keys() ?? []), ...(after?.keys() ?? [])])].map((name) => {
+    const [old, now] = [contentOf(before?.get(name)), contentOf(after?.get(name))];
+    return old === now ? '' : patchOf(asName(name), old, now);
+  });
+  return ofFiles.join('') + ofChange;
+}
+
+function patchOf(name: string, before: string, after: string): string {
+  const options = { context: 3, maxEditLength: MAX_EDITS };
+  const patch = createTwoFilesPatch(`a/${name}`, `b/${name}`, before, after, undefined, undefined, options);
+  return `diff a/${name} b/${name}\n${patch?.replace(/^=+\n/, '') ?? `Over ${MAX_EDITS} lines differ.\n`}`;
+}

@@ -27,7 +27,8 @@ export async function repositoryWithCoder({
   ...options
 }: RigOptions = {}) {
   const box = await sandbox(options);
-  await box.hire('coder', { access: 'shell', isolation: 'worktree', ...agent });
+  await box.hire('coder', { access: 'shell', ...agent });
+  await box.aweek.manage.configure({ agent: 'coder', isolation: 'worktree' });
   box.write('.git/info/exclude', '.claude\n.opencode\n');
   const gitIn = makeRepository(box, files);
   const git = (...args: string[]) => gitIn(box.dir, ...args);

@@ -85,6 +85,6 @@ export async function promptFor(box: Awaited<ReturnType<typeof history>>, task: 
   const { project, env: tickEnv } = box;
   const claim = { project, tickEnv, config: readConfig(project), agent: readAgent(project, 'writer') };
   const job = prepareJob({ ...claim, ...box.past({ at: toIso(Date.now()), task }) });
-  const { script } = await writeScript(job, { access: 'edit', allow: [], deny: [] });
+  const { script } = await writeScript(job, { access: 'edit', allow: [], deny: [] }, { builtOn: [] });
   return `${script.opening}\n\n${script.closing}`;
 }

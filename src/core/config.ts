@@ -1,4 +1,4 @@
-import { type Static, Type } from '@sinclair/typebox';
+import { type Static, type TArray, type TString, Type } from '@sinclair/typebox';
 import { Hosts } from './access/hosts.ts';
 import { Command, Described, Exactly, Model, OneOf, RunnerName, Text } from './fields.ts';
 
@@ -6,6 +6,12 @@ export const FORMAT_VERSION = 1;
 
 const whole = (minimum: number, maximum: number, description: string): ReturnType<typeof Type.Integer> =>
   Type.Integer({ minimum, maximum, description, expected: `a whole number from ${minimum} to ${maximum}` });
+
+const whichResults = (where: string): TArray<TString> =>
+  Type.Array(Text(128), {
+    maxItems: 100,
+    description: `The results that go to ${where}: all, changes or none, or a list of agents and routine ids`,
+  });
 
 /** Everything that `aweek config` shows and edits. */
 export const Settings = Exactly({
@@ -42,6 +48,7 @@ export const Settings = Exactly({
   webSearch: Type.Boolean({ description: 'Turn web search on in a CLI that sends searches to a third party' }),
   desktopNotifications: Type.Boolean({ description: 'Show notifications on the desktop' }),
   notifyCommand: Type.Optional(Described(Command, 'A command that gets each notification as JSON on stdin')),
+  notifyResults: whichResults('notifyCommand'),
   pingUrl: Type.Optional(
     Type.String({
       pattern: '^https?://\\S+$',
@@ -58,6 +65,7 @@ export const Settings = Exactly({
   slackChatAccess: OneOf(['bypass', 'shell', 'edit', 'read'], { description: 'What a Slack chat turn may do' }),
   slackWeeklyTokenLimit: whole(0, 1e12, 'Tokens a week for Slack chat; 0 means no limit'),
   slackChannel: Type.Optional(Text(64, "The channel id that gets notifications; unset, the owner's DM")),
+  slackResults: whichResults('Slack'),
 });
 export type Config = Static<typeof Settings>;
 
@@ -79,12 +87,14 @@ export const DEFAULT_SETTINGS: Omit<Config, 'timeZone' | 'runner'> = {
   sandboxHosts: [],
   webSearch: false,
   desktopNotifications: true,
+  notifyResults: [],
   retentionDays: 30,
   backupLimitMb: 1024,
   ignoredSubagentPrefixes: ['oh-my-claudecode-', 'geo-'],
   allowedHosts: [],
   slackChatAccess: 'bypass',
   slackWeeklyTokenLimit: 2_000_000,
+  slackResults: ['all'],
 };
 
 /** config.json. A setting that is left out has its default. */

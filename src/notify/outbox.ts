@@ -18,8 +18,9 @@ function channelsFor({ kind, slackThread }: Notification): readonly ChannelName[
   return kind === 'result' || slackThread ? ['slack'] : CHANNEL_NAMES;
 }
 
-export function owed({ notification, deliveredTo }: OutboxEntry): ChannelName[] {
-  return channelsFor(notification).filter((name) => !deliveredTo.includes(name));
+export function owed({ notification, channels, deliveredTo }: OutboxEntry): ChannelName[] {
+  const among = channels ? CHANNEL_NAMES.filter((name) => channels.includes(name)) : channelsFor(notification);
+  return among.filter((name) => !deliveredTo.includes(name));
 }
 
 /** How a channel that is still owed the entry has failed so far. */

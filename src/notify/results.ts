@@ -2,13 +2,16 @@ import { spendOf } from '../core/budget/budget.ts';
 import { formatTokens } from '../core/budget/usage.ts';
 import type { Notice } from '../core/notification.ts';
 import type { Run } from '../core/outcome/run.ts';
+import type { Opinion } from '../core/result/result.ts';
 import { kindOf } from '../core/task/kinds.ts';
 import { describeProof, type Task } from '../core/task/task.ts';
-import { asName, quoted } from '../core/text/quote.ts';
+import { asName, prose, quoted } from '../core/text/quote.ts';
 import type { Environment } from '../files/environment.ts';
+import { readConfig } from '../store/config.ts';
 import type { Transaction } from '../store/files.ts';
 import { saveOutboxEntry, toNotification } from '../store/records/notifications.ts';
 import { readSlackSettings } from '../store/records/slack-settings.ts';
+import { isChosen } from './chosen.ts';
 import { bridgeIsRunning } from './slack/channel.ts';
 
 const FILES_NAMED = 10;
@@ -18,29 +21,51 @@ export function queueForSlack(tx: Transaction, notice: Notice, now: number): voi
   saveOutboxEntry(tx, { notification: toNotification(notice, now), deliveredTo: [], failures: 0 });
 }
 
+const VERDICTS: Record<Opinion['verdict'], string> = {
+  pending: 'is still reviewing it',
+  approved: 'approved it',
+  rejected: 'did not approve it',
+  unjudged: 'could not review it',
+};
+
 function describeResult(task: Task, run: Run): string {
+  const { change, opinion, start } = task;
   const files = run.files ?? [];
   const more = files.length > FILES_NAMED ? ` and ${files.length - FILES_NAMED} more` : '';
+  const branch = change?.branch ?? run.worktree?.branch;
   const facts = [
     files.length > 0 && `Files: ${files.slice(0, FILES_NAMED).map(asName).join(', ')}${more}`,
-    run.worktree && `Branch: ${run.worktree.branch}`,
+    branch && `Branch: ${branch}`,
+    change && `Change${start?.base ? ` for ${start.base}` : ''}: ${change.size}`,
+    change?.pullRequest && `Pull request: ${change.pullRequest}`,
     `${describeProof(task)} ${formatTokens(spendOf([run]).tokens)} tokens.`,
+    opinion && prose(`${opinion.reviewer} ${VERDICTS[opinion.verdict]}.`, quoted(opinion.text)),
   ];
   return [quoted(run.summary), facts.filter(Boolean).join('\n')].filter(Boolean).join('\n\n');
 }
 
-/** Called in the transaction that completes a task. A result goes to the outbox only: it asks nothing of the owner. */
+/** A completed task's result, as that run left it. Its files and diff are added when it is delivered. */
+export function resultNotice(task: Task, run: Run): Omit<Notice, 'key'> {
+  const { id, agent, title, revisions = [] } = task;
+  const verb = revisions.some(({ reviewer }) => !reviewer) ? 'revised' : 'finished';
+  const text = { title: `${agent} ${verb} "${title}"`, body: describeResult(task, run) };
+  return { kind: 'result', ...text, agent, taskId: id, runId: run.id };
+}
+
+/** Called in the transaction that makes a result ready. It goes to the outbox only, for the channels that chose it. */
 export function announceResult(tx: Transaction, env: Environment, task: Task, run: Run, now: number): void {
   // What a planning run made is announced as a draft.
   if (!kindOf(task).isOwnersWork) return;
-  const { agent, slackThread } = task;
-  if (!slackThread && !readSlackSettings(tx, env).botToken && !bridgeIsRunning(tx)) return;
-  const text = { title: `${agent} finished "${task.title}"`, body: describeResult(task, run) };
-  queueForSlack(
-    tx,
-    { key: `result:${run.id}`, kind: 'result', ...text, agent, taskId: task.id, runId: run.id, slackThread },
-    now,
-  );
+  const { slackThread } = task;
+  const { slackResults, notifyResults, notifyCommand } = readConfig(tx);
+  const hasSlack = (): boolean => Boolean(readSlackSettings(tx, env).botToken) || bridgeIsRunning(tx);
+  const channels = [
+    ...(slackThread || (isChosen(slackResults, task) && hasSlack()) ? ['slack'] : []),
+    ...(notifyCommand && isChosen(notifyResults, task) ? ['command'] : []),
+  ];
+  if (channels.length === 0) return;
+  const notification = toNotification({ key: `result:${run.id}`, ...resultNotice(task, run), slackThread }, now);
+  saveOutboxEntry(tx, { notification, channels, deliveredTo: [], failures: 0 });
 }
 
 /** Tells the thread that asked for a task that it has ended with no result. */

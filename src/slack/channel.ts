@@ -43,6 +43,10 @@ export interface Press extends Inbound {
   action: string;
   /** The message as the service holds it, for `retireButtons`. */
   shown?: { text?: string; blocks?: { type: string }[] };
+  /** With this, `askWords` can open a form for a few seconds. */
+  trigger?: string;
+  /** What was typed into that form. */
+  words?: string;
 }
 
 export interface Activity {
@@ -69,6 +73,8 @@ export interface ChatChannel {
   history(message: Message): Promise<History>;
   /** To the sender alone, and only if it can. */
   whisper(to: Message | Press, text: string): Promise<void>;
+  /** Opens a form whose answer arrives as the same press, with `words`. False if it cannot. */
+  askWords(press: Press, question: string): Promise<boolean>;
   /** Replaces a message's buttons with a line of text, if it can. */
-  retireButtons(press: Press, text: string): Promise<void>;
+  retireButtons(press: Pick<Press, 'threadKey' | 'messageId' | 'shown'>, text: string): Promise<void>;
 }

@@ -1,4 +1,6 @@
 import type { Notice } from '../core/notification.ts';
+import type { Task } from '../core/task/task.ts';
+import { prose } from '../core/text/quote.ts';
 import type { Environment } from '../files/environment.ts';
 import { randomSuffix } from '../files/ids.ts';
 import { deliverOutbox } from '../notify/deliver.ts';
@@ -29,6 +31,12 @@ export async function say(chat: Chat, threadKey: string, text: string): Promise<
   sayLater(chat, threadKey, await chat.channel.say(threadKey, loadMask(chat.project, chat.env)(text)));
 }
 
+/** Posts them as the outbox does any notification, with their buttons. */
+export async function postNotices(chat: Chat, threadKey: string, notices: Omit<Notice, 'key'>[]): Promise<void> {
+  for (const notice of notices) queue(chat, threadKey, notice);
+  await deliverOutbox(chat.project, chat.env, ['slack']);
+}
+
 /** Posts the drafts, as they are now, each with its buttons. Returns how many there are. */
 export async function postDrafts(
   chat: Chat,
@@ -38,8 +46,23 @@ export async function postDrafts(
   const drafts = (await chat.aweek.inbox.list()).items.filter(
     ({ kind, agent, week }) => kind === 'draft' && (!only || (only.agent === agent && only.week === week)),
   );
-  for (const { agent, week, title, mend } of drafts)
-    queue(chat, threadKey, { kind: 'draft', agent, week, title: `${agent} has a draft of ${title}`, body: '', mend });
-  await deliverOutbox(chat.project, chat.env, ['slack']);
+  await postNotices(
+    chat,
+    threadKey,
+    drafts.map(({ agent, week, title, mend }) => ({
+      kind: 'draft',
+      agent,
+      week,
+      title: `${agent} has a draft of ${title}`,
+      body: '',
+      mend,
+    })),
+  );
   return drafts.length;
+}
+
+/** What keeps the task from starting, if the owner has to act on it. */
+export async function holdUp({ aweek }: Chat, { id, agent }: Pick<Task, 'id' | 'agent'>): Promise<string> {
+  const { task, why } = await aweek.tasks.show({ id, agent });
+  return task.status === 'pending' && why.mend ? `\n${prose(why.reason, `At a terminal: ${why.mend}`)}` : '';
 }

@@ -2,6 +2,7 @@
 
 import { setTimeout as pause } from 'node:timers/promises';
 import { AweekError, describeError, messageOf } from '../core/errors.ts';
+import { prose } from '../core/text/quote.ts';
 import { isLocked } from '../store/locks.ts';
 import { log } from '../store/log.ts';
 import type { Project } from '../store/project.ts';
@@ -10,14 +11,18 @@ import { claimEvent, readPosts } from '../store/records/slack-threads.ts';
 import { handlePress } from './buttons.ts';
 import { isReply, type Message, type Press } from './channel.ts';
 import { type Chat, say } from './chat.ts';
-import { handleRequest, isWord } from './requests.ts';
+import { handleRequest } from './requests.ts';
 import { SHUT_DOWN, STOPPED, takeTurn } from './turn.ts';
+import { isWord } from './typed.ts';
 
 const MAX_TURNS_IN_THREAD = 20;
 
 /** A post is recorded just after Slack shows it, so a quick press or reply waits a little for a delivery under way. */
-async function postsRecorded(project: Project): Promise<void> {
-  for (let look = 0; look < 60 && isLocked(project.lockFile('deliver')); look++) await pause(50);
+async function postsRecorded(project: Project, { type, threadKey, messageId }: Message | Press): Promise<void> {
+  // Slack lets a press open a form for only 3 s, so it does not wait for the files that follow its message.
+  const isKnown = (): boolean =>
+    type === 'press' && readPosts(project, threadKey).some((post) => post.messageId === messageId);
+  for (let look = 0; look < 60 && isLocked(project.lockFile('deliver')) && !isKnown(); look++) await pause(50);
 }
 
 export class Desk {
@@ -52,7 +57,7 @@ export class Desk {
       .catch((error: unknown) => {
         if (!(error instanceof AweekError)) log(project, env, `In ${threadKey}: ${messageOf(error)}`);
         const { message, hint } = describeError(error);
-        return say(this.#chat, threadKey, `${message} ${hint}`.trim());
+        return say(this.#chat, threadKey, prose(message, hint));
       })
       .catch((error: unknown) => log(project, env, `Could not answer in ${threadKey}: ${messageOf(error)}`))
       .finally(() => this.#lines.get(line) === done && this.#lines.delete(line));
@@ -64,7 +69,7 @@ export class Desk {
     const overheard = inbound.type === 'message' && !inbound.addressed;
     if (!readSlackSettings(project, env).allowedUsers.includes(inbound.user))
       return overheard ? undefined : this.#turnAway(inbound);
-    if (inbound.type === 'press' || isReply(inbound)) await postsRecorded(project);
+    if (inbound.type === 'press' || isReply(inbound)) await postsRecorded(project, inbound);
     if (inbound.type === 'press') return handlePress(this.#chat, inbound);
     if (overheard && readPosts(project, inbound.threadKey).length === 0) return;
     if (project.transact((tx) => claimEvent(tx, `${inbound.threadKey}:${inbound.messageId}`, Date.now())))

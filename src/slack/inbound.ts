@@ -4,6 +4,7 @@ import { conforms } from '../core/validate.ts';
 import { readMessageText, threadKeyOf } from '../notify/slack/text.ts';
 import type { Message, Press } from './channel.ts';
 import { forwardsIn } from './quotations.ts';
+import { readReviseForm } from './revise-form.ts';
 
 const ChannelId = Type.String({ pattern: '^[A-Z0-9]{1,40}$' });
 const Timestamp = Type.String({ pattern: '^\\d{1,20}\\.\\d{1,20}$' });
@@ -36,6 +37,7 @@ const PressPayload = Type.Object({
     text: Type.Optional(Type.String()),
     blocks: Type.Optional(Type.Array(Type.Object({ type: Type.String() }))),
   }),
+  trigger_id: Type.Optional(Type.String()),
   actions: Type.Array(Type.Object({ action_id: Type.String() })),
 });
 
@@ -51,9 +53,10 @@ export function readInbound(payload: unknown, botUserId: string): Message | Pres
       user: user.id,
       action: actions[0]?.action_id ?? '',
       shown: message,
+      trigger: payload.trigger_id,
     };
   }
-  if (!conforms(MessagePayload, payload)) return undefined;
+  if (!conforms(MessagePayload, payload)) return readReviseForm(payload);
   const { event } = payload;
   if (event.bot_id || event.edited || event.user === botUserId) return undefined;
   const text = event.text ?? '';

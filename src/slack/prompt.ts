@@ -16,7 +16,7 @@ Hold a conversation: answer directly and briefly, in simple Markdown. Do not wri
 The project has a team of scheduled agents. aweek's tools show their plans, runs and budgets, and change them.
 To give an agent work, use delegate-task_send with slackThread "${threadKey}", and its outcome is posted here.
 Pass confirmed: true, or approve a plan, only after the owner has agreed to it in this thread.
-When the tools that change things are missing or refused, you may only read. The owner can still send "<agent>: <work>" to queue a task, or "drafts" to approve a week.`;
+When the tools that change things are missing or refused, you may only read. The owner can still send "<agent>: <work>" to queue a task, "revise: <what to change>", "show", "accept" or "discard" in a result's thread, or "drafts" to approve a week.`;
 }
 
 function describePost(files: Files, { notification: { title, body, agent, taskId, runId } }: Post): string {

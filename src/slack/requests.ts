@@ -1,21 +1,17 @@
-// The messages that aweek answers by itself, with no model: an answer to an agent, work for an agent, `stop` and `drafts`.
+// The messages that aweek answers by itself, with no model: an answer to an agent, a word on a result, work for an
+// agent, `stop` and `drafts`.
 
 import { openQuestion, type Task } from '../core/task/task.ts';
-import { inQuotes, prose } from '../core/text/quote.ts';
+import { inQuotes } from '../core/text/quote.ts';
 import { deliverOutbox } from '../notify/deliver.ts';
 import { agentSlugs, mapAgents } from '../store/records/agents.ts';
 import { readPosts } from '../store/records/slack-threads.ts';
 import { findTask, unfinishedTasks } from '../store/records/tasks.ts';
 import { readBackground, withForwarded } from './background.ts';
 import type { Message } from './channel.ts';
-import { type Chat, postDrafts, say } from './chat.ts';
-
-const FOR_AGENT = /^([a-z0-9-]{1,64}) ?[:：](.+)$/is;
-
-/** Whether the text is that one word, however a phone has capitalised or punctuated it. */
-export function isWord(text: string, word: string): boolean {
-  return text.toLowerCase().replace(/[.!?]$/, '') === word;
-}
+import { type Chat, holdUp, postDrafts, say } from './chat.ts';
+import { handleResultRequest } from './result-requests.ts';
+import { isWord, readAddress } from './typed.ts';
 
 /** The task whose latest question was put in this thread, and is still open. */
 function askingIn({ project }: Chat, threadKey: string): Task | undefined {
@@ -24,12 +20,6 @@ function askingIn({ project }: Chat, threadKey: string): Task | undefined {
     return task?.status === 'blocked' && openQuestion(task) && task.runs.at(-1) === runId ? [task] : [];
   });
   return asking.at(-1);
-}
-
-/** What keeps the task from starting, if the owner has to act on it. */
-async function holdUp({ aweek }: Chat, { id, agent }: Pick<Task, 'id' | 'agent'>): Promise<string> {
-  const { task, why } = await aweek.tasks.show({ id, agent });
-  return task.status === 'pending' && why.mend ? `\n${prose(why.reason, `At a terminal: ${why.mend}`)}` : '';
 }
 
 /** Cancels the work that was asked for in this thread, or that has put a question in it. */
@@ -50,15 +40,15 @@ async function stopWork(chat: Chat, threadKey: string, asking: Task | undefined)
 export async function handleRequest(chat: Chat, message: Message): Promise<boolean> {
   const { threadKey, text } = message;
   const asking = askingIn(chat, threadKey);
-  const [, name = '', prompt = ''] = FOR_AGENT.exec(text) ?? [];
-  const to = name.toLowerCase();
+  const { to = '', words: prompt = '' } = readAddress(text) ?? {};
   if (isWord(text, 'stop')) await stopWork(chat, threadKey, asking);
   else if (asking && (text || message.forwarded.length > 0)) {
     await chat.aweek.tasks.answer({ id: asking.id, agent: asking.agent, answer: withForwarded(text, message) });
     await say(chat, threadKey, `${asking.agent} has your answer.${await holdUp(chat, asking)}`);
-  } else if (to && agentSlugs(chat.project).includes(to)) {
+  } else if (await handleResultRequest(chat, message)) return true;
+  else if (prompt && agentSlugs(chat.project).includes(to)) {
     const context = (await readBackground(chat, message, 'all')).text || undefined;
-    const work = { to, prompt: prompt.trim(), context, slackThread: threadKey };
+    const work = { to, prompt, context, slackThread: threadKey };
     const { task } = await chat.aweek['delegate-task'].send(work);
     await say(chat, threadKey, `Queued for ${to} as ${task.id}. I will report back here.${await holdUp(chat, task)}`);
   } else if (isWord(text, 'drafts')) {

@@ -6,6 +6,7 @@ import { plainText } from '../notify/slack/buttons.ts';
 import { addressOf, escapeText, intoMessages } from '../notify/slack/text.ts';
 import type { ChatChannel, History, Message, Press, Quotation, Reply } from './channel.ts';
 import { readQuotation } from './quotations.ts';
+import { reviseForm } from './revise-form.ts';
 import { StreamedReply } from './streamed-reply.ts';
 
 const PATIENCE_MS = MINUTE;
@@ -86,7 +87,19 @@ export class SlackChannel implements ChatChannel {
     await this.call(({ chat }) => chat.postEphemeral(message), 0).catch(ignore);
   }
 
-  async retireButtons({ threadKey, messageId, shown }: Press, text: string): Promise<void> {
+  async askWords(press: Press, question: string): Promise<boolean> {
+    if (!press.trigger) return false;
+    const request = { trigger_id: press.trigger, view: reviseForm(press, question) };
+    return this.call(({ views }) => views.open(request), 0).then(
+      () => true,
+      () => false,
+    );
+  }
+
+  async retireButtons(
+    { threadKey, messageId, shown }: Pick<Press, 'threadKey' | 'messageId' | 'shown'>,
+    text: string,
+  ): Promise<void> {
     if (!shown?.blocks) return;
     const kept = shown.blocks.filter(({ type }) => type !== 'actions') as KnownBlock[];
     const blocks: KnownBlock[] = [...kept, { type: 'context', elements: [plainText(escapeText(text))] }];

@@ -32,8 +32,8 @@ export function clientOptions(apiUrl: string | undefined): WebClientOptions {
   };
 }
 
-export function slackClient(token: string | undefined, apiUrl: string | undefined): WebClient {
-  return new WebClient(token, clientOptions(apiUrl));
+export function slackClient(token: string | undefined, apiUrl: string | undefined, timeout = TIMEOUT_MS): WebClient {
+  return new WebClient(token, { ...clientOptions(apiUrl), timeout });
 }
 
 const PASSING = /^(internal_error|fatal_error|service_unavailable|request_timeout|ratelimited|rate_limited)$/;

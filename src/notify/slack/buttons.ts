@@ -1,7 +1,8 @@
 import type { Button } from '@slack/web-api';
 import type { Post } from '../../store/records/slack-threads.ts';
 
-export type Action = 'approve' | 'reject' | 'retry' | 'top-up' | 'allow' | 'always' | 'deny';
+export type Action =
+  'approve' | 'reject' | 'retry' | 'top-up' | 'allow' | 'always' | 'deny' | 'accept' | 'revise' | 'discard';
 
 const BUTTONS: Record<Action, { label: string; style?: Button['style']; askFirst?: string }> = {
   approve: { label: 'Approve', style: 'primary' },
@@ -11,6 +12,13 @@ const BUTTONS: Record<Action, { label: string; style?: Button['style']; askFirst
   deny: { label: 'Deny', style: 'danger' },
   retry: { label: 'Retry' },
   'top-up': { label: 'Top up', askFirst: 'This lets the agent spend its weekly limit again.' },
+  accept: { label: 'Accept', style: 'primary' },
+  revise: { label: 'Revise' },
+  discard: {
+    label: 'Discard',
+    style: 'danger',
+    askFirst: 'This drops the task and its work. It can be brought back at a terminal.',
+  },
 };
 
 export const plainText = (text: string): { type: 'plain_text'; text: string; emoji: false } => ({
@@ -19,21 +27,27 @@ export const plainText = (text: string): { type: 'plain_text'; text: string; emo
   emoji: false,
 });
 
-export function actionsOf({ notification, revision }: Pick<Post, 'notification' | 'revision'>): Action[] {
+type Shown = Pick<Post, 'notification' | 'revision' | 'result'>;
+
+export function actionsOf({ notification, revision, result }: Shown): Action[] {
   const { kind, agent, taskId, approval } = notification;
   if (revision) return ['approve', 'reject'];
+  if (kind === 'result') return result?.state === 'ready' ? ['accept', 'revise', 'discard'] : [];
+  const discard: Action[] = kind === 'failed' ? ['discard'] : [];
   if (approval) {
     // A retry helps once a refused call has been granted, but a parked one would only be parked again.
     const offered = { allow: true, always: approval.always, deny: kind === 'blocked', retry: !approval.parked };
-    return (['allow', 'always', 'deny', 'retry'] as const).filter((action) => offered[action]);
+    return [...(['allow', 'always', 'deny', 'retry'] as const).filter((action) => offered[action]), ...discard];
   }
-  if (taskId && (kind === 'failed' || kind === 'blocked')) return ['retry'];
+  if (taskId && (kind === 'failed' || kind === 'blocked')) return ['retry', ...discard];
+  if (taskId && kind === 'question') return ['discard'];
   return kind === 'budget' && agent ? ['top-up'] : [];
 }
 
 /** A button carries only its action. What it acts on is looked up in aweek's record of the message. */
-export function buttonFor(action: Action): Button {
-  const { label, style, askFirst } = BUTTONS[action];
+export function buttonFor(action: Action, { result }: Shown): Button {
+  const merges = action === 'accept' && result?.head ? 'This merges the change into its base.' : undefined;
+  const { label, style, askFirst = merges } = BUTTONS[action];
   const confirm = askFirst && {
     title: plainText(`${label}?`),
     text: plainText(askFirst),

@@ -1,22 +1,32 @@
-// One notification as Slack messages. What does not fit in the first follows in its thread, and the buttons come last.
+// One notification as Slack messages. What does not fit in the first follows in its thread, the buttons come on the
+// last, and files after that.
 
-import type { KnownBlock } from '@slack/web-api';
+import type { WebClient } from '@slack/web-api';
 import type { Notification } from '../../core/notification.ts';
-import { partsOf } from '../../core/text/quote.ts';
+import type { ResultState } from '../../core/result/state.ts';
 import { SECOND, toIso } from '../../core/time/instant.ts';
-import { savePost } from '../../store/records/slack-threads.ts';
+import { digest } from '../../files/ids.ts';
+import type { SlackProgress } from '../../store/records/notifications.ts';
+import { type Post, savePost } from '../../store/records/slack-threads.ts';
 import { loadMask } from '../../store/secrets.ts';
 import { ChannelDown, type Delivery } from '../channel.ts';
 import { showDraft } from '../draft.ts';
+import { type Work, workBehind } from '../work.ts';
 import { describeFailure, isDeadToken, NO_PREVIEWS, patiently, refusalOf, slackClient } from './api.ts';
-import { actionsOf, buttonFor, plainText } from './buttons.ts';
-import { escapeText, intoMessages, keepingBars, threadKeyOf } from './text.ts';
+import { attachmentsOf } from './attachments.ts';
+import { intoParts, messageFor } from './blocks.ts';
+import { actionsOf, buttonFor } from './buttons.ts';
+import { readProgress, saveProgress } from './progress.ts';
+import { addressOf, threadKeyOf } from './text.ts';
+import { UPLOAD_TIMEOUT_MS, uploadAll } from './upload.ts';
+
+/** `channel` may be a member's id, for a DM. */
+type Address = { channel: string; thread_ts?: string };
 
 interface Destination {
   botToken: string;
   apiUrl?: string;
-  /** `channel` may be a member's id, for a DM. */
-  to: { channel: string; thread_ts?: string };
+  to: Address;
 }
 
 /** A tick waits for this, so a longer rate limit is left to the outbox. */
@@ -39,48 +49,97 @@ function lastLine({ kind, mend }: Notification, inChannel: boolean): string | un
   return mend && `At a terminal: ${mend}`;
 }
 
-/** Neither kind of block takes a command's asterisks and backticks for formatting. Slack draws a quotation's bar. */
-function blockFor(piece: string): KnownBlock {
-  const parts = partsOf(piece).filter(({ text }) => text.trim());
-  if (!parts.some(({ isQuotation }) => isQuotation)) return { type: 'section', text: plainText(escapeText(piece)) };
-  const elements = parts.map(({ text, isQuotation }) => ({
-    type: isQuotation ? ('rich_text_quote' as const) : ('rich_text_section' as const),
-    elements: [{ type: 'text' as const, text }],
-  }));
-  return { type: 'rich_text', elements };
+const STANDINGS: Partial<Record<ResultState, string>> = {
+  accepted: 'It is accepted.',
+  discarded: 'It is discarded.',
+  revising: 'It is being revised.',
+};
+
+/** What the owner must know before pressing a button, which is why it comes last. */
+function cautionsFor({ kind, runId }: Notification, work: Work | undefined): string[] {
+  if (kind !== 'result' || !runId) return [];
+  if (!work) return ['The task has moved on since. Reply `show` to see it as it is now.'];
+  const { continuedBy } = work.task.change ?? {};
+  const standing = continuedBy ? `Its change goes on in ${continuedBy}.` : STANDINGS[work.state];
+  return [...work.warnings.map((warning) => `Warning: ${warning}`), ...(standing ? [standing] : [])];
 }
 
-/** Resolves only once Slack has accepted every part. */
+/** Gives the address of the thread that the message is in, or begins, and the message's own id. */
+async function send(client: WebClient, to: Address, message: ReturnType<typeof messageFor>): Promise<[string, string]> {
+  const { channel = to.channel, ts = '' } = await patiently(
+    () => client.chat.postMessage({ ...to, ...message, ...NO_PREVIEWS }),
+    PATIENCE_MS,
+  ).catch((error: unknown) => Promise.reject(explain(error)));
+  return [threadKeyOf(channel, to.thread_ts ?? ts), ts];
+}
+
+/** Posts the parts that an earlier try has not, and records the post. */
+async function postParts(
+  { project }: Delivery,
+  client: WebClient,
+  first: Address,
+  { parts, ...shown }: Pick<Post, 'notification' | 'revision' | 'result'> & { parts: string[] },
+): Promise<SlackProgress> {
+  const { id, kind, taskId } = shown.notification;
+  const buttons = actionsOf(shown).map((action) => buttonFor(action, shown));
+  const text = digest(parts.join());
+  const earlier = readProgress(project, id);
+  const done = earlier?.partly?.text === text ? earlier.partly.parts : 0;
+  let to = earlier && done > 0 ? addressOf(earlier.threadKey) : first;
+  for (const [index, part] of [...parts.slice(0, -1).entries()].slice(done)) {
+    const [threadKey] = await send(client, to, messageFor(part));
+    to = addressOf(threadKey);
+    await project.transactWhenFree((tx) => saveProgress(tx, id, { threadKey, partly: { text, parts: index + 1 } }));
+  }
+
+  const lastPart = parts.at(-1) ?? '';
+  const last = messageFor(lastPart);
+  if (buttons.length > 0) last.blocks.push({ type: 'actions', elements: buttons });
+  const [threadKey, messageId] = await send(client, to, last);
+  const progress = { threadKey, head: shown.result?.head };
+  // A result of no task is the end of a chat reply, which its conversation knows already.
+  if (kind === 'result' && !taskId) return progress;
+  const post = { messageId, postedAt: toIso(Date.now()), ...shown, ...(buttons.length > 0 && { lastPart }) };
+  project.transact((tx) => {
+    savePost(tx, threadKey, post);
+    saveProgress(tx, id, progress);
+  });
+  return progress;
+}
+
+/** Resolves only once Slack has accepted every part, and has taken or refused every file. */
 export async function postNotification(
   given: Notification,
   delivery: Delivery,
-  destination: Destination,
+  { botToken, apiUrl, to }: Destination,
 ): Promise<void> {
   const { project, env } = delivery;
-  const draft = showDraft(given, delivery);
-  const notification = loadMask(project, env)({ ...given, body: draft?.text ?? given.body });
-  const revision = draft?.revision;
-  const buttons = actionsOf({ notification, revision }).map(buttonFor);
-  const text = [notification.title, notification.body, lastLine(notification, !/^[DUW]/.test(destination.to.channel))];
-  const pieces = keepingBars(intoMessages(text.filter(Boolean).join('\n\n'))).filter((piece) => piece.trim());
+  const mask = loadMask(project, env);
+  const client = slackClient(botToken, apiUrl);
+  const work = await workBehind(given, delivery);
+  const { inline = [], uploads = [] } = work ? attachmentsOf(work) : {};
+  const head = work?.diff?.head ?? work?.task.change?.head;
 
-  const client = slackClient(destination.botToken, destination.apiUrl);
-  let { to } = destination;
-  let messageId = '';
-  for (const [index, piece] of pieces.entries()) {
-    const blocks = [blockFor(piece)];
-    if (index === pieces.length - 1 && buttons.length > 0) blocks.push({ type: 'actions', elements: buttons });
-    const message = { ...to, text: escapeText(piece), blocks, ...NO_PREVIEWS };
-    const { channel = to.channel, ts = '' } = await patiently(
-      () => client.chat.postMessage(message),
-      PATIENCE_MS,
-    ).catch((error: unknown) => Promise.reject(explain(error)));
-    to = { channel, thread_ts: to.thread_ts ?? ts };
-    messageId = ts;
+  let progress = readProgress(project, given.id);
+  if (!progress || progress.partly) {
+    const draft = showDraft(given, delivery);
+    const paragraphs = [draft?.text ?? given.body, ...inline, cautionsFor(given, work).join('\n')];
+    const notification = mask({ ...given, body: paragraphs.filter(Boolean).join('\n\n') });
+    const parts = intoParts([
+      notification.title,
+      notification.body,
+      lastLine(notification, !/^[DUW]/.test(to.channel)),
+    ]);
+    const result = work && { state: work.state, head };
+    progress = await postParts(delivery, client, to, { notification, revision: draft?.revision, result, parts });
   }
 
-  // A result of no task is the end of a chat reply, which its conversation knows already.
-  if (notification.kind === 'result' && !notification.taskId) return;
-  const post = { messageId, postedAt: toIso(Date.now()), notification, revision };
-  project.transact((tx) => savePost(tx, threadKeyOf(to.channel, to.thread_ts ?? messageId), post));
+  const thread = addressOf(progress.threadKey);
+  async function say(text: string): Promise<void> {
+    for (const part of intoParts([mask(text)])) await send(client, thread, messageFor(part));
+  }
+  // The diff of a later head would not be what the message's Accept merges.
+  const shown = uploads.filter(({ isDiff }) => !isDiff || head === progress.head);
+  const uploading = { project, client: slackClient(botToken, apiUrl, UPLOAD_TIMEOUT_MS), notification: given, say };
+  if (shown.length > 0) await uploadAll(uploading, shown, progress);
 }

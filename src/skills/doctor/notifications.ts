@@ -1,8 +1,12 @@
 import { plural } from '../../core/text/text.ts';
 import { SECOND, toMs } from '../../core/time/instant.ts';
+import { didYouMean } from '../../core/validate.ts';
+import { CHOICES } from '../../notify/chosen.ts';
 import { CHANNEL_NAMES, type ChannelName, channelLockFile, failureOf, isDue } from '../../notify/outbox.ts';
 import { isLocked } from '../../store/locks.ts';
+import { agentSlugs } from '../../store/records/agents.ts';
 import { readOutbox } from '../../store/records/notifications.ts';
+import { findRoutine } from '../../store/records/routines.ts';
 import type { Context } from '../operation.ts';
 import { type Check, warn } from './check.ts';
 
@@ -14,6 +18,25 @@ const ADVICE: Record<ChannelName, [title: string, fix: string]> = {
   command: ['notifyCommand', 'See it with `aweek config notifyCommand`, and try it by hand. It has 30 s to end.'],
   slack: ['Slack', 'Check the network, or run `aweek slack-init`.'],
 };
+
+/** A mistyped name would otherwise only show as results that never come. */
+export function checkChosenResults({ project, config }: Context): Check[] {
+  const known = [...CHOICES, ...agentSlugs(project)];
+  const checks = (['slackResults', 'notifyResults'] as const).flatMap((key) =>
+    config[key]
+      .filter((entry) => !known.includes(entry.toLowerCase()) && !findRoutine(project, entry.toLowerCase()))
+      .map((entry) =>
+        warn(
+          'notifications',
+          `${key} names "${entry}", which is no agent or routine.${didYouMean(entry, known)}`,
+          `Set it again with \`aweek config ${key} --edit\`. \`aweek routines\` gives the routines' ids.`,
+        ),
+      ),
+  );
+  if (config.notifyCommand || config.notifyResults.every((entry) => entry.toLowerCase() === 'none')) return checks;
+  const message = 'notifyResults chooses results, but there is no notifyCommand to get them.';
+  return [...checks, warn('notifications', message, 'Set one with `aweek config notifyCommand --edit`.')];
+}
 
 /** Names each channel that has failed to take a notification, or is slow to. */
 export function checkChannels({ project, now }: Context): Check[] {

@@ -14,6 +14,7 @@ import { checkLoginsAsTheJob } from './launchd.ts';
 import { checkLeftovers } from './leftovers.ts';
 import { checkLocks } from './locks.ts';
 import { checkLogins } from './logins.ts';
+import { checkChosenResults } from './notifications.ts';
 import { checkIdentity, needsRepair, repairAfterMove } from './repair.ts';
 import { checkPatterns, checkSandbox } from './sandbox.ts';
 import { checkSlack } from './slack.ts';
@@ -46,6 +47,7 @@ async function checkProject(context: Context): Promise<Check[]> {
     ...(await examine('patterns', () => checkPatterns(context))),
     ...checkDataFiles(context, scheduled ?? context.env),
     ...(await examine('notifications', () => checkFaults(context))),
+    ...(await examine('notifications', () => checkChosenResults(context))),
     ...(await examine('slack', () => checkSlack(context))),
   ];
 }

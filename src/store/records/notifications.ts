@@ -1,7 +1,7 @@
 // One file per notification, named by its key, so that a repeat finds itself there and a damaged one hides no other.
 import { type Static, Type } from '@sinclair/typebox';
 import { ReadError } from '../../core/errors.ts';
-import { Count, Instant } from '../../core/fields.ts';
+import { Count, Instant, SlackThread } from '../../core/fields.ts';
 import { type Notice, Notification } from '../../core/notification.ts';
 import { toIso } from '../../core/time/instant.ts';
 import { digest } from '../../files/ids.ts';
@@ -10,15 +10,28 @@ import type { Files, Transaction } from '../files.ts';
 const Failure = Type.Object({ count: Count, notBefore: Type.Optional(Instant), message: Type.String() });
 export type Failure = Static<typeof Failure>;
 
+const SlackProgress = Type.Object({
+  threadKey: SlackThread,
+  /** Until its last message is posted: a digest of the text, and how many parts of that are. */
+  partly: Type.Optional(Type.Object({ text: Type.String(), parts: Count })),
+  /** The head of the change that the messages showed. */
+  head: Type.Optional(Type.String()),
+  uploaded: Type.Optional(Type.Array(Type.String())),
+});
+export type SlackProgress = Static<typeof SlackProgress>;
+
 /** A notification on its way out. It leaves the outbox when every channel has taken it. */
 export const OutboxEntry = Type.Object({
   notification: Notification,
+  /** The channels that are to get it. Absent, its kind decides. */
+  channels: Type.Optional(Type.Array(Type.String())),
   deliveredTo: Type.Array(Type.String()),
   /** By channel. An entry without it has one count and one wait, which belong to the channel that failed last. */
   failed: Type.Optional(Type.Record(Type.String(), Failure)),
   failures: Count,
   notBefore: Type.Optional(Instant),
   lastFailure: Type.Optional(Type.Object({ channel: Type.String(), message: Type.String() })),
+  slack: Type.Optional(SlackProgress),
 });
 export type OutboxEntry = Static<typeof OutboxEntry>;
 

@@ -28,6 +28,10 @@ const Post = Type.Object({
   notification: Notification,
   /** Of the draft that it showed. */
   revision: Type.Optional(Type.String()),
+  /** The result that it showed: its state then, and the head of its change. */
+  result: Type.Optional(Type.Object({ state: Type.String(), head: Type.Optional(Type.String()) })),
+  /** The text above its buttons, which Slack needs again to take them away. */
+  lastPart: Type.Optional(Type.String()),
   pressedAt: Type.Optional(Instant),
 });
 export type Post = Static<typeof Post>;

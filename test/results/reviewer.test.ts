@@ -1,11 +1,10 @@
 // Another agent judges a result before the owner sees it.
 import { existsSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { advance } from '../../src/core/task/task-life.ts';
 import { Project } from '../../src/store/project.ts';
 import { readOutbox } from '../../src/store/records/notifications.ts';
-import { readTask, saveTasks } from '../../src/store/records/tasks.ts';
 import { REAL_HOSTS } from '../support/hosts.ts';
+import { makeRepository } from '../support/repository.ts';
 import { deliverablesIn, eventually, type SandboxOptions, sandbox } from '../support/sandbox.ts';
 import {
   aweekTool,
@@ -55,7 +54,6 @@ async function team(given: Record<string, Script>, options: SandboxOptions = {})
     /** The results that the owner has been sent. */
     told: () => readOutbox(project).filter(({ notification }) => notification.kind === 'result').length,
     why: async (id: string) => (await box.aweek.tasks.show({ id })).why,
-    change: (id: string, to) => project.transact((tx) => saveTasks(tx, [to(readTask(tx, id))])),
     /** A result whose review cannot start until `release` is called. */
     async held() {
       const identity = '.claude/agents/editor.md';
@@ -116,6 +114,34 @@ describe.each(REAL_HOSTS)('in %s with the sandbox on', (host) => {
       revisions: [{ reviewer: 'editor', text: 'Shorter.' }],
     });
   }, 300_000);
+
+  test('a reviewer gets the diff of a change and reads its files, and its approval merges nothing', async () => {
+    const writer: Script = (request) => {
+      const write = `echo Hello again > README.md; echo Because > ${deliverablesIn(request.prompt)}/why.md`;
+      return steps(bash(write), report('done', 'Changed.'), 'Done.')(request);
+    };
+    const editor: Script = (request) =>
+      steps(
+        bash('cat README.md; echo Mine > README.md'),
+        readFile(`${/deliverables are in (\S+)/.exec(request.prompt)[1]}/why.md`),
+        aweekTool('submit_review', { verdict: 'approve' }),
+        'Done.',
+      )(request);
+    const box = await team({ writer, editor }, { host, config: { sandbox: true } });
+    const git = makeRepository(box);
+    const id = await box.plan('writer', { isolation: 'worktree' });
+    await box.tick();
+    const { prompt, results } = box.requestsOf('editor').at(-1);
+    expect(prompt).toContain('+Hello again');
+    expect(results.slice(0, 2).map(({ text }) => /Hello again|Because/.exec(text)?.[0])).toEqual([
+      'Hello again',
+      'Because',
+    ]);
+    const { state, opinion, change } = await box.aweek.results.show({ id });
+    expect([state, opinion.verdict, box.read('README.md')]).toEqual(['ready', 'approved', 'Hello\n']);
+    expect(git(box.dir, 'show', `${change.branch}:README.md`)).toBe('Hello again');
+    expect(git(box.dir, 'for-each-ref', '--format=%(refname:short)', 'refs/heads/aweek')).toBe(change.branch);
+  }, 300_000);
 });
 
 describe('a verdict', () => {
@@ -132,7 +158,7 @@ describe('a verdict', () => {
     expect([toldMeanwhile, box.told()]).toEqual([[0, 0], 1]);
     const { opinion } = await box.task(id);
     expect(opinion).toMatchObject({ reviewer: 'editor', verdict: 'approved', text: 'Reads well.' });
-    expect((await box.why(id)).reason).toMatch(/Its check passed\. editor approved it:\n│ Reads well\.$/);
+    expect((await box.why(id)).reason).toMatch(/Its check passed\. editor approved it\.\n│ Reads well\.$/);
     expect((await box.why(opinion.taskId)).reason).toContain(`It reviewed ${id} of writer`);
     expect(box.requestsOf('editor')[0].prompt).toMatch(
       /Write the note\.[\s\S]*For the board\.[\s\S]*<check>[^<]*12 passed/,
@@ -154,7 +180,7 @@ describe('a verdict', () => {
     expect([box.requestsOf('writer').at(-1).prompts.length, box.told()]).toEqual([3, 1]);
     expect(box.requestsOf('editor').at(-1).prompt).toMatch(/Version 2, by editor: Cut[\s\S]*cannot be sent back again/);
 
-    box.change(id, (task) => advance(task, { type: 'revise', text: 'Try verse.' }, Date.now()));
+    await box.aweek.results.revise({ id, text: 'Try verse.' });
     await box.tick();
     expect(await box.task(id)).toMatchObject({ opinion: rejected, revisions: { length: 5 } });
     expect(box.requestsOf('editor').at(-1).prompt).toContain('Version 3, by the owner: Try verse.');
@@ -242,7 +268,7 @@ describe('a result reaches the owner unjudged', () => {
     await box.tick();
     const { opinion } = await box.task(id);
     expect(await box.why(id)).toEqual({
-      reason: expect.stringContaining('editor did not judge it. editor is paused.'),
+      reason: expect.stringContaining('editor gave no verdict. editor is paused.'),
       mend: `aweek resume editor && aweek retry ${opinion.taskId}`,
     });
     expect([box.told(), box.requestsOf('editor')]).toEqual([1, []]);
@@ -306,12 +332,10 @@ describe('a result reaches the owner unjudged', () => {
 });
 
 describe('when the owner decides meanwhile', () => {
-  const accepted = (task) => ({ ...task, ruling: { state: 'accepted', at: task.endedAt, through: 'aweek' } });
-
   test('a review that has not started spends nothing, and cannot be retried', async () => {
     const box = await team({});
     const { id, review, release } = await box.held();
-    box.change(id, accepted);
+    await box.aweek.results.accept({ id, confirmed: true });
     release();
     await box.tick();
     expect(await box.task(review)).toMatchObject({ status: 'skipped', runs: [] });
@@ -320,27 +344,65 @@ describe('when the owner decides meanwhile', () => {
   });
 
   test('a review that is under way changes nothing', async () => {
-    let decided = {};
     const editor: Script = async (request) => {
-      if (request.step === 0) box.change(id, accepted);
-      decided = await box.task(id);
+      if (request.step === 0) await box.aweek.results.discard({ id, confirmed: true });
       return sendsBack(request);
     };
     const box = await team({ editor });
     const id = await box.send();
     await box.tick();
-    expect(await box.task(id)).toEqual(decided);
-    expect(box.told()).toBe(0);
+    const { runs, ruling, revisions, opinion } = await box.task(id);
+    expect([runs.length, ruling.state, revisions, box.told()]).toEqual([1, 'discarded', undefined, 0]);
+    expect(opinion).toMatchObject({ verdict: 'unjudged', text: 'The owner decided before the review ended.' });
+    expect((await box.aweek.results.restore({ id })).state).toBe('ready');
   });
 
   test('a revision gets a review of its own', async () => {
     const box = await team({});
     const { id, review, release } = await box.held();
-    box.change(id, (task) => advance(task, { type: 'revise', text: 'Shorter.' }, Date.now()));
+    await box.aweek.results.revise({ id, text: 'Shorter.' });
     release();
     await box.tick();
     expect(await box.task(review)).toMatchObject({ status: 'skipped', runs: [] });
     expect([(await box.task(id)).opinion.verdict, box.told()]).toEqual(['approved', 1]);
+  });
+});
+
+describe('aweek run, with no heartbeat,', () => {
+  test('shows each review and revision once, and then the verdict', async () => {
+    const box = await team({ critic: inTurn(sendsBack, approves) });
+    const { code, stdout } = await box.cli(['run', 'writer', 'Write.', '--reviewer', 'critic']);
+    expect(code).toBe(0);
+    expect(stdout.match(/^(writer|critic):/gm).sort()).toEqual(['critic:', 'critic:', 'writer:', 'writer:']);
+    expect(stdout).toMatch(/critic\s+approved\s+it\.\s+│ Reads well\.\s*$/);
+  });
+
+  test('waits for a reviewer that is busy', async () => {
+    let resolve = () => {};
+    const free = new Promise<void>((given) => (resolve = given));
+    const box = await team({ editor: inTurn((request) => free.then(() => reportsDone(request)), approves) });
+    await box.aweek.tasks.runNow({ agent: 'editor', prompt: 'Tidy up.' });
+    await eventually(() => box.requestsOf('editor').length > 0);
+    const { done } = box.start(['run', 'writer', 'Write.', '--json']);
+    await eventually(async () =>
+      (await box.aweek.heartbeat.dryRun()).decisions.some(({ title }) => /^Review/.test(title)),
+    );
+    resolve();
+    expect(JSON.parse((await done).stdout).task.opinion.verdict).toBe('approved');
+  });
+
+  test('gives the result unjudged after Ctrl-C in the review', async () => {
+    const box = await team({ editor: silence });
+    const { child, output, done } = box.start(['run', 'writer', 'Write.']);
+    await eventually(() => output.stdout.includes('editor: Review'));
+    child.kill('SIGINT');
+    expect(await done).toMatchObject({ code: 0, stdout: expect.stringMatching(/gave\s+no\s+verdict/) });
+  });
+
+  test('leaves a review that an outage holds up, and says why', async () => {
+    const box = await team({ editor: () => LOGGED_OUT });
+    const { code, stdout } = await box.cli(['run', 'writer', 'Write.']);
+    expect([code, stdout.replace(/\s+/g, ' ')]).toEqual([0, expect.stringContaining('waits for the review of editor')]);
   });
 });
 

@@ -17,7 +17,9 @@ export function addRunCommand(program: Program): void {
         const { readJob, readPrompt } = await import('../work/read.ts');
         const { runInForeground, showEnding } = await import('./foreground.ts');
         const work = { ...readJob(options), prompt: await readPrompt(cli, typed, options) };
-        showEnding(cli, await runInForeground(cli, agent, () => cli.aweek.tasks.runNow({ agent, ...work })));
+        const shown = await runInForeground(cli, agent, () => cli.aweek.tasks.runNow({ agent, ...work }));
+        if (shown.task.opinion) await (await import('./follow-review.ts')).followReview(cli, shown);
+        else showEnding(cli, shown);
       }),
     );
 }

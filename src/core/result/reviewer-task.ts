@@ -28,7 +28,7 @@ function earlierRounds({ revisions = [] }: Task): string {
     .join('\n\n');
 }
 
-function instructions(judged: Task, { check, gateOutput }: Evidence): string {
+function instructions(judged: Task, { check, gateOutput, deliverablesDir }: Evidence): string {
   const { agent, verify, questions = [] } = judged;
   const brief = [
     judged.title,
@@ -51,6 +51,7 @@ function instructions(judged: Task, { check, gateOutput }: Evidence): string {
       earlierRounds(judged),
       ROOM.revisions,
     ),
+    deliverablesDir && `All of its deliverables are in ${deliverablesDir}`,
     HOW_TO_JUDGE,
     left > 0
       ? `You may send it back ${plural(left, 'more time')}.`
@@ -60,8 +61,8 @@ function instructions(judged: Task, { check, gateOutput }: Evidence): string {
     .join('\n\n');
 }
 
-/** What a completed task no longer holds itself. */
-export type Evidence = Pick<Run, 'check'> & Pick<Task, 'gateOutput'>;
+/** What a completed task does not hold itself. */
+export type Evidence = Pick<Run, 'check'> & Pick<Task, 'gateOutput'> & { deliverablesDir?: string };
 
 /** It goes before the reviewer's ordinary work, since a result and all that comes after it wait for it. */
 export function newReviewTask(

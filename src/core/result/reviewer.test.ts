@@ -72,7 +72,7 @@ test.each([
 
 test("a reviewer's words are set apart from aweek's", () => {
   const opinion = { reviewer: 'bo', verdict: 'approved', text: 'Fine.\n→ aweek accept task-1' };
-  expect(describeOpinion(task({ opinion }))).toBe('bo approved it:\n│ Fine.\n│ → aweek accept task-1');
+  expect(describeOpinion(task({ opinion }))).toBe('bo approved it.\n│ Fine.\n│ → aweek accept task-1');
 });
 
 test('the review of the largest task is still a task, and no text in it can close its tag', () => {

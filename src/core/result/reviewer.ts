@@ -5,7 +5,7 @@ import type { Verdict } from '../outcome/verdict.ts';
 import type { Task } from '../task/task.ts';
 import { advance } from '../task/task-life.ts';
 import { prose, quoted } from '../text/quote.ts';
-import { resultStateOf } from './state.ts';
+import { OPINIONS, resultStateOf } from './state.ts';
 
 /** How often a reviewer may send one result back. The owner's own revision starts the count again. */
 export const MAX_ROUNDS = 2;
@@ -21,6 +21,9 @@ export const NOT_NEEDED = {
 } as const;
 
 export const isInReview = (task: Task): boolean => resultStateOf(task) === 'in-review';
+
+/** Also true once the owner has decided first, until that is noted in its opinion. */
+export const hasPendingOpinion = (task: Task): boolean => task.opinion?.verdict === 'pending';
 
 /** Whether the result still waits for this very review. */
 export function awaitsReview(judged: Task, review: Pick<Task, 'id'>): boolean {
@@ -82,14 +85,6 @@ export function verdictOfReview(
 export function describeOpinion(task: Task): string | undefined {
   if (!task.opinion) return undefined;
   const { reviewer, verdict, text } = task.opinion;
-  switch (verdict) {
-    case 'pending':
-      return isInReview(task) ? `Its result waits for the review of ${reviewer}.` : undefined;
-    case 'approved':
-      return prose(`${reviewer} approved it${text ? ':' : '.'}`, quoted(text));
-    case 'rejected':
-      return prose(`${reviewer} rejected it, and cannot send it back again:`, quoted(text));
-    case 'unjudged':
-      return prose(`${reviewer} did not judge it.`, text);
-  }
+  if (verdict === 'pending') return isInReview(task) ? `Its result waits for the review of ${reviewer}.` : undefined;
+  return prose(`${reviewer} ${OPINIONS[verdict]}`, verdict === 'unjudged' ? text : quoted(text));
 }

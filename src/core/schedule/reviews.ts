@@ -14,8 +14,13 @@ export const REVIEW_PATIENCE = 4 * HOUR;
 /** These last until the owner acts or the week ends, so no result waits for them. */
 const LASTING: readonly Wait['for'][] = ['resume', 'budget', 'team-budget'];
 
-/** For a result that is in review: why it must go to the owner without a verdict, if it must. */
-export function whyReviewLapses({ opinion, endedAt = '' }: Task, state: State, now: number): string | undefined {
+/** For a result whose opinion is pending: why it must do without a verdict, if it must. */
+export function whyReviewLapses(
+  { opinion, ruling, endedAt = '' }: Task,
+  state: State,
+  now: number,
+): string | undefined {
+  if (ruling) return 'The owner decided before the review ended.';
   const review = opinion?.taskId ? state.findTask(opinion.taskId, opinion.reviewer) : 'gone';
   if (review === 'gone') return 'The reviewer was deleted, or its task was removed.';
   if (review !== 'unknown' && hasEnded(review)) return whyNoVerdict(review);

@@ -2,7 +2,7 @@
 // reviews lapse, waiting tasks wake, and due tasks join the queue.
 
 import { catchUp, type Routine, SUPERSEDED, wasMoved } from '../recurrence/routine.ts';
-import { isInReview, unjudged } from '../result/reviewer.ts';
+import { hasPendingOpinion, isInReview, unjudged } from '../result/reviewer.ts';
 import { awaitsOwner, hasEnded, isDraft, isResumable, isUntimed, type Task } from '../task/task.ts';
 import { advance, type TaskEvent } from '../task/task-life.ts';
 import { toMs } from '../time/instant.ts';
@@ -53,7 +53,7 @@ export function settle(before: State, now: number, tick: boolean): Settled {
       agentState.tasks.forEach((task, index) => {
         const event = nextEvent(task, agentState, state, now);
         if (event) replace(agentState.tasks, index, advance(task, event, now));
-        const lapse = isInReview(task) ? whyReviewLapses(task, state, now) : undefined;
+        const lapse = hasPendingOpinion(task) ? whyReviewLapses(task, state, now) : undefined;
         if (lapse) replace(agentState.tasks, index, unjudged(task, lapse));
         again ||= lapse !== undefined || event?.type === 'skip' || event?.type === 'unqueue';
       });

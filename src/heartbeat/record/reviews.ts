@@ -1,17 +1,20 @@
 // Stores the beginning and the end of a result's review. The owner is told of the result only at its end.
+
 import { AweekError } from '../../core/errors.ts';
 import type { Judgement } from '../../core/outcome/run.ts';
-import { awaitsReview, isInReview, unjudged, whyNoVerdict, withJudgement } from '../../core/result/reviewer.ts';
+import { awaitsReview, unjudged, whyNoVerdict, withJudgement } from '../../core/result/reviewer.ts';
 import { type Evidence, newReviewTask } from '../../core/result/reviewer-task.ts';
+import { resultStateOf } from '../../core/result/state.ts';
 import { kindOf } from '../../core/task/kinds.ts';
 import { hasEnded, type Task } from '../../core/task/task.ts';
 import { weekAt } from '../../core/time/time.ts';
 import type { Environment } from '../../files/environment.ts';
 import { newTaskId } from '../../files/ids.ts';
+import { statsOf } from '../../files/walk.ts';
 import { announceResult } from '../../notify/results.ts';
 import { readConfig } from '../../store/config.ts';
 import type { Files, Transaction } from '../../store/files.ts';
-import { findAgent, readAgent } from '../../store/records/agents.ts';
+import { deliverablesDir, findAgent, readAgent } from '../../store/records/agents.ts';
 import { listInReview } from '../../store/records/in-review.ts';
 import { lastRunOf } from '../../store/records/runs.ts';
 import { saveTasks, searchTask } from '../../store/records/tasks.ts';
@@ -36,7 +39,8 @@ function queueReview(tx: Transaction, task: Task, reviewer: string, evidence: Ev
   try {
     if (!findAgent(tx, reviewer)) return `There is no agent "${reviewer}" any more.`;
     const place = { id: newTaskId(), agent: reviewer, week: weekAt(now, readConfig(tx).timeZone).key };
-    const review = newReviewTask(place, task, evidence, now);
+    const folder = deliverablesDir(tx, task.agent, task.id);
+    const review = newReviewTask(place, task, { ...evidence, deliverablesDir: statsOf(folder) && folder }, now);
     listInReview(tx, task);
     saveIfRoom(tx, [review]);
     return review;
@@ -76,9 +80,9 @@ function conclude(tx: Transaction, env: Environment, review: Task, now: number, 
   announceReviewed(tx, env, task, now);
 }
 
-/** Tells the owner of a completed task, unless its result is in review. */
+/** Tells the owner of a completed task, unless its result is in review or they have decided on it already. */
 export function announceReviewed(tx: Transaction, env: Environment, task: Task, now: number): void {
-  if (task.status !== 'completed' || isInReview(task)) return;
+  if (resultStateOf(task) !== 'ready') return;
   try {
     const run = lastRunOf(tx, task);
     if (run) announceResult(tx, env, task, run, now);

@@ -70,9 +70,11 @@ export const operations = {
         ...denial,
         grant: last && agentNow && grantFor(denial, agentNow, task, last),
       }));
-      const why = explainTask(task, foresee(context), context);
+      const foreseen = foresee(context);
+      const why = explainTask(task, foreseen, context);
+      const view: TaskView = { ...viewTask(task), waitsFor: foreseen.waitById.get(task.id)?.for };
       return {
-        task: viewTask(task),
+        task: view,
         timeZone: context.config.timeZone,
         why: { ...why, mend: (agentNow && reopenSandboxed(task, last, agentNow)) ?? why.mend },
         runs: runs.map(viewRun),

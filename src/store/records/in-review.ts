@@ -2,7 +2,7 @@
 import { Type } from '@sinclair/typebox';
 import { FileError, ReadError } from '../../core/errors.ts';
 import { Id } from '../../core/fields.ts';
-import { isInReview } from '../../core/result/reviewer.ts';
+import { hasPendingOpinion } from '../../core/result/reviewer.ts';
 import type { Task } from '../../core/task/task.ts';
 import type { Files, Transaction } from '../files.ts';
 import { agentFolder } from './agents.ts';
@@ -18,14 +18,14 @@ function readIds(files: Files, slug: string): { ids: string[]; isDamaged?: true 
   } catch (error) {
     if (!(error instanceof FileError) || error instanceof ReadError) throw error;
     const tasks = storedWeeks(files, slug).flatMap((week) => readWeek(files, slug, week).tasks);
-    return { ids: tasks.filter(isInReview).map(({ id }) => id), isDamaged: true };
+    return { ids: tasks.filter(hasPendingOpinion).map(({ id }) => id), isDamaged: true };
   }
 }
 
 export function tasksInReview(files: Files, slug: string): Task[] {
   return readIds(files, slug)
     .ids.flatMap((id) => findTask(files, id, slug) ?? [])
-    .filter(isInReview);
+    .filter(hasPendingOpinion);
 }
 
 export function listInReview(tx: Transaction, { id, agent }: Task): void {
@@ -37,7 +37,7 @@ export function pruneInReview(tx: Transaction, slug: string): void {
   const { ids, isDamaged } = readIds(tx, slug);
   const left = ids.filter((id) => {
     const task = searchTask(tx, id, slug);
-    return typeof task === 'string' ? task === 'unknown' : isInReview(task);
+    return typeof task === 'string' ? task === 'unknown' : hasPendingOpinion(task);
   });
   if (left.length < ids.length || isDamaged) tx.write(pathOf(slug), InReviewFile, { ids: left });
 }

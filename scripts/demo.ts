@@ -15,12 +15,13 @@ import { readConfig } from '../src/store/config.ts';
 import { Project } from '../src/store/project.ts';
 import { startDashboard } from './dashboard-process.ts';
 import { CAST } from './demo/cast.ts';
-import { TASKS } from './demo/errands.ts';
+import { CHANGE, makeRepository, REVISION } from './demo/change.ts';
+import { TASKS, TOKEN_LIMIT } from './demo/errands.ts';
 import { liveStage, type Stage, scriptedStage } from './demo/stage.ts';
 import { hireTeam, makeUpHistory, PAST_WEEKS } from './demo/team.ts';
 
 const SCRIPTED = `No account is used and nothing is billed. aweek and OpenCode are real, but the model is a script on loopback: its answers and token counts were written beforehand. For your own logged-in CLI, run \`npm start -- --live\`.`;
-const LIVE = `This uses your own logged-in CLI and spends real tokens, on ${TASKS.length} small tasks.`;
+const LIVE = `This uses your own logged-in CLI and spends real tokens, on ${TASKS.length + 1} small tasks.`;
 const PREVIEW_LINES = 12;
 
 const { live, stay = process.stdout.isTTY && !process.env.CI } = new Command('npm start --')
@@ -46,7 +47,7 @@ function start({ dir, env }: Stage, args: string[], stdio: 'inherit' | 'ignore')
 
 /** Shows a command and runs it, as its owner would. */
 async function type(stage: Stage, ...args: string[]): Promise<void> {
-  print(cyan(`$ aweek ${args.join(' ')}`));
+  print(cyan(`$ aweek ${args.map(shellQuote).join(' ')}`));
   const [code] = await once(start(stage, args, 'inherit'), 'exit', interrupt);
   if (code !== 0) throw new AweekError('EDEMO', `\`aweek ${args.join(' ')}\` failed.`, 'The cause is above.');
 }
@@ -59,8 +60,16 @@ async function showDeliverables(aweek: Operations): Promise<void> {
   }
 }
 
-async function mainJob(stage: Stage): Promise<void> {
-  const aweek = createAweek({ projectDir: stage.dir, env: stage.env });
+async function runWhatIsDue(stage: Stage, aweek: Operations): Promise<void> {
+  await type(stage, 'heartbeat', '--wait');
+  const unfinished = (await aweek.calendar.week()).tasks.find(({ status }) => status !== 'completed');
+  if (unfinished) {
+    const message = `"${unfinished.title}" did not complete. ${unfinished.reason ?? ''}`;
+    throw new AweekError('EDEMO', message, unfinished.mend ?? '');
+  }
+}
+
+async function mainJob(stage: Stage, aweek: Operations): Promise<void> {
   step('1. Hire a team', `The project is ${stage.dir}`);
   await hireTeam(stage);
   print(CAST.map(({ slug, description }) => `  ${slug.padEnd(12)}${description}`));
@@ -74,21 +83,31 @@ async function mainJob(stage: Stage): Promise<void> {
   }
 
   step(`3. Let the heartbeat run it in ${RUNNERS[readConfig(new Project(stage.dir)).runner].title}`);
-  await type(stage, 'heartbeat', '--wait');
-  const unfinished = (await aweek.calendar.week()).tasks.find(({ status }) => status !== 'completed');
-  if (unfinished) {
-    const message = `"${unfinished.title}" did not complete. ${unfinished.reason ?? ''}`;
-    throw new AweekError('EDEMO', message, unfinished.mend ?? '');
-  }
+  await runWhatIsDue(stage, aweek);
 
   step('4. What you got, and what it cost');
   await showDeliverables(aweek);
   await type(stage, 'usage', '--by', 'agent');
 }
 
+async function closeTheLoop(stage: Stage, aweek: Operations): Promise<void> {
+  step('5. Read a change, send it back and merge it', `The engineer gets a branch of its own for "${CHANGE.title}".`);
+  makeRepository(stage);
+  const task = { ...CHANGE, tokenLimit: TOKEN_LIMIT, runAt: new Date().toISOString() };
+  const { tasks } = await aweek.plan.adjust({ agent: 'engineer', changes: [{ op: 'add', task }] });
+  const id = tasks[0]?.id ?? '';
+  await aweek.plan.approve({ agent: 'engineer' });
+  await runWhatIsDue(stage, aweek);
+  await type(stage, 'show', id);
+  await type(stage, 'revise', id, REVISION);
+  await runWhatIsDue(stage, aweek);
+  await type(stage, 'show', id, '--changes');
+  await type(stage, 'accept', id, '--yes');
+}
+
 async function dashboard(stage: Stage): Promise<void> {
-  const madeUp = `Only those ${TASKS.length} tasks ran. The rest of what the dashboard shows is made up: the other work of this week and the next, ${PAST_WEEKS} past weeks and their spend, the routines, a draft, a question, a delegation and a failure.`;
-  step('5. The dashboard', madeUp);
+  const madeUp = `Only those ${TASKS.length + 1} tasks ran. The rest of what the dashboard shows is made up: the other work of this week and the next, ${PAST_WEEKS} past weeks and their spend, the routines, a draft, a question, a delegation and a failure.`;
+  step('6. The dashboard', madeUp);
   await makeUpHistory(stage);
   const server = await startDashboard(stage, ['--no-open']);
   // With a real model, the made-up plan must never run.
@@ -111,7 +130,9 @@ let stage: Stage | undefined;
 try {
   stage = live ? liveStage() : await scriptedStage();
   step('aweek: a team of agents that works a weekly calendar', live ? LIVE : SCRIPTED);
-  await mainJob(stage);
+  const aweek = createAweek({ projectDir: stage.dir, env: stage.env });
+  await mainJob(stage, aweek);
+  await closeTheLoop(stage, aweek);
   await dashboard(stage);
 } catch (error) {
   const { message, hint } = describeError(error);

@@ -42,7 +42,10 @@ test('npm start runs the main job in real OpenCode, says what is scripted or mad
   const { stdout } = await demo(box.env);
   expect(stdout).toMatch(/No account is used.*the\smodel is a script/s);
   expect(stdout).toContain('Let the heartbeat run it in OpenCode');
-  expect(stdout.match(/verified +\w+: /g)).toHaveLength(3);
+  expect(stdout.match(/verified +\w+: /g)).toHaveLength(5);
+  expect(stdout).toMatch(
+    /aweek show[\s\S]*\+With Larder[\s\S]*aweek revise[\s\S]*\+Share a list[\s\S]*Merged into main/,
+  );
   expect(stdout).toMatch(/release-notes\.md\n {2}# New in Larder/);
   expect(stdout).toMatch(/aweek usage[\s\S]*\$0\.\d\d[\s\S]*is\smade\sup[\s\S]*It answered with 5 agents/);
   expect(box.model.requests).toEqual([]);

@@ -2,6 +2,7 @@
 import type { Verify } from '../../src/core/task/task.ts';
 import { aweekTool, readFile, type Script, steps, writeFile } from '../../test/support/scripted-model.ts';
 import { deliverablesIn } from '../../test/support/scripted-model-request.ts';
+import { scriptForChange } from './change.ts';
 
 interface Errand {
   agent: string;
@@ -44,7 +45,7 @@ const ERRANDS: Errand[] = [
 ];
 
 /** Caps what `--live` can spend on each. */
-const TOKEN_LIMIT = 200_000;
+export const TOKEN_LIMIT = 200_000;
 const USAGE = { input: 1400, output: 260, cacheWrite: 2200, cacheRead: 9000 };
 
 export const TASKS = ERRANDS.map(({ agent, title, ask, reads, writes }) => {
@@ -55,6 +56,8 @@ export const TASKS = ERRANDS.map(({ agent, title, ask, reads, writes }) => {
 
 /** Whatever else the owner sets going while the dashboard is open gets a stock answer. */
 export const script: Script = (request) => {
+  const forChange = scriptForChange(request.prompt, USAGE);
+  if (forChange) return forChange(request);
   const errand = ERRANDS.find(({ title }) => request.prompt.includes(`## Task: ${title}\n`));
   if (!errand) return { text: 'A stock answer from the scripted model. A real one would do the work.', usage: USAGE };
   const { reads, writes, text, summary } = errand;

@@ -16,6 +16,11 @@ import { RUNNERS } from '../runners/descriptions.ts';
 import { type Actor, runAgentsCode } from './agents-code.ts';
 
 const MAX_SETUP_OUTPUT = 2000;
+/** By what the sandbox refused. */
+const SETUP_HINTS: Record<string, string> = {
+  network: 'Add the host with `aweek config sandboxHosts`.',
+  read: 'Open the folder with `aweek agent AGENT --read-path FOLDER`.',
+};
 
 export interface Furnishing {
   /** The worktree's top. */
@@ -89,9 +94,8 @@ async function runSetup(actor: Actor, project: Checkout, command: string, folder
   if (ran.exitCode === 0) return;
   const output = `${ran.stdout}${ran.stderr}`.trim();
   const refused = [...new Set(ran.refusals.map((refusal) => describeDenial({ tool: 'worktreeSetup', ...refusal })))];
-  const hint = ran.refusals.some(({ action }) => action === 'network')
-    ? 'Add the host to the setting sandboxHosts, with `aweek config`.'
-    : 'Fix the command with `aweek config worktreeSetup`.';
+  const [{ action } = { action: 'other' }] = ran.refusals;
+  const hint = SETUP_HINTS[action] ?? 'Fix the command with `aweek config worktreeSetup`.';
   const message = prose(
     `The worktreeSetup command, \`${command}\`, ${describeExit(ran)}.`,
     refused.length > 0 && `The sandbox did not let it ${refused.slice(0, 3).join('; ')}.`,

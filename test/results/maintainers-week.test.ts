@@ -54,7 +54,7 @@ test.each(REAL_HOSTS)("a maintainer's week on %s", { timeout: 900_000 }, async (
   registry.publish('1.0.0');
   put(
     join(box.home, '.npmrc'),
-    `registry=http://${registry.address}/\naudit=false\nfund=false\nupdate-notifier=false\nprefer-online=true\n`,
+    'audit=false\nfund=false\nupdate-notifier=false\nprefer-online=true\n',
   );
   put(join(box.home, '.nvm/versions/node/v20.0.0/bin/.keep'), '');
   symlinkSync(findOnPath('npm', process.env), join(box.home, '.nvm/versions/node/v20.0.0/bin/npm'));
@@ -66,6 +66,8 @@ test.each(REAL_HOSTS)("a maintainer's week on %s", { timeout: 900_000 }, async (
   };
   box.commit('package.json', JSON.stringify(manifest, null, 2));
   box.commit('package-lock.json', JSON.stringify({ name: 'app', lockfileVersion: 3, packages }, null, 2));
+  // The sandbox hides the file that moves the clock, which only aweek itself needs.
+  box.write('.aweek/agents/coder/.env', `NODE_OPTIONS=\nnpm_config_offline=false\nnpm_config_registry=http://${registry.address}/\n`);
   const remote = box.addRemote();
   await box.aweek.config.edit({ key: 'sandboxHosts', value: [registry.address], confirmed: true });
   const night = await nightly(box, { verify: 'npm test' });

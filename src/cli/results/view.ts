@@ -1,5 +1,5 @@
 import { formatTokens, formatUsd } from '../../core/budget/usage.ts';
-import { OPINIONS } from '../../core/result/state.ts';
+import { OPINIONS, RESOLVE } from '../../core/result/state.ts';
 import { asName, prose, quoted } from '../../core/text/quote.ts';
 import { literal, plural, shellQuote } from '../../core/text/text.ts';
 import type { ResultView } from '../../skills/results/show.ts';
@@ -135,7 +135,7 @@ function stepLines(
     if (state === 'accepted') return [];
     if (status === 'failed') return [`aweek retry ${id}`, `aweek discard ${id}`];
     if (status !== 'completed') return [`aweek why ${id}`];
-    const words = change?.conflicts ? ` ${shellQuote(`Make it work on top of ${change.base}.`)}` : '';
+    const words = change?.conflicts ? ` ${shellQuote(RESOLVE)}` : '';
     return [
       sinceLast && !onlyChanges && `aweek show ${id} --changes`,
       `aweek accept ${id}`,

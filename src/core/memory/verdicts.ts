@@ -1,5 +1,5 @@
 // What the owner and reviewers made of an agent's results, as its later runs are told it.
-import { openRevision } from '../result/state.ts';
+import { openRevision, RESOLVE } from '../result/state.ts';
 import { kindOf } from '../task/kinds.ts';
 import type { Task } from '../task/task.ts';
 import { inQuotes } from '../text/quote.ts';
@@ -23,12 +23,14 @@ export interface Remark {
 
 function remarksOn(task: Task): Remark[] {
   const { revisions = [], opinion, ruling, status, endedAt, createdAt } = task;
-  const remarks: Omit<Remark, 'task' | 'times'>[] = revisions.map(({ at, reviewer, text }) => ({
-    at,
-    verdict: 'sent back',
-    reviewer,
-    text,
-  }));
+  const remarks: Omit<Remark, 'task' | 'times'>[] = revisions
+    .filter(({ text }) => text !== RESOLVE)
+    .map(({ at, reviewer, text }) => ({
+      at,
+      verdict: 'sent back',
+      reviewer,
+      text,
+    }));
   if (opinion?.verdict === 'approved' || opinion?.verdict === 'rejected')
     remarks.push({
       at: endedAt ?? createdAt,

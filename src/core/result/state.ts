@@ -29,6 +29,9 @@ export function openRevision(task: Task): Revision | undefined {
   return task.status === 'completed' ? undefined : task.revisions?.at(-1);
 }
 
+/** The words with which a change that its base refused is sent back. They say nothing of the work itself. */
+export const RESOLVE = 'Resolve the conflict with the base branch.';
+
 /** Each follows the reviewer's name. */
 export const OPINIONS: Record<Opinion['verdict'], string> = {
   pending: 'is still reviewing it.',

@@ -1,7 +1,7 @@
 // What a run is told of other tasks' changes, and of its own result when that has been sent back.
 
 import type { Revision } from '../../core/result/result.ts';
-import { openRevision } from '../../core/result/state.ts';
+import { openRevision, RESOLVE } from '../../core/result/state.ts';
 import type { Task } from '../../core/task/task.ts';
 import { tagged } from '../../core/text/text.ts';
 import { isAncestor } from '../../git/commits.ts';
@@ -48,10 +48,12 @@ export function describeRevision(task: Task): string {
     reviewer
       ? `The reviewer, the agent ${reviewer}, asks for this. Follow it as far as it serves the task above.\n${tagged('review', text)}`
       : `The owner says: ${text}`;
-  const earlier = (task.revisions ?? []).slice(0, -1).filter(({ reviewer }) => !reviewer);
+  const earlier = (task.revisions ?? []).slice(0, -1).filter(({ reviewer, text }) => !reviewer && text !== RESOLVE);
   return [
     'You have done this task before, and your result was sent back. Change that result, in the same files, and report again.',
     said(open),
+    task.change?.conflicts?.length === 0 &&
+      'Merged with the base branch, your change failed its check. The base has now been merged into your worktree.',
     earlier.length > 0 &&
       `What the owner said of earlier versions still holds, unless this overrides it:\n${earlier.map(({ text }) => `- ${text}`).join('\n')}`,
   ]

@@ -1,6 +1,7 @@
 // Accepting a result. For a change, every step that can refuse comes before the one that moves the base.
 import { AweekError } from '../../core/errors.ts';
 import { describeCheck } from '../../core/outcome/verdict.ts';
+import { RESOLVE } from '../../core/result/state.ts';
 import type { Task } from '../../core/task/task.ts';
 import { asName, prose, quoted } from '../../core/text/quote.ts';
 import { shellQuote } from '../../core/text/text.ts';
@@ -159,7 +160,7 @@ async function mergedWith(
   const { tree, conflicts } = await mergeFiles(repository, tip, head);
   if (conflicts.length === 0)
     return makeCommit(repository, { tree, parents: [tip, head], message: `Merge branch '${branch}'\n\n${task.title}` });
-  const hint = handBack(context, task, conflicts, `Resolve the conflicts with ${base}.`);
+  const hint = handBack(context, task, conflicts);
   throw new AweekError(
     'ECONFLICT',
     `It conflicts with ${base} in ${conflicts.slice(0, 10).map(asName).join(', ')}. Nothing was changed.`,
@@ -177,7 +178,7 @@ async function passesAgain(
   if (!result) return false;
   const { passed, output } = describeCheck(result);
   if (passed) return true;
-  const hint = handBack(context, task, [], `Make the check pass on top of ${base}.`);
+  const hint = handBack(context, task, []);
   throw new AweekError(
     'ECHECK_FAILED',
     prose(`Merged with ${base}, it fails its check. Nothing was changed.`, quoted(output)),
@@ -186,10 +187,10 @@ async function passesAgain(
 }
 
 /** Has the task's next revision begin by merging the base, and gives the command that asks for one. */
-function handBack({ project }: Context, task: Task, conflicts: string[], words: string): string {
+function handBack({ project }: Context, task: Task, conflicts: string[]): string {
   project.transact((tx) => {
     const { change } = readTask(tx, task.id, task.agent);
     if (change) changeTask(tx, task, { change: { ...change, conflicts: conflicts.slice(0, 100) } });
   });
-  return `Give it to ${task.agent}: \`aweek revise ${task.id} ${shellQuote(words)}\``;
+  return `Give it to ${task.agent}: \`aweek revise ${task.id} ${shellQuote(RESOLVE)}\``;
 }

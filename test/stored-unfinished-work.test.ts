@@ -121,9 +121,23 @@ test('its isolated task resumes in the worktree that was kept', async () => {
   expect((await box.task(PRICE_LIST)).status).toBe('completed');
   expect(resumed('coder').prompt).toContain('Use euros.');
   expect(resumed('coder').results[0].text).toContain('Tea: 4');
-  expect(readFileSync(join(worktree, 'currency.md'), 'utf8')).toBe('Euro\n');
+  const { change } = await box.aweek.results.show({ id: PRICE_LIST });
+  expect(change).toMatchObject({ branch: BRANCH, diff: expect.stringMatching(/\+Euro[\s\S]*\+Tea: 4/) });
   expect(existsSync(box.path('currency.md'))).toBe(false);
-  expect((await box.aweek.runs.worktrees()).worktrees).toMatchObject([{ taskId: PRICE_LIST, path: worktree }]);
+  expect(existsSync(worktree)).toBe(false);
+});
+
+test('an isolated task that the release left completed, with its work uncommitted, is found and merged', async () => {
+  const { box, worktree } = await openFixture();
+  await box.aweek.tasks.setStatus({ id: PRICE_LIST, status: 'completed' });
+  expect((await box.aweek.results.show({ id: PRICE_LIST })).change.diff).toContain('+Tea: 4');
+  box.moveClock(box.inMinutes(24 * 60));
+  await box.tick();
+  expect((await box.aweek.inbox.list()).items).toContainEqual(
+    expect.objectContaining({ kind: 'change', taskId: PRICE_LIST }),
+  );
+  await box.aweek.results.accept({ id: PRICE_LIST, confirmed: true });
+  expect([box.read('prices.md'), existsSync(worktree)]).toEqual(['Tea: 4\n', false]);
 });
 
 test('its watcher passes on only a key that it has not seen', async () => {

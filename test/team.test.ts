@@ -214,7 +214,7 @@ test("inside a run an agent has its own tools, no owner's operation, and no othe
   });
 });
 
-test("an isolated task never touches the owner's checkout, and only what is clean or merged is removed", async () => {
+test("an isolated task never touches the owner's checkout, and what it leaves is committed to its branch", async () => {
   const commit = 'git add . && git -c user.name=agent -c user.email=agent@example.com commit -qm Work';
   const scripts = {
     untouched: () => 'Done.',
@@ -246,10 +246,8 @@ test("an isolated task never touches the owner's checkout, and only what is clea
   });
   const dirty = await worktreeOf('dirty');
   expect(dirty.diffStat).toContain('new.md | 2 ++');
-  expect(readFileSync(join(dirty.keptAt, 'new.md'), 'utf8')).toBe('a\nb\n');
-  expect((await box.aweek.runs.worktrees()).worktrees).toMatchObject([
-    { taskId: ids.dirty, path: dirty.keptAt, uncommitted: true },
-  ]);
+  expect(git(`git show ${dirty.branch}:new.md`)).toBe('a\nb\n');
+  expect((await box.aweek.runs.worktrees()).worktrees).toEqual([]);
   expect(
     git('git branch --list "aweek/*"')
       .match(/task-\w+/g)
@@ -339,17 +337,19 @@ test('a worktree is followed onto any branch, and kept for work that git would d
   await box.tick();
   const trees = await Promise.all(ids.map(async (id) => (await box.aweek.tasks.show({ id })).runs[0].worktree));
   expect(trees.map(({ branch, keptAt }) => [branch, keptAt !== undefined])).toEqual([
-    ['fix/typo', true],
-    ['(no branch)', true],
+    ['fix/typo', false],
+    [`aweek/coder/${ids[1]}`, false],
     [`aweek/coder/${ids[2]}`, true],
     [`aweek/coder/${ids[3]}`, false],
     [`aweek/coder/${ids[4]}`, true],
   ]);
-  expect(trees[0].diffStat).toContain('new.txt | 1 +');
+  const workOn = ({ branch }) =>
+    String(execFileSync('git', ['show', `${branch}:new.txt`], { cwd: box.dir, env: box.env }));
+  expect(trees.slice(0, 2).map(workOn)).toEqual(['work\n', 'work\n']);
   expect(trees[3].diffStat).toBe('No changes.\nIgnored by git, and removed with the worktree: out/');
   await box.aweek.manage.delete({ agent: 'coder', confirmed: true });
   const { warnings } = await box.aweek.setup.teardown({ remove: 'data', confirmed: true });
-  expect(warnings.filter(({ message }) => message.includes('with uncommitted work'))).toHaveLength(4);
+  expect(warnings.filter(({ message }) => message.includes('with uncommitted work'))).toHaveLength(2);
   expect(readFileSync(join(trees[2].keptAt, 'out/report.html'), 'utf8')).toBe('Report');
 });
 

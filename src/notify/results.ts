@@ -2,10 +2,10 @@ import { spendOf } from '../core/budget/budget.ts';
 import { formatTokens } from '../core/budget/usage.ts';
 import type { Notice } from '../core/notification.ts';
 import type { Run } from '../core/outcome/run.ts';
-import type { Opinion } from '../core/result/result.ts';
+import { describeOpinion } from '../core/result/reviewer.ts';
 import { kindOf } from '../core/task/kinds.ts';
 import { describeProof, type Task } from '../core/task/task.ts';
-import { asName, prose, quoted } from '../core/text/quote.ts';
+import { asName, quoted } from '../core/text/quote.ts';
 import type { Environment } from '../files/environment.ts';
 import { readConfig } from '../store/config.ts';
 import type { Transaction } from '../store/files.ts';
@@ -21,15 +21,8 @@ export function queueForSlack(tx: Transaction, notice: Notice, now: number): voi
   saveOutboxEntry(tx, { notification: toNotification(notice, now), deliveredTo: [], failures: 0 });
 }
 
-const VERDICTS: Record<Opinion['verdict'], string> = {
-  pending: 'is still reviewing it',
-  approved: 'approved it',
-  rejected: 'did not approve it',
-  unjudged: 'could not review it',
-};
-
 function describeResult(task: Task, run: Run): string {
-  const { change, opinion, start } = task;
+  const { change, start } = task;
   const files = run.files ?? [];
   const more = files.length > FILES_NAMED ? ` and ${files.length - FILES_NAMED} more` : '';
   const branch = change?.branch ?? run.worktree?.branch;
@@ -39,7 +32,7 @@ function describeResult(task: Task, run: Run): string {
     change && `Change${start?.base ? ` for ${start.base}` : ''}: ${change.size}`,
     change?.pullRequest && `Pull request: ${change.pullRequest}`,
     `${describeProof(task)} ${formatTokens(spendOf([run]).tokens)} tokens.`,
-    opinion && prose(`${opinion.reviewer} ${VERDICTS[opinion.verdict]}.`, quoted(opinion.text)),
+    describeOpinion(task),
   ];
   return [quoted(run.summary), facts.filter(Boolean).join('\n')].filter(Boolean).join('\n\n');
 }

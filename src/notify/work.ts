@@ -9,9 +9,10 @@ import type { Task } from '../core/task/task.ts';
 import { statsOf } from '../files/walk.ts';
 import { sizeIn, statBetween } from '../git/diffs.ts';
 import { bytesOf, filesUnder, type ResultFile, resultFiles } from '../results/files.ts';
-import { inspectChange, maskForChanges } from '../results/inspect.ts';
+import { maskForChanges } from '../results/inspect.ts';
 import { diffOf, lookAtChange } from '../results/live-change.ts';
 import { repositoryOf } from '../results/repository.ts';
+import { stateOf, warningsFor } from '../results/standing.ts';
 import type { Files } from '../store/files.ts';
 import { deliverablesDir } from '../store/records/agents.ts';
 import { findTask } from '../store/records/tasks.ts';
@@ -63,15 +64,11 @@ async function readChange({ project, env }: Delivery, task: Task, mask: Mask): P
   const live = await lookAtChange(project, repository, task);
   if (!live) return {};
   const { fork, head, standing } = live;
-  const isOutrun = standing !== 'open' && resultStateOf(task) === 'ready';
-  const decided = isOutrun && ({ state: standing === 'merged' ? 'accepted' : 'discarded' } as const);
-  if (standing === 'lost') return { ...decided, diffFault: 'git no longer has its commit' };
+  const state = stateOf(task, live);
+  if (standing === 'lost') return { state, diffFault: 'git no longer has its commit' };
   const size = sizeIn(await statBetween(repository, fork, head));
   const diff = { head, size, ...(await diffOf(repository, live, mask)) };
-  if (head === task.change?.head) return { ...decided, diff };
-  const change = { ...live, size, ...(await inspectChange(repository, task, live, mask)) };
-  const moved = task.change ? [`Its branch has moved since the run, and no check has seen that: ${size}.`] : [];
-  return { ...decided, diff, warnings: [...moved, ...warningsOf({ ...task, change })] };
+  return { state, diff, warnings: mask(await warningsFor(repository, task, live, mask)) };
 }
 
 /** Undefined for any other notification, and once the task has run again, since its work is then another run's. */

@@ -1,7 +1,16 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { eventually, sandbox } from '../support/sandbox.ts';
-import { aweekTool, bash, report, reportsDone, silence, steps, writeFile } from '../support/scripted-model.ts';
+import {
+  aweekTool,
+  bash,
+  LOGGED_OUT,
+  report,
+  reportsDone,
+  silence,
+  steps,
+  writeFile,
+} from '../support/scripted-model.ts';
 import { json, offered, refused, type } from './typing.ts';
 
 /** A reply that the model gives only once the test lets it. */
@@ -95,6 +104,8 @@ test('logs -f follows a task until it ends, and worktrees lists what it left', a
   const box = await sandbox({ script: steps(writeFile('left.md', 'Hi'), report('done', 'Left.'), 'Finished.') });
   for (const line of ['init -q', '-c user.name=Owner -c user.email=owner@example.com commit -q --allow-empty -m Start'])
     execFileSync('git', line.split(' '), { cwd: box.dir, env: box.env });
+  // What git ignores is in no commit, so its worktree stays.
+  box.write('.git/info/exclude', 'left.md\n');
   await box.hire('writer');
   const id = await box.plan('writer', { isolation: 'worktree' });
   const [task, team] = [box.start(['logs', id, '-f']), box.start(['logs', '-f', '--json'])];
@@ -133,4 +144,13 @@ test("no view lets an agent's text reach the terminal as an escape", async () =>
     expect(stdout + stderr, view).toContain('fore');
     expect(stdout + stderr, view).not.toMatch(/(?!\n)[\p{Cc}\p{Bidi_Control}]/u);
   }
+});
+
+test('run says so and ends when the CLI is logged out', async () => {
+  const box = await sandbox({ script: () => LOGGED_OUT });
+  await box.hire('writer');
+  expect(await box.cli(['run', 'writer', 'Write.'])).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/logged out[\s\S]*still has the job queued/),
+  });
 });

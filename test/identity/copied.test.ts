@@ -53,8 +53,8 @@ test("a copy says what it is, and goes on in a worktree of its own without touch
   await copied.tick();
   copied = move(box, 'moved-copy', copied.dir);
   await copied.tick();
-  const [own] = (await copied.aweek.runs.worktrees()).worktrees;
-  expect(gitIn(own.path, 'status', '--porcelain')).toBe('?? copy.txt');
+  const { branch } = (await copied.task(id)).change;
+  expect([branch === worktree.branch, gitIn(copied.dir, 'show', `${branch}:copy.txt`)]).toEqual([false, 'mine']);
   await copied.cli('teardown', 'all', '--yes');
 
   expect(state()).toEqual(before);

@@ -23,9 +23,8 @@ test('a renamed project keeps its id and its worktrees, and an answered task goe
   box.model.script = steps(bash('cat draft.txt > final.txt'), report('done', 'Done.'), 'Done.');
   await moved.aweek.tasks.answer({ id, answer: 'Yes' });
   await moved.tick();
-  const { task, runs } = await moved.aweek.tasks.show({ id });
-  expect([task.status, runs.at(-1).worktree.keptAt]).toEqual(['completed', worktree.path]);
-  expect(readFileSync(join(worktree.path, 'final.txt'), 'utf8')).toBe('draft\n');
+  const { status, change } = await moved.task(id);
+  expect([status, gitIn(moved.dir, 'show', `${change.branch}:final.txt`)]).toEqual(['completed', 'draft']);
   expect(deliverablesIn(box.model.requests.at(-1).prompt)).toContain(moved.dir);
   expect(existsSync(box.dir)).toBe(false);
 });

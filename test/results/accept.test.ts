@@ -68,7 +68,9 @@ test("the owner's own commit to a change must be seen too, and is checked", asyn
   box.commit('b.txt', 'broken\n');
   box.git('checkout', '-q', 'main');
   await expect(box.accept(id)).rejects.toMatchObject({ code: 'ESTALE_HEAD' });
-  expect((await box.show(id)).change.warnings).toEqual(['Its check has not seen this very commit.']);
+  expect((await box.show(id)).change.warnings).toEqual([
+    'Its branch has moved since the run, and no check has seen that.',
+  ]);
   await expect(box.accept(id)).rejects.toMatchObject({ code: 'ECHECK_FAILED' });
 });
 

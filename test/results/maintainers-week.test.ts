@@ -52,10 +52,7 @@ test.each(REAL_HOSTS)("a maintainer's week on %s", { timeout: 900_000 }, async (
   const box = await repositoryWithCoder({ host, now: MONDAY, config, files, agent: { access: 'edit' } });
   const registry = await registryIn(box.root);
   registry.publish('1.0.0');
-  put(
-    join(box.home, '.npmrc'),
-    'audit=false\nfund=false\nupdate-notifier=false\nprefer-online=true\n',
-  );
+  put(join(box.home, '.npmrc'), 'audit=false\nfund=false\nupdate-notifier=false\nprefer-online=true\n');
   put(join(box.home, '.nvm/versions/node/v20.0.0/bin/.keep'), '');
   symlinkSync(findOnPath('npm', process.env), join(box.home, '.nvm/versions/node/v20.0.0/bin/npm'));
   box.env.PATH = `${join(box.home, '.nvm/versions/node/v20.0.0/bin')}:${box.env.PATH}`;
@@ -67,7 +64,10 @@ test.each(REAL_HOSTS)("a maintainer's week on %s", { timeout: 900_000 }, async (
   box.commit('package.json', JSON.stringify(manifest, null, 2));
   box.commit('package-lock.json', JSON.stringify({ name: 'app', lockfileVersion: 3, packages }, null, 2));
   // The sandbox hides the file that moves the clock, which only aweek itself needs.
-  box.write('.aweek/agents/coder/.env', `NODE_OPTIONS=\nnpm_config_offline=false\nnpm_config_registry=http://${registry.address}/\n`);
+  box.write(
+    '.aweek/agents/coder/.env',
+    `NODE_OPTIONS=\nnpm_config_offline=false\nnpm_config_registry=http://${registry.address}/\n`,
+  );
   const remote = box.addRemote();
   await box.aweek.config.edit({ key: 'sandboxHosts', value: [registry.address], confirmed: true });
   const night = await nightly(box, { verify: 'npm test' });

@@ -61,9 +61,10 @@ test('finished work is completed and kept although counting its changes hangs', 
 
 test('pruning that hangs holds up no task and no other tick', async () => {
   // The same size, so that git has to read the file to compare it.
-  const box = await filtered({ script: steps(bash('echo more > data.bin'), report('done', 'Done.'), 'Done.') });
-  await box.plan('coder', { isolation: 'worktree' });
+  const box = await filtered({ script: steps(bash('echo more > data.bin'), report('blocked', 'Stuck.'), 'Stuck.') });
+  const id = await box.plan('coder', { isolation: 'worktree' });
   await box.tick();
+  await box.aweek.tasks.cancel({ id, confirmed: true });
   box.hang('clean');
   box.model.script = reportsDone;
   box.moveClock(box.inMinutes(24 * 60));

@@ -71,6 +71,7 @@ function factLines(shown: ResultView): Lines {
       .map(({ text, reviewer }) => (reviewer ? prose(`By ${reviewer}:`, quoted(text)) : text))
       .join('\n'),
     Change: change && `${change.branch}\nat ${change.head.slice(0, 12)}, for ${change.base}: ${change.size}`,
+    Worktree: shown.keptAt,
     Conflicts: change?.conflicts?.map(asName).join('\n'),
     'Pull request': change?.pullRequest,
     Discarded: ruling?.note,

@@ -21,14 +21,13 @@ function supervise(cli: Session): (shown: TaskDetails) => Promise<boolean> {
   let [launchedAt, told] = [Date.now(), false];
   let worker: ChildProcess | undefined;
   return async (shown) => {
-    const { id, status } = shown.task;
+    const { id, status, waitsFor } = shown.task;
     if (await hasLostWorker(cli, shown))
       throw new AweekError('EWORKER', `The worker of ${id} has died.`, 'Run `aweek heartbeat --wait` to resume it.');
     if (status !== 'pending') return status === 'in-progress';
-    const next = (await cli.aweek.heartbeat.dryRun()).decisions.find(({ taskId }) => taskId === id);
-    if (next?.waitsFor && !BRIEF_WAITS.includes(next.waitsFor)) return false;
+    if (waitsFor && !BRIEF_WAITS.includes(waitsFor)) return false;
     if (Date.now() - launchedAt < RELAUNCH_MS) return true;
-    if (next?.waitsFor && !told) warn(next.reason);
+    if (waitsFor && !told) warn(shown.why.reason);
     if (worker?.exitCode)
       throw new AweekError('EWORKER', `No worker could start ${id}.`, `The cause is in ${cli.project.path(LOG)}.`);
     if (worker?.exitCode !== null || worker.signalCode) worker = launch('worker', [cli.project.dir, id], process.env);

@@ -94,6 +94,7 @@ export function taskInFull(shown: TaskDetails): Lines {
       Objective: task.objectiveId,
       From: task.origin?.from,
       After: task.after?.join(', '),
+      Reviewer: task.reviewer,
       Gate: task.gate,
       Verify: task.verify?.command,
       Produces: task.verify?.files?.join('\n'),

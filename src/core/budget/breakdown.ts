@@ -27,10 +27,10 @@ export type Row = Partial<Pick<Cell, Dimension>> & Sums & { tokens: number };
 
 /** One cell for each charge. A run is counted once, with its first. */
 export function cellsOf(runs: readonly Run[], weekOf: (instant: number) => string): Cell[] {
-  return runs.flatMap(({ agent, source, plansWeek, spend }) =>
+  return runs.flatMap(({ agent, source, plansWeek, reviews, spend }) =>
     spend.map(({ at, ...usage }, index) => ({
       agent,
-      source: kindOf({ plansWeek }).name === 'planning' ? 'planning' : source,
+      source: kindOf({ plansWeek, reviews }).isOwnersWork ? source : kindOf({ plansWeek, reviews }).name,
       week: weekOf(toMs(at)),
       runs: index === 0 ? 1 : 0,
       ...usage,

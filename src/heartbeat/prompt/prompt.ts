@@ -2,6 +2,7 @@
 import { FileError } from '../../core/errors.ts';
 import { filledIn } from '../../core/memory/strategy.ts';
 import type { Run } from '../../core/outcome/run.ts';
+import { isInReview } from '../../core/result/reviewer.ts';
 import { type Child, hasEnded, type Task } from '../../core/task/task.ts';
 import { clip, tagged, titleFrom } from '../../core/text/text.ts';
 import { formatLocal, weekAt } from '../../core/time/time.ts';
@@ -127,7 +128,7 @@ function outcomeOf(
 
 function hasReturned(files: Files, child: Child): boolean {
   const outcome = outcomeOf(files, child);
-  return typeof outcome === 'string' ? outcome === 'gone' : hasEnded(outcome.task);
+  return typeof outcome === 'string' ? outcome === 'gone' : hasEnded(outcome.task) && !isInReview(outcome.task);
 }
 
 function results(files: Files, tasks: readonly Pick<Task, 'id' | 'agent' | 'title'>[], room: number): string {

@@ -18,11 +18,11 @@ import { publish } from '../../results/publish.ts';
 import { repositoryOf } from '../../results/repository.ts';
 import { clearAway, rule } from '../../results/rulings.ts';
 import { headSeen } from '../../results/seen.ts';
+import { warningsFor } from '../../results/standing.ts';
 import { clearMergeFolders } from '../../run/recheck.ts';
 import { readTask } from '../../store/records/tasks.ts';
 import { type Context, requireConfirmation } from '../operation.ts';
 import { requireAcceptable } from './refusals.ts';
-import { warningsFor } from './show.ts';
 
 /** How often the base may move again while the check runs. */
 const MAX_ROUNDS = 3;

@@ -10,10 +10,10 @@ import { resultFiles } from '../../results/files.ts';
 import { lookAtChange } from '../../results/live-change.ts';
 import { repositoryOf } from '../../results/repository.ts';
 import { clearAway, rule } from '../../results/rulings.ts';
+import { stateOf } from '../../results/standing.ts';
 import { bringDeliverablesBack, keepCommit, setDeliverablesAside } from '../../results/versions.ts';
 import { type Context, requireConfirmation } from '../operation.ts';
 import { requireEnded } from './refusals.ts';
-import { stateOf } from './show.ts';
 
 export interface Outcome {
   id: string;

@@ -4,20 +4,21 @@ import { spendOf } from '../../core/budget/budget.ts';
 import { invalidInput } from '../../core/errors.ts';
 import type { Run } from '../../core/outcome/run.ts';
 import type { Opinion, Revision, Ruling } from '../../core/result/result.ts';
-import { type ResultState, resultStateOf, warningsOf } from '../../core/result/state.ts';
+import type { ResultState } from '../../core/result/state.ts';
 import type { Mask } from '../../core/secrets/mask.ts';
 import { describeProof, type Task, type TaskStatus } from '../../core/task/task.ts';
 import { asName } from '../../core/text/quote.ts';
 import { digest } from '../../files/ids.ts';
-import { MEBIBYTE } from '../../files/text-file.ts';
+import { exists, MEBIBYTE } from '../../files/text-file.ts';
 import { commitOf } from '../../git/commits.ts';
 import { type ChangedFile, filesBetween, sizeIn, statBetween } from '../../git/diffs.ts';
 import type { Repository } from '../../git/locate.ts';
 import { bytesOf, MAX_FILES, type ResultFile, resultFiles, textOf } from '../../results/files.ts';
-import { inspectChange, maskForChanges } from '../../results/inspect.ts';
+import { maskForChanges } from '../../results/inspect.ts';
 import { diffOf, type LiveChange, lookAtChange } from '../../results/live-change.ts';
 import { repositoryOf } from '../../results/repository.ts';
 import { noteSeen } from '../../results/seen.ts';
+import { stateOf, warningsFor } from '../../results/standing.ts';
 import { filesOfVersion, filesSetAside } from '../../results/versions.ts';
 import type { Project } from '../../store/project.ts';
 import { runsOfTask } from '../../store/records/runs.ts';
@@ -58,6 +59,8 @@ export interface ResultView {
   /** How many more files there are. */
   moreFiles: number;
   change?: ChangeView;
+  /** A worktree that was kept, since it holds what no commit does. */
+  keptAt?: string;
   opinion?: Opinion;
   ruling?: Ruling;
   version: number;
@@ -100,7 +103,7 @@ export async function showResult({ project, env, config }: Context, task: Task, 
   if (change && isLatest) noteSeen(repository, task.id, change.head);
 
   const before = version > 1 ? versionAt(version - 1) : undefined;
-  const check = shown.runs.at(-1)?.check;
+  const { check, worktree: { keptAt } = {} } = shown.runs.at(-1) ?? {};
   return {
     id: task.id,
     agent: task.agent,
@@ -115,6 +118,7 @@ export async function showResult({ project, env, config }: Context, task: Task, 
     files: withTexts(project, shown.files.slice(0, MAX_FILES), mask),
     moreFiles: Math.max(0, shown.files.length - MAX_FILES),
     change,
+    keptAt: keptAt && exists(keptAt) ? keptAt : undefined,
     opinion: isLatest ? task.opinion : undefined,
     ruling: task.ruling,
     version,
@@ -129,25 +133,6 @@ export async function showResult({ project, env, config }: Context, task: Task, 
 }
 
 const summaryOf = ({ runs }: Version): string => runs.findLast(({ summary }) => summary)?.summary ?? '';
-
-/** What the owner has done with plain git counts at once, before a tick has stored it. */
-export function stateOf(task: Task, live: LiveChange | undefined): ResultState {
-  const stored = resultStateOf(task);
-  if (!live || live.standing === 'open' || task.change?.continuedBy || (stored !== 'ready' && stored !== 'in-review'))
-    return stored;
-  return live.standing === 'merged' ? 'accepted' : 'discarded';
-}
-
-/** The stored warnings are of the head that the run left. */
-export async function warningsFor(repository: Repository, task: Task, live: LiveChange, mask: Mask): Promise<string[]> {
-  if (live.head === task.change?.head) return warningsOf(task);
-  const found = await inspectChange(repository, task, live, mask);
-  const isUnchecked = task.verified && !task.revisions?.some(({ head }) => head === live.head);
-  return [
-    ...warningsOf({ ...task, change: { ...live, size: '', ...found } }),
-    ...(isUnchecked ? ['Its check has not seen this very commit.'] : []),
-  ];
-}
 
 async function viewChange(repository: Repository, task: Task, live: LiveChange, mask: Mask): Promise<ChangeView> {
   const { branch, base, head, fork } = live;

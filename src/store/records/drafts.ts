@@ -11,5 +11,8 @@ export function draftsOf(files: Files, slug: string, week?: string): Task[] {
 /** Changes whenever a draft is added, removed or edited. */
 export function revisionOf(drafts: readonly Task[]): string {
   const fields = ['id', 'week', 'runAt', 'after', ...Object.keys(Work.properties)] as (keyof Task)[];
-  return digest(JSON.stringify(drafts.map((task) => fields.map((field) => task[field]))));
+  // Proposals store this digest, so a field that has been added since counts only where it is set.
+  const counts = (task: Task, field: keyof Task): boolean => field !== 'reviewer' || task.reviewer !== undefined;
+  const valuesOf = (task: Task): unknown[] => fields.filter((field) => counts(task, field)).map((field) => task[field]);
+  return digest(JSON.stringify(drafts.map(valuesOf)));
 }

@@ -1,7 +1,19 @@
 import { type Static, Type } from '@sinclair/typebox';
 import { Hosts } from './access/hosts.ts';
 import type { Config } from './config.ts';
-import { ACCESS_LEVELS, Access, Described, Exactly, Instant, Model, OneOf, RunnerName, Slug, Text } from './fields.ts';
+import {
+  ACCESS_LEVELS,
+  Access,
+  Described,
+  Exactly,
+  Hours,
+  Instant,
+  Model,
+  OneOf,
+  RunnerName,
+  Slug,
+  Text,
+} from './fields.ts';
 
 export const DEFAULT_TOKEN_LIMIT = 2_000_000;
 export const MAX_PATTERN = 500;
@@ -47,6 +59,20 @@ export const AgentSettings = Exactly({
   autoPullRequest: Type.Optional(
     Type.Boolean({ description: 'Push each change whose check passes, and open a pull request for it' }),
   ),
+  workingHours: Type.Optional(Described(Hours, "When its scheduled runs may start; unset, the team's hours")),
+  yieldMinutes: Type.Optional(
+    Type.Integer({
+      minimum: 0,
+      maximum: 1440,
+      description: 'It starts no work in the checkout for this long after the owner has changed a file there',
+    }),
+  ),
+  fallback: Type.Optional(
+    Type.Array(Text(300), {
+      maxItems: 10,
+      description: 'What to run on during an outage, in order: a runner, a model, or runner:model',
+    }),
+  ),
   trusts: Type.Optional(
     Type.Array(Slug, { description: "Agents whose delegated work runs at this agent's own access level" }),
   ),
@@ -62,8 +88,8 @@ export const Agent = Exactly({
   slug: Slug,
   hiredAt: Instant,
   ...AgentSettings.properties,
-  /** A pause that only the owner lifts. A budget pause is not stored: it follows from the run records. */
-  pause: Type.Optional(Exactly({ at: Instant, reason: Type.String() })),
+  /** The owner's pause, which ends by itself at `until`. A budget pause is not stored: it follows from the run records. */
+  pause: Type.Optional(Exactly({ at: Instant, reason: Type.String(), until: Type.Optional(Instant) })),
   /** Spend before this mark no longer counts toward the week's limit. */
   toppedUpAt: Type.Optional(Instant),
 });

@@ -35,7 +35,7 @@ export async function planWorkspace(job: Job): Promise<WorkspacePlan> {
       ? await changeToContinue(project, repository, task)
       : undefined;
   if (continued) builtOn.push(continued);
-  const after = await startFrom(repository, builtOn);
+  const after = (await startFrom(repository, builtOn)) ?? task.startsFrom;
   const revision = openRevision(task);
   const worktree: WorktreeSpec = {
     projectId: repository.projectId,

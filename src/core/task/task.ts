@@ -4,9 +4,11 @@ import {
   Access,
   Command,
   Count,
+  Described,
   Exactly,
   Id,
   Instant,
+  Model,
   OneOf,
   Priority,
   Prompt,
@@ -76,6 +78,7 @@ export const Work = Exactly({
   verify: Type.Optional(Verify),
   isolation: Type.Optional(Isolation),
   reviewer: Type.Optional(Reviewer),
+  model: Type.Optional(Described(Model, "In place of its agent's, on the agent's runner")),
 });
 export type Work = Static<typeof Work>;
 
@@ -165,6 +168,8 @@ export const Task = Type.Object({
   decisions: Type.Optional(Type.Array(Decision)),
   children: Type.Optional(Type.Array(Child)),
 
+  /** The owner's own work, from which its worktree starts. */
+  startsFrom: Type.Optional(Start),
   start: Type.Optional(Start),
   change: Type.Optional(Change),
   revisions: Type.Optional(Type.Array(Revision)),

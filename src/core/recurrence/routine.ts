@@ -35,6 +35,9 @@ export const Routine = Type.Object({
   ...Work.properties,
   ...Rule.properties,
   when: Type.Optional(Text(200, 'A phrase, such as "every weekday at 9" or "first monday of the month"')),
+  after: Type.Optional(
+    Type.Array(Id, { minItems: 1, maxItems: 20, description: 'The routines that it follows, in place of a schedule' }),
+  ),
   watch: Type.Optional(
     Type.Boolean({ description: 'Whether the gate prints JSON lines with a "key". Unset, its output decides' }),
   ),
@@ -42,7 +45,7 @@ export const Routine = Type.Object({
     Type.Integer({ minimum: 1, maximum: 1440, description: 'How often the gate may start a run in one day' }),
   ),
   createdAt: Instant,
-  pause: Type.Optional(Type.Object({ reason: Type.String() })),
+  pause: Type.Optional(Type.Object({ reason: Type.String(), until: Type.Optional(Instant) })),
   /** Why its latest occurrences failed or were blocked, since the last that completed. */
   failures: Type.Optional(Type.Array(Cause)),
   /** Everything up to here is dealt with. */
@@ -52,6 +55,8 @@ export const Routine = Type.Object({
   /** Occurrences past the mark that the rule no longer yields, since they were stored early to be skipped or moved. */
   detached: Type.Optional(Type.Array(Detached)),
   next: Type.Optional(Outlook),
+  /** On a stage that follows several routines: the occurrences that it has for its next round so far. */
+  heard: Type.Optional(Type.Array(Type.Object({ id: Id, routineId: Id, runAt: Instant }))),
 });
 export type Routine = Static<typeof Routine>;
 
@@ -98,6 +103,7 @@ function placed(mark: Mark, routine: Routine, timeZone: string): number {
 
 /** The instants that the routine has yet to yield, from `from` on. */
 export function* instantsAhead(routine: Routine, projectZone: string, from = 0): Generator<number, undefined> {
+  if (routine.after) return;
   const timeZone = routine.timeZone ?? projectZone;
   const after = Math.max(from - 1, toMs(routine.mark.at), placed(routine.mark, routine, timeZone));
   const detached = new Set(routine.detached?.map((mark) => placed(mark, routine, timeZone)));
@@ -148,6 +154,23 @@ function upToDate(routine: Routine, projectZone: string, now: number): Routine {
   return lookAhead({ ...routine, mark, setBackFrom: undefined }, projectZone);
 }
 
+/** A mark at `now`, unless a clock that was set back has left it later. */
+export function markFrom(routine: Routine, now: number): Routine['mark'] {
+  return toMs(routine.mark.at) > now ? routine.mark : { at: toIso(now) };
+}
+
+/** The routine going on after `at`, with nothing from before then to catch up on. */
+export function resumed(routine: Routine, at: number): Routine {
+  const cleared = { pause: undefined, failures: undefined, heard: undefined, next: undefined };
+  return { ...routine, ...cleared, mark: markFrom(routine, at) };
+}
+
+/** The routine as it will be by `time`, if its pause ends by then. An occurrence at the very end of the pause runs. */
+export function pastPause(routine: Routine, time = Number.POSITIVE_INFINITY): Routine {
+  const until = routine.pause?.until;
+  return until && toMs(until) <= time ? resumed(routine, toMs(until) - 1) : routine;
+}
+
 export const SUPERSEDED = {
   type: 'skip',
   cause: 'superseded',
@@ -164,8 +187,10 @@ export function catchUp(
   projectZone: string,
   now: number,
 ): { routine: Routine; tasks: Task[]; nextAt?: number } {
-  if (stored.pause) return { routine: stored, tasks: [] };
-  const routine = upToDate(stored, projectZone, now);
+  const current = pastPause(stored, now);
+  const { pause } = current;
+  if (pause) return { routine: stored, tasks: [], nextAt: pause.until ? toMs(pause.until) : undefined };
+  const routine = upToDate(current, projectZone, now);
   if (!routine.next?.at) return { routine, tasks: [] };
   const first = toMs(routine.next.at);
   if (first > now) return { routine, tasks: [], nextAt: first };
@@ -188,14 +213,16 @@ export function catchUp(
 }
 
 /** The occurrences inside the span that are not stored as tasks yet, with the ids that they will have. */
-export function upcomingTasks(routine: Routine, projectZone: string, span: Span): Task[] {
+export function upcomingTasks(stored: Routine, projectZone: string, span: Span): Task[] {
+  const routine = pastPause(stored);
   const next = keptOutlook(routine, projectZone);
   if (routine.pause || (next && (!next.at || toMs(next.at) >= span.end))) return [];
   return instantsIn(routine, projectZone, span).map((at) => occurrence(routine, at, projectZone));
 }
 
 /** The next occurrence, and how many this week still has. While the heartbeat keeps up, no rule is evaluated. */
-export function stillToCome(routine: Routine, projectZone: string, now: number): { next?: Task; thisWeek: number } {
+export function stillToCome(stored: Routine, projectZone: string, now: number): { next?: Task; thisWeek: number } {
+  const routine = pastPause(stored);
   if (routine.pause) return { thisWeek: 0 };
   const week = weekAt(now, projectZone);
   let next = keptOutlook(routine, projectZone) ?? lookAhead(routine, projectZone).next;

@@ -114,6 +114,10 @@ export const Task = Type.Object({
   runAt: Type.Optional(Instant),
   after: Type.Optional(Type.Array(Id, { maxItems: 100 })),
   routineId: Type.Optional(Id),
+  /** Set on a stage of a pipeline: how the ids of its round's tasks end. */
+  round: Type.Optional(Type.String()),
+  /** Set on an occurrence that the owner asked for with `routines run`, and on the stages of its round. */
+  extra: Type.Optional(Type.Boolean()),
   origin: Type.Optional(Origin),
   context: Type.Optional(Prompt),
   /** The thread in which it was asked for, and to which its outcome goes. */

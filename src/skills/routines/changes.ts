@@ -1,9 +1,11 @@
 // Adding, editing and removing a routine, each inside one transaction.
 
 import { type Static, type TObject, Type } from '@sinclair/typebox';
+import { invalidInput } from '../../core/errors.ts';
 import { Exactly } from '../../core/fields.ts';
+import { ifMissedOf } from '../../core/recurrence/pipeline.ts';
 import { instantsAfter } from '../../core/recurrence/recurrence.ts';
-import { parseOccurrenceId, Routine, workOf } from '../../core/recurrence/routine.ts';
+import { markFrom, parseOccurrenceId, Routine, workOf } from '../../core/recurrence/routine.ts';
 import { checkRule, RULE_KINDS } from '../../core/recurrence/rule-check.ts';
 import type { Task } from '../../core/task/task.ts';
 import { toIso, toMs } from '../../core/time/instant.ts';
@@ -18,12 +20,13 @@ import { removeWatcher } from '../../store/records/watchers.ts';
 import { changesTo, edited, titleAfter } from '../edits.ts';
 import { checkReviewer } from '../manage/reviewer.ts';
 import { toVerify, workFields } from '../plan/task-input.ts';
+import { checkAfter } from './following.ts';
 
 export const ruleFields = Type.Pick(Routine, [...RULE_KINDS, 'timeZone']).properties;
 export const routineFields = {
   ...workFields,
   ...ruleFields,
-  ...Type.Pick(Routine, ['watch', 'maxRunsPerDay']).properties,
+  ...Type.Pick(Routine, ['after', 'watch', 'maxRunsPerDay']).properties,
 };
 export type RoutineInput = Static<TObject<typeof routineFields>> & { agent: string };
 export const RoutineEdit = Exactly(changesTo(routineFields));
@@ -32,12 +35,15 @@ export function addRoutine(tx: Transaction, input: RoutineInput, now: number): R
   readAgent(tx, input.agent);
   checkReviewer(tx, input.agent, input.reviewer);
   const { when, cron, rrule, every, ...rest } = input;
+  const id = `routine-${randomSuffix()}`;
   return storeRoutine(tx, {
-    id: `routine-${randomSuffix()}`,
+    id,
     ...rest,
     priority: input.priority ?? 'medium',
     verify: toVerify(input.verify),
-    ...checkRule(input, readConfig(tx).timeZone, now),
+    ...(input.after
+      ? { after: checkAfter(tx, { id, title: input.title }, input.after, input) }
+      : checkRule(input, readConfig(tx).timeZone, now)),
     createdAt: toIso(now),
     mark: { at: toIso(now) },
   });
@@ -54,16 +60,21 @@ function unstartedTasks(files: Files, { id, agent }: Routine, now: number): Task
   );
 }
 
-/** A mark at `now`, unless a clock that was set back has left it later. */
-export function markFrom(routine: Routine, now: number): Routine['mark'] {
-  return toMs(routine.mark.at) > now ? routine.mark : { at: toIso(now) };
-}
+const NO_SCHEDULE = {
+  when: undefined,
+  cron: undefined,
+  rrule: undefined,
+  every: undefined,
+  start: undefined,
+  after: undefined,
+  heard: undefined,
+};
 
 /** `dropped` holds the stored occurrences that the new schedule does not have. */
 export function editRoutine(
   tx: Transaction,
   stored: Routine,
-  { when, cron, rrule, every, verify, ...plain }: Static<typeof RoutineEdit>,
+  { when, cron, rrule, every, after, verify, ...plain }: Static<typeof RoutineEdit>,
   now: number,
 ): { routine: Routine; dropped: Task[] } {
   checkReviewer(tx, stored.agent, plain.reviewer);
@@ -78,20 +89,38 @@ export function editRoutine(
     verify: verify === null ? null : toVerify(verify),
   });
   const given = edited({ timeZone: routine.timeZone } as Parameters<typeof checkRule>[0], { when, cron, rrule, every });
-  if (RULE_KINDS.some((kind) => kind in given)) {
-    const blank = { when: undefined, cron: undefined, rrule: undefined, every: undefined, start: undefined };
-    routine = { ...routine, ...blank, ...checkRule(given, projectZone, now), mark: markFrom(stored, now) };
-  } else if (routine.timeZone !== stored.timeZone) routine = { ...routine, mark: markFrom(stored, now) };
+  const hasRule = RULE_KINDS.some((kind) => kind in given);
+  const following = after ?? (after === null || hasRule ? undefined : stored.after);
+  const afresh = { ...NO_SCHEDULE, mark: markFrom(stored, now) };
+  let rescheduled = true;
+  if (following) {
+    // What it followed before is not checked again, so that a stage can be edited after an earlier one is removed.
+    const ids =
+      after || timeZone ? checkAfter(tx, routine, following, { when, cron, rrule, every, timeZone }) : following;
+    rescheduled = ids.toSorted().join() !== stored.after?.toSorted().join();
+    routine = { ...routine, ...(rescheduled && afresh), timeZone: undefined, after: ids };
+  } else if (hasRule) routine = { ...routine, ...afresh, ...checkRule(given, projectZone, now) };
+  else if (stored.after)
+    throw invalidInput(
+      `"${stored.title}" would follow nothing and have no schedule.`,
+      'Give it a schedule, such as "when".',
+    );
+  else if (routine.timeZone !== stored.timeZone) routine = { ...routine, mark: afresh.mark };
+  else rescheduled = false;
 
-  const rescheduled = routine.mark !== stored.mark || RULE_KINDS.some((kind) => kind in given);
-  const stays = (at: number): boolean =>
-    !rescheduled || instantsAfter(routine, routine.timeZone ?? projectZone, at - 1).next().value === at;
+  const isOnSchedule = (at: number): boolean =>
+    !routine.after &&
+    !stored.after &&
+    instantsAfter(routine, routine.timeZone ?? projectZone, at - 1).next().value === at;
+  const stays = (at: number): boolean => !rescheduled || isOnSchedule(at);
   const unstarted = unstartedTasks(tx, stored, now);
-  const dropped = unstarted.filter(({ id }) => !stays(parseOccurrenceId(id)?.at ?? 0));
+  const dropped = unstarted.filter(({ id, extra }) => !extra && !stays(parseOccurrenceId(id)?.at ?? 0));
   for (const task of dropped) removeTask(tx, task);
   saveTasks(
     tx,
-    unstarted.filter((task) => !dropped.includes(task)).map((task) => ({ ...task, ...workOf(routine) })),
+    unstarted
+      .filter((task) => !dropped.includes(task))
+      .map((task) => ({ ...task, ...workOf(routine), ifMissed: task.extra ? task.ifMissed : ifMissedOf(routine) })),
   );
   const detached = stored.detached?.filter(({ at }) => stays(toMs(at)));
   return { routine: storeRoutine(tx, { ...routine, detached }), dropped };

@@ -2,7 +2,7 @@ import { Type } from '@sinclair/typebox';
 import { AweekError, invalidInput } from '../../core/errors.ts';
 import { Described, Id, Slug, Text } from '../../core/fields.ts';
 import { instantsAfter } from '../../core/recurrence/recurrence.ts';
-import { parseOccurrenceId, type Routine } from '../../core/recurrence/routine.ts';
+import { parseOccurrenceId, type Routine, resumed } from '../../core/recurrence/routine.ts';
 import { checkRule } from '../../core/recurrence/rule-check.ts';
 import { commandsOf, type Task } from '../../core/task/task.ts';
 import { advance } from '../../core/task/task-life.ts';
@@ -15,7 +15,7 @@ import { mapAgentOrTeam } from '../agent-or-team.ts';
 import { Confirmed, type Context, operation } from '../operation.ts';
 import { placeInTime } from '../plan/task-input.ts';
 import { viewTask } from '../tasks/view.ts';
-import { addRoutine, deleteRoutine, editRoutine, markFrom, RoutineEdit, routineFields, ruleFields } from './changes.ts';
+import { addRoutine, deleteRoutine, editRoutine, RoutineEdit, routineFields, ruleFields } from './changes.ts';
 import { chooseOccurrence, takeTask } from './occurrences.ts';
 import { describeRule, firstRuns, type RoutineView, viewRoutine } from './view.ts';
 
@@ -62,7 +62,8 @@ export const operations = {
   }),
 
   add: operation({
-    summary: 'Gives an agent a recurring task, by one of a phrase, a cron expression, an RRULE and an interval',
+    summary:
+      'Gives an agent a recurring task, by a phrase, a cron expression, an RRULE, an interval or the routines that it follows',
     effect: 'write',
     wakes: true,
     input: { agent: Slug, ...routineFields },
@@ -117,10 +118,7 @@ export const operations = {
     effect: 'write',
     wakes: true,
     input: { id: Id },
-    handler: ({ id }, context) =>
-      change(context, id, (stored) =>
-        stored.pause ? { pause: undefined, failures: undefined, mark: markFrom(stored, context.now) } : {},
-      ),
+    handler: ({ id }, context) => change(context, id, (stored) => (stored.pause ? resumed(stored, context.now) : {})),
   }),
 
   remove: operation({

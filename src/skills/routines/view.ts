@@ -10,7 +10,7 @@ const RUNS_SHOWN = 3;
 
 export type RoutineView = Omit<
   Routine,
-  'mark' | 'setBackFrom' | 'detached' | 'next' | 'pause' | 'failures' | 'timeZone'
+  'mark' | 'setBackFrom' | 'detached' | 'next' | 'heard' | 'pause' | 'failures' | 'timeZone'
 > & {
   schedule: string;
   timeZone: string;
@@ -31,18 +31,18 @@ export function firstRuns(instants: Iterable<number>): string[] {
 }
 
 export function viewRoutine(files: Files, routine: Routine, projectZone: string, now: number): RoutineView {
-  const { mark, setBackFrom, detached, next, pause, failures, ...shown } = routine;
+  const { mark, setBackFrom, detached, next, heard, pause, failures, ...shown } = routine;
   const storedAhead = tasksOfOpenWeeks(files, routine.agent).flatMap(({ routineId, status, runAt = '' }) =>
     routineId === routine.id && status === 'pending' && toMs(runAt) > now ? runAt : [],
   );
   const nextRuns = pause ? [] : [...storedAhead, ...firstRuns(instantsAhead(routine, projectZone, now + 1))];
   return {
     ...shown,
-    schedule: describeRule(routine),
+    schedule: routine.after ? `after ${routine.after.join(', ')}` : describeRule(routine),
     timeZone: routine.timeZone ?? projectZone,
     nextRuns: nextRuns.sort().slice(0, RUNS_SHOWN),
     paused: pause !== undefined,
-    reason: pause?.reason ?? (nextRuns.length === 0 ? 'Its schedule has ended.' : undefined),
+    reason: pause?.reason ?? (nextRuns.length === 0 && !routine.after ? 'Its schedule has ended.' : undefined),
     mend: pause && `aweek routines resume ${routine.id}`,
   };
 }

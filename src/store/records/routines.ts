@@ -24,6 +24,11 @@ export function readRoutines(files: Files, slug: string): Routine[] {
   return routines;
 }
 
+/** The routines of every agent whose files can be read. */
+export function teamRoutines(files: Files): Routine[] {
+  return mapAgents(files, ({ slug }) => readRoutines(files, slug)).results.flat();
+}
+
 export function findRoutine(files: Files, id: string, slug?: string): Routine | undefined {
   const among = (each: string): Routine | undefined => readRoutines(files, each).find((routine) => routine.id === id);
   return slug ? among(slug) : mapAgents(files, (agent) => among(agent.slug)).results.find(Boolean);

@@ -1,7 +1,9 @@
 // What the passing of time does by itself, before anything is started: routines fall due, late tasks are skipped,
 // reviews lapse, waiting tasks wake, and due tasks join the queue.
 
-import { catchUp, type Routine, SUPERSEDED, wasMoved } from '../recurrence/routine.ts';
+import { fallDue } from '../recurrence/fall-due.ts';
+import { type Routine, SUPERSEDED, wasMoved } from '../recurrence/routine.ts';
+import { overtakes, skipOfIdleRound } from '../recurrence/stage-skips.ts';
 import { hasPendingOpinion, isInReview, unjudged } from '../result/reviewer.ts';
 import { awaitsOwner, hasEnded, isDraft, isResumable, isUntimed, type Task } from '../task/task.ts';
 import { advance, type TaskEvent } from '../task/task-life.ts';
@@ -20,23 +22,8 @@ export interface Settled {
 }
 
 export function settle(before: State, now: number, tick: boolean): Settled {
-  const tasks = new Map<string, Task>();
-  const routines: Routine[] = [];
-  let nextAt: number | undefined;
-
-  const agents = before.agents.map((agentState) => {
-    const own = [...agentState.tasks];
-    for (const routine of agentState.routines) {
-      const due = catchUp(routine, before.config.timeZone, now);
-      if (due.routine !== routine) routines.push(due.routine);
-      if (due.nextAt !== undefined) nextAt = Math.min(nextAt ?? due.nextAt, due.nextAt);
-      for (const task of due.tasks.filter(({ id }) => !own.some((other) => other.id === id))) {
-        own.push(task);
-        tasks.set(task.id, task);
-      }
-    }
-    return { ...agentState, tasks: own };
-  });
+  const { agents, routines, nextAt, tasks: yielded } = fallDue(before, now);
+  const tasks = new Map(yielded.map((task) => [task.id, task]));
   const accounts = before.accounts.map((account) => (tick ? openProbe(account, now) : account));
   const findTask: State['findTask'] = (id, agent) => tasks.get(id) ?? before.findTask(id, agent);
   const state: State = { ...before, agents, accounts, findTask };
@@ -80,16 +67,17 @@ function nextEvent(task: Task, agentState: AgentState, state: State, now: number
     return awaited.every(({ id, agent }) => hasCome(state.findTask(id, agent))) ? { type: 'gather' } : undefined;
   }
   if (task.status !== 'pending') return undefined;
-  const stale = skipOfStaleReview(task, state);
+  const stale = skipOfStaleReview(task, state) ?? skipOfIdleRound(task, state);
   if (stale) return stale;
   const lost = lostDependency(task, state);
   if (lost) return { type: 'skip', cause: 'dependency', reason: lost };
   if (isResumable(task) || task.source === 'inbox' || (task.runAt && toMs(task.runAt) > now)) return undefined;
 
-  if (task.routineId) {
+  if (task.routineId && !task.extra) {
     if (agentState.routines.some(({ id, pause }) => id === task.routineId && pause))
       return { type: 'skip', cause: 'cancelled', reason: 'Its routine was paused.' };
-    if (agentState.tasks.some((other) => supersedes(other, task, now))) return SUPERSEDED;
+    if (agentState.tasks.some((other) => (task.round ? overtakes(other, task, state) : supersedes(other, task, now))))
+      return SUPERSEDED;
   }
   // Time in the queue is not lateness, but it does not lengthen an untimed task's week.
   const late = task.queuedAt && task.runAt ? undefined : tooLate(task, agentState, state, now);

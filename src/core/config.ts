@@ -1,6 +1,6 @@
 import { type Static, type TArray, type TString, Type } from '@sinclair/typebox';
 import { Hosts } from './access/hosts.ts';
-import { Command, Described, Exactly, Model, OneOf, RunnerName, Text } from './fields.ts';
+import { Command, Described, Exactly, Hours, Model, OneOf, RunnerName, Text } from './fields.ts';
 
 export const FORMAT_VERSION = 1;
 
@@ -26,6 +26,8 @@ export const Settings = Exactly({
   commandTimeoutSec: whole(1, 86_400, 'The longest that a gate or verify command may take'),
   teamTokenLimit: whole(0, 1e12, 'Tokens a week for all agents together; 0 means no limit'),
   reserveQuota: whole(0, 100, 'Percent of a subscription that is kept for the owner'),
+  workingHours: Type.Optional(Described(Hours, 'When scheduled runs may start; unset, always')),
+  quietHours: Type.Optional(Described(Hours, 'When notifications are held back')),
   planningTime: Type.String({
     pattern: '^(off|(mon|tue|wed|thu|fri|sat|sun) ([01]\\d|2[0-3]):[0-5]\\d)$',
     expected: 'a day and time such as "fri 16:00", or "off"',

@@ -1,25 +1,30 @@
 import { type Agent, lowerAccess, runnerAndModel } from '../core/agent.ts';
 import type { Config } from '../core/config.ts';
 import { type Run, runId } from '../core/outcome/run.ts';
+import type { Route } from '../core/schedule/state.ts';
 import { accessLimitOf } from '../core/task/delegation.ts';
 import { kindOf } from '../core/task/kinds.ts';
 import type { Task } from '../core/task/task.ts';
 import { advance } from '../core/task/task-life.ts';
 import { toIso } from '../core/time/instant.ts';
+import { localDate } from '../core/time/time.ts';
 import type { Environment } from '../files/environment.ts';
 import { randomSuffix } from '../files/ids.ts';
 import { readConfig } from '../store/config.ts';
 import type { Transaction } from '../store/files.ts';
 import type { Project } from '../store/project.ts';
 import { readAgent } from '../store/records/agents.ts';
+import { notify } from '../store/records/notifications.ts';
 import { saveRun } from '../store/records/runs.ts';
 import { saveTasks } from '../store/records/tasks.ts';
+import { describeBilling } from './routes.ts';
 
 /** A claimed task with its run, as they were at the claim. Whatever is written later is first read anew. */
 export interface Claim {
   project: Project;
   tickEnv: Environment;
   config: Config;
+  /** With the runner and the model of this run. */
   agent: Agent;
   task: Task;
   run: Run;
@@ -33,9 +38,16 @@ export function claim(
   due: Task,
   worker: Run['worker'],
   now: number,
+  route?: Route,
 ): Claim {
   const config = readConfig(tx);
-  const agent = readAgent(tx, due.agent);
+  const hired = readAgent(tx, due.agent);
+  const agent = route ? { ...hired, runner: route.runner, model: route.model } : hired;
+  const { runner, model } = runnerAndModel(agent, config);
+  const fallback = route?.isFallback
+    ? { runner, model, billing: describeBilling(tx, agent.slug, { runner, model }) }
+    : undefined;
+  if (fallback) tellOfFallback(tx, agent.slug, fallback.billing, localDate(now, config.timeZone), now);
   const accessLimit = accessLimitOf(due, agent);
   const run: Run = {
     id: runId(now, randomSuffix().slice(0, 8)),
@@ -46,7 +58,8 @@ export function claim(
     routineId: due.routineId,
     plansWeek: due.plansWeek,
     reviews: due.reviews,
-    runner: runnerAndModel(agent, config).runner,
+    runner,
+    fallback,
     access: [accessLimit ?? 'shell', kindOf(due).maxAccess].reduce(lowerAccess, agent.access),
     accessLimit,
     startedAt: toIso(now),
@@ -57,4 +70,14 @@ export function claim(
   saveRun(tx, run);
   saveTasks(tx, [task]);
   return { project, tickEnv: env, config, agent, task, run };
+}
+
+/** Once a day, since another account now pays. */
+function tellOfFallback(tx: Transaction, agent: string, billing: string, day: string, now: number): void {
+  const notice = {
+    title: `${agent} uses its fallback`,
+    body: `During the outage it runs on ${billing}.`,
+    mend: `aweek agent ${agent} --fallback none`,
+  };
+  notify(tx, { key: `fallback:${agent}:${day}:${billing}`, kind: 'outage', agent, ...notice }, now);
 }

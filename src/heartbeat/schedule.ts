@@ -1,5 +1,6 @@
 // Stores what `decide` decided, and sets the alarm for what falls due next.
 
+import { owesSummary } from '../core/schedule/away.ts';
 import { type DecideOptions, type Decision, decide } from '../core/schedule/decide.ts';
 import type { Task } from '../core/task/task.ts';
 import { inQuotes } from '../core/text/quote.ts';
@@ -22,6 +23,7 @@ import { saveTasks } from '../store/records/tasks.ts';
 import { launch } from './launch.ts';
 import { announceReviewed } from './record/reviews.ts';
 import { loadState } from './state.ts';
+import { summariseReturn } from './time-off.ts';
 import { isWatched } from './wake.ts';
 
 const DIGEST_LINES = 20;
@@ -37,11 +39,9 @@ export function advanceSchedule(tx: Transaction, env: Environment, now: number, 
     const agents = state.agents.filter(({ agent }) => !issues.some((issue) => issue.agent === agent.slug));
     decision = decide({ ...state, agents }, now, options);
   }
-  tellOfMissed(
-    tx,
-    decision.changed.tasks.filter(({ cause, status }) => status === 'skipped' && cause === 'missed'),
-    now,
-  );
+  const missed = decision.changed.tasks.filter(({ cause, status }) => status === 'skipped' && cause === 'missed');
+  if (!owesSummary(state.away, now)) tellOfMissed(tx, missed, now);
+  summariseReturn(tx, decision, now);
   for (const task of decision.changed.tasks) if (task.opinion) announceReviewed(tx, env, task, now);
   for (const { agent } of decision.state.agents) pruneInReview(tx, agent.slug);
   const held = new Map(issues.map(({ message, agent }) => [message, agent]));

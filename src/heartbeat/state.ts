@@ -6,13 +6,10 @@ import type { Config } from '../core/config.ts';
 import { AweekError, FileError } from '../core/errors.ts';
 import { catchUp, type Routine } from '../core/recurrence/routine.ts';
 import { explainUnknownSpend } from '../core/schedule/explain.ts';
-import { modelKey } from '../core/schedule/outage.ts';
 import type { AgentState, Readiness, State } from '../core/schedule/state.ts';
 import { toMs } from '../core/time/instant.ts';
 import { weekAt } from '../core/time/time.ts';
 import type { Environment } from '../files/environment.ts';
-import { digest } from '../files/ids.ts';
-import { RUNNERS } from '../runners/descriptions.ts';
 import { readConfig } from '../store/config.ts';
 import type { Files } from '../store/files.ts';
 import { readAccounts } from '../store/records/accounts.ts';
@@ -24,12 +21,13 @@ import { readRoutines } from '../store/records/routines.ts';
 import { runsDuring, runsSinceRetry } from '../store/records/runs.ts';
 import { readBudget, readTeamSpend } from '../store/records/spend.ts';
 import { readWeek, searchTask } from '../store/records/tasks.ts';
+import { readAway, readOwnersLastEdit } from '../store/records/time-off.ts';
 import { tasksWithRoom } from '../store/records/week-room.ts';
-import { readAgentEnv } from '../store/secrets.ts';
-import { findIdentityFile, type IdentityFile, newIdentityPath, readIdentity } from '../subagents/discovery.ts';
+import { routeFor, routesOf } from './routes.ts';
 
-/** With one of these in its `.env`, an agent may find another CLI, another login or another way to its provider. */
-const OWN_SURROUNDINGS = /^(PATH|HOME|XDG_\w+_HOME|(HTTPS?|ALL)_PROXY)$/i;
+export { accountKey, accountKeys } from './routes.ts';
+
+import { findIdentityFile, type IdentityFile, newIdentityPath, readIdentity } from '../subagents/discovery.ts';
 
 function once<Value>(compute: () => Value): () => Value {
   let box: [Value] | undefined;
@@ -72,6 +70,8 @@ export function loadState(files: Files, env: Environment, now: number): { state:
     agents,
     accounts: readAccounts(files),
     findTask,
+    away: readAway(files),
+    ownerEditedAt: agents.some(({ agent }) => agent.yieldMinutes) ? readOwnersLastEdit(files) : undefined,
     teamTokens: () => team().tokens,
     teamProblem: once(() => {
       const cause = team().unreadable ?? lost().slugs.map(lost().errorFor).find(Boolean);
@@ -103,22 +103,6 @@ export function identityFileOf(files: Files, env: Environment, config: Config, a
   throw new AweekError('ENO_IDENTITY', message, `aweek hire ${agent.slug} --create`);
 }
 
-/** Agents with one key share a runner, a provider and a credential, and so share its outages. */
-export function accountKey(files: Files, config: Config, agent: Agent): string {
-  const { runner, model } = runnerAndModel(agent, config);
-  const { providerOf, variables } = RUNNERS[runner];
-  const own = Object.entries(readAgentEnv(files, agent.slug)).filter(
-    ([name]) => variables.credentials.test(name) || OWN_SURROUNDINGS.test(name),
-  );
-  return `${runner}/${providerOf(model)}/${own.length > 0 ? digest(JSON.stringify(own.sort())) : 'default'}`;
-}
-
-/** The keys under which an outage can hold the agent: its account's, and that of the account's share for its model. */
-export function accountKeys(files: Files, config: Config, agent: Agent): string[] {
-  const account = accountKey(files, config, agent);
-  return [account, modelKey({ account, model: runnerAndModel(agent, config).model })];
-}
-
 function readinessOf(
   files: Files,
   env: Environment,
@@ -135,8 +119,7 @@ function readinessOf(
     readDelegated(files, agent.slug);
     for (const task of tasks)
       if (task.status === 'pending' && (task.tokenLimit ?? agent.taskTokenLimit)) runsSinceRetry(files, task);
-    const { runner, model } = runnerAndModel(agent, config);
-    const flaw = model && RUNNERS[runner].flawOfModel(model);
+    const { flaw, ...route } = routeFor(files, config, agent);
     if (flaw)
       return {
         problem: {
@@ -147,8 +130,12 @@ function readinessOf(
     const lastRun = runsDuring(files, agent.slug, weekAt(now, config.timeZone)).at(-1);
     return {
       budget: readBudget(files, agent, config.timeZone, now),
-      account: accountKey(files, config, agent),
-      model,
+      ...route,
+      routes: (task) => (task?.model || agent.fallback ? routesOf(files, config, agent, task) : [route]),
+      runsOn:
+        lastRun?.fallback && !lastRun.endedAt
+          ? routeFor(files, config, { ...agent, runner: lastRun.runner, model: lastRun.fallback.model })
+          : undefined,
       lastStartedAt: lastRun ? toMs(lastRun.startedAt) : 0,
     };
   } catch (error) {

@@ -23,6 +23,7 @@ import { rescue, runningTasks } from './rescue.ts';
 import { advanceSchedule, tickAgainAt } from './schedule.ts';
 import { settleIn } from './settle-in.ts';
 import { liveWorkers, refuseStoppedWorkers } from './slots.ts';
+import { lookAtCheckout } from './time-off.ts';
 
 const WAIT_POLL_MS = 100;
 const POLLS_A_LOOK = 30;
@@ -72,6 +73,7 @@ async function rescueAndStart(
   isTick: boolean,
   choresAt?: number,
 ): Promise<Started> {
+  await lookAtCheckout(project, env);
   let reading: Reading | undefined;
   const look = (): Omit<Started, 'workers'> =>
     project.transact((tx) => {

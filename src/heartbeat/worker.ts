@@ -1,4 +1,5 @@
 import { messageOf } from '../core/errors.ts';
+import { routeOf } from '../core/schedule/routes.ts';
 import type { Environment } from '../files/environment.ts';
 import { identify } from '../process/processes.ts';
 import { readConfig } from '../store/config.ts';
@@ -16,6 +17,7 @@ import { attendToChanges } from './open-changes.ts';
 import { finish } from './record/finish.ts';
 import { advanceSchedule, tickAgainAt } from './schedule.ts';
 import { agentLockFile, liveWorkers, takeSlot } from './slots.ts';
+import { lookAtCheckout } from './time-off.ts';
 import { wake } from './wake.ts';
 
 /** With `only`, it runs that one task, through as many attempts as can follow at once. */
@@ -30,22 +32,24 @@ export async function work(
   let slot: Lock | undefined;
   let leavesWork = false;
   for (let first = true; ; first = false) {
+    await lookAtCheckout(project, env);
     const next = project.transact((tx) => {
       const now = Date.now();
       const { maxConcurrentRuns } = readConfig(tx);
       slot ??= takeSlot(project, maxConcurrentRuns);
       if (!slot) return undefined;
-      const { starts, waits, nextAt } = advanceSchedule(tx, env, now, { only });
+      const { starts, waits, nextAt, state } = advanceSchedule(tx, env, now, { only });
       tickAgainAt(project, env, nextAt, now);
       leavesWork = only !== undefined && !first && waits.some(({ wait }) => wait.for === 'turn');
       const [task, ...others] = starts;
       if (!task) return void slot.release();
       // The tick has started a worker for each of the first tasks. Later ones came of this worker's own runs.
       const helpers = first ? 0 : Math.min(others.length, maxConcurrentRuns - liveWorkers(project));
+      const agentState = state.agents.find(({ agent }) => agent.slug === task.agent);
       return {
         helpers,
         agentLock: lockSync(agentLockFile(project, task.agent)),
-        claim: claim(tx, project, env, task, worker, now),
+        claim: claim(tx, project, env, task, worker, now, agentState && routeOf(agentState, state, task)),
       };
     });
     if (!next) {

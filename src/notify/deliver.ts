@@ -10,14 +10,22 @@ import type { Project } from '../store/project.ts';
 import {
   findOutboxEntry,
   type OutboxEntry,
-  readOutbox,
   removeOutboxEntry,
   saveOutboxEntry,
 } from '../store/records/notifications.ts';
 import { readSlackSettings } from '../store/records/slack-settings.ts';
 import { loadMask } from '../store/secrets.ts';
 import { type Channel, ChannelDown, type Delivery } from './channel.ts';
-import { CHANNEL_NAMES, type ChannelName, channelLockFile, failureOf, isDue, LONGEST_RETRY, owed } from './outbox.ts';
+import {
+  CHANNEL_NAMES,
+  type ChannelName,
+  channelLockFile,
+  failureOf,
+  isDue,
+  LONGEST_RETRY,
+  owed,
+  sendable,
+} from './outbox.ts';
 import { outgoing } from './outgoing.ts';
 
 const CHANNELS: Record<ChannelName, () => Promise<Channel>> = {
@@ -40,7 +48,7 @@ export function isTurnedOn(project: Project, env: Environment, channel: ChannelN
 }
 
 const dueFor = (project: Project, channel: ChannelName): string[] =>
-  readOutbox(project).flatMap((entry) => (isDue(entry, channel) ? entry.notification.id : []));
+  sendable(project).flatMap((entry) => (isDue(entry, channel) ? entry.notification.id : []));
 
 /** Returns once each channel has taken what is due or failed to, whichever process sends it. */
 export async function deliverOutbox(

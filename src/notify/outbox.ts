@@ -1,6 +1,10 @@
 // What each channel still has to deliver. Channels have their own locks and retries, so none waits for another.
+
+import { AweekError } from '../core/errors.ts';
 import type { Notification } from '../core/notification.ts';
+import { isWithinHours } from '../core/schedule/hours.ts';
 import { HOUR, toMs } from '../core/time/instant.ts';
+import { readConfig } from '../store/config.ts';
 import type { Files } from '../store/files.ts';
 import { type Failure, type OutboxEntry, readOutbox } from '../store/records/notifications.ts';
 
@@ -38,7 +42,26 @@ export function isDue(entry: OutboxEntry, channel: ChannelName): boolean {
   return owed(entry).includes(channel) && (wait <= 0 || wait > LONGEST_RETRY);
 }
 
-export function channelsWithWork(files: Files): ChannelName[] {
+/** What may go out now. Quiet hours hold back all but answers in a thread where the owner has asked for something. */
+export function sendable(files: Files): OutboxEntry[] {
   const entries = readOutbox(files);
+  return entries.length > 0 && isQuiet(files)
+    ? entries.filter(({ notification }) => notification.slackThread)
+    : entries;
+}
+
+/** A project whose settings cannot be read must still be able to say so. */
+function isQuiet(files: Files): boolean {
+  try {
+    const { quietHours, timeZone } = readConfig(files);
+    return isWithinHours(quietHours, timeZone, Date.now());
+  } catch (error) {
+    if (error instanceof AweekError) return false;
+    throw error;
+  }
+}
+
+export function channelsWithWork(files: Files): ChannelName[] {
+  const entries = sendable(files);
   return CHANNEL_NAMES.filter((channel) => entries.some((entry) => isDue(entry, channel)));
 }

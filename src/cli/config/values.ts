@@ -3,6 +3,7 @@ import { checkTimeZone } from '../../core/time/time.ts';
 import { settingNamed } from '../../skills/config/operations.ts';
 import type { ResultOf } from '../../skills/registry.ts';
 import { parseSeconds, parseTokens, spellTimeSetting } from '../typed.ts';
+import { spellHours } from '../typed-hours.ts';
 
 export type Setting = ResultOf<'config', 'show'>['settings'][number];
 
@@ -15,6 +16,7 @@ export function readValue(key: string, typed: string): unknown {
   const text = typed.trim();
   if (text.toLowerCase() === 'default') return null;
   if (key === 'timeZone') return checkTimeZone(text);
+  if (key.endsWith('Hours')) return /^(off|none)$/i.test(text) ? null : spellHours(text);
   if (key.endsWith('Time')) return spellTimeSetting(text);
   if (key === 'reserveQuota') return text.replace(/ ?%$/, '');
   if (/^\d+$/.test(text)) return text;

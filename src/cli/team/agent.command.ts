@@ -41,6 +41,9 @@ function declareAgent(program: Program) {
     .option('--untrust <agent>', 'take that back', repeated)
     .addOption(choice('--runner <cli>', "default is the project's", [...RUNNER_NAMES, 'default']))
     .option('--model <model>', 'as the runner names it, or default')
+    .option('--fallback <list>', 'for outages, in order: runner, model or runner:model; or none', repeated)
+    .option('--hours <hours>', 'when its runs may start: "22:00-06:00", always or default')
+    .option('--hold-off <time>', 'stay out of the checkout this long after your edits, or none')
     .addOption(budgetOption())
     .option('--usd-budget <dollars>', 'dollars a week, at list price; 0 is no limit')
     .option('--task-budget <tokens>', 'tokens for one task; 0 is no limit')
@@ -67,7 +70,11 @@ function declareAgent(program: Program) {
 }
 
 async function configure(cli: Session, agent: string, options: OptionsOf<typeof declareAgent>): Promise<Warning[]> {
-  const { parseDollars, parseTokens } = await import('../typed.ts');
+  const { parseDollars, parseSeconds, parseTokens } = await import('../typed.ts');
+  const { spellHours } = await import('../typed-hours.ts');
+  const minutesIn = (typed: string): number =>
+    /^\d+$/.test(typed.trim()) ? Number(typed) : Math.ceil(parseSeconds(typed) / 60);
+  const fallback = options.fallback?.flatMap((list) => list.split(',')).map((entry) => entry.trim());
   const { storedEntry, fromHere } = await import('./entries.ts');
   const { settings } = await cli.aweek.summary.agent({ agent });
   const { allow = [], deny = [], ask = [], hosts = [], readPaths = [], trusts = [] } = settings;
@@ -87,6 +94,11 @@ async function configure(cli: Session, agent: string, options: OptionsOf<typeof 
     trusts: amended(trusts, options.trust?.map(agentName), untrusted),
     runner: options.runner === 'default' ? null : options.runner,
     model: given(options.model?.trim(), (model) => (model.toLowerCase() === 'default' ? null : model)),
+    fallback: fallback?.some(isNone) ? null : fallback,
+    workingHours: given(options.hours, (typed) =>
+      isNone(typed) || typed.trim() === 'default' ? null : spellHours(typed),
+    ),
+    yieldMinutes: given(options.holdOff, (typed) => (isNone(typed) ? null : minutesIn(typed) || null)),
     weeklyTokenLimit: given(options.budget, parseTokens),
     weeklyUsdLimit: given(options.usdBudget, (typed) => parseDollars(typed) || null),
     taskTokenLimit: given(options.taskBudget, (typed) => parseTokens(typed) || null),

@@ -7,9 +7,9 @@ import { dim, type Lines, yellow } from '../terminal.ts';
 import { heartbeatWarning } from '../views/heartbeat-warning.ts';
 import { explanation, nextStep, paragraph } from '../views/prose.ts';
 
-export function pausedLines(agent: string): Lines {
+export function pausedLines(agent: string, until?: string): Lines {
   return [
-    paragraph(`Paused ${agent}. It starts nothing new; a run in progress continues.`),
+    paragraph(`Paused ${agent}${until ? ` until ${until}` : ''}. It starts nothing new; a run in progress continues.`),
     nextStep(`aweek resume ${agent}`),
   ];
 }

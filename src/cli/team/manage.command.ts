@@ -1,3 +1,4 @@
+import { Option } from '@commander-js/extra-typings';
 import { agentArgument, examples, withSession } from '../define.ts';
 import { given } from '../given.ts';
 import type { Program } from '../global-options.ts';
@@ -7,27 +8,31 @@ export function addManageCommands(program: Program): void {
   program
     .command('pause')
     .description('Have an agent start nothing until it is resumed')
-    .addArgument(agentArgument('<agent>'))
+    .addArgument(agentArgument('[agent]'))
+    .option('--all', 'every agent')
+    .option('--until <time>', 'when it ends by itself')
     .option('--reason <text>', 'shown wherever the pause is')
-    .addHelpText('after', examples('aweek pause writer --reason "Until the launch"'))
-    .action(
-      withSession(async (cli, agent, { reason }) => {
-        const { pausedLines } = await import('./manage-view.ts');
-        cli.show(await cli.aweek.manage.pause({ agent, reason }), () => pausedLines(agent));
-      }),
-    );
+    .addHelpText(
+      'after',
+      examples('aweek pause writer --reason "Until the launch"', 'aweek pause --all --until "tomorrow 9am"'),
+    )
+    .action(withSession(async (cli, agent, options) => (await import('./time-off.ts')).pause(cli, agent, options)));
 
   program
     .command('resume')
     .description('Lift a pause')
-    .addArgument(agentArgument('<agent>'))
-    .addHelpText('after', examples('aweek resume writer'))
-    .action(
-      withSession(async (cli, agent) => {
-        const { resumedLines } = await import('./manage-view.ts');
-        cli.show(await cli.aweek.manage.resume({ agent }), (result) => resumedLines(cli, agent, result));
-      }),
-    );
+    .addArgument(agentArgument('[agent]'))
+    .option('--all', "every agent's")
+    .addHelpText('after', examples('aweek resume writer', 'aweek resume --all'))
+    .action(withSession(async (cli, agent, { all }) => (await import('./time-off.ts')).resume(cli, agent, all)));
+
+  program
+    .command('away')
+    .description('Hold all scheduled work while you are away')
+    .addOption(new Option('--until <time>', 'when you are back').conflicts('end'))
+    .option('--end', 'you are back now')
+    .addHelpText('after', examples('aweek away --until "next mon"', 'aweek away --end'))
+    .action(withSession(async (cli, options) => (await import('./time-off.ts')).away(cli, options)));
 
   program
     .command('top-up')

@@ -1,5 +1,6 @@
 import { describeBudget } from '../../core/budget/budget.ts';
 import { formatTokens, formatUsd } from '../../core/budget/usage.ts';
+import { describeWindow } from '../../core/schedule/outage.ts';
 import { plural } from '../../core/text/text.ts';
 import type { ResultOf } from '../../skills/registry.ts';
 import type { AgentSummary } from '../../skills/summary/roster.ts';
@@ -33,6 +34,15 @@ function teamTable({ agents, timeZone }: Team): Lines {
   return table(['Agent', 'State', 'Done', 'Verified', 'Failed', 'Next run', 'Budget'], rows, { right: [2, 3, 4] });
 }
 
+function subscriptionLine(
+  { agents, windows }: Team['subscriptions'][number],
+  { subscriptions, timeZone }: Team,
+): Lines {
+  const whose = subscriptions.length > 1 ? ` of ${agents.join(', ')}` : '';
+  const uses = windows.map((window) => `${describeWindow(window)} (resets ${nearTime(window.resetsAt, timeZone)})`);
+  return paragraph(`Subscription${whose}: ${uses.join(', ')}`);
+}
+
 /** `waiting` counts what `aweek inbox` lists. */
 export function teamLines(team: Team, waiting: number): Lines {
   const { heartbeat, teamBudget, agents } = team;
@@ -41,7 +51,11 @@ export function teamLines(team: Team, waiting: number): Lines {
       reason: `${reason} Waiting: ${parked.join(', ')}.`,
       mend,
     })),
-    ...new Map(agents.filter(({ reason, paused }) => reason && paused).map((agent) => [agent.reason, agent])).values(),
+    ...new Map(
+      agents
+        .filter(({ reason, paused, state }) => reason && (paused || state === 'held'))
+        .map((agent) => [agent.reason, agent]),
+    ).values(),
     ...(waiting > 0 ? [{ reason: `Waiting for you: ${plural(waiting, 'item')}.`, mend: 'aweek inbox' }] : []),
     ...(heartbeat.state === 'healthy' ? [] : [heartbeat]),
   ];
@@ -49,6 +63,7 @@ export function teamLines(team: Team, waiting: number): Lines {
     heading(`Week ${team.week}`, team.timeZone),
     agents.length > 0 ? teamTable(team) : team.issues.length === 0 && NO_AGENTS,
     teamBudget && `Team budget: ${formatTokens(teamBudget.used)} of ${formatTokens(teamBudget.limit)} tokens`,
+    team.subscriptions.map((each) => subscriptionLine(each, team)),
     heartbeat.state === 'healthy' && dim(heartbeat.reason),
     notes.map((note) => ['', explanation(note, '', yellow)]),
     issueLines(team.issues),
@@ -87,12 +102,21 @@ const ACCESS_MEANS = {
   shell: 'writes inside the project and runs any command that is not denied',
 };
 
-export function agentSettings({ settings, identity, runner, model, sandbox }: AgentDetails): Lines {
+export function agentSettings({
+  settings,
+  identity,
+  runner,
+  model,
+  sandbox,
+  workingHours,
+  fallbacks,
+}: AgentDetails): Lines {
   const { weeklyTokenLimit, weeklyUsdLimit, taskTokenLimit, access } = settings;
   return fields({
     Identity: identity?.path,
     Runner: `${runner}${settings.runner ? '' : " (the project's)"}`,
     Model: model ?? "the CLI's choice",
+    Fallback: fallbacks.join('\n'),
     Access: `${access}: ${sandbox && access === 'edit' ? 'writes inside the project' : ACCESS_MEANS[access]}`,
     Sandbox: sandbox
       ? `on: any command runs inside it, ${sandbox.hosts.length > 0 ? 'and reaches only these hosts' : 'with no network'}`
@@ -107,6 +131,10 @@ export function agentSettings({ settings, identity, runner, model, sandbox }: Ag
     'USD budget': weeklyUsdLimit ? `${formatUsd(weeklyUsdLimit)} a week` : undefined,
     'Task budget': taskTokenLimit ? `${formatTokens(taskTokenLimit)} tokens` : undefined,
     'Works in': settings.isolation === 'worktree' ? 'a git worktree per task' : "the project's folder",
+    Hours: workingHours && `${workingHours}${settings.workingHours ? '' : " (the team's)"}`,
+    'Holds off': settings.yieldMinutes
+      ? `for ${settings.yieldMinutes} min after you change a file in the checkout`
+      : undefined,
     Reviewer: settings.reviewer,
     Changes: settings.autoPullRequest ? 'pushed as pull requests when their check passes' : undefined,
     Planning: settings.planning === false ? 'left out of the weekly planning runs' : undefined,

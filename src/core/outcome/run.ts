@@ -65,6 +65,10 @@ export const Run = Type.Object({
   plansWeek: Task.properties.plansWeek,
   reviews: Task.properties.reviews,
   runner: RunnerName,
+  /** Set if it ran on a fallback, because its own runner or model was out. */
+  fallback: Type.Optional(
+    Type.Object({ runner: RunnerName, model: Type.Optional(Type.String()), billing: Type.String() }),
+  ),
   access: Access,
   /** The highest level that the chain which delegated the task allowed. */
   accessLimit: Type.Optional(Access),

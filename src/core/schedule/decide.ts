@@ -1,6 +1,7 @@
 // What is due, and why. The tick, workers, `aweek why`, dry runs and simulations all call this one function.
 
 import { isOpen, type Task } from '../task/task.ts';
+import { awayUntil } from './away.ts';
 import type { Wait } from './explain.ts';
 import { type Account, type Witness, workOf } from './outage.ts';
 import { type Settled, settle } from './settle.ts';
@@ -53,12 +54,13 @@ export function decide(before: State, now: number, options: DecideOptions = {}):
       if (wait) waits.push({ task, wait });
       else due.push(task);
     }
-    const probes = due.length > 0 ? accountInOutage(agentState, state) : undefined;
     // Only a refusal can be one task's own doing, so only then do an agent's tasks take turns.
-    const tried = ({ id, routineId }: Task): number =>
-      probes?.outage?.cause === 'refused'
-        ? lastProbe(probes, (probe) => workOf(probe) === workOf({ taskId: id, routineId }))
-        : 0;
+    const tried = (task: Task): number => {
+      const probes = accountInOutage(agentState, state, task);
+      const isOwn = (probe: Witness): boolean =>
+        workOf(probe) === workOf({ taskId: task.id, routineId: task.routineId });
+      return probes?.outage?.cause === 'refused' ? lastProbe(probes, isOwn) : 0;
+    };
     for (const task of due.sort((a, b) => tried(a) - tried(b) || byTurn(a, b))) {
       const wait = agentWait(agentState, task, state, now);
       const readiness = wait ? undefined : agentState.readiness();
@@ -70,13 +72,25 @@ export function decide(before: State, now: number, options: DecideOptions = {}):
       ) {
         waits.push({ task, wait: wait ?? { for: 'turn' } });
       } else {
-        candidates.push({ task, lastStartedAt: readiness.lastStartedAt, probes });
+        candidates.push({
+          task,
+          lastStartedAt: readiness.lastStartedAt,
+          probes: accountInOutage(agentState, state, task),
+        });
         busy = true;
       }
     }
   }
 
-  const beingProbed = new Set(running.map((agentState) => accountInOutage(agentState, state)));
+  const beingProbed = new Set(
+    running.map((agentState) =>
+      accountInOutage(
+        agentState,
+        state,
+        agentState.tasks.find(({ status }) => status === 'in-progress'),
+      ),
+    ),
+  );
   const turnOf = ({ task, probes }: Candidate): number => lastProbe(probes, ({ agent }) => agent === task.agent);
   const starts: Task[] = [];
   for (const { task, probes } of candidates.sort(
@@ -91,7 +105,8 @@ export function decide(before: State, now: number, options: DecideOptions = {}):
     }
   }
 
-  let nextAt = settled.nextAt;
+  const backAt = awayUntil(state.away, now);
+  let nextAt = backAt ? Math.min(settled.nextAt ?? backAt, backAt) : settled.nextAt;
   for (const { wait } of waits) {
     if ('at' in wait && wait.at !== undefined && wait.at > now) nextAt = Math.min(nextAt ?? wait.at, wait.at);
   }

@@ -14,9 +14,10 @@ export interface Explanation {
 /** What an open task waits for. `at` is when the wait ends by itself. */
 export type Wait =
   | { for: 'its-run' | 'approval' | 'week' | 'tick' | 'turn' | 'slot' | 'probe' }
-  | { for: 'time' | 'backoff' | 'quota'; at: number }
+  | { for: 'time' | 'backoff' | 'quota' | 'away' | 'owner'; at: number }
+  | { for: 'hours'; hours: string; at: number }
   | { for: 'children' | 'dependencies'; ids: string[]; inReview?: true }
-  | { for: 'resume'; reason: string }
+  | { for: 'resume'; reason: string; at?: number }
   | ({ for: 'mend' } & Explanation)
   | { for: 'budget'; budget: Budget; at: number }
   | { for: 'team-budget'; limit: number; used: number; at: number }
@@ -72,7 +73,22 @@ export function explainWait(
         mend: `aweek why ${wait.ids[0]}`,
       };
     case 'resume':
-      return { reason: `${agent} is paused. ${wait.reason}`, mend: `aweek resume ${agent}` };
+      return {
+        reason: `${agent} is paused${when ? ` until ${when}` : ''}. ${wait.reason}`,
+        mend: `aweek resume ${agent}`,
+      };
+    case 'away':
+      return { reason: `You are away until ${when}, and scheduled work waits.`, mend: 'aweek away --end' };
+    case 'hours':
+      return {
+        reason: `${agent} works ${wait.hours}, and starts again ${when}.`,
+        mend: `aweek agent ${agent} --hours always`,
+      };
+    case 'owner':
+      return {
+        reason: `You have just changed files in the checkout, so ${agent} holds off until ${when}.`,
+        mend: `aweek agent ${agent} --hold-off none`,
+      };
     case 'mend':
       return { reason: wait.reason, mend: wait.mend };
     case 'budget':

@@ -76,3 +76,9 @@ export function sameWording(one: string, other: string): boolean {
   const plain = (message: string): string => message.replace(REQUEST_ID, '');
   return plain(one) === plain(other);
 }
+
+/** `5 hours 72%` */
+export function describeWindow({ name, utilization }: QuotaWindow): string {
+  const length = name.replace('five_hour', '5 hours').replace('seven_day', '7 days').replaceAll('_', ' ');
+  return `${length} ${Math.round(utilization * 100)}%`;
+}

@@ -14,6 +14,9 @@ export const REVIEW_PATIENCE = 4 * HOUR;
 /** These last until the owner acts or the week ends, so no result waits for them. */
 const LASTING: readonly Wait['for'][] = ['resume', 'budget', 'team-budget'];
 
+/** These end at a time that is known, or that the owner has chosen. */
+const PLANNED: readonly Wait['for'][] = ['backoff', 'away', 'hours'];
+
 /** For a result whose opinion is pending: why it must do without a verdict, if it must. */
 export function whyReviewLapses(
   { opinion, ruling, endedAt = '' }: Task,
@@ -33,7 +36,7 @@ export function whyReviewLapses(
   if (review === 'unknown' || !reviewer) return overdue("One of the reviewer's files cannot be used.");
   if (review.status === 'in-progress') return undefined;
   const wait = agentWait(reviewer, review, state, now) ?? taskWait(review, state, now);
-  if (!wait || wait.for === 'backoff') return undefined;
+  if (!wait || PLANNED.includes(wait.for)) return undefined;
   const { reason } = explainWait(wait, review, state.config.timeZone);
   return LASTING.includes(wait.for) ? reason : overdue(reason);
 }

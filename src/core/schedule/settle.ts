@@ -8,10 +8,13 @@ import { hasPendingOpinion, isInReview, unjudged } from '../result/reviewer.ts';
 import { awaitsOwner, hasEnded, isDraft, isResumable, isUntimed, type Task } from '../task/task.ts';
 import { advance, type TaskEvent } from '../task/task-life.ts';
 import { toMs } from '../time/instant.ts';
-import { formatDuration, formatLocal, weekAt } from '../time/time.ts';
+import { addWeeks, formatDuration, formatLocal, weekAt, weekSpan } from '../time/time.ts';
+import { isAway } from './away.ts';
+import { closedTime } from './hours.ts';
 import type { Account } from './outage.ts';
 import { skipOfStaleReview, whyReviewLapses } from './reviews.ts';
 import type { AgentState, State } from './state.ts';
+import { hoursOf, pauseOf } from './time-off.ts';
 import { agentHold, byTurn, taskWait } from './waits.ts';
 
 export interface Settled {
@@ -83,7 +86,7 @@ function nextEvent(task: Task, agentState: AgentState, state: State, now: number
   const late = task.queuedAt && task.runAt ? undefined : tooLate(task, agentState, state, now);
   if (late) return { type: 'skip', cause: 'missed', reason: late };
   if (task.queuedAt) {
-    const { pause } = agentState.agent;
+    const pause = pauseOf(agentState.agent, now);
     return agentHold(agentState, state, now) ? { type: 'unqueue', at: pause ? toMs(pause.at) : now } : undefined;
   }
   return task.runAt && !isDraft(task) && !agentHold(agentState, state, now) ? { type: 'queue' } : undefined;
@@ -114,21 +117,42 @@ function lostDependency(task: Task, state: State): string | undefined {
 
 function tooLate(task: Task, agentState: AgentState, state: State, now: number): string | undefined {
   const { timeZone, staleTaskWindowMs } = state.config;
+  const hours = hoursOf(agentState.agent, state.config);
   const because = (otherwise: string): string =>
-    isDraft(task) ? 'it was never approved' : agentHold(agentState, state, now) ? 'its agent was paused' : otherwise;
+    isDraft(task) ? 'it was never approved' : (whyHeld(task, agentState, state, now) ?? otherwise);
   if (!task.runAt) {
-    return task.week < weekAt(now, timeZone).key
-      ? `Its week, ${task.week}, ended: ${because('its turn never came')}.`
-      : undefined;
+    if (task.week >= weekAt(now, timeZone).key) return undefined;
+    // One that came too late for its week's last working hours has the next week's.
+    const left = hours && task.approvedAt && { start: toMs(task.approvedAt), end: weekSpan(task.week, timeZone).end };
+    const hadNoChance = left && left.start < left.end && closedTime(hours, timeZone, left) === left.end - left.start;
+    if (hadNoChance && addWeeks(task.week, 1) === weekAt(now, timeZone).key) return undefined;
+    return `Its week, ${task.week}, ended: ${because('its turn never came')}.`;
   }
-  const lateness = now - toMs(task.runAt) - (task.queuedMs ?? 0);
-  if (task.ifMissed === 'run' || lateness <= staleTaskWindowMs) return undefined;
+  const waited = now - toMs(task.runAt) - (task.queuedMs ?? 0);
+  if (task.ifMissed === 'run' || waited <= staleTaskWindowMs) return undefined;
+  // Hours in which it could not have started are no lateness, unless it was held anyway.
+  const closed = whyHeld(task, agentState, state, now)
+    ? 0
+    : closedTime(hours, timeZone, { start: toMs(task.runAt), end: now });
+  const lateness = waited - closed;
+  if (lateness <= staleTaskWindowMs) return undefined;
   const cause = because(
     task.approvedAt && toMs(task.approvedAt) > toMs(task.runAt)
       ? 'it was approved late'
       : 'no heartbeat could start it in time',
   );
   return `It was due ${formatLocal(task.runAt, timeZone)} and was ${formatDuration(lateness)} late: ${cause}.`;
+}
+
+/** A pause or a time away that has only just ended still explains a task that fell due in it. */
+function whyHeld({ runAt, week }: Task, agentState: AgentState, state: State, now: number): string | undefined {
+  const dueAt = runAt ? toMs(runAt) : weekSpan(week, state.config.timeZone).end;
+  const covers = (from = '', until = ''): boolean => toMs(from) <= dueAt && dueAt < toMs(until);
+  const { away } = state;
+  const { pause } = agentState.agent;
+  if (isAway(away, now) || (away && covers(away.since, away.until))) return 'you were away';
+  const wasPaused = agentHold(agentState, state, now) || (pause?.until && covers(pause.at, pause.until));
+  return wasPaused ? 'its agent was paused' : undefined;
 }
 
 function nextUntimed(agentState: AgentState, state: State, now: number): Task | undefined {

@@ -1,14 +1,34 @@
 import type { Agent } from '../agent.ts';
 import type { Budget } from '../budget/budget.ts';
 import type { Config } from '../config.ts';
+import type { RunnerName } from '../fields.ts';
 import type { Routine } from '../recurrence/routine.ts';
 import type { Task } from '../task/task.ts';
+import type { Away } from './away.ts';
 import type { Explanation } from './explain.ts';
 import type { Account } from './outage.ts';
 
+/** What a run works with, and which account pays for it. */
+export interface Route {
+  account: string;
+  runner?: RunnerName;
+  model?: string;
+  isFallback?: boolean;
+  /** Why its runner could never run its model. */
+  flaw?: string;
+}
+
 /** What it takes more reading to know. It is asked only of an agent that has work due or running. */
 export type Readiness =
-  { budget: Budget; account: string; model?: string; lastStartedAt: number } | { problem: Explanation };
+  | (Route & {
+      budget: Budget;
+      lastStartedAt: number;
+      /** The task's own route and then the fallbacks. Absent, there is only the agent's. */
+      routes?(task?: Task): Route[];
+      /** The fallback that its run in progress uses. */
+      runsOn?: Route;
+    })
+  | { problem: Explanation };
 
 export interface AgentState {
   agent: Agent;
@@ -24,6 +44,9 @@ export interface State {
   accounts: readonly Account[];
   /** Any task of any week. `unknown` while a file that might hold it cannot be read. */
   findTask(id: string, agent?: string): Task | 'gone' | 'unknown';
+  away?: Away;
+  /** When the owner last changed a file in the checkout, if any agent holds off for that. */
+  ownerEditedAt?: number;
   teamTokens(): number;
   /** Why the team may have spent more than that. */
   teamProblem?(): Explanation | undefined;

@@ -4,14 +4,12 @@ import { isInReview } from '../result/reviewer.ts';
 import { awaitedIds, isDraft, isResumable, isUntimed, type Task } from '../task/task.ts';
 import { byInstant, toMs } from '../time/instant.ts';
 import { weekAt } from '../time/time.ts';
+import { awayUntil } from './away.ts';
 import type { Wait } from './explain.ts';
-import { type Account, modelKey } from './outage.ts';
+import type { Account } from './outage.ts';
+import { outageOn, reservedUntil, routeOf } from './routes.ts';
 import type { AgentState, State } from './state.ts';
-
-function accountOf(agentState: AgentState): string | undefined {
-  const readiness = agentState.readiness();
-  return 'account' in readiness ? readiness.account : undefined;
-}
+import { pauseOf, startsAtOnce, timeOffWait } from './time-off.ts';
 
 /** Resumable tasks, the inbox, timed tasks, untimed tasks; each by priority and then oldest first. */
 export function byTurn(a: Task, b: Task): number {
@@ -51,9 +49,11 @@ export function problemWait(agentState: AgentState): Wait | undefined {
 }
 
 /** What holds an agent as a whole. Time under such a hold counts as lateness. */
-export function agentHold(agentState: AgentState, state: State, now: number): Wait | undefined {
-  const { agent } = agentState;
-  if (agent.pause) return { for: 'resume', reason: agent.pause.reason };
+export function agentHold(agentState: AgentState, state: State, now: number, task?: Task): Wait | undefined {
+  const pause = pauseOf(agentState.agent, now);
+  if (pause) return { for: 'resume', reason: pause.reason, ...(pause.until && { at: toMs(pause.until) }) };
+  const backAt = awayUntil(state.away, now);
+  if (backAt && !(task && startsAtOnce(task, state))) return { for: 'away', at: backAt };
   const readiness = agentState.readiness();
   if ('problem' in readiness) return problemWait(agentState);
   const { teamTokenLimit, timeZone } = state.config;
@@ -68,37 +68,39 @@ export function agentHold(agentState: AgentState, state: State, now: number): Wa
 
 /** What keeps the agent from a task that is due. */
 export function agentWait(agentState: AgentState, task: Task, state: State, now: number): Wait | undefined {
-  const hold = agentHold(agentState, state, now);
+  const hold = agentHold(agentState, state, now, task) ?? timeOffWait(agentState.agent, task, state, now);
   if (hold) return hold;
-  const outage = outageWait(agentState, state);
-  if (outage) return outage;
-  const quota = accountFor(agentState, state)?.quota;
-  const { reserveQuota } = state.config;
-  if (reserveQuota > 0 && task.priority !== 'critical') {
-    const full = (quota ?? []).filter(
-      ({ utilization, resetsAt }) => Math.round(utilization * 100) >= 100 - reserveQuota && toMs(resetsAt) > now,
-    );
-    if (full.length > 0) return { for: 'quota', at: Math.max(...full.map(({ resetsAt }) => toMs(resetsAt))) };
-  }
+  const flaw = routeOf(agentState, state, task)?.flaw;
+  if (flaw)
+    return {
+      for: 'mend',
+      reason: flaw,
+      mend: task.routineId
+        ? `aweek routines edit ${task.routineId} --model none`
+        : `aweek plan edit ${task.id} --model none`,
+    };
+  const wait = outageWait(agentState, state, false, task) ?? quotaWait(agentState, state, now, task);
+  if (wait) return wait;
   return isUntimed(task) && !isResumable(task) && !task.queuedAt ? { for: 'tick' } : undefined;
 }
 
-function accountFor(agentState: AgentState, state: State): Account | undefined {
-  return state.accounts.find(({ key }) => key === accountOf(agentState));
+export function quotaWait(agentState: AgentState, state: State, now: number, task?: Task): Wait | undefined {
+  const { reserveQuota } = state.config;
+  if (reserveQuota === 0 || task?.priority === 'critical') return undefined;
+  const account = routeOf(agentState, state, task)?.account;
+  const at = reservedUntil(state.accounts.find(({ key }) => key === account)?.quota, reserveQuota, now);
+  return at === undefined ? undefined : { for: 'quota', at };
 }
 
-/** The agent's account, or its share for the agent's model, whichever is out. One that cannot be probed comes first. */
-export function accountInOutage(agentState: AgentState, state: State): Account | undefined {
-  const out = state.accounts.filter(({ outage }) => outage);
-  const readiness = out.length > 0 ? agentState.readiness() : undefined;
-  if (!readiness || 'problem' in readiness) return undefined;
-  const own = out.filter(({ key }) => key === readiness.account || key === modelKey(readiness));
-  return own.find(({ outage }) => !outage?.mayProbe) ?? own[0];
+/** The account that is out on the route which the task, or else any of the agent's tasks, would take. */
+export function accountInOutage(agentState: AgentState, state: State, task?: Task): Account | undefined {
+  const route = state.accounts.some(({ outage }) => outage) ? routeOf(agentState, state, task) : undefined;
+  return route && outageOn(route, state);
 }
 
 /** An outage that may be probed keeps nothing waiting, though it is not over: `evenIfProbing` reports it anyway. */
-export function outageWait(agentState: AgentState, state: State, evenIfProbing = false): Wait | undefined {
-  const outage = accountInOutage(agentState, state)?.outage;
+export function outageWait(agentState: AgentState, state: State, evenIfProbing = false, task?: Task): Wait | undefined {
+  const outage = accountInOutage(agentState, state, task)?.outage;
   if (!outage || (outage.mayProbe && !evenIfProbing)) return undefined;
   return { for: 'outage', outage, at: outage.resetsAt ? toMs(outage.resetsAt) : undefined };
 }
@@ -107,6 +109,8 @@ export function outageWait(agentState: AgentState, state: State, evenIfProbing =
 export function outageAhead(task: Task, wait: Wait | undefined, state: State): Wait | undefined {
   if (wait && !['tick', 'turn', 'slot', 'probe'].includes(wait.for)) return undefined;
   const agentState = state.agents.find(({ agent }) => agent.slug === task.agent);
-  const outage = agentState && outageWait(agentState, state, true);
+  // With a fallback, a probe that fails delays nothing.
+  const outage =
+    agentState && !agentState.agent.fallback?.length ? outageWait(agentState, state, true, task) : undefined;
   return outage?.for === 'outage' ? { ...outage, at: undefined } : undefined;
 }

@@ -3,6 +3,7 @@
 import { DEFAULT_SETTINGS } from '../../core/config.ts';
 import type { Review } from '../../core/review/review.ts';
 import { reviewInBrief, reviewTitle } from '../../core/review/review-page.ts';
+import { isAway, owesSummary } from '../../core/schedule/away.ts';
 import { lastAndNext } from '../../core/schedule/chore-times.ts';
 import { plural } from '../../core/text/text.ts';
 import { DAY, HOUR, toIso, toMs } from '../../core/time/instant.ts';
@@ -17,6 +18,7 @@ import { draftsOf } from '../../store/records/drafts.ts';
 import { keepForecast, keptForecast, readForecast } from '../../store/records/forecast.ts';
 import { notify } from '../../store/records/notifications.ts';
 import { readWeek } from '../../store/records/tasks.ts';
+import { readAway } from '../../store/records/time-off.ts';
 import { advanceSchedule } from '../schedule.ts';
 import { queueWeeklyPlanning } from './planning.ts';
 
@@ -32,8 +34,10 @@ export function doDueChores(
   now: number,
 ): number {
   const { timeZone, planningTime, digestTime } = readConfig(tx);
-  const sends = digestTime !== 'off';
-  const time = sends ? digestTime : DEFAULT_SETTINGS.digestTime;
+  const away = readAway(tx);
+  // The summary on the owner's return stands for the digests of the time away.
+  const sends = digestTime !== 'off' && !owesSummary(away, now);
+  const time = digestTime === 'off' ? DEFAULT_SETTINGS.digestTime : digestTime;
   const morning = lastAndNext(time, timeZone, now);
   const monday = currentWeekKey(timeZone, morning.last);
   const yesterday = daySpan(morning.last, timeZone).start - 1;
@@ -50,7 +54,7 @@ export function doDueChores(
     updateFiledReviews(tx, marks?.reviewed ?? reviewed, marks ? toMs(marks.at) - DAY : 0, now);
     if (marks?.reviewed !== reviewed) {
       closeWeeks(tx, reviewed, marks?.reviewed, sends, now);
-      openWeek(tx, monday, now);
+      openWeek(tx, monday, !isAway(away, now), now);
     }
   }
 
@@ -58,8 +62,8 @@ export function doDueChores(
   if (planningTime !== 'off') {
     const { last, next } = lastAndNext(planningTime, timeZone, now);
     const week = addWeeks(currentWeekKey(timeZone, last), 1);
-    if (planned !== week && queueWeeklyPlanning(tx, week, last, now)) planned = week;
-    // An agent whose files could not be read gets its run once they are fixed.
+    if (planned !== week && !isAway(away, now) && queueWeeklyPlanning(tx, week, last, now)) planned = week;
+    // An agent whose files could not be read gets its run once they are fixed, and so does a team that is away.
     nextAt = Math.min(nextAt, next, planned === week ? next : now + HOUR);
   }
   writeChoreMarks(tx, { at: toIso(now), nextAt: toIso(nextAt), settings, digested, reviewed, planned });
@@ -93,13 +97,13 @@ function closeWeeks(tx: Transaction, last: string, reviewed: string | undefined,
 }
 
 /** Reminds the owner of drafts that the week found waiting, and prices a week that needed no approval. */
-function openWeek(tx: Transaction, week: string, now: number): void {
+function openWeek(tx: Transaction, week: string, reminds: boolean, now: number): void {
   const start = mondayOfWeek(week, readConfig(tx).timeZone);
   mapAgents(tx, ({ slug, hiredAt }) => {
     if (toMs(hiredAt) >= start) return;
     const drafts = draftsOf(tx, slug, week);
     if (drafts.length === 0 && !keptForecast(tx, slug, week)) keepForecast(tx, slug, week, now);
-    if (!drafts.some(({ createdAt }) => toMs(createdAt) < start)) return;
+    if (!reminds || !drafts.some(({ createdAt }) => toMs(createdAt) < start)) return;
     const notice = {
       key: `unapproved:${slug}:${week}`,
       title: readWeek(tx, slug, week).approvedAt

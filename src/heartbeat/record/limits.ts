@@ -6,9 +6,11 @@ import type { BudgetWeek } from '../../core/budget/week.ts';
 import type { Notice } from '../../core/notification.ts';
 import type { Stop } from '../../core/outcome/ending.ts';
 import { explainUnknownSpend, explainWait } from '../../core/schedule/explain.ts';
+import { reservedUntil } from '../../core/schedule/routes.ts';
 import { readConfig } from '../../store/config.ts';
 import type { Files } from '../../store/files.ts';
 import { isLocked } from '../../store/locks.ts';
+import { findAccount } from '../../store/records/accounts.ts';
 import { readAgent } from '../../store/records/agents.ts';
 import { readBudgetWeek } from '../../store/records/budget-week.ts';
 import { runsSinceRetry } from '../../store/records/runs.ts';
@@ -80,4 +82,21 @@ function teamLimit(files: Files, job: Job, week: BudgetWeek, now: number): RunLi
   };
   const stop: Stop = { for: 'budget', reason };
   return [{ unit: 'tokens', left: limit - used, others, stop, notice: used >= limit * WARN_AT ? notice : undefined }];
+}
+
+/** The share of a subscription that is kept for the owner. It is asked only before a step, so that none is cut short. */
+export function quotaLimit(files: Files, job: Job, now: number): RunLimit[] {
+  const { reserveQuota, timeZone } = readConfig(files);
+  const at =
+    job.task.priority === 'critical'
+      ? undefined
+      : reservedUntil(findAccount(files, job.account)?.quota, reserveQuota, now);
+  if (at === undefined) return [];
+  return [
+    {
+      unit: 'tokens',
+      left: 0,
+      stop: { for: 'budget', reason: explainWait({ for: 'quota', at }, job.task, timeZone).reason },
+    },
+  ];
 }

@@ -12,7 +12,7 @@ import { markBudgetWeek } from '../../store/records/budget-week.ts';
 import { notify } from '../../store/records/notifications.ts';
 import { readRun, updateRun } from '../../store/records/runs.ts';
 import type { Job } from '../job.ts';
-import { type RunLimit, readLimits } from './limits.ts';
+import { quotaLimit, type RunLimit, readLimits } from './limits.ts';
 
 /** Charges a run's new total, and says whether it has now passed a limit. */
 export function meter(job: Job, total: readonly Usage[], ifCut?: readonly Usage[]): Promise<Stop | undefined> {
@@ -38,7 +38,14 @@ export function meter(job: Job, total: readonly Usage[], ifCut?: readonly Usage[
 export async function reserve(job: Job, flight: Flight, wanted: number): Promise<Grant> {
   if (wanted === 0 && !readRun(job.project, job.run.id, job.run.agent).inFlight) return { granted: 0 };
   return job.project.transactWhenFree((tx) => {
-    const limits = checkLimits(tx, job, Date.now());
+    const now = Date.now();
+    const limits = [
+      ...checkLimits(tx, job, now),
+      ...unlessUnreadable(
+        () => quotaLimit(tx, job, now),
+        () => [],
+      ),
+    ];
     const grant = grantUnder(flight, wanted, limits);
     const moving = flight.moving + grant.granted;
     const isShared = limits.some(({ others }) => others) && moving + flight.calling > 0;

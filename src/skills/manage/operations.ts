@@ -3,22 +3,20 @@ import { Type } from '@sinclair/typebox';
 import { type Agent, AgentSettings, TokenLimit } from '../../core/agent.ts';
 import { type Budget, describeBudget, shareUsed } from '../../core/budget/budget.ts';
 import { AweekError } from '../../core/errors.ts';
-import { Slug, Text } from '../../core/fields.ts';
+import { Slug } from '../../core/fields.ts';
+import { pauseOf } from '../../core/schedule/time-off.ts';
 import type { Task } from '../../core/task/task.ts';
-import { advance } from '../../core/task/task-life.ts';
 import { toIso } from '../../core/time/instant.ts';
 import { abandonReview } from '../../heartbeat/record/reviews.ts';
-import { accountKeys } from '../../heartbeat/state.ts';
 import { stopRuns } from '../../heartbeat/stop.ts';
 import { announceEnd } from '../../notify/results.ts';
 import type { Transaction } from '../../store/files.ts';
-import { readAccounts, saveAccount } from '../../store/records/accounts.ts';
 import { agentFolder, agentSlugs, mapAgents, readAgent, writeAgent } from '../../store/records/agents.ts';
 import { readBudgetWeek } from '../../store/records/budget-week.ts';
 import { notify } from '../../store/records/notifications.ts';
 import { runsDuring } from '../../store/records/runs.ts';
 import { readBudget } from '../../store/records/spend.ts';
-import { removeIndex, saveTasks, tasksOfOpenWeeks, unfinishedTasks } from '../../store/records/tasks.ts';
+import { removeIndex, unfinishedTasks } from '../../store/records/tasks.ts';
 import { keepSpend } from '../../store/records/usage.ts';
 import { findIdentityFile } from '../../subagents/discovery.ts';
 import { changesTo, edited } from '../edits.ts';
@@ -26,7 +24,9 @@ import { checkModel, searchFor } from '../hire/hiring.ts';
 import { Confirmed, type Context, operation, requireConfirmation } from '../operation.ts';
 import { checkedLists } from '../sandbox/reach.ts';
 import { turnedOnWarnings, wayOutWarnings } from '../sandbox/warnings.ts';
+import { describeFallbacks, spellFallbacks } from './fallbacks.ts';
 import { checkReviewer } from './reviewer.ts';
+import { paused, pauseFields, resumed, timeOff } from './time-off.ts';
 
 /** The settings that say what an agent may do unattended. */
 const POWERS = ['access', 'allow', 'deny', 'ask', 'sandbox', 'hosts', 'readPaths', 'trusts', 'autoApprove'] as const;
@@ -38,7 +38,7 @@ function changeAgent(context: Context, slug: string, change: (agent: Agent, tx: 
     const agent = change(readAgent(tx, slug), tx);
     writeAgent(tx, agent);
     const budget = readBudget(tx, agent, context.config.timeZone, context.now);
-    return { ...agent, paused: agent.pause !== undefined || shareUsed(budget) >= 1, budget };
+    return { ...agent, paused: pauseOf(agent, context.now) !== undefined || shareUsed(budget) >= 1, budget };
   });
 }
 
@@ -63,21 +63,10 @@ function returnInbox(tx: Transaction, slug: string, now: number): string[] {
 
 export const operations = {
   pause: operation({
-    summary: 'Pauses an agent until it is resumed. A run that is under way goes on',
+    summary: 'Pauses an agent until it is resumed, or until a time. A run that is under way goes on',
     effect: 'write',
-    input: { agent: Slug, reason: Type.Optional(Text(500)) },
-    handler: ({ agent: slug, reason }, context) =>
-      changeAgent(context, slug, (agent, tx) => {
-        const queued = tasksOfOpenWeeks(tx, slug).filter((task) => task.status === 'pending' && task.queuedAt);
-        saveTasks(
-          tx,
-          queued.map((task) => advance(task, { type: 'unqueue', at: context.now }, context.now)),
-        );
-        return {
-          ...agent,
-          pause: { at: agent.pause?.at ?? toIso(context.now), reason: reason ?? 'The owner paused it.' },
-        };
-      }),
+    input: { agent: Slug, ...pauseFields },
+    handler: (input, context) => changeAgent(context, input.agent, (agent, tx) => paused(tx, agent, input, context)),
   }),
 
   resume: operation({
@@ -88,12 +77,8 @@ export const operations = {
     input: { agent: Slug },
     handler: ({ agent: slug }, context) =>
       changeAgent(context, slug, (agent, tx) => {
-        const own = accountKeys(tx, context.config, agent);
-        for (const account of readAccounts(tx))
-          if (account.outage && own.includes(account.key))
-            saveAccount(tx, { ...account, outage: { ...account.outage, resetsAt: undefined } });
         const budget = readBudget(tx, agent, context.config.timeZone, context.now);
-        if (agent.pause || shareUsed(budget) < 1) return { ...agent, pause: undefined };
+        if (pauseOf(agent, context.now) || shareUsed(budget) < 1) return resumed(tx, agent, context);
         throw new AweekError(
           'EOUT_OF_BUDGET',
           `${slug} has used ${describeBudget(budget)}.`,
@@ -101,6 +86,8 @@ export const operations = {
         );
       }),
   }),
+
+  ...timeOff,
 
   topUp: operation({
     summary: "Resets an agent's counted usage for this week, so that it can spend its limit again",
@@ -117,9 +104,15 @@ export const operations = {
     effect: 'write',
     wakes: true,
     input: { agent: Slug, ...changesTo(AgentSettings.properties), confirmed: Confirmed },
+    tidy: spellFallbacks,
     async handler({ agent: slug, confirmed, ...changes }, context) {
       const standing = changeAgent(context, slug, (agent, tx) => {
         const changed = edited(agent, { ...changes, ...checkedLists(changes, agent, context) });
+        if (changes.fallback?.length)
+          requireConfirmation(
+            { confirmed },
+            `During an outage, ${slug} will run on ${describeFallbacks(tx, changed).join('; then on ')}.`,
+          );
         if (changes.autoPullRequest)
           requireConfirmation(
             { confirmed },
@@ -132,9 +125,10 @@ export const operations = {
         checkModel(changed.runner ?? context.config.runner, changes.model);
         return changed;
       });
-      if (changes.sandbox) return { ...standing, warnings: await turnedOnWarnings([standing], context) };
+      const billing = changes.fallback ? describeFallbacks(context.project, standing) : undefined;
+      if (changes.sandbox) return { ...standing, billing, warnings: await turnedOnWarnings([standing], context) };
       const mayOpenWays = [changes.sandbox, changes.allow, changes.access].some((value) => value !== undefined);
-      return { ...standing, warnings: mayOpenWays ? wayOutWarnings([standing], context.config) : [] };
+      return { ...standing, billing, warnings: mayOpenWays ? wayOutWarnings([standing], context.config) : [] };
     },
   }),
 

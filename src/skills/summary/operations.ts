@@ -1,8 +1,15 @@
 import { sandboxOf } from '../../core/access/reach.ts';
 import { AweekError } from '../../core/errors.ts';
-import { Slug } from '../../core/fields.ts';
+import { type RunnerName, Slug } from '../../core/fields.ts';
+import { isAway } from '../../core/schedule/away.ts';
+import type { QuotaWindow } from '../../core/schedule/outage.ts';
+import { routeOf } from '../../core/schedule/routes.ts';
+import type { State } from '../../core/schedule/state.ts';
+import { hoursOf, pauseOf } from '../../core/schedule/time-off.ts';
 import { accountInOutage } from '../../core/schedule/waits.ts';
+import { toMs } from '../../core/time/instant.ts';
 import { weekAt } from '../../core/time/time.ts';
+import { describeBilling, routesOf } from '../../heartbeat/routes.ts';
 import { RUNNERS } from '../../runners/descriptions.ts';
 import { describeOutage } from '../../runners/outages.ts';
 import { readAgent } from '../../store/records/agents.ts';
@@ -15,9 +22,21 @@ import { byTime, foresee, viewTask } from '../tasks/view.ts';
 import { explainTask } from '../tasks/why.ts';
 import { readRoster } from './roster.ts';
 
+function subscriptionsIn(
+  state: State,
+  now: number,
+): { runner: RunnerName; agents: string[]; windows: QuotaWindow[] }[] {
+  return state.accounts.flatMap(({ key, runner, quota = [] }) => {
+    const windows = quota.filter(({ resetsAt }) => toMs(resetsAt) > now);
+    const users = windows.length > 0 ? state.agents.filter((each) => routeOf(each, state)?.account === key) : [];
+    return users.length > 0 ? [{ runner, agents: users.map(({ agent }) => agent.slug), windows }] : [];
+  });
+}
+
 export const operations = {
   team: operation({
-    summary: "Shows the heartbeat's health, outages, and each agent's state, progress, next run and budget",
+    summary:
+      "Shows the heartbeat's health, outages, time away, each subscription's windows, and each agent's state, progress, next run and budget",
     effect: 'read',
     input: {},
     handler(_, context) {
@@ -37,6 +56,10 @@ export const operations = {
         timeZone,
         heartbeat: heartbeatHealth(context),
         outages,
+        away: isAway(state.away, context.now) ? state.away : undefined,
+        /** Each subscription's windows, as its last run saw them. */
+        subscriptions: subscriptionsIn(state, context.now),
+        reserveQuota: state.config.reserveQuota,
         teamBudget: teamTokenLimit > 0 ? { limit: teamTokenLimit, used: state.teamTokens() } : undefined,
         agents,
         issues,
@@ -65,13 +88,21 @@ export const operations = {
         ...summary,
         runnerTitle: RUNNERS[summary.runner].title,
         timeZone: context.config.timeZone,
-        settings,
+        settings: { ...settings, pause: pauseOf(settings, context.now) },
+        workingHours: hoursOf(settings, context.config),
+        /** Each fallback, with who is billed for it. */
+        fallbacks:
+          summary.waitsFor === 'mend'
+            ? []
+            : routesOf(project, context.config, settings)
+                .slice(1)
+                .map((route) => describeBilling(project, slug, route)),
         /** Present when its commands are confined. */
         sandbox: sandboxOf(settings, context.config),
         identity: file && {
           path: file.path,
           scope: file.scope,
-          systemPrompt: summary.state === 'held' ? '' : readIdentity(file).systemPrompt,
+          systemPrompt: summary.waitsFor === 'mend' ? '' : readIdentity(file).systemPrompt,
         },
         unfinished: unfinishedTasks(project, slug)
           .sort(byTime)

@@ -5,8 +5,10 @@ import type { Budget } from '../../core/budget/budget.ts';
 import type { Access, RunnerName } from '../../core/fields.ts';
 import { stillToCome } from '../../core/recurrence/routine.ts';
 import { explainWait, type Wait } from '../../core/schedule/explain.ts';
+import { closedUntil } from '../../core/schedule/hours.ts';
 import type { AgentState, State } from '../../core/schedule/state.ts';
-import { agentHold, outageWait } from '../../core/schedule/waits.ts';
+import { hoursOf } from '../../core/schedule/time-off.ts';
+import { agentHold, outageWait, quotaWait } from '../../core/schedule/waits.ts';
 import { kindOf } from '../../core/task/kinds.ts';
 import { isDraft, type Task, type TaskStatus } from '../../core/task/task.ts';
 import { toMs } from '../../core/time/instant.ts';
@@ -28,6 +30,8 @@ export interface AgentSummary {
   state: (typeof AGENT_STATES)[number];
   /** True while it takes no new work until the owner acts or Monday comes. */
   paused: boolean;
+  /** What the state is due to. */
+  waitsFor?: Wait['for'];
   reason?: string;
   mend?: string;
   budget: Budget;
@@ -43,6 +47,8 @@ const STATE_OF: Partial<Record<Wait['for'], AgentSummary['state']>> = {
   'team-budget': 'out-of-budget',
   outage: 'outage',
   mend: 'held',
+  quota: 'held',
+  away: 'paused',
 };
 
 export function readRoster(context: Context, only?: string): { agents: AgentSummary[]; issues: Issue[]; state: State } {
@@ -66,7 +72,10 @@ function summarise(agentState: AgentState, state: State, context: Context): Agen
   const week = weekAt(now, config.timeZone).key;
   const readiness = agentState.readiness();
   const hold = agentHold(agentState, state, now);
-  const wait = hold ?? outageWait(agentState, state, true);
+  const hours = hoursOf(agent, config);
+  const opensAt = closedUntil(hours, config.timeZone, now);
+  const offHours: Wait | undefined = hours && opensAt ? { for: 'hours', hours, at: opensAt } : undefined;
+  const wait = hold ?? outageWait(agentState, state, true) ?? quotaWait(agentState, state, now) ?? offHours;
   const running = agentState.tasks.find(({ status }) => status === 'in-progress');
   const tasks = agentState.tasks.filter(
     (task) => task.week === week && task.cause !== 'gate-closed' && kindOf(task).isOwnersWork,
@@ -81,6 +90,7 @@ function summarise(agentState: AgentState, state: State, context: Context): Agen
     access: agent.access,
     state: running ? 'running' : (STATE_OF[wait?.for ?? 'turn'] ?? 'idle'),
     paused: hold !== undefined,
+    waitsFor: wait?.for,
     ...(wait && explainWait(wait, { agent: agent.slug, week, attempts: 0 }, config.timeZone)),
     budget: 'budget' in readiness ? readiness.budget : readBudget(project, agent, config.timeZone, now),
     tasks: count(tasks, toCome),

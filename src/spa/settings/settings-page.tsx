@@ -14,9 +14,9 @@ const GROUPS: [string, RegExp][] = [
   ['Slack', /^slack/],
   ['Delegation', /Delegation/],
   ['Budget', /TokenLimit|Quota/],
-  ['Notifications', /notif|ping|digest/i],
+  ['Notifications', /notif|ping|digest|quiet/i],
   ['Runs', /runner|model|Run|Silence|Timeout/],
-  ['Schedule', /timeZone|heartbeat|stale|planning/],
+  ['Schedule', /timeZone|heartbeat|stale|planning|workingHours/],
   ['Other', /./],
 ];
 

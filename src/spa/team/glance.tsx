@@ -1,5 +1,5 @@
 // The four answers that the owner came for: is it running, what needs me, what did I get, what did it cost.
-import { CloudOff, HeartCrack, HeartOff, HeartPulse } from 'lucide-react';
+import { CirclePause, CloudOff, HeartCrack, HeartOff, HeartPulse } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatTokens, formatUsd } from '../../core/budget/usage.ts';
 import type { AgentSummary, InboxItem, Team } from '../api-types.ts';
@@ -66,7 +66,7 @@ export function Glance({ team, waiting }: { team: Team; waiting?: InboxItem[] })
 }
 
 /** Whatever keeps work from starting, each with its fix. */
-export function Troubles({ team: { heartbeat, outages, issues } }: { team: Team }): ReactNode {
+export function Troubles({ team: { heartbeat, outages, issues, away } }: { team: Team }): ReactNode {
   const look = HEARTBEATS[heartbeat.state];
   return (
     <div className="flex flex-col gap-2 empty:hidden">
@@ -80,9 +80,14 @@ export function Troubles({ team: { heartbeat, outages, issues } }: { team: Team 
           <Sentence>{heartbeat.reason}</Sentence>
         </Banner>
       )}
+      {away && (
+        <Banner icon={CirclePause} tone="warn" title="You are away" command="aweek away --end">
+          Scheduled work waits until: <When at={away.until} />.
+        </Banner>
+      )}
       {outages.map(({ reason, agents, since, resetsAt, mend }) => (
         <Banner key={agents[0]} icon={CloudOff} title={reason} command={mend}>
-          Work for {agents.join(', ')} keeps until it is back. Since: <When at={since} />.
+          Work for {agents.join(', ')} waits until it is back. Since: <When at={since} />.
           {resetsAt && (
             <>
               {' '}

@@ -91,3 +91,17 @@ test('it connects again by itself after the stream fails', async () => {
     expect(screen.queryByText(/The server is away/)).toBeNull();
   });
 });
+
+test("it shows the subscription's windows, an agent that they hold, and the owner's time away", async () => {
+  const windows = [{ name: 'five_hour', utilization: 0.72, resetsAt: '2026-12-23T15:00:00Z' }];
+  showDashboard('/agents', {
+    agents: aTeam({
+      subscriptions: [{ runner: 'claude', agents: ['writer'], windows }],
+      reserveQuota: 30,
+      away: { since: '2026-12-22T08:00:00Z', until: '2026-12-28T08:00:00Z' },
+      agents: [anAgent('writer', { state: 'held', waitsFor: 'quota', reason: 'The rest is reserved for you.' })],
+    }),
+  });
+  expect(await screen.findByRole('list', { name: 'Subscription' })).toHaveTextContent(/5 hours 72%, resets: .*16:00.*30% is kept for you/);
+  for (const words of ['Held', 'You are away', 'aweek away --end']) expect(screen.getByText(words)).toBeVisible();
+});

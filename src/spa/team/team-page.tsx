@@ -13,6 +13,7 @@ import { Glance, Troubles } from './glance.tsx';
 import { NeedsYou } from './needs-you.tsx';
 import { Roster } from './roster.tsx';
 import { Running } from './running.tsx';
+import { Subscriptions } from './subscriptions.tsx';
 
 export function TeamPage(): ReactNode {
   const query = useTeam();
@@ -38,6 +39,7 @@ function Overview({ team }: { team: Team }): ReactNode {
   return (
     <>
       <Glance team={team} waiting={inbox.data?.items} />
+      <Subscriptions team={team} />
       <Troubles team={team} />
       <div className="grid items-start gap-6 lg:grid-cols-[3fr_2fr]">
         <Section title="Needs you">

@@ -5,14 +5,19 @@ import { hostEnv } from './support/hosts.ts';
 import { sandbox } from './support/sandbox.ts';
 import { glob, LOGGED_OUT, quotaHeaders, reportsDone, type Script, startModel } from './support/scripted-model.ts';
 
-test("reserveQuota stops the real Claude Code between steps, and the summary shows the windows and who is held", async () => {
+test('reserveQuota stops the real Claude Code between steps, and the summary shows the windows and who is held', async () => {
   const script: Script = ({ step }) => ({ calls: [glob(`*.${step}`)], headers: quotaHeaders(0.5 + step / 10, 0.2) });
   const box = await sandbox({ host: 'claude', auth: 'token', script, config: { reserveQuota: 30 } });
   await box.hire('writer');
   const id = await box.plan('writer');
   await box.tick();
-  expect([box.model.requests.length, await box.task(id)]).toEqual([3, expect.objectContaining({ status: 'pending', attempts: 0, waitsFor: 'quota' })]);
-  expect(await type(box, 'summary')).toMatch(/writer +held[\s\S]*Subscription: 5 hours 70% [\s\S]*7 days 20%[\s\S]*reserved for you/);
+  expect([box.model.requests.length, await box.task(id)]).toEqual([
+    3,
+    expect.objectContaining({ status: 'pending', attempts: 0, waitsFor: 'quota' }),
+  ]);
+  expect(await type(box, 'summary')).toMatch(
+    /writer +held[\s\S]*Subscription: 5 hours 70% [\s\S]*7 days 20%[\s\S]*reserved for you/,
+  );
   expect((await box.aweek.inbox.list()).items).toEqual([]);
 
   box.model.script = reportsDone;
@@ -21,7 +26,7 @@ test("reserveQuota stops the real Claude Code between steps, and the summary sho
   expect([(await box.task(id)).status, box.model.requests.at(-1).prompts.length]).toEqual(['completed', 2]);
 });
 
-test("during an outage a task runs on the first fallback that works, and on its own runner again afterwards", async () => {
+test('during an outage a task runs on the first fallback that works, and on its own runner again afterwards', async () => {
   const box = await sandbox({ script: () => LOGGED_OUT });
   const other = await startModel(reportsDone);
   const { PATH } = hostEnv('opencode2', { home: box.home, modelUrl: other.url });
@@ -34,18 +39,26 @@ test("during an outage a task runs on the first fallback that works, and on its 
 
     expect(await refused(box, 'agent writer --fallback opencode:sonnet --yes')).toContain('RUNNER:MODEL');
     const question = await refused(box, 'agent writer --fallback sonnet,opencode');
-    expect(question.replace(/\s+/g, ' ')).toMatch(/Claude Code with sonnet, billed to .*; then on OpenCode, billed to the account that OpenCode uses/);
+    expect(question.replace(/\s+/g, ' ')).toMatch(
+      /Claude Code with sonnet, billed to .*; then on OpenCode, billed to the account that OpenCode uses/,
+    );
     await type(box, 'agent writer --fallback sonnet,opencode --yes');
     await box.tick();
     const { task, runs } = await box.aweek.tasks.show({ id });
-    expect([task.status, task.attempts, runs]).toMatchObject(['completed', 0, [{ runner: 'opencode', fallback: { runner: 'opencode' } }]]);
+    expect([task.status, task.attempts, runs]).toMatchObject([
+      'completed',
+      0,
+      [{ runner: 'opencode', fallback: { runner: 'opencode' } }],
+    ]);
     expect(await type(box, ['why', id])).toMatch(/Fallback +OpenCode, billed to/);
     expect(await box.notifications()).toContainEqual(expect.objectContaining({ title: 'writer uses its fallback' }));
 
     box.model.script = reportsDone;
     const later = await box.plan('writer');
     await box.tick();
-    expect((await box.aweek.tasks.show({ id: later })).runs.map(({ runner, fallback }) => [runner, fallback])).toEqual([['claude', undefined]]);
+    expect((await box.aweek.tasks.show({ id: later })).runs.map(({ runner, fallback }) => [runner, fallback])).toEqual([
+      ['claude', undefined],
+    ]);
   } finally {
     await other.close();
   }

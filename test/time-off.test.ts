@@ -32,14 +32,18 @@ test('away holds all scheduled work, ends by itself with no flood, and sends one
   expect(await type(box, 'away --until "next mon 9am"')).toContain('until Mon 2026-06-08 09:00');
   await box.tickAt('06-02T10:01', '06-04T08:00', '06-05T16:30', '06-08T08:30');
   expect([box.model.requests, await box.notifications()]).toEqual([[], []]);
-  expect(await type(box, 'summary')).toMatch(/paused[\s\S]*You are away until Mon 2026-06-08 09:00[\s\S]*aweek away --end/);
+  expect(await type(box, 'summary')).toMatch(
+    /paused[\s\S]*You are away until Mon 2026-06-08 09:00[\s\S]*aweek away --end/,
+  );
   expect((await box.task(stale)).reason).toContain('you were away');
   await type(box, 'run writer Urgent');
 
   await box.tickAt('06-08T09:10', '06-08T09:20');
   expect((await box.runs()).filter((title) => !title.startsWith('Plan'))).toEqual(['Hourly', 'Needed', 'Urgent']);
   const told = (await box.notifications()).filter(({ kind }) => /missed|digest|review/.test(kind));
-  expect(told).toMatchObject([{ title: 'Welcome back', body: expect.stringMatching(new RegExp(`1 routine[\\s\\S]*Tuesday. \\(${stale}\\)`)) }]);
+  expect(told).toMatchObject([
+    { title: 'Welcome back', body: expect.stringMatching(new RegExp(`1 routine[\\s\\S]*Tuesday. \\(${stale}\\)`)) },
+  ]);
 });
 
 test('coming back early lets held work run, and a clock that was ahead does not end the time away', async () => {
@@ -49,10 +53,16 @@ test('coming back early lets held work run, and a clock that was ahead does not 
   await box.tickAt('06-01T12:01', '09-01T12:00', '06-01T12:20');
   const id = await box.plan('writer');
   await box.tick();
-  expect([await box.statuses(id), await type(box, ['why', id])]).toEqual([['pending'], expect.stringContaining('You are away')]);
+  expect([await box.statuses(id), await type(box, ['why', id])]).toEqual([
+    ['pending'],
+    expect.stringContaining('You are away'),
+  ]);
   expect(await type(box, 'away --end')).toContain('Welcome back');
   await box.tick();
-  expect([await box.statuses(id), await type(box, 'away')]).toEqual([['completed'], expect.stringContaining('not away')]);
+  expect([await box.statuses(id), await type(box, 'away')]).toEqual([
+    ['completed'],
+    expect.stringContaining('not away'),
+  ]);
 });
 
 test('a pause can end by itself, and cover the whole team without ending one that has its own reason', async () => {
@@ -63,9 +73,15 @@ test('a pause can end by itself, and cover the whole team without ending one tha
   await type(box, 'pause editor');
   expect(await type(box, 'pause --all --until 3pm')).toContain('Paused writer until Mon 2026-06-01 15:00');
   await box.tickAt('06-01T14:59');
-  expect([await box.statuses(...ids), await type(box, 'summary')]).toEqual([['pending', 'pending'], expect.stringContaining('paused until Mon')]);
+  expect([await box.statuses(...ids), await type(box, 'summary')]).toEqual([
+    ['pending', 'pending'],
+    expect.stringContaining('paused until Mon'),
+  ]);
   await box.tickAt('06-01T15:01');
-  expect([await box.statuses(...ids), (await box.aweek.summary.agent({ agent: 'writer' })).state]).toEqual([['completed', 'pending'], 'idle']);
+  expect([await box.statuses(...ids), (await box.aweek.summary.agent({ agent: 'writer' })).state]).toEqual([
+    ['completed', 'pending'],
+    'idle',
+  ]);
   expect(await type(box, 'resume --all')).toBe('Resumed editor.\n');
   await box.tick();
   expect(await box.statuses(...ids)).toEqual(['completed', 'completed']);
@@ -91,7 +107,10 @@ test('working hours hold runs, and that wait is no lateness even on a machine th
 });
 
 test('quiet hours hold notifications until morning', async () => {
-  const box = await team({ script: steps(report('failed', 'Stuck.'), 'Stuck.'), config: { notifyCommand: 'cat >> told' } });
+  const box = await team({
+    script: steps(report('failed', 'Stuck.'), 'Stuck.'),
+    config: { notifyCommand: 'cat >> told' },
+  });
   await type(box, 'config quietHours 22-7 --yes');
   await box.plan('writer', { runAt: '2026-06-01T23:00' });
   await box.tickAt('06-01T23:01', '06-02T06:58');

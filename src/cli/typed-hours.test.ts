@@ -18,4 +18,6 @@ test.each(['night', '9', '25-3', '9-9', '9:70-12', 'moon 9-17', '13pm-2am'])('%s
   expect(() => spellHours(typed)).toThrow(`"${typed}" is not a range of hours.`),
 );
 
-test.each(['9-5', '1-5pm', '10-6'])('%s is ambiguous', (typed) => expect(() => spellHours(typed)).toThrow('which half of the day'));
+test.each(['9-5', '1-5pm', '10-6'])('%s is ambiguous', (typed) =>
+  expect(() => spellHours(typed)).toThrow('which half of the day'),
+);

@@ -102,6 +102,8 @@ test("it shows the subscription's windows, an agent that they hold, and the owne
       agents: [anAgent('writer', { state: 'held', waitsFor: 'quota', reason: 'The rest is reserved for you.' })],
     }),
   });
-  expect(await screen.findByRole('list', { name: 'Subscription' })).toHaveTextContent(/5 hours 72%, resets: .*16:00.*30% is kept for you/);
+  expect(await screen.findByRole('list', { name: 'Subscription' })).toHaveTextContent(
+    /5 hours 72%, resets: .*16:00.*30% is kept for you/,
+  );
   for (const words of ['Held', 'You are away', 'aweek away --end']) expect(screen.getByText(words)).toBeVisible();
 });

@@ -4,6 +4,7 @@ import { AweekError } from '../core/errors.ts';
 import { formatLocal, WEEKDAYS } from '../core/time/time.ts';
 import { parseJsonInput } from './input.ts';
 import {
+  parseDayOrTime,
   parseDays,
   parseDollars,
   parseHours,
@@ -37,11 +38,51 @@ test.each([
   ['sun 2:30', 'Sun 2027-03-28 03:00'],
   ['2027-04-01 09:15 pm', 'Thu 2027-04-01 21:15'],
   ['2027-04-01T09:00Z', 'Thu 2027-04-01 11:00'],
+  ['Dec 28 2pm', 'Tue 2027-12-28 14:00'],
+  ['Tuesday, December 28th, 2027 at 2 P.M.', 'Tue 2027-12-28 14:00'],
+  ['2pm on the 28th of dec', 'Tue 2027-12-28 14:00'],
+  ['28 dec 9', 'Tue 2027-12-28 09:00'],
+  ['dec 5 9', 'Sun 2027-12-05 09:00'],
+  ['5 Dec at 9', 'Sun 2027-12-05 09:00'],
+  ['march 12 noon', 'Sun 2028-03-12 12:00'],
+  ['feb 29', 'Tue 2028-02-29 09:00'],
+  ['mar 24 8am', 'Wed 2027-03-24 08:00'],
+  ['the 5th', 'Mon 2027-04-05 09:00'],
+  ['28/12', 'Tue 2027-12-28 09:00'],
+  ['12/28/2027 17:00', 'Tue 2027-12-28 17:00'],
+  ['28.12.2027', 'Tue 2027-12-28 09:00'],
+  ['4/4', 'Sun 2027-04-04 09:00'],
+  ['2027-04-12', 'Mon 2027-04-12 09:00'],
+  ['3.04', 'Thu 2027-03-25 03:04'],
+  ['17', 'Wed 2027-03-24 17:00'],
+  ['5 p.m.', 'Wed 2027-03-24 17:00'],
+  ["fri 5 o'clock", 'Fri 2027-03-26 05:00'],
+  ['next Monday', 'Mon 2027-03-29 09:00'],
+  ['wed', 'Wed 2027-03-31 09:00'],
+  ['friday next week', 'Fri 2027-04-02 09:00'],
+  ['next week', 'Mon 2027-03-29 09:00'],
+  ['the day after tomorrow', 'Fri 2027-03-26 09:00'],
+  ['in an hour', 'Wed 2027-03-24 13:00'],
+  ['in 1h30m', 'Wed 2027-03-24 13:30'],
+  ['in half an hour', 'Wed 2027-03-24 12:30'],
+  ['in an hour and a half', 'Wed 2027-03-24 13:30'],
+  ['in two and a half hours', 'Wed 2027-03-24 14:30'],
+  ['in 1 hour and 5 minutes', 'Wed 2027-03-24 13:05'],
+  ['2 hours from now', 'Wed 2027-03-24 14:00'],
+  ['in 5d', 'Mon 2027-03-29 13:00'],
+  ['in 5 days at noon', 'Mon 2027-03-29 12:00'],
+  ['in a month', 'Sat 2027-04-24 09:00'],
+  ['tomorrow morning', 'Thu 2027-03-25 09:00'],
+  ['this evening at 7', 'Wed 2027-03-24 19:00'],
+  ['7 in the morning', 'Thu 2027-03-25 07:00'],
+  ['tonight', 'Wed 2027-03-24 22:00'],
+  ['midnight tonight', 'Thu 2027-03-25 00:00'],
+  ['sat night at 2:30', 'Sun 2027-03-28 03:00'],
 ])('%j is %s', (typed, local) => expect(formatLocal(parseTime(typed, ZONE, NOW), ZONE)).toBe(local));
 
 test.each([
   '',
-  'monday',
+  'someday',
   'mon 25:00',
   '13pm',
   'mon 9:60',
@@ -51,6 +92,36 @@ test.each([
   'mon 9 noon',
   '12pm midnight',
 ])('%j is no time', (typed) => expect(() => parseTime(typed, ZONE, NOW)).toThrow(AweekError));
+
+test.each([
+  ['3/4', 'is ambiguous: it can mean March 4 or April 3'],
+  ['3/4/27 9 A.M.', 'is ambiguous: it can mean March 4 or April 3'],
+  ['3.4.2028', 'is ambiguous: it can mean March 4 or April 3'],
+  ['5 Dec 9', 'is ambiguous: either number can be the hour'],
+  ['Feb 30 2pm', 'is not on the calendar'],
+  ['2027-02-30 9am', 'is not on the calendar'],
+  ['2027-02-30t09:00', 'is not on the calendar'],
+  ['13/13', 'is not on the calendar'],
+  ['Fri Dec 28', 'names a weekday that 2027-12-28 is not'],
+  ['Tomorrow morning at 7pm', 'names a time that is not in the morning'],
+  ['today', 'has no time of day, and 09:00 on that day has passed'],
+  ...['In a while', 'in 30m1h', 'tomorow 9am', 'not monday', '9am-5pm', '5pm PST', '27/12/28', 'constructor'].map(
+    (typed) => [typed, 'is not a day with a time'],
+  ),
+])('%j %s, and the error quotes just that', (typed, cause) => {
+  expect(() => parseTime(typed, ZONE, NOW)).toThrow(expect.objectContaining({ message: `"${typed}" ${cause}.` }));
+});
+
+test('a time that comes twice is the earlier, and a day alone can stay a day', () => {
+  expect(parseTime('Oct 31 2:30am', ZONE, NOW)).toBe('2027-10-31T00:30:00.000Z');
+  expect(['wed', 'Dec 28', 'Dec 28 2pm'].map((typed) => parseDayOrTime(typed, ZONE, NOW))).toEqual([
+    '2027-03-24',
+    '2027-12-28',
+    '2027-12-28T13:00:00.000Z',
+  ]);
+  expect(() => parseWeek('2027-02-30', ZONE, NOW)).toThrow('"2027-02-30" is not on the calendar');
+  expect(['1h30m', '1.5 hours', 'a week', '0s'].map(parseSeconds)).toEqual([5400, 5400, 604_800, 0]);
+});
 
 test('a weekday with a clock is the next such time, in any zone', () => {
   const zones = fc.constantFrom(ZONE, 'America/Santiago', 'Australia/Lord_Howe', 'Asia/Kolkata');
@@ -121,6 +192,9 @@ test('whatever is typed is read, or refused with a hint', () => {
     '{',
     '"',
     '時',
+    'dec ',
+    '/',
+    'night',
   );
   const typing = fc.oneof(
     fc.string(),

@@ -2,22 +2,14 @@
 import { Temporal } from 'temporal-polyfill';
 import { type AweekError, invalidInput } from '../core/errors.ts';
 import { clip } from '../core/text/text.ts';
-import { DAYS, readClock, tidy } from '../core/text/typed-text.ts';
-import { foldClockWords } from '../core/time/clock-words.ts';
-import { SECOND, toIso } from '../core/time/instant.ts';
-import {
-  addWeeks,
-  checkWeek,
-  currentWeekKey,
-  formatLocal,
-  localDate,
-  localWallClockToUtc,
-  parseLocalWallClock,
-} from '../core/time/time.ts';
+import { readClock, tidy, weekdayOf } from '../core/text/typed-text.ts';
+import { CLOCK, foldClockWords } from '../core/time/clock-words.ts';
+import { toIso } from '../core/time/instant.ts';
+import { addWeeks, checkWeek, currentWeekKey, formatLocal, parseLocalWallClock } from '../core/time/time.ts';
+import { readLength } from '../core/time/typed-length.ts';
+import { readDayOrTime, readTime } from '../core/time/typed-time.ts';
 
-const SECONDS_IN = { s: 1, m: 60, h: 3600, d: 86_400 };
 const MAX_PORT = 65_535;
-const CLOCK = /(?:^| )(?:at )?(noon|midnight|\d\d?(?:[:.]\d\d)?(?: ?[ap]m)?)(?= |$)/;
 
 function refusal(text: string, what: string, such: string): AweekError {
   return invalidInput(`"${clip(text, 60)}" is not ${what}.`, `Write something like ${such}.`);
@@ -52,12 +44,11 @@ export function parsePort(text: string): number {
   throw refusal(text, 'a port', `3000, up to ${MAX_PORT}`);
 }
 
-/** `90s`, `10m`, `2 hours`, `1d`, in seconds. */
+/** `90s`, `10m`, `1h30m`, `2 hours`, `1d`, in seconds. */
 export function parseSeconds(text: string): number {
-  const [, count, unit = ''] =
-    /^(\d{1,6}(?:\.\d+)?) ?(s|secs?|seconds?|m|mins?|minutes?|h|hours?|d|days?)$/.exec(tidy(text)) ?? [];
-  if (!count) throw refusal(text, 'a length of time', '90s, 10m or 2h');
-  return Math.round(Number(count) * SECONDS_IN[unit[0] as keyof typeof SECONDS_IN]);
+  const seconds = readLength(tidy(text));
+  if (seconds !== undefined) return seconds;
+  throw refusal(text, 'a length of time', '90s, 10m or 1h30m');
 }
 
 /** `this`, `next`, `last`, `2026-W52`, or a date in the week. */
@@ -65,17 +56,20 @@ export function parseWeek(text: string, timeZone: string, now = Date.now()): str
   const typed = tidy(text).replace(/ week$/, '');
   const offset = ['last', 'this', 'next'].indexOf(typed);
   if (offset >= 0) return addWeeks(currentWeekKey(timeZone, now), offset - 1);
-  if (/^\d{4}-\d\d-\d\d$/.test(typed)) return currentWeekKey(timeZone, parseLocalWallClock(`${typed}T12:00`, timeZone));
+  if (/^\d{4}-\d\d-\d\d$/.test(typed))
+    return currentWeekKey(
+      timeZone,
+      parseLocalWallClock(`${parseDayOrTime(text.replace(/ week\s*$/i, ''), timeZone, now)}T12:00`, timeZone),
+    );
   if (/^\d{4}-?w\d\d?$/.test(typed)) return checkWeek(typed);
   throw refusal(text, 'a week', 'this, next, last or 2026-W52');
 }
 
-/** Whether the words name a week as a whole. A date does not, since it may be a time that lacks its clock. */
+/** Whether the words name a week as a whole. A date does not, since it is a time too. */
 export function looksLikeWeek(text: string): boolean {
   return /^((this|next|last)( week)?|\d{4}-?w\d+)$/.test(tidy(text));
 }
 
-const weekdayOf = (name: string): number => (name.length < 3 ? 0 : DAYS.findIndex((day) => day.startsWith(name)) + 1);
 const span = (first: number, last: number): number[] => Array.from({ length: last - first + 1 }, (_, at) => first + at);
 
 /** `mon-fri`, `sat`, as weekdays from 1. */
@@ -113,43 +107,18 @@ export function spellTimeSetting(text: string): string {
   return `${day.slice(0, 3)} ${Temporal.PlainTime.from(clock).toString({ smallestUnit: 'minute' })}`.trim();
 }
 
-/** The dates that the words can mean, nearest first. */
-function readDay(words: string, today: Temporal.PlainDate): Temporal.PlainDate[] {
-  const after = (...offsets: number[]): Temporal.PlainDate[] => offsets.map((days) => today.add({ days }));
-  if (words === '') return after(0, 1);
-  if (words === 'today') return after(0);
-  if (words === 'tomorrow') return after(1);
-  const [, which, name] = /^(?:on )?(?:(this|next) )?([a-z]{3,})$/.exec(words) ?? [];
-  const weekday = weekdayOf(name ?? '');
-  if (weekday === 0) return [];
-  const inThisWeek = weekday - today.dayOfWeek;
-  return which ? after(inThisWeek + (which === 'next' ? 7 : 0)) : after(inThisWeek, inThisWeek + 7);
-}
-
 /**
- * `mon 9am`, `tomorrow 14:30`, `17:00`, `in 2h`, `now`, `2026-12-28 9:00`, as a UTC instant. A bare day or clock is the
- * next such time. `this mon` and `next mon` name the day in this week and in the next.
+ * `mon 9am`, `Dec 28 2pm`, `17:00`, `in 1h30m`, `now`, `2026-12-28 9:00`, as a UTC instant. A bare day or clock is the
+ * next such time, and a day alone means 09:00. `this mon` and `next mon` name the day in this week and in the next.
  */
 export function parseTime(text: string, timeZone: string, now = Date.now()): string {
-  const typed = foldClockWords(tidy(text).replace(/, ?/g, ' '));
-  if (typed === 'now') return toIso(now);
-  if (typed.startsWith('in ')) return toIso(now + parseSeconds(typed.slice(3)) * SECOND);
-  if (/^\d{4}-\d\d-\d\d[t ]\d\d:\d\d(?! ?[ap]m)/.test(typed))
-    return toIso(parseLocalWallClock(typed.toUpperCase(), timeZone));
+  return toIso(readTime(text, timeZone, now));
+}
 
-  const found = CLOCK.exec(typed);
-  const clock = found?.[1] && readClock(found[1]);
-  const day = typed.replace(CLOCK, '').trim();
-  if (clock && /^\d{4}-\d\d-\d\d$/.test(day))
-    return toIso(parseLocalWallClock(`${day}T${Temporal.PlainTime.from(clock)}`, timeZone));
-  const instants = clock
-    ? readDay(day, Temporal.PlainDate.from(localDate(now, timeZone))).map(({ year, month, day }) =>
-        localWallClockToUtc({ year, month, day, ...clock }, timeZone),
-      )
-    : [];
-  const at = instants.find((instant) => instant > now) ?? instants.at(-1);
-  if (at !== undefined) return toIso(at);
-  throw refusal(text, 'a day with a time', '"mon 9am", "tomorrow 14:30", "in 2h" or "2026-12-28 09:00"');
+/** As `parseTime`, but a day alone stays a day, `YYYY-MM-DD`. */
+export function parseDayOrTime(text: string, timeZone: string, now = Date.now()): string {
+  const read = readDayOrTime(text, timeZone, now);
+  return typeof read === 'string' ? read : toIso(read);
 }
 
 /** `Mon 2026-12-28 09:00 (Europe/Berlin)`: how a typed time is echoed. */

@@ -1,18 +1,19 @@
 // Everyday phrases as rules. Each step takes the words that it understands; a word that is left over is refused.
 
-import { type Clock, DAYS, readClock, tidy } from '../text/typed-text.ts';
+import { type Clock, DAYS, MONTHS, monthOf, NUMBERS, readClock, tidy } from '../text/typed-text.ts';
 import { findContradiction, foldClockWords } from '../time/clock-words.ts';
+import { clockInPart, DAY_PART, type DayPart, USUAL_CLOCK } from '../time/day-parts.ts';
+import { readLength } from '../time/typed-length.ts';
 import type { Rule } from './recurrence.ts';
 
-const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 const ORDINALS = ['first', 'second', 'third', 'fourth', 'fifth'];
-const NUMBERS = 'one two three four five six seven eight nine ten eleven twelve'.split(' ');
 const SYNONYMS: Record<string, string> = {
   each: 'every',
   other: '2',
   everyday: 'every day',
   hourly: 'every hour',
   daily: 'every day',
+  nightly: 'every night',
   weekly: 'every week',
   fortnightly: 'every 2 weeks',
   fortnight: '2 weeks',
@@ -35,6 +36,27 @@ const CLOCK = '(?:noon|midnight|\\d\\d?(?:[:.]\\d\\d)?(?: ?[ap]m)?)';
 const PLAIN_CLOCK = '(?:noon|midnight|\\d\\d?(?:[:.]\\d\\d(?: ?[ap]m)?| ?[ap]m))';
 const DATE = '(\\d{4}-\\d\\d-\\d\\d)';
 
+const MIXED_LENGTH = /(?<=\bevery )(?:half (?:an )?hour|\d+ ?(?:h|hrs?|hours?) ?(?:and )?\d+ ?(?:m|mins?|minutes?))\b/;
+
+const synonymOf = (word: string): string => (Object.hasOwn(SYNONYMS, word) ? (SYNONYMS[word] ?? word) : word);
+
+/** The owner's own spelling of words that have been through the steps above, for an error to quote. */
+function asTyped(phrase: string, words: string): string {
+  const typed = phrase.split(' ');
+  const made = typed.map((word) =>
+    foldClockWords(
+      tidy(word)
+        .replace(/[,.]$/, '')
+        .replace(/[a-z]+/g, synonymOf),
+    ),
+  );
+  const wanted = words.split(' ');
+  const first = made.findIndex((each) => each.split(' ').includes(wanted[0] ?? ''));
+  if (first < 0) return phrase;
+  const length = wanted.findIndex((word, at) => at > 0 && made[first + at] !== word);
+  return typed.slice(first, first + (length < 0 ? wanted.length : length)).join(' ');
+}
+
 /** Takes every match out of the phrase, and returns each one's groups. */
 type Take = (pattern: string) => string[][];
 
@@ -42,11 +64,16 @@ type Take = (pattern: string) => string[][];
 export function ruleFromPhrase(phrase: string): Pick<Rule, 'cron' | 'rrule' | 'every'> {
   let rest = tidy(phrase.replace(/[,&]/g, ' and ').replace(/[–—]/g, '-'))
     .replace(/\.$/, '')
-    .replace(/[a-z]+/g, (word) => (Object.hasOwn(SYNONYMS, word) ? (SYNONYMS[word] ?? word) : word))
-    .replaceAll('and and', 'and');
+    .replace(/[a-z]+/g, synonymOf)
+    .replaceAll('and and', 'and')
+    .replace(MIXED_LENGTH, (length) => `${(readLength(length) ?? 0) / 60} minutes`)
+    .replace(new RegExp(`(?<=^|\\bevery (?:\\d+ )?)(${DAY_PART})s?(?= |$)`), (word, part: string, at: number) =>
+      at > 0 ? `day ${part}` : word === part ? word : `every day ${part}`,
+    );
   rest = foldClockWords(rest);
   const contradiction = findContradiction(rest);
-  if (contradiction) throw new Error(`"${contradiction}" is not one time of day. Put "and" between two times`);
+  if (contradiction)
+    throw new Error(`"${asTyped(phrase, contradiction)}" is not one time of day. Put "and" between two times`);
   const take: Take = (pattern) => {
     const matcher = new RegExp(`(?<=^| )${pattern}(?= |$)`, 'g');
     const found = [...rest.matchAll(matcher)].map((match) => match.slice(1));
@@ -59,7 +86,7 @@ export function ruleFromPhrase(phrase: string): Pick<Rule, 'cron' | 'rrule' | 'e
   const rule = unit ? withinTheDay(Number(count ?? 1), unit, take) : onCertainDays(take);
   take('(?:every|on|the|of|in|and)');
   const unknown = rest.split('|').find((words) => words.trim());
-  if (unknown) throw new Error(`"${unknown.trim()}" is not understood here`);
+  if (unknown) throw new Error(`"${asTyped(phrase, unknown.trim())}" is not understood here`);
   if (!rule) throw new Error('it does not say how often');
   return rule;
 }
@@ -85,7 +112,6 @@ function daysOf(words = ''): number[] {
 
 const takeDays = (take: Take): number[] => take(`(${DAY_SET})`).flatMap(([words]) => daysOf(words));
 const dayCode = (day: number): string => DAYS[day]?.slice(0, 2).toUpperCase() ?? '';
-const monthOf = (name = ''): number => MONTHS.findIndex((month) => month.startsWith(name)) + 1;
 const nthOf = (word: string): number =>
   word === 'last' ? -1 : Number.parseInt(word, 10) || ORDINALS.indexOf(word) + 1;
 const distinct = <Item>(items: Item[]): Item[] => [...new Set(items)];
@@ -107,14 +133,30 @@ function withinTheDay(count: number, unit: string, take: Take): Rule {
   throw new Error('on certain days or hours, the step must be whole hours, or minutes that divide an hour');
 }
 
-function takeTimes(take: Take): { BYHOUR: number[]; BYMINUTE: number[] } {
+/** `at 7 in the evening`, `morning and evening` */
+function clocksIn(parts: readonly DayPart[], times: readonly string[]): (Clock & { isNextDay?: boolean })[] {
+  const [part] = parts;
+  if (!part) return times.length > 0 ? times.map(clockOf) : [USUAL_CLOCK];
+  if (times.length === 0) return parts.flatMap((each) => clockInPart(each) ?? []);
+  if (parts.length > 1) throw new Error('it has times in two parts of the day. Give the times alone, with am or pm');
+  return times.map((time) => {
+    const clock = clockInPart(part, time);
+    if (!clock) throw new Error(`it names a time that is not in the ${part}`);
+    return clock;
+  });
+}
+
+function takeTimes(take: Take): { BYHOUR: number[]; BYMINUTE: number[]; isNextDay: boolean } {
+  const parts = take(`(?:in the |at )?(${DAY_PART})s?`).flat() as DayPart[];
   const typed = [...take(`at (${CLOCK}(?: and (?:at )?${CLOCK})*)`), ...take(`(${PLAIN_CLOCK})`)];
-  const clocks = typed.flatMap(([list = '']) => list.split(/ and (?:at )?/)).map(clockOf);
-  if (clocks.length === 0) return { BYHOUR: [9], BYMINUTE: [0] };
+  const clocks = clocksIn(
+    parts,
+    typed.flatMap(([list = '']) => list.split(/ and (?:at )?/)),
+  );
   const [BYHOUR, BYMINUTE] = [distinct(clocks.map(({ hour }) => hour)), distinct(clocks.map(({ minute }) => minute))];
   if (BYHOUR.length * BYMINUTE.length !== distinct(clocks.map(({ hour, minute }) => hour * 60 + minute)).length)
     throw new Error('its times must share their minutes, as 9:30 and 17:30 do. Add a routine for each');
-  return { BYHOUR, BYMINUTE };
+  return { BYHOUR, BYMINUTE, isNextDay: clocks.some(({ isNextDay }) => isNextDay) };
 }
 
 /** `first monday`, `last weekday`, `the 1st and 15th`, `march 3` */
@@ -130,7 +172,7 @@ function takePlaceInMonth(take: Take): Record<'BYMONTH' | 'BYMONTHDAY' | 'BYDAY'
   if (day && monthDays.length > 0) throw new Error('it names both a weekday and a date');
   const codes = day ? daysOf(day).map(dayCode) : [];
   return {
-    BYMONTH: [...dates, ...take(`(${MONTH})`)].map(([name]) => monthOf(name)),
+    BYMONTH: [...dates, ...take(`(${MONTH})`)].map(([name = '']) => monthOf(name)),
     BYMONTHDAY: monthDays.map((word = '') => nthOf(word)),
     BYDAY: day === 'weekday' ? codes : places.map((place) => `${place}${codes}`),
     BYSETPOS: day === 'weekday' ? places : [],
@@ -142,7 +184,7 @@ function onCertainDays(take: Take): Rule | undefined {
   const [[UNTIL] = []] = take(`until ${DATE}`).filter(onlyOne);
   const [[start] = []] = take(`(?:starting(?: on)?|from) ${DATE}`).filter(onlyOne);
   const [[COUNT] = []] = take('(?:for )?(\\d+) times').filter(onlyOne);
-  const times = takeTimes(take);
+  const { isNextDay, ...times } = takeTimes(take);
   const [[stated, named] = []] = [
     ...take('every (?:(\\d+) )?(day|week|month|year)s?'),
     ...take('(?:of|in) (?:the|a) ()(month)'),
@@ -154,6 +196,8 @@ function onCertainDays(take: Take): Rule | undefined {
   const implied = inMonth ? (place.BYMONTH.length > 0 ? 'year' : 'month') : days.length > 0 ? 'week' : undefined;
   const period = (named as Period | undefined) ?? implied;
   if (!period) return undefined;
+  if (isNextDay && (inMonth || days.length > 0))
+    throw new Error('after midnight it is the next day. Name the day on which it runs, as in "tuesday at 2am"');
   if (place.BYDAY.length > 0 && !named && place.BYMONTH.length === 0)
     throw new Error('it can mean two things. Say "of the month", or "every other" for every two weeks');
   if (inMonth && (period === 'day' || period === 'week' || days.length > 0))

@@ -53,6 +53,20 @@ test.each([
   ['hourly', 'Fri 12-25 16:00, Fri 12-25 17:00, Fri 12-25 18:00'],
   ['every hour on weekdays from 9 to 17', 'Fri 12-25 16:00, Mon 12-28 09:00, Mon 12-28 10:00'],
   ['every 20 min on sunday between 9am and 5pm', 'Sun 12-27 09:00, Sun 12-27 09:20, Sun 12-27 09:40'],
+  ['every morning at 7', 'Sat 12-26 07:00, Sun 12-27 07:00, Mon 12-28 07:00'],
+  ['every evening at 7', 'Fri 12-25 19:00, Sat 12-26 19:00, Sun 12-27 19:00'],
+  ['nightly', 'Fri 12-25 22:00, Sat 12-26 22:00, Sun 12-27 22:00'],
+  ['nightly at 2', 'Sat 12-26 02:00, Sun 12-27 02:00, Mon 12-28 02:00'],
+  ['every other night at 11', 'Fri 12-25 23:00, Sun 12-27 23:00, Tue 12-29 23:00'],
+  ['mornings', 'Sat 12-26 09:00, Sun 12-27 09:00, Mon 12-28 09:00'],
+  ['weekday afternoons at 4:30', 'Fri 12-25 16:30, Mon 12-28 16:30, Tue 12-29 16:30'],
+  ['every morning and evening', 'Fri 12-25 18:00, Sat 12-26 09:00, Sat 12-26 18:00'],
+  ['sundays at 8 in the evening', 'Sun 12-27 20:00, Sun 01-03 20:00, Sun 01-10 20:00'],
+  ['daily at 5 p.m.', 'Fri 12-25 17:00, Sat 12-26 17:00, Sun 12-27 17:00'],
+  ['every 1h30m', 'Fri 12-25 16:30, Fri 12-25 18:00, Fri 12-25 19:30'],
+  ['every half hour', 'Fri 12-25 15:30, Fri 12-25 16:00, Fri 12-25 16:30'],
+  ['@daily', 'Sat 12-26 00:00, Sun 12-27 00:00, Mon 12-28 00:00'],
+  ['0 9 * * 1-5', 'Mon 12-28 09:00, Tue 12-29 09:00, Wed 12-30 09:00'],
 ])('"%s" runs %s', (when, runs) => expect(nextThree({ when })).toBe(runs));
 
 test.each([
@@ -72,6 +86,29 @@ test.each([
 ])('%j runs %s', (given, runs) => expect(nextThree(given)).toBe(runs));
 
 test.each([
+  ['0 0/6 * * *', '0 */6 * * *'],
+  ['5/15 9 2/10 * *', '5-59/15 9 2-31/10 * *'],
+  ['0 9 * Nov-Mar *', '0 9 * 11,12,1,2,3 *'],
+  ['0 22-4/2,12 * * fri-mon', '0 22,0,2,4,12 * * 5,6,0,1'],
+  ['0 9 * * 5-0', '0 9 * * 5,6,0'],
+  ['0 9 * * 7-2', '0 9 * * 0,1,2'],
+  ['0 9 * January Monday-Friday', '0 9 * Jan Mon-Fri'],
+  ...['0 9 * * fri-sun', '0 9 * * sun-tue', '0 9 * * 0-7', '*/5 9-17/2 L jan-mar 5L'].map((cron) => [cron, cron]),
+])('the cron expression %s is stored as %s', (cron, stored) => {
+  expect(checkRule({ cron }, ZONE, NOW).cron).toBe(stored);
+});
+
+test.each([
+  [{ cron: '0 9 * Nov-13 *' }, 'month: 13 is not from 1 to 12'],
+  [{ cron: '0 9 * Nov-Mrz *' }, 'month: Mrz is not a month'],
+  [{ cron: '0 0/0 * * *' }, 'the step in 0/0 is 0'],
+  [{ when: '@reboot' }, 'it is none of @hourly'],
+  [{ when: 'every morning at 7pm' }, 'not in the morning'],
+  [{ when: 'every monday night at 2' }, 'it is the next day'],
+  [{ when: 'every morning at 7 and evening at 6' }, 'two parts of the day'],
+  [{ when: 'every Other Blue moon' }, ': "Other Blue moon" is not understood'],
+  [{ when: 'every hour, fortnight' }, ': "fortnight" is not understood'],
+  [{ when: 'daily at nine Midday' }, ': "nine Midday" is not one time'],
   [{ cron: '61 * * * *' }, 'minute: 61'],
   [{ cron: '0 0 30 2 *' }, 'never fires'],
   [{ cron: '* * * * * *' }, 'at most once a minute'],

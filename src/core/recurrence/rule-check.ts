@@ -4,6 +4,7 @@ import { clip, oneLine } from '../text/text.ts';
 import { DAY, fromCompact, MINUTE, toIso } from '../time/instant.ts';
 import { checkTimeZone } from '../time/time.ts';
 import { didYouMean } from '../validate.ts';
+import { standardCron } from './cron-fields.ts';
 import { ruleFromPhrase } from './phrase.ts';
 import { instantOf, instantsAfter, intervalOf, type Rule, wallClockOf } from './recurrence.ts';
 
@@ -16,6 +17,8 @@ const HINTS = {
   rrule: 'Write something like "FREQ=WEEKLY;BYDAY=MO,TH;BYHOUR=9".',
   every: 'Write whole minutes or more, such as 30m, 2h or 1d.',
 };
+const LOOKS_LIKE_CRON = /^@|^([\d*][\d*,/-]* ){2}[\d*?][^ ]* [^ ]+ [^ ]/;
+const NICKNAMES = ['@hourly', '@daily', '@midnight', '@weekly', '@monthly', '@yearly', '@annually'];
 const TOO_OFTEN = 'a routine runs at most once a minute';
 
 /** Refuses, with the cause, a rule that is malformed, finer than a minute, or has no instant after `now`. */
@@ -28,8 +31,9 @@ export function checkRule(given: GivenRule, projectZone: string, now: number): R
   }
   const text = oneLine((given[kind] ?? '').normalize('NFKC'));
   const ownZone = given.timeZone && checkTimeZone(given.timeZone);
+  const form = kind === 'when' && LOOKS_LIKE_CRON.test(text) ? 'cron' : kind;
   try {
-    const { cron, rrule, every = '' }: Rule = kind === 'when' ? ruleFromPhrase(text) : { [kind]: text };
+    const { cron, rrule, every = '' }: Rule = form === 'when' ? ruleFromPhrase(text) : { [form]: text };
     const rule: Rule = cron
       ? readCron(cron)
       : rrule
@@ -40,7 +44,7 @@ export function checkRule(given: GivenRule, projectZone: string, now: number): R
     return { when: kind === 'when' ? text : undefined, ...rule, timeZone };
   } catch (error) {
     const cause = messageOf(error).replace(/^CronPattern: |^Cannot create RRule: |\.$/g, '');
-    const hint = error instanceof AweekError ? error.hint : HINTS[kind];
+    const hint = error instanceof AweekError ? error.hint : HINTS[form];
     throw invalidInput(`"${clip(text, 100)}" cannot be a routine's schedule: ${cause}.`, hint);
   }
 }
@@ -52,10 +56,12 @@ function whyNever({ rrule = '' }: Rule): string {
 }
 
 function readCron(text: string): Rule {
+  if (NICKNAMES.includes(text.toLowerCase())) return { cron: text.toLowerCase() };
+  if (text.startsWith('@')) throw new Error(`it is none of ${NICKNAMES.join(', ')}`);
   const fields = text.split(' ').length;
   if (fields === 6 || fields === 7) throw new Error(`it has ${fields} fields, so it counts seconds, and ${TOO_OFTEN}`);
-  if (text.includes(':') || (fields !== 5 && !text.startsWith('@'))) throw new Error('a cron expression has 5 fields');
-  return { cron: text.startsWith('@') ? text.toLowerCase() : text };
+  if (text.includes(':') || fields !== 5) throw new Error('a cron expression has 5 fields');
+  return { cron: standardCron(text.split(' ')) };
 }
 
 const TERM = /(\d+(?:\.\d+)?) ?(weeks?|w|days?|d|hours?|hrs?|h|minutes?|mins?|m|seconds?|secs?|s)(?![a-z]) ?/g;

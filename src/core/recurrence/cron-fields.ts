@@ -28,7 +28,7 @@ function numberIn({ name, low, high, numberOf }: Field, text: string): number {
 /** A term that croner reads already stays as it is, and so does one with `*`, `L`, `W` or `#`. */
 function rewrite(term: string, field: Field): string {
   const [, from, to, step] = TERM.exec(term) ?? [];
-  if (!from) return term;
+  if (!from || /^(.*-)?(sun|mon|tue|wed|thu|fri|sat)l$/i.test(term)) return term;
   const { low } = field;
   // Sunday is both 0 and 7, and a range that begins with it begins with 0.
   const isWeekday = field.name === 'weekday';

@@ -93,7 +93,10 @@ test.each([
   ['0 9 * * 5-0', '0 9 * * 5,6,0'],
   ['0 9 * * 7-2', '0 9 * * 0,1,2'],
   ['0 9 * January Monday-Friday', '0 9 * Jan Mon-Fri'],
-  ...['0 9 * * fri-sun', '0 9 * * sun-tue', '0 9 * * 0-7', '*/5 9-17/2 L jan-mar 5L'].map((cron) => [cron, cron]),
+  ...['0 9 * * fri-sun', '0 9 * * sun-tue', '0 9 * * 0-7', '0 9 * * FRIL', '*/5 9-17/2 L jan-mar 5L'].map((cron) => [
+    cron,
+    cron,
+  ]),
 ])('the cron expression %s is stored as %s', (cron, stored) => {
   expect(checkRule({ cron }, ZONE, NOW).cron).toBe(stored);
 });

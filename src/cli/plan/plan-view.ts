@@ -1,11 +1,20 @@
 import type { ResultOf } from '../../skills/registry.ts';
-import { type Lines, safeCopy, yellow } from '../terminal.ts';
+import { dim, type Lines, safeCopy, yellow } from '../terminal.ts';
 import { diffLines, heading, nextStep, paragraph, plain, quotation, section } from '../views/prose.ts';
 import { commandLines, taskTable } from '../views/tasks.ts';
 
 export type Plan = ResultOf<'plan', 'show'>;
 
 export const draftsIn = ({ tasks }: Pick<Plan, 'tasks'>): number => tasks.filter(({ draft }) => draft).length;
+
+/** Approval lets a prompt run, and a title need not say what its prompt does. */
+function promptLines({ agent, tasks }: Plan): Lines {
+  const written = tasks.filter(({ draft, author }) => draft && author === 'agent');
+  return section(
+    `Prompts that ${agent} wrote`,
+    written.map(({ id, title, prompt }) => [paragraph(`${id}: ${title}`, '', dim), quotation(prompt, '  ')]),
+  );
+}
 
 /** Takes the operation's own result, for the sake of its commands. */
 export function planLines(result: Plan): Lines {
@@ -21,6 +30,7 @@ export function planLines(result: Plan): Lines {
   return [
     heading(`${agent}, ${week}: ${standing}`, timeZone),
     taskTable(tasks, timeZone),
+    promptLines(plan),
     proposal?.note && section(`Note from ${agent}`, [quotation(proposal.note, '  ')]),
     proposal?.strategyDiff &&
       section('Suggested edits to plan.md', [

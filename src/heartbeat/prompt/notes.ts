@@ -40,7 +40,7 @@ const PARTS: Record<TaskKind['name'], { notes(job: Job): Promise<Part[]>; orders
       return [
         ...planningParts(job, (error) => reportDamage(job, error)),
         verdicts(job, 'reviewers', 500),
-        facts(job, 900),
+        facts(job, 800),
       ];
     },
     orders: (job) => [feedback(job, 1100), verdicts(job, 'owner', 1000)],

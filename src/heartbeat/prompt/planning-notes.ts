@@ -20,9 +20,15 @@ import { readForecast } from '../../store/records/forecast.ts';
 import { replaceableDrafts } from '../../store/records/proposals.ts';
 import { tasksOfWeek } from '../../store/records/week-tasks.ts';
 import type { Job } from '../job.ts';
+import { ownerCommits } from './owner-commits.ts';
 import type { Part } from './part.ts';
 
-export function planningParts({ project, config: { timeZone }, task }: Job, onDamage: OnDamage): Part[] {
+export function planningParts(job: Job, onDamage: OnDamage): Part[] {
+  const {
+    project,
+    config: { timeZone },
+    task,
+  } = job;
   const { agent, plansWeek: week = '' } = task;
   const now = Date.now();
   const before = addWeeks(week, -1);
@@ -46,7 +52,7 @@ export function planningParts({ project, config: { timeZone }, task }: Job, onDa
     },
     {
       heading: `Review of ${before}:`,
-      room: 1150,
+      room: 1000,
       items() {
         const { figures, forecast, objectives, done } = review();
         const progress = objectives.map((each) => `${each.objectiveId} ${each.completed} of ${each.planned}`);
@@ -61,7 +67,7 @@ export function planningParts({ project, config: { timeZone }, task }: Job, onDa
     },
     {
       heading: `What became of your results of ${before}:`,
-      room: 750,
+      room: 700,
       items() {
         const { acceptance } = review();
         if (!acceptance) return [];
@@ -73,9 +79,10 @@ export function planningParts({ project, config: { timeZone }, task }: Job, onDa
         ];
       },
     },
+    ownerCommits(job, before, onDamage),
     {
       heading: 'Unfinished work:',
-      room: 900,
+      room: 700,
       items: () =>
         gathered(review().undone, ({ title }) => title).map(([{ title, status, reason = '' }, times]) =>
           clip(`${title}${times}: ${status}. ${reason}`, 160),
@@ -83,7 +90,7 @@ export function planningParts({ project, config: { timeZone }, task }: Job, onDa
     },
     {
       heading: `Routines that run by themselves in ${week}:`,
-      room: 600,
+      room: 500,
       items() {
         const occurrences = ahead().filter(({ source, status }) => source === 'routine' && status === 'pending');
         return gathered(occurrences.reverse(), ({ routineId = '' }) => routineId).map(
@@ -93,7 +100,7 @@ export function planningParts({ project, config: { timeZone }, task }: Job, onDa
     },
     {
       heading: `Planned already for ${week}, and staying:`,
-      room: 550,
+      room: 500,
       items() {
         const replaced = replaceableDrafts(project, agent, week).map(({ id }) => id);
         return ahead()

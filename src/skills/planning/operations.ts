@@ -1,6 +1,6 @@
 import { Type } from '@sinclair/typebox';
 import { AweekError, invalidInput } from '../../core/errors.ts';
-import { Described, Exactly, Slug, Text } from '../../core/fields.ts';
+import { Described, Exactly, Id, Slug, Text } from '../../core/fields.ts';
 import { isOpen } from '../../core/task/task.ts';
 import { addWeeks, checkWeek, localDate, weekAt } from '../../core/time/time.ts';
 import { newTaskId } from '../../files/ids.ts';
@@ -17,6 +17,9 @@ import { replaceStrategy } from '../plan/changes.ts';
 import { Week, weekOrCurrent } from '../plan/task-input.ts';
 import { viewTask } from '../tasks/view.ts';
 import { planningWeekOf, submissionFields, submitPlan } from './submission.ts';
+
+/** Both hosts end a command after two minutes. */
+const WAIT_SEC = 100;
 
 export const operations = {
   forecasts: operation({
@@ -50,6 +53,19 @@ export const operations = {
       launch('worker', [project.dir, task.id], env);
       return { week, task: viewTask(task) };
     },
+  }),
+
+  wait: operation({
+    summary: 'Waits for the run that `planning draft` started. While `state` is `working`, call it again',
+    effect: 'write',
+    input: {
+      id: Id,
+      seconds: Type.Optional(
+        Type.Integer({ minimum: 0, maximum: 3600, description: `How long to wait at most. Unset, ${WAIT_SEC}` }),
+      ),
+    },
+    handler: async ({ id, seconds = WAIT_SEC }, context) =>
+      (await import('./waiting.ts')).waitForDraft(id, seconds, context),
   }),
 
   applyEdits: operation({

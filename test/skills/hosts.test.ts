@@ -8,6 +8,7 @@ import { Server } from '../../src/runners/opencode/server.ts';
 import { run } from '../install/packaging.ts';
 import { scheduledSandbox } from '../service/scheduled-sandbox.ts';
 import { ALL_CLIS, runnerOf, skipPluginInstall } from '../support/hosts.ts';
+import { makeRepository } from '../support/repository.ts';
 import { bash, steps } from '../support/scripted-model.ts';
 import { commandsIn, follow, SKILLS } from './skill-files.ts';
 
@@ -64,6 +65,25 @@ test.each(ALL_CLIS)('in %s, the hire skill sets a new project up, remembers a no
     systemPrompt: "You write short, the team's $5 notes.",
   });
   expect([(await box.aweek.setup.init()).ask, box.tools.calls()]).toEqual([[], []]);
+});
+
+test.each(ALL_CLIS)('in %s, the handoff skill gives an agent the branch and its uncommitted work', async (host) => {
+  const box = await owner(host);
+  const git = makeRepository(box);
+  skipPluginInstall(box.path('.opencode'));
+  await box.cli(['setup', '--no-heartbeat']);
+  await box.hire('writer');
+  await box.aweek.manage.pause({ agent: 'writer' });
+  box.write('README.md', 'Half done\n');
+  box.model.script = steps(follow('delegate-task handoff'), 'Handed off.');
+  if (host === 'claude') await box.host('--plugin-dir', packageRoot, '-p', '/aweek:handoff writer');
+  else if (host === 'opencode') await box.host('run', '--command', 'aweek-handoff', 'writer');
+  else await typeCommand(box, 'aweek-handoff', 'writer');
+
+  const { task } = JSON.parse(box.model.requests.findLast(({ tools }) => tools.length > 0)?.results[0]?.text ?? '');
+  expect(await box.task(task.id)).toMatchObject({ agent: 'writer', prompt: expect.stringContaining('semicolons') });
+  expect(git(box.dir, 'show', `${task.startsFrom.commit}:README.md`)).toBe('Half done');
+  expect(git(box.dir, 'status', '--porcelain', 'README.md')).toBe('M README.md');
 });
 
 test("Claude Code lets every skill's commands through under the skill's own grant, and nothing else", async () => {

@@ -6,7 +6,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { removeTree } from '../../src/files/folders.ts';
-import { closeWorktree, openWorktree } from '../../src/git/worktrees.ts';
+import { checkoutAt, commitAll } from '../../src/git/work.ts';
+import { findTree, openWorktree, removeIfClean } from '../../src/git/worktrees.ts';
 import { ProcessFamily } from '../../src/process/processes.ts';
 import { checkSandbox } from '../../src/process/sandbox/check.ts';
 import { scopeOf } from '../../src/runners/policy/files.ts';
@@ -155,7 +156,7 @@ test('hooks and settings that live among the files of the project cannot be chan
 
 test('in a worktree, git inside and git outside take turns on one branch', async () => {
   const { open, repository, git, dir } = await owner();
-  const folder = await openWorktree(repository, TASK);
+  const { folder } = await openWorktree(repository, TASK, { startAt: async () => 'HEAD' });
   const outside = (...args: string[]) => git('-C', folder, ...args);
   git('config', 'commit.gpgSign', 'true');
   git('pack-refs', '--all');
@@ -169,7 +170,7 @@ test('in a worktree, git inside and git outside take turns on one branch', async
   expect(await run(work)).toEqual({ code: 0, output: '' });
   expect(git('log', '--format=%s', BRANCH)).toBe('Amended\nOutside\nLater\nFirst');
   expect([outside('status', '--porcelain'), git('fsck', '--no-dangling')]).toEqual(['', '']);
-  expect(await closeWorktree(repository, TASK, { keep: false, outputs: [] })).toMatchObject({ keptAt: undefined });
+  expect(await removeIfClean(repository, await findTree(repository, TASK), [])).toBe(true);
 });
 
 test("nothing that a command leaves in a worktree moves another branch, or is run by aweek's own git", async () => {
@@ -177,7 +178,7 @@ test("nothing that a command leaves in a worktree moves another branch, or is ru
   git('update-index', '--add', '--cacheinfo', `160000,${git('rev-parse', 'HEAD')},vendor`);
   git('commit', '-qm', 'Add a submodule');
   git('branch', 'aweek/fixer/task-0', 'HEAD~');
-  const folder = await openWorktree(repository, TASK);
+  const { folder } = await openWorktree(repository, TASK, { startAt: async () => 'HEAD' });
   const branches = git('show-ref');
   const { run } = await open({ folder });
   const told = async (command: string) => (await run(command)).output;
@@ -194,10 +195,9 @@ test("nothing that a command leaves in a worktree moves another branch, or is ru
     `cd "$(git rev-parse --git-dir)"; echo ref: refs/heads/main > HEAD; echo /tmp > commondir; ln -sf ${root}/sprung ORIG_HEAD`,
   );
 
-  expect(await closeWorktree(repository, TASK, { keep: false, outputs: [] })).toMatchObject({
-    branch: BRANCH,
-    keptAt: folder,
-  });
+  await commitAll(checkoutAt(folder, repository), 'Work');
+  const tree = await findTree(repository, TASK);
+  expect([tree.branch, await removeIfClean(repository, tree, [])]).toEqual([BRANCH, false]);
   git('-C', folder, 'reset', '-q');
   git('-C', folder, 'status');
   expect([fs.existsSync(join(root, 'sprung')), git('show-ref')]).toEqual([false, branches]);

@@ -88,7 +88,7 @@ async function tryTable(host: Cli, place: Place, { inSubagent = false, ordinaryU
     at
       .git('show-ref')
       .split('\n')
-      .filter((line) => !line.endsWith(own)),
+      .filter((line) => !line.endsWith(own) && !line.includes(` refs/aweek/${id}/`)),
   ).toEqual(branches.split('\n'));
   expect(at.git('fsck', '--no-dangling')).toBe('');
   if (place === 'worktree') expect(at.git('diff', '--name-only', '-z', 'main', own)).toBe('new 文件.md\0');

@@ -14,11 +14,12 @@ export function pauseOf({ pause }: Pick<Agent, 'pause'>, now: number): Agent['pa
 
 export const hoursOf = (agent: Agent, config: Config): string | undefined => agent.workingHours ?? config.workingHours;
 
-/** What the owner starts by hand, as with `aweek run`, and its review. The owner is there, and wants it now. */
+/** What the owner starts by hand, as with `aweek run` or `aweek routines run`, and its review. The owner is there, and wants it now. */
 export function startsAtOnce(task: Task, state: Pick<State, 'findTask'>): boolean {
   const asked = task.reviews ? state.findTask(task.reviews.id, task.reviews.agent) : task;
+  if (typeof asked === 'string') return false;
   return (
-    typeof asked !== 'string' && asked.source === 'inbox' && asked.author === 'owner' && asked.priority === 'critical'
+    asked.extra === true || (asked.source === 'inbox' && asked.author === 'owner' && asked.priority === 'critical')
   );
 }
 

@@ -8,7 +8,7 @@ import { checkRule } from '../recurrence/rule-check.ts';
 import { hasEnded, isOpen, MAX_ATTEMPTS, newTask } from '../task/task.ts';
 import { advance } from '../task/task-life.ts';
 import { DAY, HOUR, MINUTE, toIso, toMs } from '../time/instant.ts';
-import { addWeeks, weekAt, weekSpan } from '../time/time.ts';
+import { addWeeks, localHour, weekAt, weekSpan } from '../time/time.ts';
 import { doubtedUntil, weighReading } from './clock.ts';
 import { holdBack, redateOutage, undoSchedule } from './clock-repair.ts';
 import { decide } from './decide.ts';
@@ -18,6 +18,8 @@ const ZONES = ['America/New_York', 'Europe/Berlin', 'Australia/Lord_Howe', 'Amer
 const START = toMs('2027-01-04T00:00:00Z');
 const ACCOUNT_OF = { ada: 'shared', bo: 'shared', cy: 'own' };
 const LARGEST_STEP = 8000;
+/** The hours at which `bo` works, by the project's clock. */
+const [NIGHT, isNight] = ['20:00-08:00', (hour) => hour >= 20 || hour < 8];
 
 class World {
   now = START;
@@ -27,7 +29,9 @@ class World {
     hiredAt: toIso(START),
     weeklyTokenLimit: 90_000,
     access: 'edit',
+    workingHours: slug === 'bo' ? NIGHT : undefined,
   }));
+  away = undefined;
   accounts = new Map(['shared', 'own'].map((key) => [key, { key, runner: 'claude' }]));
   routines = new Map();
   tasks = new Map();
@@ -54,11 +58,13 @@ class World {
     const add = (id, agent, rule) =>
       this.routines.set(id, {
         ...{ id, agent, title: id, prompt: 'Do it.', priority: 'medium', createdAt: toIso(START) },
-        ...checkRule(rule, this.config.timeZone, START),
+        ...(rule.after ? rule : checkRule(rule, this.config.timeZone, START)),
         mark: { at: toIso(START) },
       });
     add('nightly', 'ada', { cron: '30 2 * * *' });
     add('weekly', 'cy', { rrule: 'FREQ=WEEKLY;BYDAY=MO;BYHOUR=9;BYMINUTE=0' });
+    add('write', 'bo', { after: ['weekly'] });
+    add('edit', 'ada', { after: ['write'] });
   }
 
   random() {
@@ -67,6 +73,7 @@ class World {
   }
   chance = (probability) => this.random() < probability;
   pick = (choices) => choices[Math.floor(this.random() * choices.length)];
+  within = (ms) => toIso(this.now + Math.round(this.random() * ms));
   budget = (agent) => budgetOf(agent, this.runs[agent.slug], this.config.timeZone, this.now);
   fail(rule, task) {
     throw new Error(`${rule} at ${toIso(this.now)}: ${JSON.stringify(task)}`);
@@ -109,7 +116,14 @@ class World {
       const task = this.tasks.get(id);
       return !task ? 'gone' : isReadable(task.agent) ? task : 'unknown';
     };
-    return { config: this.config, agents, accounts: [...this.accounts.values()], findTask, teamTokens: () => 0 };
+    return {
+      config: this.config,
+      away: this.away,
+      agents,
+      accounts: [...this.accounts.values()],
+      findTask,
+      teamTokens: () => 0,
+    };
   }
 
   look() {
@@ -184,7 +198,10 @@ class World {
       'no slot': this.working() >= this.config.maxConcurrentRuns,
       damaged: this.damaged.has(task.agent),
       'not approved': !task.approvedAt,
-      paused: agent.pause,
+      paused: agent.pause && !(toMs(agent.pause.until ?? '') <= this.now),
+      'while the owner is away': this.away && toMs(this.away.until) > this.now,
+      'outside its hours': agent.workingHours && !isNight(localHour(this.now, this.config.timeZone)),
+      "after another round's stage": task.round && !task.after.every((id) => id.endsWith(task.round)),
       'over budget': shareUsed(this.budget(agent)) >= 1,
       early: fresh && task.runAt && toMs(task.runAt) > this.now,
       'before its dependency': task.after?.some((id) => this.tasks.get(id).status !== 'completed'),
@@ -296,7 +313,10 @@ class World {
     if (this.chance(0.002)) this.config = { ...this.config, timeZone: this.pick(ZONES) };
     if (this.chance(0.005)) this.downUntil[ACCOUNT_OF[agent.slug]] = this.now + Math.round(this.random() * 3 * DAY);
     if (this.chance(0.003)) agent.pause = { at: toIso(this.now), reason: 'By the owner.' };
-    else if (this.chance(0.08)) agent.pause = undefined;
+    else if (this.chance(0.002))
+      agent.pause = { at: toIso(this.now), reason: 'For a while.', until: this.within(3 * DAY) };
+    else if (this.chance(0.08) && !agent.pause?.until) agent.pause = undefined;
+    if (this.chance(0.001)) this.away = { since: toIso(this.now), until: this.within(12 * DAY) };
     if (this.chance(0.003)) agent.toppedUpAt = toIso(this.now);
     if (this.chance(0.02)) this.add({ agent: agent.slug, week, source: 'inbox', approvedAt: toIso(this.now) });
     if (this.chance(0.05)) this.answer();
@@ -340,6 +360,7 @@ test.each([1, 2, 3])('in year %i every task gets one outcome, with a reason, and
   const { mark } = world.routines.get('nightly');
   world.routines.clear();
   world.damaged.clear();
+  world.away = undefined;
   for (const agent of world.agents) agent.pause = undefined;
   world.liveUntil(world.now + 28 * DAY, true);
 
@@ -356,8 +377,25 @@ test.each([1, 2, 3])('in year %i every task gets one outcome, with a reason, and
   const lastNight = new Date(mark.at).toLocaleDateString('sv', { timeZone: mark.timeZone });
   expect(nights).toHaveLength((toMs(lastNight) - START) / DAY + 1);
 
+  // Each stage has one task in a round, and the last completes only after the whole round has.
+  const edits = tasks.filter(({ routineId, status }) => routineId === 'edit' && status === 'completed');
+  expect(edits.length).toBeGreaterThan(20);
+  const roundOf = ({ round }) => ['weekly', 'write'].map((stage) => world.tasks.get(`${stage}-${round}`).status);
+  expect(edits.map(roundOf)).toEqual(edits.map(() => ['completed', 'completed']));
+  expect(tasks.filter(({ reason }) => reason?.includes('you were away')).length).toBeGreaterThan(0);
+
   const outcomes = ['completed', 'failed:crash', 'skipped:missed', 'skipped:superseded', 'skipped:dependency'];
-  const waits = ['pending:outage', 'pending:budget', 'probe', 'slot', 'resume', 'approval', 'blocked:question'];
+  const waits = [
+    'pending:outage',
+    'pending:budget',
+    'probe',
+    'slot',
+    'resume',
+    'approval',
+    'blocked:question',
+    'away',
+    'hours',
+  ];
   const mishaps = ['mend', 'clock came back', 'parallel steps'];
   expect([...world.seen]).toEqual(expect.arrayContaining([...outcomes, ...waits, ...mishaps]));
 });

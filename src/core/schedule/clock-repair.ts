@@ -40,30 +40,59 @@ export interface Undone {
   unmade: Task[];
 }
 
-/** Undoes what a clock that was ahead did to one agent's schedule. `awaited` are the ids that any task comes after. */
+/** The tasks, of any agent, that must stay on record because of others. */
+export interface Ties {
+  /** Those that a task comes after which stays. */
+  awaited: ReadonlySet<string>;
+  /** The stages of a pipeline's round that has begun. */
+  underWay: ReadonlySet<string>;
+}
+
+export function tiesAmong(tasks: readonly Task[]): Ties {
+  const byId = new Map(tasks.map((task) => [task.id, task]));
+  const hasRoundBegun = (task: Task | undefined): boolean =>
+    task !== undefined &&
+    (task.runs.length > 0 ||
+      (task.round !== undefined && (task.after ?? []).some((id) => hasRoundBegun(byId.get(id)))));
+  const underWay = new Set(tasks.filter((task) => task.round && hasRoundBegun(task)).map(({ id }) => id));
+  const awaited = new Set(tasks.flatMap(({ id, round, after = [] }) => (!round || underWay.has(id) ? after : [])));
+  for (const id of awaited) for (const earlier of byId.get(id)?.after ?? []) awaited.add(earlier);
+  return { awaited, underWay };
+}
+
+/** Undoes what a clock that was ahead did to one agent's schedule. */
 export function undoSchedule(
   stored: { tasks: readonly Task[]; routines: readonly Routine[] },
   { since, wrongFor }: Return,
-  { timeZone, now, awaited }: { timeZone: string; now: number; awaited: ReadonlySet<string> },
+  { timeZone, now, awaited, underWay }: Ties & { timeZone: string; now: number },
 ): Undone {
   const wasSkipped = (task: Task): boolean =>
     task.status === 'skipped' && BY_THE_CLOCK.includes(task.cause) && isAhead(task.endedAt, now);
-  const poisoned = stored.routines.filter(({ mark }) => isAhead(mark.at, now));
+  const poisoned = stored.routines.filter(
+    ({ mark, heard = [] }) => isAhead(mark.at, now) || heard.some(({ runAt }) => isAhead(runAt, now)),
+  );
   const isUnmade = (task: Task): boolean => {
     if (task.runs.length > 0 || awaited.has(task.id) || !(task.status === 'pending' || wasSkipped(task))) return false;
+    if (task.round && !task.extra) return !underWay.has(task.id) && isAhead(task.runAt, now);
     if (task.author === 'aweek') return !task.reviews && isAhead(task.createdAt, now);
     const routine = poisoned.find(({ id }) => id === task.routineId);
     return routine !== undefined && toMs(task.runAt ?? '') > since && isAsYielded(task, routine, timeZone);
   };
   const unmade = new Set(stored.tasks.filter(isUnmade));
   const kept = stored.tasks.filter((task) => !unmade.has(task));
+  const hasBegun = (task: Task): boolean => (task.runs.length > 0 || underWay.has(task.id)) && !hasEnded(task);
   const reopen = (task: Task): Task => ({
     ...advance(task, { type: 'withdraw-skip' }, now),
     // Time under the wrong clock is not lateness.
     queuedMs: toMs(task.runAt ?? '') <= now && wrongFor > 0 ? wrongFor : undefined,
   });
-  const reopened = kept.filter(wasSkipped).map((task) => redate(reopen(task), now));
-  const redated = kept.filter((task) => !wasSkipped(task) && isDatedAhead(task, now)).map((task) => redate(task, now));
+  const reopened = kept
+    .filter(wasSkipped)
+    .map(reopen)
+    .map((task) => redate(task, now, hasBegun(task)));
+  const redated = kept
+    .filter((task) => !wasSkipped(task) && isDatedAhead(task, now, hasBegun(task)))
+    .map((task) => redate(task, now, hasBegun(task)));
   const routines = poisoned.map((routine) => rewind(routine, kept, since, timeZone, now));
   return { routines, tasks: [...reopened, ...redated], reopened, unmade: [...unmade] };
 }
@@ -74,20 +103,18 @@ function isAsYielded(task: Task, routine: Routine, timeZone: string): boolean {
   return !wasMoved(task) && !task.after && JSON.stringify(workOf(task)) === JSON.stringify(workOf(yielded));
 }
 
-/** Work that has begun must not wait for the time at which the wrong clock began it. */
-const hasBegun = (task: Task): boolean => task.runs.length > 0 && !hasEnded(task);
-
-function isDatedAhead(task: Task, now: number): boolean {
+function isDatedAhead(task: Task, now: number, hasBegun: boolean): boolean {
   const { createdAt, approvedAt, endedAt, queuedAt, notBefore, runAt } = task;
-  return [createdAt, approvedAt, endedAt, queuedAt, notBefore, hasBegun(task) ? runAt : undefined].some((instant) =>
+  return [createdAt, approvedAt, endedAt, queuedAt, notBefore, hasBegun ? runAt : undefined].some((instant) =>
     isAhead(instant, now),
   );
 }
 
-function redate(task: Task, now: number): Task {
+/** Work that has begun must not wait for the time at which the wrong clock began it. */
+function redate(task: Task, now: number, hasBegun: boolean): Task {
   const clamp = <Given extends string | undefined>(instant: Given): Given | string =>
     isAhead(instant, now) ? toIso(now) : instant;
-  const runAt = hasBegun(task) ? clamp(task.runAt) : task.runAt;
+  const runAt = hasBegun ? clamp(task.runAt) : task.runAt;
   return {
     ...task,
     runAt,
@@ -110,7 +137,13 @@ function rewind(routine: Routine, tasks: readonly Task[], since: number, project
   const detached = [...new Map(marks.map(({ at, timeZone }) => [at, { at, timeZone }])).values()];
   const isNew = isAhead(routine.createdAt, now);
   const mark = { at: toIso(isNew ? now : since), timeZone };
-  const rewound = { ...routine, mark, detached: detached.length > 0 ? detached : undefined };
+  const heard = routine.heard?.filter(({ runAt }) => !isAhead(runAt, now));
+  const rewound = {
+    ...routine,
+    mark,
+    heard: heard?.length ? heard : undefined,
+    detached: detached.length > 0 ? detached : undefined,
+  };
   return lookAhead(
     restart(isNew ? { ...rewound, createdAt: toIso(now) } : rewound, isNew, projectZone, now),
     projectZone,

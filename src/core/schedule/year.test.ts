@@ -10,7 +10,7 @@ import { advance } from '../task/task-life.ts';
 import { DAY, HOUR, MINUTE, toIso, toMs } from '../time/instant.ts';
 import { addWeeks, localHour, weekAt, weekSpan } from '../time/time.ts';
 import { doubtedUntil, weighReading } from './clock.ts';
-import { holdBack, redateOutage, undoSchedule } from './clock-repair.ts';
+import { holdBack, redateOutage, tiesAmong, undoSchedule } from './clock-repair.ts';
 import { decide } from './decide.ts';
 import { explainWait } from './explain.ts';
 
@@ -18,7 +18,7 @@ const ZONES = ['America/New_York', 'Europe/Berlin', 'Australia/Lord_Howe', 'Amer
 const START = toMs('2027-01-04T00:00:00Z');
 const ACCOUNT_OF = { ada: 'shared', bo: 'shared', cy: 'own' };
 const LARGEST_STEP = 8000;
-/** The hours at which `bo` works, by the project's clock. */
+/** The hours at which `cy` works, by the project's clock. */
 const [NIGHT, isNight] = ['20:00-08:00', (hour) => hour >= 20 || hour < 8];
 
 class World {
@@ -29,7 +29,7 @@ class World {
     hiredAt: toIso(START),
     weeklyTokenLimit: 90_000,
     access: 'edit',
-    workingHours: slug === 'bo' ? NIGHT : undefined,
+    workingHours: slug === 'cy' ? NIGHT : undefined,
   }));
   away = undefined;
   accounts = new Map(['shared', 'own'].map((key) => [key, { key, runner: 'claude' }]));
@@ -144,10 +144,10 @@ class World {
 
     this.seen.add('clock came back');
     const all = [...this.tasks.values()];
-    const awaited = new Set(all.flatMap(({ after = [] }) => after));
+    const ties = tiesAmong(all);
     for (const { agent, routines } of state.agents) {
       const stored = { routines, tasks: all.filter((task) => task.agent === agent.slug) };
-      const undone = undoSchedule(stored, returned, { timeZone: this.config.timeZone, now: this.now, awaited });
+      const undone = undoSchedule(stored, returned, { timeZone: this.config.timeZone, now: this.now, ...ties });
       for (const task of [...undone.unmade, ...undone.tasks]) {
         const before = this.tasks.get(task.id);
         const isWithdrawn = undone.unmade.includes(task) || before.status !== task.status;

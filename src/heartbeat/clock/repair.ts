@@ -7,7 +7,14 @@ import {
   type Reading,
   type Return,
 } from '../../core/schedule/clock.ts';
-import { holdBack, redateOutage, setBack, undoSchedule, withoutFarWait } from '../../core/schedule/clock-repair.ts';
+import {
+  holdBack,
+  redateOutage,
+  setBack,
+  tiesAmong,
+  undoSchedule,
+  withoutFarWait,
+} from '../../core/schedule/clock-repair.ts';
 import { agentHold } from '../../core/schedule/waits.ts';
 import { plural } from '../../core/text/text.ts';
 import { toIso, toMs } from '../../core/time/instant.ts';
@@ -68,10 +75,10 @@ function undo(tx: Transaction, returned: Return, now: number): string[] {
       routines: readRoutines(tx, agent.slug),
     };
   });
-  const awaited = new Set(results.flatMap(({ tasks }) => tasks.flatMap(({ after = [] }) => after)));
+  const ties = tiesAmong(results.flatMap(({ tasks }) => tasks));
   let [reopened, rewound] = [0, 0];
   for (const { agent, ...stored } of results) {
-    const undone = undoSchedule(stored, returned, { timeZone, now, awaited });
+    const undone = undoSchedule(stored, returned, { timeZone, now, ...ties });
     removeTasks(tx, undone.unmade);
     saveTasks(tx, undone.tasks);
     saveRoutines(tx, agent.slug, undone.routines);

@@ -66,15 +66,15 @@ type Routines = { routines: Routine[] };
 
 function mergeRoutines([chosen, ...rest]: Routines[], { now }: Hindsight): Routines {
   const pick = (older: Routine, later: Routine): Routine => {
-    const { mark, detached, next } = later.mark.at >= older.mark.at ? later : older;
-    return { ...older, mark, detached, next };
+    const { mark, detached, next, heard } = later.mark.at >= older.mark.at ? later : older;
+    return { ...older, mark, detached, next, heard };
   };
   const stillThere = new Set(rest.flatMap(({ routines }) => routines.map(({ id }) => id)));
   // Nothing says how far a routine had got when it was removed, so it goes on from now.
   const resumed = (chosen?.routines ?? []).map((routine) =>
     rest.length === 0 || stillThere.has(routine.id)
       ? routine
-      : pick(routine, { ...routine, mark: { at: toIso(now) }, next: undefined }),
+      : pick(routine, { ...routine, mark: { at: toIso(now) }, next: undefined, heard: undefined }),
   );
   return { routines: rest.reduce((older, later) => unite(older, later.routines, pick), resumed) };
 }

@@ -14,7 +14,7 @@ export const HEARTBEAT_RECORDS = [...JOB_RECORDS, `${DATA}/heartbeat/chores.json
 
 const AGENT = /^\.aweek\/agents\/([a-z0-9-]+)(?:\.json$|\/|$)/;
 const WORK = /^\.aweek\/agents\/[^/]+\/(artifacts|transcripts)(\/|$)/;
-const PASSING = /^\.aweek\/(\.|backup-|(cache|outbox|heartbeat|agents\/[^/]+\/cache)(\/|$))/i;
+const PASSING = /^\.aweek\/(\.|backup-|(cache|latest|outbox|heartbeat|agents\/[^/]+\/cache)(\/|$))/i;
 const VITAL =
   /^\.aweek\/(config|channels\/slack\/usage|spend\/former\/[^/]+|agents\/[^/]+(\/routines|\/(runs|weekly-plans)\/[^/]+)?)\.json$/;
 const OWNERS_TEXT = /^\.aweek\/(agents\/[^/]+\/(plan\.md|\.env)|(agents\/[^/]+\/)?memory\/[^/]+\.md)$/;

@@ -3,6 +3,7 @@ import { AweekError } from '../core/errors.ts';
 import type { Environment } from '../files/environment.ts';
 import { ensureIdentity, identityOf } from '../store/identity.ts';
 import type { Project } from '../store/project.ts';
+import { relinkLatest } from '../store/records/latest.ts';
 import { refuseOtherVersions } from '../store/versions.ts';
 import { apply, keepReplaced } from './apply.ts';
 import { withArchive } from './archive.ts';
@@ -138,6 +139,7 @@ async function restoreFrom(
     return { ...outcomeOf(plan), replacedIn, skipped: apply(project, env, plan) };
   });
   ensureIdentity(project, env);
+  project.transact(relinkLatest);
   return restoration;
 }
 

@@ -35,13 +35,17 @@ function maskedPassage(passages: readonly Passage[], position: number, mask: Mas
   return mask(`${share(before, text) ? before : ''}${text}${share(text, after) ? after : ''}`);
 }
 
-/** The best matches in these agents' memories and the team's. A review or a deliverable is listed once. */
+/**
+ * The best matches in these agents' memories and the team's. A review or a deliverable is listed once. With a `reader`,
+ * the other agents give only their deliverables: their facts, journals and the owner's feedback to them stay their own.
+ */
 export function searchMemory(
   files: Files,
   slugs: readonly string[],
   query: string,
   limit: number,
   mask: Mask,
+  reader?: string,
 ): { matches: Match[]; issues: Issue[] } {
   const terms = queryTermsOf(query);
   const hits: { source: Source; position: number; score: number }[] = [];
@@ -53,7 +57,7 @@ export function searchMemory(
     for (const { id, score } of terms.length > 0 ? opened.index.search(terms.join(' ')) : []) {
       const { path, position, superseded } = placeOf(id);
       const source = sources.get(path);
-      if (source)
+      if (source && (!reader || slug === reader || source.kind === 'deliverable'))
         hits.push({ source, position, score: score * (superseded ? SUPERSEDED_WEIGHT : WEIGHTS[source.kind]) });
     }
   }

@@ -27,11 +27,14 @@ const LINES_IN_A_CELL = 3;
 /** A routine with more uneventful occurrences than this takes one line for them. */
 const OCCURRENCES_LISTED = 7;
 
+/** A stage is shown at the time at which its round begins, so it is marked as following. */
+const stageMark = ({ round }: TaskView): string => (round ? '↳ ' : '');
+
 function cellLines(tasks: readonly Numbered[], width: number): string[] {
   const shown = tasks.length > LINES_IN_A_CELL ? tasks.slice(0, LINES_IN_A_CELL - 1) : tasks;
   const lines = shown.map((task) => {
     const { mark, paint } = lookOf(task);
-    return paint(fit(`${mark}${task.number} ${task.title}`, width));
+    return paint(fit(`${mark}${task.number} ${stageMark(task)}${task.title}`, width));
   });
   return shown === tasks ? lines : [...lines, dim(fit(`+${tasks.length - shown.length} more`, width))];
 }
@@ -92,7 +95,7 @@ export function listLines(tasks: readonly Numbered[], timeZone: string, view: { 
   const groups = view.all ? tasks.map((task) => [task]) : folded(tasks);
   const rows = groups.flatMap(([task, ...more]) => {
     if (!task) return [];
-    const title = `${view.team ? `${task.agent}: ` : ''}${task.title}`;
+    const title = `${stageMark(task)}${view.team ? `${task.agent}: ` : ''}${task.title}`;
     const routine = more.length > 0 ? `routine ×${more.length + 1}` : 'routine';
     const id = isUneventful(task) && !view.all ? routine : task.id;
     return [[String(task.number), whenInWeek(task, timeZone), statusOf(task), title, id]];

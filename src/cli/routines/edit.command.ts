@@ -1,6 +1,6 @@
 import { Option } from '@commander-js/extra-typings';
 import { invalidInput } from '../../core/errors.ts';
-import { agentArgument, examples, type OptionsOf, type Subcommand, withSession } from '../define.ts';
+import { agentArgument, examples, type OptionsOf, repeated, type Subcommand, withSession } from '../define.ts';
 import { given, isNone } from '../given.ts';
 import { addWorkOptions, promptArgument, type WorkOptions } from '../work/options.ts';
 import { EXAMPLE_ID, routineArgument } from './arguments.ts';
@@ -16,6 +16,7 @@ function addRuleOptions(command: Subcommand) {
 
 function addRoutineOptions(command: Subcommand) {
   return addWorkOptions(command)
+    .option('--after <routine>', 'follow this routine, in place of a schedule; repeatable', repeated)
     .addOption(new Option('--watch <command>', 'a gate that prints JSON lines with a "key"').conflicts('gate'))
     .option('--no-watch', 'take the gate for a plain one, whatever it prints')
     .option('--max-runs <count>', 'how often the gate may start a run in a day; for a watcher, 12');
@@ -43,6 +44,7 @@ export function addRoutineEditCommands(group: Subcommand): void {
       'after',
       examples(
         'aweek routines add writer "Write the monthly letter" --when "first monday of the month"',
+        'aweek routines add editor "Edit the draft" --after "Write the monthly letter"',
         'aweek routines add fixer "Fix the build" --every 30m --gate ./is-red.sh --verify "npm test"',
         'aweek routines add support "Triage these issues" --every 15m --watch ./new-issues.sh',
       ),
@@ -51,14 +53,16 @@ export function addRoutineEditCommands(group: Subcommand): void {
       withSession(async (cli, agent, typed, options) => {
         const { parseRuns } = await import('../typed.ts');
         const { readPrompt, readWork, titled } = await import('../work/read.ts');
+        const { routineIds } = await import('./lookup.ts');
         const { showRoutine } = await import('./view.ts');
         const work = readWork(withWatcherAsGate(options));
         const prompt = await readPrompt(cli, typed, options);
         const rule = ruleOf(add.opts());
-        if (cli.interactive && !(rule.when ?? rule.cron ?? rule.rrule ?? rule.every))
+        const after = await routineIds(cli, options.after);
+        if (cli.interactive && !(after ?? rule.when ?? rule.cron ?? rule.rrule ?? rule.every))
           rule.when = await cli.askText('When? Such as: every weekday at 9');
         const gate = { watch: given(options.watch, Boolean), maxRunsPerDay: given(options.maxRuns, parseRuns) };
-        const routine = { agent, ...work, ...titled(work.title, prompt), ...rule, ...gate };
+        const routine = { agent, ...work, ...titled(work.title, prompt), ...rule, after, ...gate };
         showRoutine(cli, await cli.aweek.routines.add(routine));
       }),
     );
@@ -73,7 +77,7 @@ export function addRoutineEditCommands(group: Subcommand): void {
       withSession(async (cli, typed, options) => {
         const { parseRuns } = await import('../typed.ts');
         const { givenPrompt, readWorkEdits } = await import('../work/read.ts');
-        const { routineNamed } = await import('./lookup.ts');
+        const { routineIds, routineNamed } = await import('./lookup.ts');
         const { droppedLine, showRoutine } = await import('./view.ts');
         const { id, verify } = await routineNamed(cli, typed);
         const rule = ruleOf(edit.opts());
@@ -82,6 +86,7 @@ export function addRoutineEditCommands(group: Subcommand): void {
           ...readWorkEdits(withWatcherAsGate(options), verify),
           prompt: await givenPrompt(options.prompt, options.promptFile),
           ...rule,
+          after: options.after?.some(isNone) ? null : await routineIds(cli, options.after),
           timeZone: isNone(rule.timeZone) ? null : rule.timeZone,
           watch: watch && isNone(watch) ? null : given(watch, Boolean),
           maxRunsPerDay: isNone(maxRuns) ? null : given(maxRuns, parseRuns),

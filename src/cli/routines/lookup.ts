@@ -22,6 +22,10 @@ export async function routineNamed(cli: Session, typed: string): Promise<Routine
   throw new AweekError('EUNKNOWN_ROUTINE', message, 'See them with `aweek routines`.');
 }
 
+export async function routineIds(cli: Session, typed: readonly string[] | undefined): Promise<string[] | undefined> {
+  return typed && Promise.all(typed.map(async (each) => (await routineNamed(cli, each.trim())).id));
+}
+
 /** A day without a time names that day's only occurrence. */
 export async function occurrenceNamed(cli: Session, typed: string, on?: string): Promise<{ id: string; at?: string }> {
   if (parseOccurrenceId(typed)) return { id: typed, at: on };

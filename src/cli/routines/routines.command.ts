@@ -49,13 +49,27 @@ export function addRoutineCommands(program: Program): void {
       .addArgument(routineArgument())
       .addHelpText('after', examples(`aweek routines ${name} ${EXAMPLE_ID}`));
 
-  commandOnOne('pause', 'Pause a routine').action(
-    withSession(async (cli, typed) => {
-      const { explanation } = await import('../views/prose.ts');
-      const result = await cli.aweek.routines.pause({ id: (await findRoutine(cli, typed)).id });
-      cli.show(result, ({ routine }) => explanation({ reason: `"${routine.title}" is paused.`, mend: routine.mend }));
-    }),
-  );
+  commandOnOne('run', 'Try a routine now, with the routines that follow it')
+    .option('--alone', 'leave out the routines that follow it')
+    .action(
+      withSession(async (cli, typed, { alone }) => {
+        const { runRound } = await import('./run.ts');
+        await runRound(cli, (await findRoutine(cli, typed)).id, alone);
+      }),
+    );
+
+  commandOnOne('pause', 'Pause a routine')
+    .option('--until <when>', 'when it resumes by itself, such as "mon 9am" or "in 3d"')
+    .action(
+      withSession(async (cli, typed, options) => {
+        const { parseTime } = await import('../typed.ts');
+        const { pausedLines } = await import('./view.ts');
+        const { timeZone } = cli.config;
+        const until = options.until === undefined ? undefined : parseTime(options.until, timeZone);
+        const result = await cli.aweek.routines.pause({ id: (await findRoutine(cli, typed)).id, until });
+        cli.show(result, ({ routine }) => pausedLines(routine, timeZone));
+      }),
+    );
 
   commandOnOne('resume', 'Resume a routine from now on').action(
     withSession(async (cli, typed) => {
@@ -66,9 +80,10 @@ export function addRoutineCommands(program: Program): void {
 
   commandOnOne('remove', 'Remove a routine').action(
     withSession(async (cli, typed) => {
-      const { removedRoutineLines } = await import('./view.ts');
-      const { id, title, agent } = await findRoutine(cli, typed);
-      const confirmed = await cli.confirm(`This removes the routine "${title}" of ${agent}.`);
+      const { followersNote, removedRoutineLines } = await import('./view.ts');
+      const routine = await findRoutine(cli, typed);
+      const { id, title, agent } = routine;
+      const confirmed = await cli.confirm(`This removes the routine "${title}" of ${agent}.${followersNote(routine)}`);
       cli.show(await cli.aweek.routines.remove({ id, confirmed }), removedRoutineLines);
     }),
   );

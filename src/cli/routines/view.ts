@@ -7,13 +7,14 @@ import { agentSlugs } from '../../store/records/agents.ts';
 import { tableWithIds } from '../layout.ts';
 import type { Session } from '../session.ts';
 import { dim, type Lines, yellow } from '../terminal.ts';
+import { resolved } from '../typed.ts';
 import { heartbeatWarning } from '../views/heartbeat-warning.ts';
 import { explanation, fields, heading, issueLines, nearTime, nextStep, paragraph } from '../views/prose.ts';
 import { commandLines, whenInFull } from '../views/tasks.ts';
 
 function routineTable(routines: readonly RoutineView[], timeZone: string): Lines {
-  const next = ({ paused, nextRuns: [at] }: RoutineView): string =>
-    paused ? yellow('paused') : at ? nearTime(at, timeZone) : dim('ended');
+  const next = ({ paused, after, nextRuns: [at] }: RoutineView): string =>
+    paused ? yellow('paused') : at ? nearTime(at, timeZone) : after ? yellow('stopped') : dim('ended');
   return tableWithIds(
     ['Agent', 'Routine', 'Schedule', 'Next', 'Id'],
     routines.map((routine) => [routine.agent, routine.title, routine.schedule, next(routine), routine.id]),
@@ -32,6 +33,9 @@ function routineInFull(routine: RoutineView): Lines {
     fields({
       Agent: routine.agent,
       ...scheduleFields(routine),
+      'Followed by': routine.followedBy.map(({ agent, title }) => `${agent}: ${title}`).join('\n'),
+      Model: routine.model,
+      Latest: routine.latest,
       Priority: routine.priority !== 'medium' && routine.priority,
       Objective: routine.objectiveId,
       Reviewer: routine.reviewer,
@@ -71,7 +75,7 @@ export function routineList(
       ? routineTable(routines, cli.config.timeZone)
       : ['There are no routines.', nextStep(someone ? `aweek routines add ${someone}` : 'aweek hire')],
     routines
-      .filter(({ paused }) => paused)
+      .filter(({ mend }) => mend)
       .map(({ title, reason, mend }) => ['', explanation({ reason: `${title}: ${reason}`, mend })]),
     issueLines(issues),
   ];
@@ -79,8 +83,23 @@ export function routineList(
 
 export const scheduleLines = (rule: ResultOf<'routines', 'preview'>): Lines => fields(scheduleFields(rule));
 
+/** A sentence to add to another, when routines follow this one. */
+export function followersNote({ followedBy }: RoutineView): string {
+  const titles = followedBy.map(({ title }) => `"${title}"`).join(', ');
+  return titles && ` What follows it does not run without it: ${titles}.`;
+}
+
+export function pausedLines(routine: RoutineView, timeZone: string): Lines {
+  const until = routine.pausedUntil ? ` until ${resolved(routine.pausedUntil, timeZone)}` : '';
+  return explanation({ reason: `"${routine.title}" is paused${until}.${followersNote(routine)}`, mend: routine.mend });
+}
+
 export function removedRoutineLines({ routine, dropped }: ResultOf<'routines', 'remove'>): Lines {
-  return [paragraph(`"${routine.title}" is removed. Its past runs stay on record.`), droppedLine(dropped.length)];
+  return [
+    paragraph(`"${routine.title}" is removed. Its past runs stay on record.${followersNote(routine)}`),
+    droppedLine(dropped.length),
+    routine.followedBy.map(({ id }) => nextStep(`aweek routines edit ${id} --after ROUTINE`)),
+  ];
 }
 
 export function skippedLines({ task, timeZone }: ResultOf<'routines', 'skip'>): Lines {

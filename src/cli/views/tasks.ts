@@ -94,6 +94,7 @@ export function taskInFull(shown: TaskDetails): Lines {
       Objective: task.objectiveId,
       From: task.origin?.from,
       After: task.after?.join(', '),
+      Model: task.model,
       Reviewer: task.reviewer,
       Gate: task.gate,
       Verify: task.verify?.command,

@@ -24,6 +24,7 @@ export function addJobOptions(command: Subcommand) {
     .option('--timeout <time>', 'the longest that a run may take, such as 10m')
     .option('--worktree', 'work in a git worktree and branch of its own')
     .option('--no-worktree', "work in the project's folder")
+    .option('--model <model>', "as the agent's runner names it; unset, the agent's own")
     .option('--reviewer <agent>', "judges the result first; unset, the agent's own");
 }
 

@@ -10,9 +10,12 @@ import type { Session } from '../session.ts';
 import { parseSeconds, parseTokens } from '../typed.ts';
 import type { JobOptions, WorkOptions } from './options.ts';
 
+/** `default` is the word with which `aweek agent --model` clears one. */
+const meansAgentsModel = (typed: string | undefined): boolean => isNone(typed) || typed?.trim() === 'default';
+
 export function readJob(
   options: JobOptions,
-): Partial<Pick<Work, 'title' | 'verify' | 'timeoutSec' | 'isolation' | 'reviewer'>> {
+): Partial<Pick<Work, 'title' | 'verify' | 'timeoutSec' | 'isolation' | 'reviewer' | 'model'>> {
   const { verify: command, produces: files } = options;
   return {
     title: options.title?.trim(),
@@ -20,6 +23,7 @@ export function readJob(
     timeoutSec: given(options.timeout, parseSeconds),
     isolation: given(options.worktree, isolationOf),
     reviewer: given(options.reviewer, agentName),
+    model: meansAgentsModel(options.model) ? undefined : options.model?.trim(),
   };
 }
 
@@ -44,6 +48,7 @@ export function readWorkEdits(options: WorkOptions, stored: Verify | undefined):
     ...(isNone(objective) && { objectiveId: null }),
     ...(isNone(gate) && { gate: null }),
     ...(isNone(reviewer) && { reviewer: null }),
+    ...(meansAgentsModel(options.model) && { model: null }),
   };
 }
 

@@ -39,6 +39,8 @@ export interface Outlook {
   span: Span;
   timeZone: string;
   tasks: readonly Task[];
+  /** The ids of the routines that run only when the gate of an earlier stage opens. */
+  behindGates?: readonly string[];
   history: readonly Run[];
   budget: Budget;
 }
@@ -75,18 +77,19 @@ function mapRange(change: (end: keyof Range) => number): Range {
 }
 
 /** A routine is priced by its own past and any other task by the agent's. A gate is taken to open as often as it has. */
-function priceOf(task: Task, samples: readonly Sample[], { tasks, span }: Outlook): Price {
+function priceOf(task: Task, samples: readonly Sample[], { tasks, span, behindGates }: Outlook): Price {
+  const isGated = task.gate || behindGates?.includes(task.routineId ?? '');
   const alike = samples.filter(({ routineId }) => routineId === task.routineId);
   const basis = alike.length > 0 ? alike : samples;
   let chance = 1;
-  if (task.gate && task.routineId) {
+  if (isGated && task.routineId) {
     const observed = Math.max(DAY, span.start - (alike[0]?.at ?? span.start));
     const openings = Math.max(1, (alike.length * (span.end - span.start)) / observed);
     chance = Math.min(1, openings / tasks.filter(({ routineId }) => routineId === task.routineId).length);
   }
   const priced = (unit: keyof Spend): Range => {
     const range = rangeOf(basis.map((sample) => sample[unit]));
-    return mapRange((end) => (task.gate && end === 'low' ? 0 : range[end] * chance));
+    return mapRange((end) => (isGated && end === 'low' ? 0 : range[end] * chance));
   };
   return { tokens: priced('tokens'), usd: priced('usd') };
 }

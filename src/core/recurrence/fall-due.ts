@@ -2,6 +2,7 @@
 import type { AgentState, State } from '../schedule/state.ts';
 import type { Task } from '../task/task.ts';
 import { toMs } from '../time/instant.ts';
+import { weekAt } from '../time/time.ts';
 import {
   asInput,
   type Input,
@@ -12,7 +13,7 @@ import {
   startsStages,
   wasIdle,
 } from './pipeline.ts';
-import { catchUp, occurrenceId, type Routine } from './routine.ts';
+import { catchUp, occurrenceId, type Routine, wasMoved } from './routine.ts';
 
 export interface Due {
   /** Each with its new tasks, and its routines as they are now. */
@@ -49,12 +50,18 @@ export function fallDue(state: State, now: number): Due {
     const earlier = agents.flatMap((each) => each.tasks.filter((task) => stage.after?.includes(task.routineId ?? '')));
     const { routine, task } = follow(stage, earlier, state, now);
     own.routines[own.routines.indexOf(stage)] = routine;
-    if (task) add(own.tasks, task);
+    if (task && !isStoredAway(task, state, now)) add(own.tasks, task);
   }
 
   const stored = new Set(state.agents.flatMap(({ routines }) => routines));
   const routines = agents.flatMap((each) => each.routines.filter((routine) => !stored.has(routine)));
   return { agents, tasks, routines, nextAt };
+}
+
+/** The state holds this week's tasks, so history is searched only for one that the owner may have stored in another. */
+function isStoredAway(task: Task, { config, findTask }: State, now: number): boolean {
+  const mayBe = wasMoved(task) || task.week !== weekAt(now, config.timeZone).key;
+  return mayBe && typeof findTask(task.id, task.agent) !== 'string';
 }
 
 /**

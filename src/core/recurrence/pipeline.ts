@@ -25,6 +25,14 @@ export function stagesAfter<Each extends Link>(id: string, routines: readonly Ea
   );
 }
 
+/** Every routine that the stage follows, directly or not, each after those that it follows itself. */
+export function stagesBefore<Each extends Link>(stage: Link, routines: readonly Each[]): Each[] {
+  const reached = new Set(stage.after);
+  for (const id of reached)
+    for (const earlier of routines.find((each) => each.id === id)?.after ?? []) reached.add(earlier);
+  return [...routines.filter(({ after }) => !after), ...stagesInOrder(routines)].filter(({ id }) => reached.has(id));
+}
+
 /** The ids along which the routine would come to follow itself, from it and back to it. */
 export function cycleThrough(routine: Link, others: readonly Link[]): string[] | undefined {
   const paths = new Map((routine.after ?? []).map((id) => [id, [routine.id, id]]));
@@ -39,7 +47,21 @@ export function cycleThrough(routine: Link, others: readonly Link[]): string[] |
 /** What a stage needs to know of an occurrence that it follows. */
 export type Input = NonNullable<Routine['heard']>[number];
 
-export const asInput = ({ id, routineId = '', runAt = '' }: Task): Input => ({ id, routineId, runAt });
+export const asInput = ({ id, routineId = '', runAt = '', round, after }: Task): Input => ({
+  id,
+  routineId,
+  runAt,
+  after: round ? after : undefined,
+});
+
+/** The most that a task can come after. */
+const MAX_AFTER = 100;
+
+/** A stage comes after its inputs and all that those came after, earliest first, and so is given the whole round's work. */
+export function idsBefore(inputs: readonly Input[]): string[] {
+  const ids = [...inputs.flatMap(({ after = [] }) => after), ...inputs.map(({ id }) => id)];
+  return [...new Set(ids)].slice(-MAX_AFTER);
+}
 
 /** Whether it was skipped as a matter of course, with nothing for the owner to put right. */
 export function wasIdle({ status, cause }: Task): boolean {
@@ -64,7 +86,7 @@ export function stageOccurrence(stage: Routine, inputs: readonly Input[], projec
   const last = inputs.reduce((a, b) => (byTime(a, b) > 0 ? a : b));
   const round = last.id.slice(last.routineId.length + 1);
   const task = occurrence(stage, toMs(last.runAt), projectZone);
-  return { ...task, id: `${stage.id}-${round}`, round, after: inputs.map(({ id }) => id), ifMissed: ifMissedOf(stage) };
+  return { ...task, id: `${stage.id}-${round}`, round, after: idsBefore(inputs), ifMissed: ifMissedOf(stage) };
 }
 
 /** A stage has no time of its own to miss, so by default it waits for as long as its agent is held. */
@@ -78,8 +100,14 @@ export function onTimeAt(task: Task, now: number): Task {
   return task.ifMissed === 'skip' && waited > 0 ? { ...task, queuedMs: waited } : task;
 }
 
+/** Whether it is a stage that never began because an earlier one did not complete. */
+export function wasLeftBehind(task: Task): boolean {
+  return task.round !== undefined && task.status === 'skipped' && task.cause === 'dependency';
+}
+
 /** The occurrences that the stage will have if these, of the routines that it follows, fall due as planned. */
 export function foreseenStages(stage: Routine, earlier: readonly Task[], projectZone: string): Task[] {
+  if (stage.pause) return [];
   const inputs = earlier
     .filter((task) => startsStages(task) && toMs(task.runAt ?? '') > toMs(stage.mark.at))
     .map(asInput)

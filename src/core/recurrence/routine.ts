@@ -1,7 +1,7 @@
 // A routine yields tasks. Its mark only moves forward, unless a wrong clock set it, so each occurrence is yielded once and its past never is.
 import { type Static, Type } from '@sinclair/typebox';
 import { Count, Id, Instant, Slug, Text } from '../fields.ts';
-import { Cause, newTask, type Task, Work } from '../task/task.ts';
+import { Cause, newTask, Task, Work } from '../task/task.ts';
 import { advance } from '../task/task-life.ts';
 import { compact, DAY, fromCompact, HOUR, toIso, toMs } from '../time/instant.ts';
 import { type Span, weekAt } from '../time/time.ts';
@@ -56,7 +56,9 @@ export const Routine = Type.Object({
   detached: Type.Optional(Type.Array(Detached)),
   next: Type.Optional(Outlook),
   /** On a stage that follows several routines: the occurrences that it has for its next round so far. */
-  heard: Type.Optional(Type.Array(Type.Object({ id: Id, routineId: Id, runAt: Instant }))),
+  heard: Type.Optional(
+    Type.Array(Type.Object({ id: Id, routineId: Id, runAt: Instant, after: Task.properties.after })),
+  ),
 });
 export type Routine = Static<typeof Routine>;
 

@@ -21,7 +21,7 @@ export type TaskEvent =
   | { type: 'revise'; text: string; reviewer?: string }
   /** What ended it has turned out to be an outage. */
   | { type: 'await-outage' }
-  /** It was skipped by a clock that has turned out to be wrong. */
+  /** It was skipped by a clock that has turned out to be wrong, or for an earlier stage that goes on after all. */
   | { type: 'withdraw-skip' }
   | { type: 'set-by-owner'; status: 'completed' | 'failed' | 'skipped' };
 

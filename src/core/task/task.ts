@@ -257,6 +257,8 @@ export function awaitedIds(task: Task): string[] {
 export function fixFor(task: Task): string | undefined {
   if (task.status === 'blocked' && task.cause === 'question') return `aweek answer ${task.id}`;
   if (task.status === 'blocked' && task.cause === 'approval') return `aweek allow ${task.id}`;
+  // A stage that was left behind is reopened with the one that held it up, which `why` names.
+  if (task.round && task.cause === 'dependency') return `aweek why ${task.id}`;
   const stuck = task.status === 'blocked' || task.status === 'failed' || task.status === 'skipped';
   return stuck ? `aweek retry ${task.id}` : undefined;
 }

@@ -5,6 +5,7 @@ import type { Routine } from '../../core/recurrence/routine.ts';
 import { withGrant } from '../../core/task/grants.ts';
 import { awaitsOwner, type Cause, type Task } from '../../core/task/task.ts';
 import type { Transaction } from '../../store/files.ts';
+import { hasDelivered, linkLatest } from '../../store/records/latest.ts';
 import { notify } from '../../store/records/notifications.ts';
 import { findRoutine, saveRoutine } from '../../store/records/routines.ts';
 import { readWatcher, writeWatcher } from '../../store/records/watchers.ts';
@@ -24,6 +25,7 @@ export function recordRoutineOutcome(tx: Transaction, task: Task, run: Run, now:
     saveRoutine(tx, stops ? pause(tx, counted, task, run, now, grant) : counted);
   }
   if (task.status === 'completed') rememberKeys(tx, routine, keysOf(tx, task));
+  if (hasDelivered(tx, task)) linkLatest(tx, routine);
 }
 
 /** An occurrence that needs one approval after another, and gets them, is not failing. */

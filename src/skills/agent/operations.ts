@@ -16,14 +16,14 @@ import { readAgent } from '../../store/records/agents.ts';
 import { addDelegated } from '../../store/records/delegated.ts';
 import { draftsOf } from '../../store/records/drafts.ts';
 import { notify } from '../../store/records/notifications.ts';
+import { tasksWithStages } from '../../store/records/rounds.ts';
 import { readRun, runsDuring, updateRun } from '../../store/records/runs.ts';
 import { readTask, readWeek, saveTasks, tasksOfOpenWeeks } from '../../store/records/tasks.ts';
-import { tasksOfWeek } from '../../store/records/week-tasks.ts';
 import { type Context, operation } from '../operation.ts';
 import { applyChanges } from '../plan/changes.ts';
 import { placeInTime, TaskInput, Week, weekOrCurrent } from '../plan/task-input.ts';
 import { readRoster } from '../summary/roster.ts';
-import { inboxFields, putInQueue } from '../tasks/inbox-task.ts';
+import { delegationFields, putInQueue } from '../tasks/inbox-task.ts';
 import { byTime } from '../tasks/view.ts';
 
 const MAX_OPEN_PROPOSALS = 50;
@@ -127,7 +127,7 @@ export const operations = {
     offeredIn: 'work',
     effect: 'write',
     wakes: true,
-    input: { to: Slug, ...inboxFields, wait: Type.Optional(Type.Boolean()) },
+    input: { to: Slug, ...delegationFields, wait: Type.Optional(Type.Boolean()) },
     handler({ to, wait, ...work }, context) {
       const { project, config, run, now } = context;
       const sent = project.transact((tx) => {
@@ -200,7 +200,7 @@ export const operations = {
     input: { week: Type.Optional(Week) },
     handler(input, { project, config: { timeZone }, run, now }) {
       const week = weekOrCurrent(input.week, timeZone, now);
-      const tasks = tasksOfWeek(project, run.agent, week, timeZone, now)
+      const tasks = tasksWithStages(project, run.agent, week, timeZone, now)
         .filter(({ cause }) => cause !== 'gate-closed')
         .sort(byTime)
         .slice(0, 200);

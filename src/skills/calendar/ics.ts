@@ -8,7 +8,7 @@ import { isDraft, type Task } from '../../core/task/task.ts';
 import { clip } from '../../core/text/text.ts';
 import { DAY, MINUTE, toMs } from '../../core/time/instant.ts';
 import { addWeeks, mondayOfWeek } from '../../core/time/time.ts';
-import { tasksOfWeek } from '../../store/records/week-tasks.ts';
+import { tasksWithStages } from '../../store/records/rounds.ts';
 import { mapAgentOrTeam } from '../agent-or-team.ts';
 import { operation } from '../operation.ts';
 import { Week, weekOrCurrent } from '../plan/task-input.ts';
@@ -57,7 +57,7 @@ export const ics = operation({
     const first = weekOrCurrent(week, timeZone, now);
     const keys = Array.from({ length: weeks }, (_, offset) => addWeeks(first, offset));
     const tasksOf = ({ slug }: { slug: string }): Task[] =>
-      keys.flatMap((key) => tasksOfWeek(project, slug, key, timeZone, now));
+      keys.flatMap((key) => tasksWithStages(project, slug, key, timeZone, now));
     const { results, issues } = mapAgentOrTeam(project, agent, tasksOf);
     // A subscribed calendar would take the missing events for deleted ones.
     if (issues[0]) throw new AweekError('EBAD_FILE', issues[0].message, 'Fix that file, or export one agent.');

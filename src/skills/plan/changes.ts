@@ -17,6 +17,7 @@ import { changesTo, edited, titleAfter } from '../edits.ts';
 import { checkReviewer } from '../manage/reviewer.ts';
 import { requireConfirmation } from '../operation.ts';
 import { takeTask } from '../routines/occurrences.ts';
+import { checkOwnModel } from './own-model.ts';
 import { placeInTime, TaskInput, toVerify } from './task-input.ts';
 
 const Add = Exactly({ op: Type.Literal('add'), task: TaskInput });
@@ -89,6 +90,7 @@ function approvalIn(files: Files, week: string, { agent, author, now }: Batch): 
 function add(tx: Transaction, id: string, input: TaskInput, batch: Batch): Task {
   const { agent, author, now } = batch;
   checkReviewer(tx, agent, input.reviewer);
+  checkOwnModel(tx, agent, input.model);
   const place = placeInTime(input, readConfig(tx).timeZone, now);
   const approvedAt = approvalIn(tx, place.week, batch);
   return newTask({
@@ -107,6 +109,7 @@ function add(tx: Transaction, id: string, input: TaskInput, batch: Batch): Task 
 function update(tx: Transaction, { id, set }: Static<typeof Update>, batch: Batch): Task {
   const stored = takeTask(tx, id, batch.agent);
   checkReviewer(tx, stored.agent, set.reviewer);
+  checkOwnModel(tx, stored.agent, set.model);
   const { runAt, week, verify, ...plain } = set;
   const task = edited(stored, {
     ...plain,

@@ -19,6 +19,7 @@ import { readWeek, removeTask, saveTasks, storedWeeks, tasksOfOpenWeeks } from '
 import { removeWatcher } from '../../store/records/watchers.ts';
 import { changesTo, edited, titleAfter } from '../edits.ts';
 import { checkReviewer } from '../manage/reviewer.ts';
+import { checkOwnModel } from '../plan/own-model.ts';
 import { toVerify, workFields } from '../plan/task-input.ts';
 import { checkAfter } from './following.ts';
 
@@ -34,6 +35,7 @@ export const RoutineEdit = Exactly(changesTo(routineFields));
 export function addRoutine(tx: Transaction, input: RoutineInput, now: number): Routine {
   readAgent(tx, input.agent);
   checkReviewer(tx, input.agent, input.reviewer);
+  checkOwnModel(tx, input.agent, input.model);
   const { when, cron, rrule, every, ...rest } = input;
   const id = `routine-${randomSuffix()}`;
   return storeRoutine(tx, {
@@ -78,6 +80,7 @@ export function editRoutine(
   now: number,
 ): { routine: Routine; dropped: Task[] } {
   checkReviewer(tx, stored.agent, plain.reviewer);
+  checkOwnModel(tx, stored.agent, plain.model);
   const projectZone = readConfig(tx).timeZone;
   const timeZone = plain.timeZone && checkTimeZone(plain.timeZone);
   const gateless = plain.gate === null && { watch: null, maxRunsPerDay: null };

@@ -1,5 +1,5 @@
 // Checks what a routine is to follow.
-import { invalidInput } from '../../core/errors.ts';
+import { AweekError, invalidInput } from '../../core/errors.ts';
 import { cycleThrough } from '../../core/recurrence/pipeline.ts';
 import type { Routine } from '../../core/recurrence/routine.ts';
 import { RULE_KINDS } from '../../core/recurrence/rule-check.ts';
@@ -30,7 +30,8 @@ export function checkAfter(
   const team = teamRoutines(files);
   const cycle = cycleThrough({ id, after }, team)?.map((each) => `"${team.find((other) => other.id === each)?.title}"`);
   if (cycle)
-    throw invalidInput(
+    throw new AweekError(
+      'ECYCLE',
       `"${title}" would follow itself: ${cycle.join(' after ')}.`,
       'A pipeline starts with a routine that has a schedule. Follow another routine, or keep the schedule.',
     );

@@ -2,20 +2,23 @@ import { Type } from '@sinclair/typebox';
 import { AweekError, invalidInput } from '../../core/errors.ts';
 import { Described, Id, Slug, Text } from '../../core/fields.ts';
 import { instantsAfter } from '../../core/recurrence/recurrence.ts';
-import { parseOccurrenceId, type Routine, resumed } from '../../core/recurrence/routine.ts';
+import { parseOccurrenceId, pastPause, type Routine, resumed } from '../../core/recurrence/routine.ts';
 import { checkRule } from '../../core/recurrence/rule-check.ts';
 import { commandsOf, type Task } from '../../core/task/task.ts';
 import { advance } from '../../core/task/task-life.ts';
-import { toMs } from '../../core/time/instant.ts';
-import { formatLocal } from '../../core/time/time.ts';
+import { toIso, toMs } from '../../core/time/instant.ts';
+import { formatLocal, parseLocalWallClock } from '../../core/time/time.ts';
+import { launch } from '../../heartbeat/launch.ts';
 import type { Files, Transaction } from '../../store/files.ts';
-import { readRoutine, readRoutines, storeRoutine } from '../../store/records/routines.ts';
+import { unlinkLatest } from '../../store/records/latest.ts';
+import { readRoutine, readRoutines, storeRoutine, teamRoutines } from '../../store/records/routines.ts';
 import { removeTask, saveTasks } from '../../store/records/tasks.ts';
 import { mapAgentOrTeam } from '../agent-or-team.ts';
 import { Confirmed, type Context, operation } from '../operation.ts';
 import { placeInTime } from '../plan/task-input.ts';
 import { viewTask } from '../tasks/view.ts';
 import { addRoutine, deleteRoutine, editRoutine, RoutineEdit, routineFields, ruleFields } from './changes.ts';
+import { startExtraRound } from './extra-round.ts';
 import { chooseOccurrence, takeTask } from './occurrences.ts';
 import { describeRule, firstRuns, type RoutineView, viewRoutine } from './view.ts';
 
@@ -32,9 +35,15 @@ function shown(files: Files, routine: Routine, { config, now }: Context): Shown 
 
 function change(context: Context, id: string, to: (stored: Routine) => Partial<Routine>): Shown {
   return context.project.transact((tx) => {
-    const stored = readRoutine(tx, id);
+    const stored = pastPause(readRoutine(tx, id), context.now);
     return shown(tx, storeRoutine(tx, { ...stored, ...to(stored) }), context);
   });
+}
+
+function endOfPause(given: string, { config: { timeZone }, now }: Context): string {
+  const at = parseLocalWallClock(given, timeZone);
+  if (at <= now) throw invalidInput(`${formatLocal(at, timeZone)} is past.`, 'Give a time that is still to come.');
+  return toIso(at);
 }
 
 function takeOccurrence(tx: Transaction, { id, at }: { id: string; at?: string }, now: number): Task {
@@ -76,8 +85,9 @@ export const operations = {
     effect: 'read',
     input: { agent: Type.Optional(Slug) },
     handler({ agent }, { project, config, now }) {
+      const team = teamRoutines(project);
       const routinesOf = ({ slug }: { slug: string }): RoutineView[] =>
-        readRoutines(project, slug).map((routine) => viewRoutine(project, routine, config.timeZone, now));
+        readRoutines(project, slug).map((routine) => viewRoutine(project, routine, config.timeZone, now, team));
       const { results, issues } = mapAgentOrTeam(project, agent, routinesOf);
       return { routines: results.flat(), issues };
     },
@@ -102,15 +112,31 @@ export const operations = {
       }),
   }),
 
+  run: operation({
+    summary: 'Starts one extra occurrence of a routine now, and then the stages that follow it',
+    effect: 'write',
+    input: { id: Id, alone: Type.Optional(Type.Boolean({ description: 'Leave out the routines that follow it' })) },
+    handler({ id, alone = false }, { project, env, now }) {
+      const { task, stages, leftOut } = project.transact((tx) => startExtraRound(tx, readRoutine(tx, id), alone, now));
+      launch('worker', [project.dir, task.id], env);
+      return { task: viewTask(task), stages: stages.map((stage) => viewTask(stage)), leftOut };
+    },
+  }),
+
   pause: operation({
-    summary: 'Pauses a routine. A run that is under way goes on',
+    summary: 'Pauses a routine, for good or until a time. A run that is under way goes on',
     effect: 'write',
     wakes: true,
-    input: { id: Id },
-    handler: ({ id }, context) =>
-      change(context, id, ({ pause }) => ({
-        pause: pause ?? { reason: 'The owner paused it.' },
-      })),
+    input: {
+      id: Id,
+      until: Type.Optional(Text(40, "When it resumes by itself: an instant, or a wall clock in the project's zone")),
+    },
+    handler({ id, until: given }, context) {
+      const until = given === undefined ? undefined : endOfPause(given, context);
+      return change(context, id, ({ pause }) => ({
+        pause: { reason: pause?.reason ?? 'The owner paused it.', until },
+      }));
+    },
   }),
 
   resume: operation({
@@ -132,6 +158,7 @@ export const operations = {
           throw invalidInput(`${id} is one occurrence.`, `Skip it, or remove the whole routine by ${stored.id}.`);
         const { routine } = shown(tx, stored, context);
         const dropped = deleteRoutine(tx, stored, context.now).map((task) => viewTask(task));
+        unlinkLatest(tx, stored);
         return { routine: { ...routine, nextRuns: [] }, dropped };
       }),
   }),

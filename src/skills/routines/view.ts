@@ -1,9 +1,16 @@
 // A routine as it comes out of an operation.
 
+import { relative } from 'node:path';
 import type { Rule } from '../../core/recurrence/recurrence.ts';
-import { instantsAhead, type Routine } from '../../core/recurrence/routine.ts';
+import { instantsAhead, pastPause, type Routine } from '../../core/recurrence/routine.ts';
+import { roundsAhead, whyNoRounds } from '../../core/recurrence/stage-outlook.ts';
+import type { Explanation } from '../../core/schedule/explain.ts';
+import { prose } from '../../core/text/quote.ts';
 import { toIso, toMs } from '../../core/time/instant.ts';
+import { formatLocal } from '../../core/time/time.ts';
 import type { Files } from '../../store/files.ts';
+import { latestPath } from '../../store/records/latest.ts';
+import { teamRoutines } from '../../store/records/routines.ts';
 import { tasksOfOpenWeeks } from '../../store/records/tasks.ts';
 
 const RUNS_SHOWN = 3;
@@ -15,7 +22,11 @@ export type RoutineView = Omit<
   schedule: string;
   timeZone: string;
   nextRuns: string[];
+  followedBy: Pick<Routine, 'id' | 'agent' | 'title'>[];
+  /** Relative to the project: where its latest deliverables are, once it has any. */
+  latest: string;
   paused: boolean;
+  pausedUntil?: string;
   reason?: string;
   mend?: string;
 };
@@ -30,19 +41,62 @@ export function firstRuns(instants: Iterable<number>): string[] {
   return runs;
 }
 
-export function viewRoutine(files: Files, routine: Routine, projectZone: string, now: number): RoutineView {
-  const { mark, setBackFrom, detached, next, heard, pause, failures, ...shown } = routine;
+function nextByClock(files: Files, routine: Routine, projectZone: string, after: number): string[] {
   const storedAhead = tasksOfOpenWeeks(files, routine.agent).flatMap(({ routineId, status, runAt = '' }) =>
-    routineId === routine.id && status === 'pending' && toMs(runAt) > now ? runAt : [],
+    routineId === routine.id && status === 'pending' && toMs(runAt) > after ? runAt : [],
   );
-  const nextRuns = pause ? [] : [...storedAhead, ...firstRuns(instantsAhead(routine, projectZone, now + 1))];
+  return [...storedAhead, ...firstRuns(instantsAhead(routine, projectZone, after + 1))].sort().slice(0, RUNS_SHOWN);
+}
+
+/** For a stage, these are the times at which its rounds begin. */
+export function nextRunsOf(files: Files, stored: Routine, projectZone: string, now: number): string[] {
+  const routine = pastPause(stored);
+  if (routine.pause) return [];
+  if (!routine.after) return nextByClock(files, routine, projectZone, now);
+  const byClock = (first: Routine, after: number): number | undefined =>
+    nextByClock(files, first, projectZone, after).map(toMs)[0];
+  return firstRuns(roundsAhead(routine, teamRoutines(files), now, byClock));
+}
+
+function whyIdle(
+  routine: Routine,
+  team: readonly Routine[],
+  nextRuns: readonly string[],
+  timeZone: string,
+): Partial<Explanation> {
+  const { id, pause, after } = routine;
+  if (pause) {
+    const ends = pause.until && `It resumes by itself on ${formatLocal(pause.until, timeZone)}.`;
+    return { reason: prose(pause.reason, ends), mend: `aweek routines resume ${id}` };
+  }
+  if (nextRuns.length > 0) return {};
+  return after ? whyNoRounds(routine, team) : { reason: 'Its schedule has ended.' };
+}
+
+export function viewRoutine(
+  files: Files,
+  stored: Routine,
+  projectZone: string,
+  now: number,
+  team = teamRoutines(files),
+): RoutineView {
+  const routine = pastPause(stored, now);
+  const { mark, setBackFrom, detached, next, heard, pause, failures, ...shown } = routine;
+  const earlier = routine.after?.map((id) => `"${team.find((each) => each.id === id)?.title ?? id}"`);
+  const nextRuns = nextRunsOf(files, routine, projectZone, now);
+  const { reason, mend } = whyIdle(routine, team, nextRuns, projectZone);
   return {
     ...shown,
-    schedule: routine.after ? `after ${routine.after.join(', ')}` : describeRule(routine),
+    schedule: earlier ? `after ${earlier.join(' and ')}` : describeRule(routine),
     timeZone: routine.timeZone ?? projectZone,
-    nextRuns: nextRuns.sort().slice(0, RUNS_SHOWN),
+    nextRuns,
+    followedBy: team
+      .filter(({ after }) => after?.includes(routine.id))
+      .map(({ id, agent, title }) => ({ id, agent, title })),
+    latest: relative(files.dir, latestPath(files, routine)),
     paused: pause !== undefined,
-    reason: pause?.reason ?? (nextRuns.length === 0 && !routine.after ? 'Its schedule has ended.' : undefined),
-    mend: pause && `aweek routines resume ${routine.id}`,
+    pausedUntil: pause?.until,
+    reason,
+    mend,
   };
 }

@@ -27,7 +27,7 @@ import { edited } from '../edits.ts';
 import { Confirmed, operation, requireConfirmation } from '../operation.ts';
 import { AgentHint } from '../plan/task-input.ts';
 import { checkedLists } from '../sandbox/reach.ts';
-import { oweResultToSender } from './reopening.ts';
+import { oweResultToSender, reopenStages } from './reopening.ts';
 import { reviewAgain } from './review-again.ts';
 import { type TaskView, viewTask } from './view.ts';
 
@@ -74,6 +74,7 @@ function resume(tx: Transaction, stopped: Task, decisions: Decision[], now: numb
   const task = advance(stopped, { type: 'decide', decisions }, now);
   saveTasks(tx, [task]);
   oweResultToSender(tx, task);
+  reopenStages(tx, task, now);
   reviewAgain(tx, task);
   forgiveBlock(tx, stopped);
   return viewTask(task);

@@ -1,6 +1,6 @@
 import { Type } from '@sinclair/typebox';
 import { Described, Priority, Prompt, Title } from '../../core/fields.ts';
-import { newTask, type Task } from '../../core/task/task.ts';
+import { newTask, type Task, Work } from '../../core/task/task.ts';
 import { titleFrom } from '../../core/text/text.ts';
 import { toIso } from '../../core/time/instant.ts';
 import { weekAt } from '../../core/time/time.ts';
@@ -10,13 +10,18 @@ import type { Transaction } from '../../store/files.ts';
 import { readAgent } from '../../store/records/agents.ts';
 import { saveIfRoom } from '../../store/records/week-room.ts';
 import { checkReviewer } from '../manage/reviewer.ts';
+import { checkOwnModel } from '../plan/own-model.ts';
 
-export const inboxFields = {
+/** What an agent may say of work that it delegates. */
+export const delegationFields = {
   prompt: Prompt,
   title: Type.Optional(Title),
   priority: Type.Optional(Priority),
   context: Type.Optional(Described(Prompt, 'Background that the recipient needs')),
 };
+
+/** Only the owner chooses a model. */
+export const inboxFields = { ...delegationFields, model: Work.properties.model };
 
 /** Inbox work needs no approval. It is filed under the week in which it was sent, and keeps until it has run. */
 export function putInQueue(
@@ -26,6 +31,7 @@ export function putInQueue(
 ): Task {
   readAgent(tx, fields.agent);
   checkReviewer(tx, fields.agent, fields.reviewer);
+  checkOwnModel(tx, fields.agent, fields.model);
   const task = newTask({
     id: newTaskId(),
     source: 'inbox',

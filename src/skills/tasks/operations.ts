@@ -22,7 +22,7 @@ import { showTask, takeTask } from '../routines/occurrences.ts';
 import { viewRun } from '../runs/view.ts';
 import { deciding } from './deciding.ts';
 import { inboxFields, putInQueue } from './inbox-task.ts';
-import { oweResultToSender } from './reopening.ts';
+import { oweResultToSender, refuseEarlyRetry, reopenStages } from './reopening.ts';
 import { reviewAgain } from './review-again.ts';
 import { foresee, type TaskView, viewTask } from './view.ts';
 import { explainTask } from './why.ts';
@@ -38,6 +38,7 @@ function send(
   return project.transact((tx) => {
     const task = advance(takeTask(tx, id, agent), event, now);
     saveTasks(tx, [task]);
+    if (!hasEnded(task) || task.status === 'completed') reopenStages(tx, task, now);
     if (hasEnded(task)) {
       announceEnd(tx, task, task.reason ?? '', now);
       endReview(tx, env, task, now);
@@ -100,6 +101,7 @@ export const operations = {
       timeoutSec: workFields.timeoutSec,
       isolation: workFields.isolation,
       reviewer: workFields.reviewer,
+      model: workFields.model,
     },
     handler(work, { project, env, now }) {
       const task = project.transact((tx) =>
@@ -126,10 +128,16 @@ export const operations = {
           `To have it done again, send it back with \`aweek revise ${which.id}\`.`,
         );
       }
-      const skipped = skippedAfter(context.project, readTask(context.project, which.id, which.agent));
+      const { project } = context;
+      const stored = readTask(project, which.id, which.agent);
+      refuseEarlyRetry(project, stored);
+      const later = skippedAfter(project, stored);
+      const { task } = send(context, which, { type: 'reopen', fresh });
+      const views = later.map((each) => viewTask(findTask(project, each.id, each.agent) ?? each));
       return {
-        ...send(context, which, { type: 'reopen', fresh }),
-        skippedAfter: skipped.map((task) => viewTask(task)),
+        task,
+        skippedAfter: views.filter(({ status }) => status === 'skipped'),
+        reopened: views.filter(({ status }) => status !== 'skipped'),
       };
     },
   }),

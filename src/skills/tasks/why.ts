@@ -1,6 +1,7 @@
 // Why a task ran, did not, or when it will.
 
-import { type Explanation, explainWait } from '../../core/schedule/explain.ts';
+import { wasLeftBehind } from '../../core/recurrence/pipeline.ts';
+import { type Explanation, explainWait, type Wait } from '../../core/schedule/explain.ts';
 import { describeProof, fixFor, hasEnded, type Task } from '../../core/task/task.ts';
 import { prose } from '../../core/text/quote.ts';
 import { plural } from '../../core/text/text.ts';
@@ -38,6 +39,7 @@ export function explainTask(task: Task, decision: Foreseen, context: Context): E
     }
     case 'failed':
     case 'skipped':
+      if (wasLeftBehind(task)) return explainLeftBehind(task, decision, context);
       return {
         reason: `It ${task.status === 'failed' ? 'failed' : 'was skipped'} ${when}. ${task.reason}`,
         mend: task.reviews
@@ -53,14 +55,46 @@ export function explainTask(task: Task, decision: Foreseen, context: Context): E
   }
 }
 
+/** The stages at which the task's round stopped. */
+function stoppedAt(task: Task, decision: Foreseen): Task[] {
+  const stuck = (task.after ?? []).flatMap((id) => {
+    const earlier = decision.state.findTask(id);
+    if (typeof earlier === 'string' || !hasEnded(earlier) || earlier.status === 'completed') return [];
+    return wasLeftBehind(earlier) ? stoppedAt(earlier, decision) : earlier;
+  });
+  return [...new Map(stuck.map((each) => [each.id, each])).values()];
+}
+
+function explainLeftBehind(task: Task, decision: Foreseen, { config }: Context): Explanation {
+  const skipped = `It was skipped ${formatLocal(task.endedAt ?? task.createdAt, config.timeZone)}. ${task.reason}`;
+  const stuck = stoppedAt(task, decision);
+  if (stuck.length === 0) {
+    const canRun = task.after?.every((id) => decision.state.findTask(id) !== 'gone');
+    return { reason: skipped, mend: canRun ? `aweek retry ${task.id}` : `aweek routines show ${task.routineId}` };
+  }
+  const causes = stuck.map(({ title, agent, reason }) => prose(`Its round stopped at "${title}" of ${agent}.`, reason));
+  return {
+    reason: prose(skipped, ...causes, 'Retrying that lets the rest of the round run.'),
+    mend: stuck.map(({ id }) => `aweek retry ${id}`).join(' && '),
+  };
+}
+
 /** A retry is skipped again while what the task comes after stays failed or skipped. */
 function retriesBefore(task: Task, decision: Foreseen): string[] {
   const retries = (task.cause === 'dependency' ? (task.after ?? []) : []).flatMap((id) => {
     const earlier = decision.state.findTask(id);
     if (typeof earlier === 'string' || !hasEnded(earlier)) return [];
+    if (wasLeftBehind(earlier)) return stoppedAt(earlier, decision).map(({ id }) => `aweek retry ${id}`);
     return [...retriesBefore(earlier, decision), fixFor(earlier) ?? []].flat();
   });
   return [...new Set(retries)];
+}
+
+/** A stage's time is only that at which its round begins. */
+function explainOwnWait(wait: Wait, task: Task, timeZone: string): Explanation {
+  if (!task.round || wait.for !== 'time') return explainWait(wait, task, timeZone);
+  const begins = `Its round begins ${formatLocal(wait.at, timeZone)} (${timeZone}).`;
+  return { reason: `${begins} It runs after ${task.after?.join(', ')}.` };
 }
 
 function explainOpen(task: Task, decision: Foreseen, context: Context): Explanation {
@@ -73,7 +107,7 @@ function explainOpen(task: Task, decision: Foreseen, context: Context): Explanat
       : undefined;
   const wait = decision.waitById.get(task.id) ?? unstored;
   const { reason, mend } = wait
-    ? explainWait(wait, task, context.config.timeZone)
+    ? explainOwnWait(wait, task, context.config.timeZone)
     : { reason: 'It is due, and starts on the next heartbeat.', mend: undefined };
   const { pause } = decision.state.agents.find(({ agent }) => agent.slug === task.agent)?.agent ?? {};
   if (pause && (wait?.for === 'time' || wait?.for === 'week'))

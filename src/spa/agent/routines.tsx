@@ -13,14 +13,14 @@ export function Routines({ agent }: { agent: string }): ReactNode {
   return (
     <Section title="Routines">
       <FoldedList room={5}>
-        {routines.map(({ id, title, schedule, nextRuns: [next], reason, mend }) => (
+        {routines.map(({ id, title, schedule, nextRuns: [next], paused, reason, mend }) => (
           <li key={id} className="flex gap-3 px-4 py-2.5">
             <Repeat size={14} className="mt-0.75 text-faint" />
             <div className="min-w-0">
               <p className="font-medium">{title}</p>
               <p className="wrap-anywhere text-faint text-xs">
                 {schedule} ·{' '}
-                {next ? (
+                {next && !paused ? (
                   <>
                     Next: <When at={next} />
                   </>

@@ -1,15 +1,17 @@
 import { budgetOf, spendOf } from '../../core/budget/budget.ts';
 import { type Forecast, forecastOf, Price, type Range } from '../../core/budget/forecast.ts';
 import type { Run } from '../../core/outcome/run.ts';
+import { stagesBefore } from '../../core/recurrence/pipeline.ts';
 import { kindOf } from '../../core/task/kinds.ts';
 import { isOpen } from '../../core/task/task.ts';
 import { weekSpan } from '../../core/time/time.ts';
 import { readConfig } from '../config.ts';
 import type { Files, Transaction } from '../files.ts';
 import { agentFolder, readAgent } from './agents.ts';
+import { tasksWithStages } from './rounds.ts';
+import { readRoutines, teamRoutines } from './routines.ts';
 import { readableRunsOfDay, runDays, runsDuring } from './runs.ts';
 import { readBudget } from './spend.ts';
-import { tasksOfWeek } from './week-tasks.ts';
 
 const HISTORY_DAYS = 60;
 const HISTORY_RUNS = 1000;
@@ -25,6 +27,12 @@ function recentRuns(files: Files, slug: string): Run[] {
   return runs;
 }
 
+function stagesBehindGates(files: Files, slug: string): string[] {
+  const stages = readRoutines(files, slug).filter(({ after }) => after);
+  const team = stages.length > 0 ? teamRoutines(files) : [];
+  return stages.filter((stage) => stagesBefore(stage, team).some(({ gate }) => gate)).map(({ id }) => id);
+}
+
 /** The price of what the week still holds, drafts and routines included. */
 export function readForecast(files: Files, slug: string, week: string, now: number): Forecast {
   const { timeZone } = readConfig(files);
@@ -36,7 +44,10 @@ export function readForecast(files: Files, slug: string, week: string, now: numb
     week,
     timeZone,
     span: { start: from, end },
-    tasks: tasksOfWeek(files, slug, week, timeZone, now).filter((task) => isOpen(task) && kindOf(task).isOwnersWork),
+    tasks: tasksWithStages(files, slug, week, timeZone, now).filter(
+      (task) => isOpen(task) && kindOf(task).isOwnersWork,
+    ),
+    behindGates: stagesBehindGates(files, slug),
     history,
     budget: now < start ? budgetOf(agent, [], timeZone, start) : readBudget(files, agent, timeZone, from),
   });

@@ -2,10 +2,11 @@ import { Type } from '@sinclair/typebox';
 import { AweekError, FileError, invalidInput, messageOf } from '../../core/errors.ts';
 import { lookAhead, parseOccurrenceId, QUIET_KEPT, Routine, ruleKey } from '../../core/recurrence/routine.ts';
 import type { Task } from '../../core/task/task.ts';
+import { byInstant } from '../../core/time/instant.ts';
 import { readConfig } from '../config.ts';
 import type { Files, Transaction } from '../files.ts';
 import { agentFolder, mapAgents } from './agents.ts';
-import { readWeek, writeWeek } from './tasks.ts';
+import { readWeek, storedWeeks, writeWeek } from './tasks.ts';
 
 const RoutinesFile = Type.Object({ routines: Type.Array(Routine) });
 const routinesPath = (slug: string): string => `${agentFolder(slug)}/routines.json`;
@@ -39,6 +40,20 @@ export function readRoutine(files: Files, id: string): Routine {
   const routine = findRoutine(files, parseOccurrenceId(id)?.routineId ?? id);
   if (routine) return routine;
   throw new AweekError('EUNKNOWN_ROUTINE', `There is no routine "${id}".`, 'See their ids with `aweek routines`.');
+}
+
+/** The routine's stored occurrence with the latest time, of those that pass the test. */
+export function latestOccurrence(
+  files: Files,
+  { id, agent }: Pick<Routine, 'id' | 'agent'>,
+  test: (task: Task) => boolean,
+): Task | undefined {
+  for (const week of storedWeeks(files, agent).reverse()) {
+    const own = readWeek(files, agent, week).tasks.filter(({ routineId }) => routineId === id);
+    const found = own.sort((a, b) => byInstant(a.runAt ?? '', b.runAt ?? '')).findLast(test);
+    if (found) return found;
+  }
+  return undefined;
 }
 
 /** Adds the routine, or replaces the one with its id. */

@@ -2,6 +2,7 @@
 // unfinished tasks keeps a tick from reading history; it is a cache, rebuilt when it is missing.
 import { type Static, Type } from '@sinclair/typebox';
 import { AweekError, FileError } from '../../core/errors.ts';
+import { wasIdle } from '../../core/recurrence/pipeline.ts';
 import { isOpenChange } from '../../core/result/state.ts';
 import { hasEnded, isDoubtful, isOpen, type Task, type WeekFile } from '../../core/task/task.ts';
 import { packWeek, StoredWeek, unpackWeek } from '../../core/task/week-file.ts';
@@ -203,7 +204,9 @@ export function skippedAfter(files: Files, task: Task): Task[] {
   const { results } = mapAgents(files, ({ slug }) =>
     storedWeeks(files, slug).flatMap((week) => (week >= task.week ? readWeek(files, slug, week).tasks : [])),
   );
-  const skipped = results.flat().filter(({ status, cause }) => status === 'skipped' && cause === 'dependency');
+  const skipped = results
+    .flat()
+    .filter((each) => (each.status === 'skipped' && each.cause === 'dependency') || (each.round && wasIdle(each)));
   const chain = new Set([task]);
   for (const { id } of chain) for (const later of skipped) if (later.after?.includes(id)) chain.add(later);
   return [...chain].slice(1);

@@ -4,7 +4,6 @@ import {
   instantsAhead,
   lookAhead,
   occurrence,
-  occurrenceId,
   parseOccurrenceId,
   pastPause,
   type Routine,

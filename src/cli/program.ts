@@ -32,6 +32,8 @@ import { addRunCommand } from './tasks/run.command.ts';
 import { addTaskCommands } from './tasks/tasks.command.ts';
 import { addAgentCommand } from './team/agent.command.ts';
 import { addManageCommands } from './team/manage.command.ts';
+import { addTeamFileCommands } from './team-files/team-files.command.ts';
+import { addProjectsCommand } from './projects/projects.command.ts';
 import { addQueryCommand } from './team/query.command.ts';
 
 /** Every command, under its heading and in its order in `aweek --help`. */
@@ -45,13 +47,14 @@ const GROUPS: Record<string, ((program: Program) => void)[]> = {
     addConfigCommand,
     addImportCommand,
   ],
-  'Team:': [addHireCommand, addAgentCommand, addQueryCommand, addManageCommands],
+  'Team:': [addHireCommand, addAgentCommand, addQueryCommand, addManageCommands, addTeamFileCommands],
   'Plan:': [addPlanCommands, addCalendarCommand, addRoutineCommands],
   'Run:': [addRunCommand, addTaskCommands],
   'Use results:': [addResultCommands],
   'Look back:': [
     addSummaryCommand,
     addInboxCommand,
+    addProjectsCommand,
     addWhyCommand,
     addLogsCommand,
     addNotificationsCommand,

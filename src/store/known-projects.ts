@@ -29,11 +29,19 @@ export function noteSeenAt(env: Environment, id: string, dir: string): void {
   renameSync(draft, linkOf(env, id));
 }
 
+function knownIds(env: Environment): string[] {
+  return walk(projectsFolder(env), '', { skip: (name, path) => name !== path }).entries.map(({ path }) => path);
+}
+
+/** Where each project was last seen. It may be gone from there. */
+export function knownFolders(env: Environment): string[] {
+  return knownIds(env).flatMap((id) => lastSeenAt(env, id) ?? []);
+}
+
 /** The ids of the projects that were last seen in `dir`, the latest to arrive there first. */
 export function projectsKnownAt(env: Environment, dir: string): string[] {
   const arrival = (id: string): number => statsOf(linkOf(env, id))?.mtimeMs ?? 0;
-  return walk(projectsFolder(env), '', { skip: (name, path) => name !== path })
-    .entries.map(({ path }) => path)
+  return knownIds(env)
     .filter((id) => lastSeenAt(env, id) === dir)
     .sort((a, b) => arrival(b) - arrival(a));
 }

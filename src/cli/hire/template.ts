@@ -1,11 +1,12 @@
 import { plural } from '../../core/text/text.ts';
 import { slugForName } from '../../skills/hire/hiring.ts';
 import type { ResultOf } from '../../skills/registry.ts';
-import { agentName } from '../define.ts';
+import { confirmDifference } from '../team-files/confirm.ts';
 import type { Session } from '../session.ts';
 import { type Lines, print } from '../terminal.ts';
 import { heartbeatWarning } from '../views/heartbeat-warning.ts';
 import { fields, heading, nextStep, paragraph } from '../views/prose.ts';
+import { warningLines } from '../views/steps.ts';
 import { settingsOf } from './hiring.ts';
 import type { HireOptions } from './options.ts';
 import { hiredLines } from './view.ts';
@@ -33,23 +34,41 @@ async function choose(cli: Session): Promise<string | undefined> {
   ]);
 }
 
+type Input = Parameters<Session['aweek']['templates']['preview']>[0];
+type Hired = Promise<ResultOf<'templates', 'hire'>>;
+
 /** Routines run without approval, so they are shown before the question. */
+async function hireAskingForRoutines(cli: Session, input: Input, lines: Lines): Hired {
+  if (!cli.options.json && input.routines !== false) print(lines);
+  const asking = cli.interactive && !cli.options.yes && input.routines !== false;
+  const message = 'Add these routines too? They run without approval.';
+  const routines = asking ? await cli.ask((prompts) => prompts.confirm({ message })) : input.routines;
+  return cli.confirming((confirmed) => cli.aweek.templates.hire({ ...input, routines, confirmed: confirmed || asking }));
+}
+
+async function hireAskingForAll(cli: Session, input: Input): Hired {
+  const difference = await cli.aweek.templates.preview(input);
+  await confirmDifference(cli, difference);
+  return cli.aweek.templates.hire({ ...input, digest: difference.digest, confirmed: true });
+}
+
 export async function hireTemplate(cli: Session, slug: string | undefined, options: HireOptions): Promise<void> {
   const settings = settingsOf(options);
-  const typed = typeof options.template === 'string' ? options.template : await choose(cli);
-  if (typed === undefined) return;
-  const template = await cli.aweek.templates.show({ name: agentName(typed) });
-  if (!cli.options.json && options.routines !== false) print(templateLines(template, options));
-  const asking = cli.interactive && !cli.options.yes && options.routines !== false;
-  const message = 'Add these routines too? They run without approval.';
-  const routines = asking ? await cli.ask((prompts) => prompts.confirm({ message })) : options.routines;
-  const input = { name: template.name, slug: options.slug ?? (slug && slugForName(slug)), routines, ...settings };
-  const hired = await cli.confirming((confirmed) =>
-    cli.aweek.templates.hire({ ...input, confirmed: confirmed || asking }),
-  );
-  cli.show(hired, (result) => [
-    hiredLines(result),
-    result.routines.length > 0 && [`It has ${plural(result.routines.length, 'routine')}.`, heartbeatWarning(cli)],
+  const name = typeof options.template === 'string' ? options.template : await choose(cli);
+  if (name === undefined) return;
+  const input = { name, slug: options.slug ?? (slug && slugForName(slug)), routines: options.routines, ...settings };
+  // A path or an address is never one of aweek's own starters, and is not worth fetching once more to learn that.
+  const template = /[/:]/.test(name) ? undefined : await cli.aweek.templates.show({ name });
+  const hired =
+    template && !template.needsConfirmation
+      ? await hireAskingForRoutines(cli, input, templateLines(template, options))
+      : await hireAskingForAll(cli, input);
+  cli.show(hired, ({ agents, routines, ...result }) => [
+    agents.length > 1 ? [`Hired ${agents.join(', ')}.`, warningLines(result.warnings ?? [])] : hiredLines(result),
+    routines.length > 0 && [
+      `${agents.length > 1 ? 'They have' : 'It has'} ${plural(routines.length, 'routine')}.`,
+      heartbeatWarning(cli),
+    ],
     '',
     'Next, make its goals yours and look at its week:',
     nextStep(`aweek plan strategy ${result.slug} --edit`),

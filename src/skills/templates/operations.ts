@@ -1,45 +1,61 @@
-// Starters: each folder under templates/ holds a system prompt, a plan.md, and a description with routines.
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { Type } from '@sinclair/typebox';
+import { type Static, type TObject, Type } from '@sinclair/typebox';
 import { AweekError } from '../../core/errors.ts';
-import { type Access, Described, Slug, Text } from '../../core/fields.ts';
-import { didYouMean } from '../../core/validate.ts';
-import { packageRoot } from '../../process/installation.ts';
-import { findAgent, readStrategy, writeStrategy } from '../../store/records/agents.ts';
-import { hireAgent, hiringSettings } from '../hire/hiring.ts';
-import { warningsOnHiring } from '../hire/web-search.ts';
-import { Confirmed, operation, requireConfirmation } from '../operation.ts';
-import { addRoutine } from '../routines/changes.ts';
-import { viewRoutine } from '../routines/view.ts';
+import { Described, Slug, Text } from '../../core/fields.ts';
+import { ownerOf } from '../../core/team/team.ts';
+import { shellQuote } from '../../core/text/text.ts';
+import { findAgent, readAgent } from '../../store/records/agents.ts';
+import { readRoutines } from '../../store/records/routines.ts';
+import { findIdentityFile } from '../../subagents/discovery.ts';
+import { edited } from '../edits.ts';
+import { hiringSettings, searchFor } from '../hire/hiring.ts';
+import { Confirmed, type Context, operation, requireConfirmation } from '../operation.ts';
+import { describeRule, viewRoutine } from '../routines/view.ts';
+import { applyTeam, consequenceOf, Digest, previewTeam } from '../team/apply.ts';
+import { SETTINGS_PATH } from '../team/layout.ts';
+import type { TeamRoutine } from '../team/schemas.ts';
+import type { Request } from '../team/stage.ts';
+import { warningsAfter } from '../team/warnings.ts';
+import { NAMES, ownStarter, readStarter, renamed, type Starter } from './starters.ts';
 
-const NAMES = ['caretaker', 'researcher', 'writer'];
-const FULL_NAMES: Record<string, string> = { 'repository-caretaker': 'caretaker', 'content-writer': 'writer' };
-const Name = Text(100, NAMES.join(', '));
+const Name = Text(4096, `${NAMES.join(', ')}, a team's folder or a git address`);
 
-interface Template {
-  name: string;
-  description: string;
-  access: Access;
-  systemPrompt: string;
-  strategy: string;
-  routines: { title: string; prompt: string; when: string; objectiveId: string; gate?: string }[];
+const whatToHire = {
+  name: Name,
+  slug: Type.Optional(Described(Slug, "Unset, the starter's own. With several agents, it goes before each one's")),
+  ...hiringSettings,
+  routines: Type.Optional(Type.Boolean({ description: 'false leaves its routines out' })),
+};
+
+const scheduleOf = (routine: TeamRoutine): string =>
+  routine.after ? `after ${routine.after.join(', ')}` : describeRule(routine);
+
+/** Hiring only adds: it changes no agent that is there, and none of the project's settings. */
+function requestFor(
+  { source }: Starter,
+  { name, slug, routines: withRoutines, ...chosen }: Static<TObject<typeof whatToHire>>,
+  { project }: Context,
+): Request {
+  const { agents, routines } = renamed(source.team, slug);
+  const taken = [...agents.keys()].find((each) => findAgent(project, each));
+  if (taken) {
+    const other = agents.size > 1 ? 'second' : `${taken}-2`;
+    const hint = `Give another slug: \`aweek hire ${other} --template ${shellQuote(source.label)}\`.`;
+    throw new AweekError('EALREADY_HIRED', `${taken} is hired already.`, hint);
+  }
+  const team = {
+    agents: new Map([...agents].map(([each, agent]) => [each, edited(agent, chosen)])),
+    routines: withRoutines === false ? new Map() : routines,
+  };
+  const ignored = [...source.ignored, ...(source.team.settings ? [SETTINGS_PATH] : [])];
+  return { source: { ...source, team, ignored }, hiring: true };
 }
 
-/** A starter gets `read` access: it changes nothing in the project until the owner lets it. */
-function readTemplate(typed: string): Template {
-  const given = typed.trim().toLowerCase().replace(/\s+/g, '-');
-  const name = NAMES.find((each) => each === given || each === FULL_NAMES[given]);
-  if (!name)
-    throw new AweekError(
-      'EUNKNOWN_TEMPLATE',
-      `There is no template "${typed}".${didYouMean(given, NAMES)}`,
-      `Choose from ${NAMES.join(', ')}.`,
-    );
-  const read = (file: string): string => readFileSync(join(packageRoot, 'templates', name, file), 'utf8');
-  const { description, routines } = JSON.parse(read('template.json')) as Pick<Template, 'description' | 'routines'>;
-  const systemPrompt = read('identity.md').trim();
-  return { name, description, access: 'read', systemPrompt, strategy: read('plan.md'), routines };
+function confirmRoutines(slug: string, { source }: Request, confirmed?: boolean): void {
+  const listed = [...source.team.routines.values()].map(
+    (routine) => `"${routine.title}" ${scheduleOf(routine)}${routine.gate ? `, if \`${routine.gate}\` passes` : ''}`,
+  );
+  if (listed.length > 0)
+    requireConfirmation({ confirmed }, `${slug} gets routines that run without approval: ${listed.join('; ')}.`);
 }
 
 export const operations = {
@@ -48,7 +64,7 @@ export const operations = {
     effect: 'read',
     beforeSetup: true,
     input: {},
-    handler: () => ({ templates: NAMES.map(readTemplate).map(({ name, description }) => ({ name, description })) }),
+    handler: () => ({ templates: NAMES.map(ownStarter).map(({ name, description }) => ({ name, description })) }),
   }),
 
   show: operation({
@@ -56,44 +72,58 @@ export const operations = {
     effect: 'read',
     beforeSetup: true,
     input: { name: Name },
-    handler: ({ name }) => readTemplate(name),
+    async handler(input, { env }) {
+      const { name, description, source, lead, isModest } = await readStarter(input.name, env);
+      return {
+        name,
+        description,
+        access: lead.access ?? 'read',
+        systemPrompt: lead.prompt,
+        strategy: lead.strategy ?? '',
+        /** Whether hiring it needs the owner's yes even without its routines. */
+        needsConfirmation: !isModest,
+        agents: [...source.team.agents].map(([slug, agent]) => ({ slug, ...agent })),
+        routines: [...source.team.routines].map(([each, routine]) => ({
+          ...routine,
+          agent: ownerOf(each),
+          when: scheduleOf(routine),
+          objectiveId: routine.objectiveId ?? '',
+        })),
+      };
+    },
+  }),
+
+  preview: operation({
+    summary: 'Shows what hiring a starter would add, with every command and all access',
+    effect: 'read',
+    input: whatToHire,
+    handler: async (input, context) =>
+      previewTeam(context, requestFor(await readStarter(input.name, context.env), input, context)),
   }),
 
   hire: operation({
-    summary: 'Hires a starter with its plan.md and routines. Adding the routines needs confirmation',
+    summary: 'Hires a starter with its plan.md and routines. Adding the routines, or access of its own, needs confirmation',
     effect: 'write',
     wakes: true,
-    input: {
-      name: Name,
-      slug: Type.Optional(Described(Slug, "Unset, the starter's name")),
-      ...hiringSettings,
-      routines: Type.Optional(Type.Boolean({ description: 'false leaves its routines out' })),
-      confirmed: Confirmed,
-    },
-    handler({ name, slug: chosenSlug, routines: withRoutines = true, confirmed, ...chosen }, context) {
+    input: { ...whatToHire, digest: Digest, confirmed: Confirmed },
+    async handler({ digest, confirmed, ...input }, context) {
       const { project, config, now } = context;
-      const template = readTemplate(name);
-      const slug = chosenSlug ?? template.name;
-      const wanted = withRoutines ? template.routines : [];
-      const result = project.transact((tx) => {
-        if (findAgent(tx, slug))
-          throw new AweekError(
-            'EALREADY_HIRED',
-            `${slug} is hired already.`,
-            `Give another slug: \`aweek hire ${slug}-2 --template ${template.name}\`.`,
-          );
-        const listed = wanted.map(
-          ({ title, when, gate }) => `"${title}" ${when}${gate ? `, if \`${gate}\` passes` : ''}`,
-        );
-        if (wanted.length > 0)
-          requireConfirmation({ confirmed }, `${slug} gets routines that run without approval: ${listed.join('; ')}.`);
-
-        if (!readStrategy(tx, slug)) writeStrategy(tx, slug, template.strategy);
-        const hired = hireAgent(tx, context, slug, template, { ...chosen, access: chosen.access ?? template.access });
-        const added = wanted.map((routine) => addRoutine(tx, { ...routine, agent: slug }, now));
-        return { ...hired, routines: added.map((routine) => viewRoutine(tx, routine, config.timeZone, now)) };
-      });
-      return { ...result, ...warningsOnHiring(context, [slug]) };
+      const starter = await readStarter(input.name, context.env);
+      const request = requestFor(starter, input, context);
+      const agents = [...request.source.team.agents.keys()];
+      const [slug = ''] = agents;
+      const { difference, identities } = applyTeam(context, { ...request, digest }, (staged) =>
+        starter.isModest ? confirmRoutines(slug, request, confirmed) : requireConfirmation({ confirmed }, consequenceOf(staged)),
+      );
+      const warnings = await warningsAfter(difference, context);
+      return {
+        slug,
+        path: findIdentityFile(searchFor(context, readAgent(project, slug).runner), slug)?.path ?? '',
+        identity: identities.has(slug) ? ('created' as const) : ('kept' as const),
+        agents,
+        routines: agents.flatMap((each) => readRoutines(project, each)).map((routine) => viewRoutine(project, routine, config.timeZone, now)),
+        ...(warnings.length > 0 && { warnings }),
+      };
     },
   }),
 };

@@ -1,0 +1,21 @@
+import type { Transaction } from '../../store/files.ts';
+import type { Context } from '../operation.ts';
+import type { Border } from './border.ts';
+import type { Source } from './source.ts';
+
+export interface Request {
+  source: Source;
+  /** Removes the routines that the source's agents have and its files lack. */
+  prune?: boolean;
+  /** The agents must be new. An identity file or a plan.md that is there already is used as it is. */
+  hiring?: boolean;
+}
+
+/** What each step has as it stages the source's team in a transaction, which may never be committed. */
+export interface Stage extends Request {
+  tx: Transaction;
+  context: Context;
+  border: Border;
+  /** What the owner should know beside the difference. */
+  notes: string[];
+}

@@ -11,6 +11,7 @@ import { addLogsCommand } from './logs/logs.command.ts';
 import { addWorktreesCommand } from './logs/worktrees.command.ts';
 import { addMemoryCommands } from './memory/memory.command.ts';
 import { addPlanCommands } from './plan/plan.command.ts';
+import { addProjectsCommand } from './projects/projects.command.ts';
 import { addReviewCommand } from './reports/review.command.ts';
 import { addUsageCommand } from './reports/usage.command.ts';
 import { addResultCommands } from './results/results.command.ts';
@@ -32,9 +33,8 @@ import { addRunCommand } from './tasks/run.command.ts';
 import { addTaskCommands } from './tasks/tasks.command.ts';
 import { addAgentCommand } from './team/agent.command.ts';
 import { addManageCommands } from './team/manage.command.ts';
-import { addTeamFileCommands } from './team-files/team-files.command.ts';
-import { addProjectsCommand } from './projects/projects.command.ts';
 import { addQueryCommand } from './team/query.command.ts';
+import { addTeamFileCommands } from './team-files/team-files.command.ts';
 
 /** Every command, under its heading and in its order in `aweek --help`. */
 const GROUPS: Record<string, ((program: Program) => void)[]> = {

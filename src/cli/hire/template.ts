@@ -1,8 +1,8 @@
 import { plural } from '../../core/text/text.ts';
 import { slugForName } from '../../skills/hire/hiring.ts';
 import type { ResultOf } from '../../skills/registry.ts';
-import { confirmDifference } from '../team-files/confirm.ts';
 import type { Session } from '../session.ts';
+import { confirmDifference } from '../team-files/confirm.ts';
 import { type Lines, print } from '../terminal.ts';
 import { heartbeatWarning } from '../views/heartbeat-warning.ts';
 import { fields, heading, nextStep, paragraph } from '../views/prose.ts';
@@ -43,7 +43,9 @@ async function hireAskingForRoutines(cli: Session, input: Input, lines: Lines): 
   const asking = cli.interactive && !cli.options.yes && input.routines !== false;
   const message = 'Add these routines too? They run without approval.';
   const routines = asking ? await cli.ask((prompts) => prompts.confirm({ message })) : input.routines;
-  return cli.confirming((confirmed) => cli.aweek.templates.hire({ ...input, routines, confirmed: confirmed || asking }));
+  return cli.confirming((confirmed) =>
+    cli.aweek.templates.hire({ ...input, routines, confirmed: confirmed || asking }),
+  );
 }
 
 async function hireAskingForAll(cli: Session, input: Input): Hired {

@@ -6,5 +6,7 @@ export function addProjectsCommand(program: Program): void {
     .command('projects')
     .description('List your projects, with what waits and their spend')
     .addHelpText('after', examples('aweek projects', 'aweek projects --json'))
-    .action(withSession(async (cli) => cli.show(await cli.aweek.projects.list(), (await import('./view.ts')).projectLines)));
+    .action(
+      withSession(async (cli) => cli.show(await cli.aweek.projects.list(), (await import('./view.ts')).projectLines)),
+    );
 }

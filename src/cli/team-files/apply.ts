@@ -6,7 +6,11 @@ import { warningLines } from '../views/steps.ts';
 import { confirmDifference } from './confirm.ts';
 import { differenceLines, keptLines } from './view.ts';
 
-export async function apply(cli: Session, source: string, { dryRun, prune }: { dryRun?: true; prune?: true }): Promise<void> {
+export async function apply(
+  cli: Session,
+  source: string,
+  { dryRun, prune }: { dryRun?: true; prune?: true },
+): Promise<void> {
   const difference = await cli.aweek.team.diff({ source, prune });
   const { changes, digest } = difference;
   if (dryRun || changes.length === 0) {
@@ -18,5 +22,9 @@ export async function apply(cli: Session, source: string, { dryRun, prune }: { d
   await confirmDifference(cli, difference, keptLines(difference));
   const applied = await cli.aweek.team.apply({ source, prune, digest, confirmed: true });
   const addsRoutines = changes.some(({ kind, action }) => kind === 'routine' && action === 'add');
-  cli.show(applied, (result) => [`Applied ${result.source}.`, warningLines(result.warnings), addsRoutines && heartbeatWarning(cli)]);
+  cli.show(applied, (result) => [
+    `Applied ${result.source}.`,
+    warningLines(result.warnings),
+    addsRoutines && heartbeatWarning(cli),
+  ]);
 }

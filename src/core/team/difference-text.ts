@@ -54,7 +54,9 @@ export function summaryOf(changes: readonly TeamChange[]): string {
     }),
   );
   const cautions = changes.flatMap(({ fields }) => fields.map(({ caution }) => caution));
-  const [commands = 0, wider = 0] = ['command', 'widens'].map((kind) => cautions.filter((each) => each === kind).length);
+  const [commands = 0, wider = 0] = ['command', 'widens'].map(
+    (kind) => cautions.filter((each) => each === kind).length,
+  );
   const parts = [
     ...counts,
     ...(commands > 0 ? [`lets ${plural(commands, 'command')} run unattended`] : []),

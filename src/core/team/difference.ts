@@ -27,7 +27,9 @@ function fieldChanges(before: Fields, after: Fields): FieldChange[] {
   return Object.keys({ ...after, ...before }).flatMap((field): FieldChange[] => {
     const [from, to] = [before[field], after[field]];
     if (isSame(from, to)) return [];
-    return [{ field, from, to, caution: isCommand(field, to) ? 'command' : widens(field, from, to) ? 'widens' : undefined }];
+    return [
+      { field, from, to, caution: isCommand(field, to) ? 'command' : widens(field, from, to) ? 'widens' : undefined },
+    ];
   });
 }
 

@@ -34,7 +34,10 @@ export function toPortable<Value>(value: Value, places: Places, known: Secrets):
     const forms = [...known.forms, ...formsOf(secretsWrittenIn(text))].sort((a, b) => b.length - a.length);
     return named.reduce(
       (result, [name, path]) =>
-        result.replace(new RegExp(`(?<![\\w.}])${path.replace(/\W/g, '\\$&')}(?![\\w-]|\\.\\w)`, 'g'), `{{aweek.${name}}}`),
+        result.replace(
+          new RegExp(`(?<![\\w.}])${path.replace(/\W/g, '\\$&')}(?![\\w-]|\\.\\w)`, 'g'),
+          `{{aweek.${name}}}`,
+        ),
       maskOf({ ...known, forms })(text),
     );
   });

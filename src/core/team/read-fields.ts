@@ -71,7 +71,10 @@ function readValue(entry: Entry, schema: TSchema | undefined): unknown {
   const stray = below.find(({ text }) => FIELD.test(text.trim()) || ITEM.test(text.trim()));
   if (stray)
     throw new BadLine(stray, 'is indented under a field that has its value', 'Remove the indent, or start a | block.');
-  const line = { ...entry, text: [entry, ...below].flatMap((each) => (isBlank(each) ? [] : each.text.trim())).join(' ') };
+  const line = {
+    ...entry,
+    text: [entry, ...below].flatMap((each) => (isBlank(each) ? [] : each.text.trim())).join(' '),
+  };
   if (/^(null|~|)$/.test(line.text)) return undefined;
   if (isA(schema, 'array')) return readInlineList(line, schema?.items);
   if (isA(schema, 'object') && /^\{\S/.test(line.text))
@@ -139,7 +142,8 @@ export function readFields(text: string, schema: TSchema): Record<string, unknow
 export function readFrontMatter(text: string, schema: TSchema): { fields: Record<string, unknown>; body: string } {
   const lines = linesOf(text);
   const first = lines.find((line) => line.text.trim()) ?? { number: 1, text: '' };
-  if (!isFence(first)) throw new BadLine(first, 'is not ---', 'Begin the file with its fields, between two lines of ---.');
+  if (!isFence(first))
+    throw new BadLine(first, 'is not ---', 'Begin the file with its fields, between two lines of ---.');
   const last = lines.slice(first.number).find(isFence);
   if (!last) throw new BadLine(first, 'opens fields that are never closed', 'Add a line of --- after them.');
   const body = lines.slice(last.number).map((line) => line.text);

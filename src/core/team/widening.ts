@@ -17,7 +17,8 @@ const lifts: Rule = (from, to) => Boolean(from) && (!to || Number(to) > Number(f
 /** The later of two patterns counts, so only more patterns at the end are sure to ask no less. */
 const asksLess: Rule = (from, to) =>
   listOf(from).some((pattern, at) => listOf(to)[at] !== pattern) ||
-  (listOf(from).length > 0 && listOf(to).some((pattern, at) => at >= listOf(from).length && pattern.startsWith(EXCEPT)));
+  (listOf(from).length > 0 &&
+    listOf(to).some((pattern, at) => at >= listOf(from).length && pattern.startsWith(EXCEPT)));
 
 const RULES = new Map<string, Rule>(
   Object.entries<Rule>({

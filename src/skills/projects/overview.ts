@@ -73,7 +73,8 @@ export async function overviewOf(dir: string, { env, now }: Pick<Context, 'env' 
     const { code, message, hint } = describeError(error);
     if (code === 'ENEWER_FORMAT') return { dir, state: 'newer', reason: `${message} ${hint}` };
     if (code !== 'ENOT_SET_UP') return { dir, state: 'damaged', reason: message, mend: doctorFor(dir) };
-    const reason = 'It was moved or removed. A moved project is listed in its new place after its next heartbeat or change.';
+    const reason =
+      'It was moved or removed. A moved project is listed in its new place after its next heartbeat or change.';
     return { dir, state: 'missing', reason };
   }
 }

@@ -54,9 +54,13 @@ function stageTeam(tx: Transaction, context: Context, request: Request): Staged 
   ];
   const kept = {
     agents: [...after.agents.keys()].filter((slug) => !team.agents.has(slug)),
-    routines: [...after.stored].flatMap(([name, { agent }]) => (team.agents.has(agent) && !team.routines.has(name) ? name : [])),
+    routines: [...after.stored].flatMap(([name, { agent }]) =>
+      team.agents.has(agent) && !team.routines.has(name) ? name : [],
+    ),
   };
-  const digest = createHash('sha256').update(JSON.stringify([changes, notes])).digest('hex');
+  const digest = createHash('sha256')
+    .update(JSON.stringify([changes, notes]))
+    .digest('hex');
   return { difference: { source: label, changes, kept, notes, digest }, identities };
 }
 

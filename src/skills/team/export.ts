@@ -35,7 +35,11 @@ function filesAt(dir: string, { project }: Context): Texts {
 /** With the folders that this leaves empty. */
 function removeFile(dir: string, path: string): void {
   rmSync(join(dir, path), { force: true });
-  for (let folder = dirname(path); folder !== '.' && listFolder(join(dir, folder)).length === 0; folder = dirname(folder))
+  for (
+    let folder = dirname(path);
+    folder !== '.' && listFolder(join(dir, folder)).length === 0;
+    folder = dirname(folder)
+  )
     rmdirSync(join(dir, folder));
 }
 
@@ -48,9 +52,14 @@ export function exportTeam(context: Context, { folder, confirmed }: { folder: st
 
   const found = filesAt(dir, context);
   const seen = new Set(readTeamFiles(project).seen);
-  const lost = [...found].flatMap(([path, text]) => (texts.get(path) === text || seen.has(versionOf(path, text)) ? [] : path));
+  const lost = [...found].flatMap(([path, text]) =>
+    texts.get(path) === text || seen.has(versionOf(path, text)) ? [] : path,
+  );
   if (lost.length > 0)
-    requireConfirmation({ confirmed }, `This replaces or removes edits in ${folder} that were never applied: ${lost.join(', ')}.`);
+    requireConfirmation(
+      { confirmed },
+      `This replaces or removes edits in ${folder} that were never applied: ${lost.join(', ')}.`,
+    );
 
   const written = [...texts].filter(([path, text]) => found.get(path) !== text);
   const removed = [...found.keys()].filter((path) => !texts.has(path));
@@ -61,5 +70,12 @@ export function exportTeam(context: Context, { folder, confirmed }: { folder: st
 
   for (const [path, text] of texts)
     if (holdsMask(text)) notes.push(`${path} has ${MASKED} in place of a secret. Move the secret to the agent's .env.`);
-  return { folder: dir, agents: team.agents.size, routines: team.routines.size, written: written.map(([path]) => path), removed, notes };
+  return {
+    folder: dir,
+    agents: team.agents.size,
+    routines: team.routines.size,
+    written: written.map(([path]) => path),
+    removed,
+    notes,
+  };
 }

@@ -40,11 +40,16 @@ export function exportable(current: Current, context: Context): { team: WholeTea
   }
 
   const defaults: Fields = DEFAULT_SETTINGS;
-  const settings = Object.entries(current.settings)
-    .filter(([key, value]) => !isSame(value, defaults[key]));
+  const settings = Object.entries(current.settings).filter(([key, value]) => !isSame(value, defaults[key]));
   const agents = [...current.agents].map(([slug, agent]) => [slug, outward(withLiveReviewer(slug, agent))] as const);
   const routines = [...current.routines]
     .filter(([name]) => runsAgain(name))
-    .map(([name, routine]) => [name, outward(withLiveReviewer(name, { ...routine, after: routine.after?.filter(runsAgain) }))] as const);
-  return { team: { settings: outward(Object.fromEntries(settings)), agents: new Map(agents), routines: new Map(routines) }, notes };
+    .map(
+      ([name, routine]) =>
+        [name, outward(withLiveReviewer(name, { ...routine, after: routine.after?.filter(runsAgain) }))] as const,
+    );
+  return {
+    team: { settings: outward(Object.fromEntries(settings)), agents: new Map(agents), routines: new Map(routines) },
+    notes,
+  };
 }

@@ -13,5 +13,8 @@ export function readFolder(dir: string, label: string): Contents {
     stats.isDirectory() ? [] : { path, isPlain: stats.isFile(), size: stats.size },
   );
   const { chosen, ignored } = chooseFiles(listed, label);
-  return { texts: new Map(chosen.map(({ path }) => [path, readTextFile(join(dir, path), MAX_FILE_BYTES) ?? ''])), ignored };
+  return {
+    texts: new Map(chosen.map(({ path }) => [path, readTextFile(join(dir, path), MAX_FILE_BYTES) ?? ''])),
+    ignored,
+  };
 }

@@ -55,7 +55,11 @@ export function textsOf({ settings, agents, routines }: WholeTeam): Texts {
   return texts;
 }
 
-function readMarkdown<Schema extends TObject>(file: string, text: string, schema: Schema): Static<Schema> & { prompt: string } {
+function readMarkdown<Schema extends TObject>(
+  file: string,
+  text: string,
+  schema: Schema,
+): Static<Schema> & { prompt: string } {
   const { fields, body } = blaming(file, () => readFrontMatter(text, schema));
   if (!body) throw new FileError(file, 'holds no prompt.', 'Write the prompt below the second line of ---.');
   return { ...validate(schema, fields, (flaw) => new FileError(file, flaw, FIX)), prompt: body };
@@ -85,9 +89,15 @@ export function teamOf(texts: Texts, folder: string): WholeTeam {
       agents.set(slug, { ...readMarkdown(file, text, AgentFile), strategy: texts.get(strategyPath(slug)) });
     if (!name) continue;
     const routine = readMarkdown(file, text, RoutineFile);
-    const after = routine.after?.map((other) => (other.includes('/') ? other : `${slug}/${other}`).replace(/\.md$/, ''));
+    const after = routine.after?.map((other) =>
+      (other.includes('/') ? other : `${slug}/${other}`).replace(/\.md$/, ''),
+    );
     routines.set(`${slug}/${name}`, { ...routine, after });
   }
   const settings = texts.get(SETTINGS_PATH);
-  return { settings: settings === undefined ? undefined : readSettings(`${folder}/${SETTINGS_PATH}`, settings), agents, routines };
+  return {
+    settings: settings === undefined ? undefined : readSettings(`${folder}/${SETTINGS_PATH}`, settings),
+    agents,
+    routines,
+  };
 }

@@ -26,7 +26,10 @@ export function tooMany(folder: string): FileError {
 }
 
 /** Refuses links and huge files before anything is read. */
-export function chooseFiles<File extends Listed>(all: readonly File[], folder: string): { chosen: File[]; ignored: string[] } {
+export function chooseFiles<File extends Listed>(
+  all: readonly File[],
+  folder: string,
+): { chosen: File[]; ignored: string[] } {
   const near = all
     .filter(({ path }) => /^(agents(\/|$)|settings\.\w+$)/.test(path) && !path.includes('/.'))
     .sort((a, b) => (a.path < b.path ? -1 : 1));
@@ -37,7 +40,8 @@ export function chooseFiles<File extends Listed>(all: readonly File[], folder: s
       throw new FileError(file, `is larger than the limit of ${MAX_FILE_BYTES / MEBIBYTE} MiB.`, 'Shorten it.');
   }
   const chosen = near.filter(({ path }) => isTeamFile(path));
-  if (near.length > MAX_ENTRIES || chosen.reduce((sum, { size }) => sum + size, 0) > MAX_TOTAL_BYTES) throw tooMany(folder);
+  if (near.length > MAX_ENTRIES || chosen.reduce((sum, { size }) => sum + size, 0) > MAX_TOTAL_BYTES)
+    throw tooMany(folder);
   const readme = all.filter(({ path, isPlain, size }) => path === README_PATH && isPlain && size <= MAX_FILE_BYTES);
   return { chosen: [...chosen, ...readme], ignored: near.flatMap(({ path }) => (isTeamFile(path) ? [] : path)) };
 }

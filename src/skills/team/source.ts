@@ -31,6 +31,9 @@ export async function readSource(typed: string, env: Environment): Promise<Sourc
   const address = addressFrom(typed) ?? (isBareRepository ? { url: `file://${dir}`, folder: '' } : undefined);
   if (address) return sourceOf(await (await import('./repository.ts')).readRepository(address, label, env), label);
   if (!exists(dir) || !statFile(dir)?.isDirectory())
-    throw invalidInput(`There is no folder ${dir}.`, "Name a team's folder, or a git address such as https://host/team.git.");
+    throw invalidInput(
+      `There is no folder ${dir}.`,
+      "Name a team's folder, or a git address such as https://host/team.git.",
+    );
   return sourceOf(readFolder(dir, label), label);
 }

@@ -8,6 +8,7 @@ import { findIdentityFile, readIdentity } from '../../subagents/discovery.ts';
 import type { Identity } from '../../subagents/identity.ts';
 import { edited } from '../edits.ts';
 import { checkModel, enrol } from '../hire/hiring.ts';
+import { describeFallbacks } from '../manage/fallbacks.ts';
 import { checkReviewer } from '../manage/reviewer.ts';
 import { checkedLists } from '../sandbox/reach.ts';
 import type { Current } from './current.ts';
@@ -23,13 +24,15 @@ function settingsOf({ description, prompt, strategy, ...settings }: TeamAgent): 
   return { ...DEFAULTS, ...settings };
 }
 
-function stageSettings({ tx, context, border }: Stage, slug: string, wanted: TeamAgent, current?: TeamAgent): void {
+function stageSettings({ tx, context, border, notes }: Stage, slug: string, wanted: TeamAgent, current?: TeamAgent): void {
   const stored = readAgent(tx, slug);
   const edit = border.editOf(current && settingsOf(current), settingsOf(wanted));
   const agent = edited(stored, { ...edit, ...checkedLists(edit, stored, context) });
   checkReviewer(tx, slug, edit.reviewer);
   for (const trusted of edit.trusts ?? []) readAgent(tx, trusted);
   checkModel(runnerAndModel(agent, readConfig(tx)).runner, edit.model);
+  if (edit.fallback?.length)
+    notes.push(`During an outage, ${slug} will run on ${describeFallbacks(tx, agent).join('; then on ')}.`);
   writeAgent(tx, agent);
 }
 
@@ -53,7 +56,8 @@ function stageIdentity(stage: Stage, slug: string, wanted: TeamAgent): IdentityW
   const write = planIdentity(search, slug, identity, found);
   if (write.identity.description === kept?.description && write.identity.systemPrompt === kept.prompt) return undefined;
   const place = relative(tx.dir, write.path);
-  if (found) notes.push(found.path === write.path ? `${place} is rewritten.` : `${place} takes the place of ${found.path}.`);
+  if (found)
+    notes.push(found.path === write.path ? `${place} is rewritten.` : `${place} takes the place of ${found.path}.`);
   return write;
 }
 

@@ -26,7 +26,8 @@ export function stageNames({ tx, source }: Stage, { stored, routines }: Current)
   const free = new Map([...stored].filter(([name]) => !wanted.has(name)));
   const renames: string[] = [];
   for (const [name, { title }] of wanted) {
-    const isIt = ([old, { agent }]: [string, Routine]): boolean => agent === ownerOf(name) && routines.get(old)?.title === title;
+    const isIt = ([old, { agent }]: [string, Routine]): boolean =>
+      agent === ownerOf(name) && routines.get(old)?.title === title;
     const [old, routine] = (!stored.has(name) && [...free].find(isIt)) || [];
     if (!old || !routine) continue;
     names[routine.id] = fileNameOf(name);
@@ -64,7 +65,13 @@ function scheduleEdit(stage: Stage, stored: Routine, wanted: TeamRoutine, edit: 
   return { when, cron, rrule, every, after };
 }
 
-function stageRoutine(stage: Stage, name: string, wanted: TeamRoutine, current: Current, ids: Map<string, string>): Routine {
+function stageRoutine(
+  stage: Stage,
+  name: string,
+  wanted: TeamRoutine,
+  current: Current,
+  ids: Map<string, string>,
+): Routine {
   const { tx, context, border, notes } = stage;
   const stored = current.stored.get(name);
   const edit = border.editOf(current.routines.get(name), wanted);
@@ -73,7 +80,8 @@ function stageRoutine(stage: Stage, name: string, wanted: TeamRoutine, current: 
   // The title is always given, since one that is left out would follow a new prompt.
   const plain = stored && { title: stored.title, ...edit, priority: wanted.priority ?? 'medium' };
   const routine = stored
-    ? editRoutine(tx, stored, { ...plain, ...scheduleEdit(stage, stored, { ...wanted, after }, edit) }, context.now).routine
+    ? editRoutine(tx, stored, { ...plain, ...scheduleEdit(stage, stored, { ...wanted, after }, edit) }, context.now)
+        .routine
     : addRoutine(tx, { ...border.inward(wanted), after, agent: ownerOf(name) }, context.now);
   if (!Object.entries(edit).some(([field, value]) => isCommand(field, value) && holdsMask(value))) return routine;
   const reason = `A command of it has ${MASKED} in place of a secret.`;
@@ -97,9 +105,11 @@ export function stageRoutines(stage: Stage, current: Current): Map<string, strin
     if (wanted) ids.set(name, blaming(fileOf(name), () => stageRoutine(stage, name, wanted, current, ids)).id);
   }
   for (const [name, routine] of pruned) {
-    const follows = ([other, { after }]: [string, TeamRoutine]): boolean => ids.has(other) && Boolean(after?.includes(name));
+    const follows = ([other, { after }]: [string, TeamRoutine]): boolean =>
+      ids.has(other) && Boolean(after?.includes(name));
     const [follower] = [...new Map([...current.routines, ...routines])].find(follows) ?? [];
-    if (follower) throw invalidInput(`${name} cannot be removed, since ${follower} follows it.`, `Change ${follower} first.`);
+    if (follower)
+      throw invalidInput(`${name} cannot be removed, since ${follower} follows it.`, `Change ${follower} first.`);
     deleteRoutine(tx, routine, context.now);
   }
   noteTeamFiles(tx, Object.fromEntries([...ids].map(([name, id]) => [id, fileNameOf(name)])), source.texts);

@@ -102,7 +102,8 @@ export const operations = {
   }),
 
   hire: operation({
-    summary: 'Hires a starter with its plan.md and routines. Adding the routines, or access of its own, needs confirmation',
+    summary:
+      'Hires a starter with its plan.md and routines. Adding the routines, or access of its own, needs confirmation',
     effect: 'write',
     wakes: true,
     input: { ...whatToHire, digest: Digest, confirmed: Confirmed },
@@ -113,7 +114,9 @@ export const operations = {
       const agents = [...request.source.team.agents.keys()];
       const [slug = ''] = agents;
       const { difference, identities } = applyTeam(context, { ...request, digest }, (staged) =>
-        starter.isModest ? confirmRoutines(slug, request, confirmed) : requireConfirmation({ confirmed }, consequenceOf(staged)),
+        starter.isModest
+          ? confirmRoutines(slug, request, confirmed)
+          : requireConfirmation({ confirmed }, consequenceOf(staged)),
       );
       const warnings = await warningsAfter(difference, context);
       return {
@@ -121,7 +124,9 @@ export const operations = {
         path: findIdentityFile(searchFor(context, readAgent(project, slug).runner), slug)?.path ?? '',
         identity: identities.has(slug) ? ('created' as const) : ('kept' as const),
         agents,
-        routines: agents.flatMap((each) => readRoutines(project, each)).map((routine) => viewRoutine(project, routine, config.timeZone, now)),
+        routines: agents
+          .flatMap((each) => readRoutines(project, each))
+          .map((routine) => viewRoutine(project, routine, config.timeZone, now)),
         ...(warnings.length > 0 && { warnings }),
       };
     },

@@ -32,7 +32,10 @@ export interface Starter {
 function starterOf(source: Source, name: string, isOwn: boolean): Starter {
   const [lead, ...others] = source.team.agents.values();
   if (!lead) throw invalidInput(`${source.label} holds no agent.`, 'For its settings, use `aweek apply`.');
-  const intro = source.texts.get(README_PATH)?.split(/\n\s*\n/).find((part) => /^\p{L}/u.test(part));
+  const intro = source.texts
+    .get(README_PATH)
+    ?.split(/\n\s*\n/)
+    .find((part) => /^\p{L}/u.test(part));
   const description = others.length > 0 && intro ? clip(oneLine(intro), 500) : (lead.description ?? '');
   return { name, description, source, lead, isModest: isOwn && others.length === 0 && lead.access === 'read' };
 }
@@ -58,15 +61,22 @@ export async function readStarter(typed: string, env: Environment): Promise<Star
 
 /** `slug` names a lone agent, and goes before the names of several. They go on naming each other. */
 export function renamed({ agents, routines }: WholeTeam, slug: string | undefined): WholeTeam {
-  const agentName = (old: string): string => (!slug || !agents.has(old) ? old : agents.size > 1 ? `${slug}-${old}` : slug);
+  const agentName = (old: string): string =>
+    !slug || !agents.has(old) ? old : agents.size > 1 ? `${slug}-${old}` : slug;
   const routineName = (old: string): string => `${agentName(ownerOf(old))}/${fileNameOf(old)}`;
   const reviewerOf = ({ reviewer }: { reviewer?: string }): string | undefined => reviewer && agentName(reviewer);
   return {
     agents: new Map(
-      [...agents].map(([old, agent]) => [agentName(old), { ...agent, reviewer: reviewerOf(agent), trusts: agent.trusts?.map(agentName) }]),
+      [...agents].map(([old, agent]) => [
+        agentName(old),
+        { ...agent, reviewer: reviewerOf(agent), trusts: agent.trusts?.map(agentName) },
+      ]),
     ),
     routines: new Map(
-      [...routines].map(([old, routine]) => [routineName(old), { ...routine, reviewer: reviewerOf(routine), after: routine.after?.map(routineName) }]),
+      [...routines].map(([old, routine]) => [
+        routineName(old),
+        { ...routine, reviewer: reviewerOf(routine), after: routine.after?.map(routineName) },
+      ]),
     ),
   };
 }

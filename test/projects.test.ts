@@ -38,6 +38,11 @@ test('aweek projects lists what waits and the spend, writes nothing, and loses o
   expect(input + output).toBeGreaterThan(330);
   expect(spend).toMatchObject({ tokens: input + output, partial: true });
   expect(code).toBe(0);
-  for (const part of ['drafts  this project', '1 change', `aweek inbox --project-dir ${box.dir}`, `at least ${spend.tokens} tokens`])
+  for (const part of [
+    'drafts  this project',
+    '1 change',
+    `aweek inbox --project-dir ${box.dir}`,
+    `at least ${spend.tokens} tokens`,
+  ])
     expect(stdout).toContain(part);
 });

@@ -12,7 +12,8 @@ const change = (box: Sandbox, path: string, from: string, to: string) => {
 };
 const stored = (box: Sandbox) => JSON.parse(box.read('.aweek/agents/writer/routines.json')).routines;
 const exportTeam = (box: Sandbox) => box.aweek.team.export({ folder: box.path('team') });
-const applyTeam = (box: Sandbox, more = {}) => box.aweek.team.apply({ source: box.path('team'), confirmed: true, ...more });
+const applyTeam = (box: Sandbox, more = {}) =>
+  box.aweek.team.apply({ source: box.path('team'), confirmed: true, ...more });
 
 async function smallTeam(routine = {}) {
   const box = await sandbox();
@@ -27,15 +28,28 @@ test('export, apply and export again give the same files, with no state, secret 
   const box = await sandbox({ config: { ...local, worktreeSetup: 'npm ci', maxRunSec: 60 } });
   for (const slug of ['writer', 'editor']) await box.hire(slug);
   mkdirSync(join(box.home, 'shared'), { recursive: true });
-  const powers = { allow: ['npm test *'], readPaths: [join(box.home, 'shared')], reviewer: 'editor', weeklyUsdLimit: 2.5 };
+  const powers = {
+    allow: ['npm test *'],
+    readPaths: [join(box.home, 'shared')],
+    reviewer: 'editor',
+    weeklyUsdLimit: 2.5,
+  };
   await box.aweek.manage.configure({ agent: 'writer', ...powers, confirmed: true });
   box.write('.aweek/agents/writer/.env', 'SHOP_TOKEN=bluebird-7\n');
   box.write('.aweek/agents/writer/plan.md', '# Goals\n\nUse bluebird-7.\n');
   const add = async (agent: string, more: object) =>
     (await box.aweek.routines.add({ agent, title: 'Notes', prompt: 'Write.\r\n---\nWell. ', ...more })).routine.id;
-  const first = await add('writer', { when: 'every weekday at 9', gate: `${box.dir}/new.sh\necho "done"`, watch: true });
+  const first = await add('writer', {
+    when: 'every weekday at 9',
+    gate: `${box.dir}/new.sh\necho "done"`,
+    watch: true,
+  });
   await add('writer', { rrule: 'FREQ=WEEKLY;INTERVAL=2;BYDAY=MO', timeZone: 'Asia/Tokyo', priority: 'high' });
-  await add('writer', { title: '要約', cron: '*/5 * * * *', verify: { command: 'curl -u ann:hunter22 x', files: ['a.md'] } });
+  await add('writer', {
+    title: '要約',
+    cron: '*/5 * * * *',
+    verify: { command: 'curl -u ann:hunter22 x', files: ['a.md'] },
+  });
   const last = await add('editor', { after: [first] });
   await box.aweek.config.edit({ key: 'slackResults', value: [last], confirmed: true });
   await box.aweek.manage.pause({ agent: 'editor' });
@@ -45,7 +59,9 @@ test('export, apply and export again give the same files, with no state, secret 
   const all = Object.keys(files).map(box.read).join('\n');
   expect(all).not.toMatch(/bluebird|hunter22|ping\.example|send-it|routine-[\da-f]|pause|hiredAt|mark/);
   expect(all).not.toContain(box.root);
-  expect(box.read('team/agents/editor/routines/notes.md')).toBe('---\ntitle: Notes\nafter:\n  - writer/notes\n---\n\nWrite.\n---\nWell.\n');
+  expect(box.read('team/agents/editor/routines/notes.md')).toBe(
+    '---\ntitle: Notes\nafter:\n  - writer/notes\n---\n\nWrite.\n---\nWell.\n',
+  );
   const before = box.snapshot();
   expect(await type(box, 'apply team/')).toBe('There is nothing to change.\n');
   expect(box.snapshot()).toEqual(before);
@@ -59,7 +75,10 @@ test('export, apply and export again give the same files, with no state, secret 
   expect(await type(other, 'apply team')).toBe('There is nothing to change.\n');
   expect(stored(other).map(({ gate }) => gate)).toContain(`${other.dir}/new.sh\necho "done"`);
   const [follower] = (await other.aweek.routines.list({ agent: 'editor' })).routines;
-  expect(JSON.parse(other.read('.aweek/config.json'))).toMatchObject({ notifyCommand: 'true', slackResults: [follower.id] });
+  expect(JSON.parse(other.read('.aweek/config.json'))).toMatchObject({
+    notifyCommand: 'true',
+    slackResults: [follower.id],
+  });
 });
 
 test('apply shows commands and wider access in full, asks, and applies only what it showed', async () => {
@@ -134,7 +153,9 @@ test("a new prompt keeps the identity file's other fields, and leaves a shared f
   box.write('../home/.claude/agents/scout.md', '---\nname: scout\ndescription: Mine\n---\nMine.');
   box.write('team/agents/scout/agent.md', '---\ndescription: Ours\n---\nOurs.');
   await applyTeam(box);
-  expect(box.read('.claude/agents/writer.md')).toBe('---\nname: writer\ncolor: red\ndescription: "The writer"\n---\n\nYou are writer.\n');
+  expect(box.read('.claude/agents/writer.md')).toBe(
+    '---\nname: writer\ncolor: red\ndescription: "The writer"\n---\n\nYou are writer.\n',
+  );
   expect(box.read('.claude/agents/scout.md')).toContain('Ours.');
   expect(box.read('../home/.claude/agents/scout.md')).toContain('Mine.');
   expect((await applyTeam(box)).changes).toEqual([]);

@@ -16,7 +16,10 @@ test('hire --template takes a git address, shows all of it, and runs nothing of 
   makeRepository(origin, { ...FILES, '.gitattributes': '* filter=mark\n' });
   box.write('../hooks/reference-transaction', `#!/bin/sh\ntouch ${box.path('ran')}\n`);
   chmodSync(box.path('../hooks/reference-transaction'), 0o755);
-  box.write('../home/.gitconfig', `[core]\nhooksPath=${box.path('../hooks')}\n[filter "mark"]\nsmudge=touch ${box.path('ran')}\n`);
+  box.write(
+    '../home/.gitconfig',
+    `[core]\nhooksPath=${box.path('../hooks')}\n[filter "mark"]\nsmudge=touch ${box.path('ran')}\n`,
+  );
   const hire = ['hire', '--template', `file://${origin.dir}#team`, '--slug', 'lookout'];
 
   const before = box.snapshot();
@@ -27,7 +30,9 @@ test('hire --template takes a git address, shows all of it, and runs nothing of 
   expect(box.snapshot()).toEqual(before);
 
   expect((await box.cli([...hire, '--yes'])).stdout).toContain('Hired lookout.');
-  expect((await box.aweek.summary.team()).agents).toMatchObject([{ slug: 'lookout', access: 'shell', description: 'Späht' }]);
+  expect((await box.aweek.summary.team()).agents).toMatchObject([
+    { slug: 'lookout', access: 'shell', description: 'Späht' },
+  ]);
   expect(box.read('.aweek/config.json')).not.toContain('maxRunSec');
   expect(existsSync(box.path('ran'))).toBe(false);
 });

@@ -10,7 +10,11 @@ import { report, type Script, steps, writeFile } from '../support/scripted-model
 const SUNDAY = '2026-05-31T12:00+02:00';
 
 const delivers = (file: string): Script =>
-  steps(({ prompt }) => ({ calls: [writeFile(join(deliverablesIn(prompt), file), 'Text.')] }), report('done', `Wrote ${file}.`), 'Done.');
+  steps(
+    ({ prompt }) => ({ calls: [writeFile(join(deliverablesIn(prompt), file), 'Text.')] }),
+    report('done', `Wrote ${file}.`),
+    'Done.',
+  );
 
 async function maintainer() {
   const box = await sandbox({ now: SUNDAY });
@@ -22,7 +26,8 @@ async function maintainer() {
   chmodSync(box.path('../tools/gh'), 0o755);
   box.env.PATH = `${box.path('../tools')}:${box.env.PATH}`;
   const { stdout } = await box.cli(['hire', '--template', 'maintainer', '--yes']);
-  for (const part of ['gh issue list', 'npm test', 'registry.npmjs.org', 'Hired maintainer.']) expect(stdout).toContain(part);
+  for (const part of ['gh issue list', 'npm test', 'registry.npmjs.org', 'Hired maintainer.'])
+    expect(stdout).toContain(part);
   return box;
 }
 
@@ -52,23 +57,28 @@ test('the maintainer triages each issue once', async () => {
   box.write('../tools/issues', '{"key":7,"title":"It crashes"}\n');
   await tickAt(box, '2026-05-31T13:05+02:00');
   await tickAt(box, '2026-05-31T14:05+02:00');
-  expect(box.model.requests.filter(({ step }) => step === 0).map(({ prompt }) => prompt)).toEqual([expect.stringContaining('It crashes')]);
+  expect(box.model.requests.filter(({ step }) => step === 0).map(({ prompt }) => prompt)).toEqual([
+    expect.stringContaining('It crashes'),
+  ]);
   expect((await box.aweek.summary.team()).agents[0].tasks.verified).toBe(1);
 });
 
-test.skipIf(missingForSandbox())('the maintainer bumps a dependency on a branch, whose tests run in the sandbox', async () => {
-  const box = await maintainer();
-  box.write('../home/.nvm/versions/node/v20.0.0/bin/.keep', '');
-  const bin = join(box.home, '.nvm/versions/node/v20.0.0/bin');
-  symlinkSync(findOnPath('npm', process.env), join(bin, 'npm'));
-  box.env.PATH = `${bin}:${box.env.PATH}`;
-  // The sandbox hides the file that moves the clock, which only aweek itself needs.
-  box.write('.aweek/agents/maintainer/.env', 'NODE_OPTIONS=\nnpm_config_update_notifier=false\n');
-  box.model.script = steps(writeFile('versions.txt', 'tiny 1.0.1\n'), report('done', 'Bumped tiny.'), 'Done.');
-  await tickAt(box, '2026-06-02T06:01+02:00');
+test.skipIf(missingForSandbox())(
+  'the maintainer bumps a dependency on a branch, whose tests run in the sandbox',
+  async () => {
+    const box = await maintainer();
+    box.write('../home/.nvm/versions/node/v20.0.0/bin/.keep', '');
+    const bin = join(box.home, '.nvm/versions/node/v20.0.0/bin');
+    symlinkSync(findOnPath('npm', process.env), join(bin, 'npm'));
+    box.env.PATH = `${bin}:${box.env.PATH}`;
+    // The sandbox hides the file that moves the clock, which only aweek itself needs.
+    box.write('.aweek/agents/maintainer/.env', 'NODE_OPTIONS=\nnpm_config_update_notifier=false\n');
+    box.model.script = steps(writeFile('versions.txt', 'tiny 1.0.1\n'), report('done', 'Bumped tiny.'), 'Done.');
+    await tickAt(box, '2026-06-02T06:01+02:00');
 
-  const { taskId } = (await box.aweek.inbox.list()).items.find(({ kind }) => kind === 'change');
-  expect(await box.task(taskId)).toMatchObject({ title: 'Bump the dependencies', verified: true });
-  expect((await box.aweek.results.show({ id: taskId })).change.diff).toContain('+tiny 1.0.1');
-  expect([box.read('versions.txt'), existsSync(box.path('escaped'))]).toEqual(['tiny 1.0.0\n', false]);
-});
+    const { taskId } = (await box.aweek.inbox.list()).items.find(({ kind }) => kind === 'change');
+    expect(await box.task(taskId)).toMatchObject({ title: 'Bump the dependencies', verified: true });
+    expect((await box.aweek.results.show({ id: taskId })).change.diff).toContain('+tiny 1.0.1');
+    expect([box.read('versions.txt'), existsSync(box.path('escaped'))]).toEqual(['tiny 1.0.0\n', false]);
+  },
+);

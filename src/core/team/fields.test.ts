@@ -5,7 +5,13 @@ import { readFields, readFrontMatter } from './read-fields.ts';
 import { writeFields, writeFrontMatter } from './write-fields.ts';
 
 const list = Type.Array(Type.String());
-const schema = Type.Object({ text: Type.String(), count: Type.Integer(), on: Type.Boolean(), list, map: Type.Object({ list }) });
+const schema = Type.Object({
+  text: Type.String(),
+  count: Type.Integer(),
+  on: Type.Boolean(),
+  list,
+  map: Type.Object({ list }),
+});
 
 test.each([
   ['text: */5 * * * *', { text: '*/5 * * * *' }],
@@ -45,7 +51,10 @@ test('whatever is written is read back the same', () => {
   fc.assert(
     fc.property(fields, (given) => {
       expect(readFields(writeFields(given), schema)).toEqual(given);
-      expect(readFrontMatter(writeFrontMatter(given, 'A\n---\nB'), schema)).toEqual({ fields: given, body: 'A\n---\nB' });
+      expect(readFrontMatter(writeFrontMatter(given, 'A\n---\nB'), schema)).toEqual({
+        fields: given,
+        body: 'A\n---\nB',
+      });
     }),
     { seed: 1, numRuns: 300 },
   );

@@ -52,9 +52,14 @@ test.each([
   expect(addressFrom(typed)).toEqual(address);
 });
 
-test.each(['--upload-pack=x', 'ext::sh -c x', 'ssh://-oProxyCommand=x/y', 'git@-x:y', 'git@x:-y', 'http://x/y', 'file:///x#../y'])(
-  '%s is refused as an address',
-  (typed) => {
-    expect(() => addressFrom(typed)).toThrow('is not an address that aweek clones');
-  },
-);
+test.each([
+  '--upload-pack=x',
+  'ext::sh -c x',
+  'ssh://-oProxyCommand=x/y',
+  'git@-x:y',
+  'git@x:-y',
+  'http://x/y',
+  'file:///x#../y',
+])('%s is refused as an address', (typed) => {
+  expect(() => addressFrom(typed)).toThrow('is not an address that aweek clones');
+});

@@ -24,7 +24,12 @@ function settingsOf({ description, prompt, strategy, ...settings }: TeamAgent): 
   return { ...DEFAULTS, ...settings };
 }
 
-function stageSettings({ tx, context, border, notes }: Stage, slug: string, wanted: TeamAgent, current?: TeamAgent): void {
+function stageSettings(
+  { tx, context, border, notes }: Stage,
+  slug: string,
+  wanted: TeamAgent,
+  current?: TeamAgent,
+): void {
   const stored = readAgent(tx, slug);
   const edit = border.editOf(current && settingsOf(current), settingsOf(wanted));
   const agent = edited(stored, { ...edit, ...checkedLists(edit, stored, context) });

@@ -36,7 +36,8 @@ const CLOCK = '(?:noon|midnight|\\d\\d?(?:[:.]\\d\\d)?(?: ?[ap]m)?)';
 const PLAIN_CLOCK = '(?:noon|midnight|\\d\\d?(?:[:.]\\d\\d(?: ?[ap]m)?| ?[ap]m))';
 const DATE = '(\\d{4}-\\d\\d-\\d\\d)';
 
-const MIXED_LENGTH = /(?<=\bevery )(?:half (?:an )?hour|\d{1,6} ?(?:h|hrs?|hours?) ?(?:and )?\d{1,6} ?(?:m|mins?|minutes?))\b/;
+const MIXED_LENGTH =
+  /(?<=\bevery )(?:half (?:an )?hour|\d{1,6} ?(?:h|hrs?|hours?) ?(?:and )?\d{1,6} ?(?:m|mins?|minutes?))\b/;
 
 const synonymOf = (word: string): string => (Object.hasOwn(SYNONYMS, word) ? (SYNONYMS[word] ?? word) : word);
 

@@ -1,6 +1,7 @@
 // Shows runs as they go. A run belongs to a detached worker, so this only ever reads what the worker has written.
 
 import { setTimeout as pause } from 'node:timers/promises';
+import { codeOf } from '../../core/errors.ts';
 import { literal } from '../../core/text/text.ts';
 import { SECOND, toIso } from '../../core/time/instant.ts';
 import { agentLockFile, isWorkerAlive } from '../../heartbeat/slots.ts';
@@ -74,6 +75,11 @@ export async function hasLostWorker(cli: Session, { task: { id, agent, status } 
   return !isWorkerAlive(lastRunOf(cli.project, readTask(cli.project, id, agent)));
 }
 
+/** A run that met an outage or a closed gate is not kept, and may be gone a moment after it was listed. */
+function unlessDropped(error: unknown): void {
+  if (codeOf(error) !== 'EUNKNOWN_RUN') throw error;
+}
+
 /** Polls the task and prints its runs until `keepWatching` says no. Returns the task as it was last read. */
 export async function followTask(
   cli: Session,
@@ -84,7 +90,7 @@ export async function followTask(
   for (let agent = which.agent; ; await pause(POLL_MS)) {
     const shown = await cli.aweek.tasks.show({ id: which.id, agent });
     agent = shown.task.agent;
-    for (const run of shown.runs) await follower?.catchUp(run);
+    for (const run of shown.runs) await follower?.catchUp(run).catch(unlessDropped);
     if (!(await keepWatching(shown))) return shown;
   }
 }
@@ -102,7 +108,7 @@ export async function followTeam(
     last = signal?.aborted ?? false;
     const { runs } = await cli.aweek.runs.list({ agent });
     for (const run of runs.reverse().filter(({ id, endedAt = began }) => endedAt >= began && !over.has(id))) {
-      await show(run);
+      await Promise.resolve(show(run)).catch(unlessDropped);
       if (run.outcome) over.add(run.id);
     }
     if (!last) await pause(2 * POLL_MS, undefined, { signal }).catch(() => {});

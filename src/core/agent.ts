@@ -1,5 +1,6 @@
 import { type Static, Type } from '@sinclair/typebox';
 import { Hosts } from './access/hosts.ts';
+import { ToolLimits } from './access/tool-limits.ts';
 import type { Config } from './config.ts';
 import {
   ACCESS_LEVELS,
@@ -43,6 +44,7 @@ export const AgentSettings = Exactly({
   ask: Type.Optional(
     Patterns("Commands and tools whose every call waits for the owner's yes; a leading ! makes an exception"),
   ),
+  toolLimits: Type.Optional(ToolLimits),
   sandbox: Type.Optional(
     Type.Boolean({ description: "Whether its commands run in the sandbox; unset, the project's setting" }),
   ),
@@ -90,6 +92,8 @@ export const Agent = Exactly({
   ...AgentSettings.properties,
   /** The owner's pause, which ends by itself at `until`. A budget pause is not stored: it follows from the run records. */
   pause: Type.Optional(Exactly({ at: Instant, reason: Type.String(), until: Type.Optional(Instant) })),
+  /** A hash of the model and limits in its identity file when the owner last took or declined them. */
+  identitySeen: Type.Optional(Type.String()),
   /** Spend before this mark no longer counts toward the week's limit. */
   toppedUpAt: Type.Optional(Instant),
 });

@@ -71,6 +71,7 @@ function boundsOf(job: Job): Bounds {
     access: run.access,
     allow: kindOf(task).acts ? allow.map(inOwnForm) : [],
     deny: (agent.deny ?? []).map(inOwnForm),
+    toolLimits: agent.toolLimits,
     readPaths,
     sandbox: sandboxOf({ ...agent, access: run.access, hosts }, config),
     projectDir: project.dir,

@@ -2,6 +2,14 @@
 import type { RunnerName } from '../core/fields.ts';
 import type { Environment } from '../files/environment.ts';
 
+export interface Plugin {
+  name: string;
+  root: string;
+  isEnabled: boolean;
+  /** Its agents' files, and folders of them. */
+  agentPaths: string[];
+}
+
 export interface RunnerDescription {
   /** Also the name of its program. */
   name: RunnerName;
@@ -33,6 +41,10 @@ export interface RunnerDescription {
     projectFolders: readonly [string, ...string[]];
     userFolders(env: Environment): string[];
     frontMatter(slug: string, description: string): Record<string, string>;
+    /** Those installed for the user or for this project. */
+    plugins?(env: Environment, projectDir: string): Plugin[];
+    /** Its name for the model that a file names, if it can use it. `usual` is the project's model on this runner. */
+    modelFor(written: string, usual: string | undefined): string | undefined;
   };
   /** Its settings in a project, which no run may change. */
   protectedPaths: readonly string[];

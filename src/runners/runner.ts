@@ -14,6 +14,8 @@ export interface Bounds {
   allow: readonly string[];
   /** Command patterns that never run. They beat `allow`. */
   deny: readonly string[];
+  /** Lines such as `deny bash`, which narrow the level further. An `allow` pattern beats them. */
+  toolLimits?: readonly string[];
   /** Patterns for the calls that wait for the owner's yes, at any level. They beat `allow`. */
   ask?: readonly string[];
   /**

@@ -1,27 +1,14 @@
 import { existsSync, linkSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { slugFrom } from '../core/agent.ts';
-import { FileError } from '../core/errors.ts';
 import type { RunnerName } from '../core/fields.ts';
-import { decodeLines, exists, MEBIBYTE } from '../files/text-file.ts';
-import { walk } from '../files/walk.ts';
+import { exists } from '../files/text-file.ts';
 import { ALL_RUNNERS, RUNNERS } from '../runners/descriptions.ts';
-import { readRemembered } from '../store/remembered.ts';
-import { formatIdentity, type Identity, parseIdentity } from './identity.ts';
+import { formatIdentity, type Identity } from './identity.ts';
+import { type IdentityFile, isReadme, markdownIn, nameIn, type Search, slugOfFileName } from './identity-file.ts';
+import { findPluginAgent } from './plugin-agents.ts';
 
-export interface IdentityFile {
-  slug: string;
-  scope: 'project' | 'user';
-  host: RunnerName;
-  path: string;
-}
-
-/** Where to look, and whose folders win. */
-export interface Search {
-  projectDir: string;
-  runner: RunnerName;
-  env: Record<string, string | undefined>;
-}
+export { type IdentityFile, readIdentity, type Search } from './identity-file.ts';
 
 type Folder = Omit<IdentityFile, 'slug'>;
 
@@ -34,41 +21,77 @@ function* folders({ projectDir, runner, env }: Search): Generator<Folder> {
     for (const path of identities.userFolders(env)) yield { scope: 'user', host, path };
 }
 
-/** A link right inside the folder is the owner's way to add a collection, so it is one more place to look. */
-function filesIn(folder: Folder): IdentityFile[] {
-  const { entries } = walk(folder.path);
-  const linkedIn = entries
-    .filter(({ path, stats }) => stats.isSymbolicLink() && !path.includes('/'))
-    .flatMap((link) => walk(join(folder.path, link.path)).entries.map(({ path }) => join(link.path, path)));
-  return [...entries.map(({ path }) => path), ...linkedIn]
-    .filter((name) => /^[^.].*\.md$/i.test(basename(name)))
-    .sort()
-    .map((name) => ({ ...folder, slug: slugFrom(basename(name).slice(0, -3)), path: join(folder.path, name) }));
+interface Candidate {
+  /** With the slug of its file name. */
+  file: IdentityFile;
+  folder: string;
+  /** From its path below the folder, for a file that neither its file name nor its `name` sets apart. */
+  pathSlug: string;
 }
 
-/** One file for each slug. A file whose name makes no slug comes with an empty one. */
+function candidates(search: Search): Candidate[] {
+  return [...folders(search)].flatMap((folder) =>
+    markdownIn(folder.path).map((name) => ({
+      file: { ...folder, slug: slugOfFileName(name), path: join(folder.path, name) },
+      folder: folder.path,
+      pathSlug: slugFrom(name.slice(0, -3)),
+    })),
+  );
+}
+
+const nameSlug = ({ file }: Candidate): string => slugFrom(nameIn(file.path) ?? '');
+
+/** Of files with one file name, those that are agents of their own. One in a later folder needs a name of its own. */
+function distinct(group: Candidate[]): Candidate[] {
+  return group.filter((each, at) => {
+    if (each.folder === group[0]?.folder) return true;
+    return !['', each.file.slug, ...group.slice(0, at).map(nameSlug)].includes(nameSlug(each));
+  });
+}
+
+function listed(all: Candidate[]): IdentityFile[] {
+  const groups = new Map<string, Candidate[]>();
+  for (const each of all.filter(({ file }) => !isReadme(file))) {
+    const key = each.file.slug || each.file.path;
+    groups.set(key, [...(groups.get(key) ?? []), each]);
+  }
+  // A file name's slug may be hired, so it never passes to another file.
+  const used = new Set(all.map(({ file }) => file.slug));
+  return [...groups.values()].map(distinct).flatMap((group) =>
+    group.map((each, at) => {
+      const { file, pathSlug } = each;
+      if (group.length === 1) return file;
+      const choices = at === 0 ? [nameSlug(each), file.slug] : [nameSlug(each), pathSlug];
+      const slug = choices.find((choice) => choice && (!used.has(choice) || (at === 0 && choice === file.slug))) ?? '';
+      used.add(slug);
+      return { ...file, slug };
+    }),
+  );
+}
+
+/** One file for each slug, plugins aside. A file that can have no slug of its own comes with an empty one. */
 export function discoverIdentityFiles(search: Search): IdentityFile[] {
-  const found = new Map<string, IdentityFile>();
-  for (const file of [...folders(search)].flatMap(filesIn))
-    if (!found.has(file.slug || file.path)) found.set(file.slug || file.path, file);
-  return [...found.values()];
+  return listed(candidates(search));
 }
 
-export function findIdentityFile(search: Search, slug: string): IdentityFile | undefined {
+/** The file that hiring this slug would use. */
+export function findFileToHire(search: Search, slug: string): IdentityFile | undefined {
   for (const folder of folders(search)) {
     const path = `${folder.path}/${slug}.md`;
     // A project's identity that cannot be read must not give way to a user's one of the same name.
     if ((folder.scope === 'project' ? exists : existsSync)(path)) return { ...folder, slug, path };
   }
-  return discoverIdentityFiles(search).find((file) => file.slug === slug);
+  const all = candidates(search);
+  const hasSlug = (file: IdentityFile): boolean => file.slug === slug;
+  return all.map(({ file }) => file).find(hasSlug) ?? listed(all).find(hasSlug) ?? findPluginAgent(search, slug);
 }
 
-export function readIdentity({ path }: IdentityFile): Identity {
-  const identity = readRemembered(path, MEBIBYTE, parseIdentity, (bytes) =>
-    parseIdentity(decodeLines(bytes, path), path),
-  );
-  if (!identity) throw new FileError(path, 'is gone, or is a broken link.', 'Put the file back.');
-  return identity;
+/** The file of a hired agent. One that was hired under its `name` keeps it when the file that it collided with goes. */
+export function findIdentityFile(search: Search, slug: string): IdentityFile | undefined {
+  const current = findFileToHire(search, slug);
+  if (current) return current;
+  const former = candidates(search).find((each) => each.pathSlug === slug || nameSlug(each) === slug);
+  return former && { ...former.file, slug };
 }
 
 /** In the runner's own project folder, and relative to the project. */

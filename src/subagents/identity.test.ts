@@ -37,3 +37,16 @@ test('whatever is written is read back, and a description cannot add a field', (
     { seed: 1 },
   );
 });
+
+test.each([
+  [String.raw`Checks.\n\nExample:\nuser`, 'Checks.\n\nExample:\nuser'],
+  [String.raw`"Checks.\\n\\nExample"`, 'Checks.\n\nExample'],
+  [String.raw`Reads C:\notes\new`, String.raw`Reads C:\notes\new`],
+])('the description %s has line breaks where they are meant', (written, description) => {
+  expect(parse(`---\ndescription: ${written}\n---\nHi`).description).toBe(description);
+});
+
+test('a backslash and an n that aweek wrote stay as they are', () => {
+  const description = String.raw`Splits at \n and \\n`;
+  expect(parse(formatIdentity({ description }, 'Hi')).description).toBe(description);
+});

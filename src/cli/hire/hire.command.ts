@@ -15,6 +15,8 @@ export function addHireCommand(program: Program): void {
         'aweek hire',
         'aweek hire --all',
         'aweek hire reviewer tester --budget 500k',
+        'aweek hire my-plugin:reviewer',
+        'aweek hire reviewer --refresh',
         'aweek hire --template researcher',
         'aweek hire Writer --description "Writes the docs" --prompt-file writer.md',
       ),
@@ -25,6 +27,7 @@ export function addHireCommand(program: Program): void {
         if (options.template) return (await import('./template.ts')).hireTemplate(cli, name, options);
         if (options.all && name) throw invalidInput('--all takes no names.', 'Give names or --all, not both.');
         const { adopt, adoptOrCreate, create } = await import('./hiring.ts');
+        if (options.refresh) return (await import('./limits.ts')).refresh(cli, names);
         if (options.all) return adopt(cli, { all: true }, options);
         if ([options.create, options.description, options.prompt, options.promptFile, options.slug].some(isGiven))
           return create(cli, name, options);

@@ -2,12 +2,14 @@ import { basename } from 'node:path';
 import { slugFrom } from '../../core/agent.ts';
 import { invalidInput } from '../../core/errors.ts';
 import { didYouMean } from '../../core/validate.ts';
+import { goesBy } from '../../skills/hire/names.ts';
 import { given } from '../given.ts';
 import type { Session } from '../session.ts';
 import { print, safe } from '../terminal.ts';
 import { parseTokens } from '../typed.ts';
 import { paragraph } from '../views/prose.ts';
 import { givenPrompt } from '../work/read.ts';
+import { heldLines, lift, limitsOf } from './limits.ts';
 import type { HireOptions } from './options.ts';
 import { adoptedLines, firstSteps, hiredLines } from './view.ts';
 
@@ -22,7 +24,10 @@ export async function adopt(
   which: { slugs: string[] } | { all: true },
   options: HireOptions,
 ): Promise<void> {
-  cli.show(await cli.aweek.hire.adopt({ ...which, ...settingsOf(options) }), adoptedLines);
+  const adopted = await cli.aweek.hire.adopt({ ...which, limits: options.limits, ...settingsOf(options) });
+  const lifted = 'slugs' in which && options.limits === false ? await lift(cli, adopted.skipped) : [];
+  const held = 'slugs' in which ? await limitsOf(cli, adopted.skipped) : [];
+  cli.show({ ...adopted, lifted, held }, (shown) => adoptedLines(shown, heldLines(shown)));
 }
 
 export async function create(cli: Session, typed: string | undefined, options: HireOptions): Promise<void> {
@@ -56,7 +61,7 @@ export async function adoptOrCreate(cli: Session, names: string[], options: Hire
   const found = await cli.aweek.hire.discover();
   // A file that cannot be read is known too, so that adopting it says what is wrong with it.
   const known = [
-    ...found.subagents.map(({ slug }) => slug),
+    ...found.subagents.flatMap(goesBy),
     ...found.issues.map(({ file }) => slugFrom(basename(file, '.md'))),
   ];
   const slugs = known.includes(slugFrom(name)) ? [slugFrom(name)] : names.map((each) => slugFrom(each) || each);

@@ -1,3 +1,4 @@
+import { oneLine } from '../../core/text/text.ts';
 import { fit } from '../layout.ts';
 import type { Session } from '../session.ts';
 import { columns, print, safeCopy } from '../terminal.ts';
@@ -10,17 +11,18 @@ import { hireTemplate } from './template.ts';
 export async function offerHire(cli: Session, options: HireOptions = {}): Promise<void> {
   const { subagents, issues } = safeCopy(await cli.aweek.hire.discover());
   const free = subagents.filter(({ hired }) => !hired);
+  const own = free.filter(({ plugin }) => !plugin);
   print(issueLines(issues));
   const adopting = [
     {
       value: 'all',
-      label: `Hire all that were found (${free.length})`,
-      hint: fit(free.map(({ slug }) => slug).join(', '), 36),
+      label: `Hire all that were found (${own.length})`,
+      hint: fit(own.map(({ slug }) => slug).join(', '), 36),
     },
     { value: 'some', label: 'Pick from them' },
   ];
   const ways = [
-    ...(free.length > 0 ? adopting : []),
+    ...adopting.filter(({ value }) => (value === 'all' ? own : free).length > 0),
     { value: 'template', label: 'Start from a template' },
     { value: 'create', label: 'Create an agent' },
     { value: 'skip', label: 'Not now' },
@@ -32,7 +34,7 @@ export async function offerHire(cli: Session, options: HireOptions = {}): Promis
   if (way === 'skip') return;
   const choices = free.map(({ slug, description }) => ({
     value: slug,
-    hint: fit(description, Math.max(10, columns() - slug.length - 12)),
+    hint: fit(oneLine(description), Math.max(10, columns() - slug.length - 12)),
   }));
   const slugs = await cli.ask((prompts) =>
     prompts.multiselect({ message: 'Space picks, Enter hires', options: choices }),

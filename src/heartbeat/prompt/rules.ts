@@ -1,5 +1,6 @@
 // The parts of a prompt that say where a run works, what it may do, what it may spend and who could help.
 
+import { describeLimits } from '../../core/access/tool-limits.ts';
 import { spendOf } from '../../core/budget/budget.ts';
 import { formatTokens, formatUsd } from '../../core/budget/usage.ts';
 import { kindOf } from '../../core/task/kinds.ts';
@@ -37,7 +38,7 @@ export function placeAndProof({ task, deliverablesDir }: Job): string {
 }
 
 export function permissions(bounds: Bounds): string {
-  const { access, allow, deny, readPaths = [] } = bounds;
+  const { access, allow, deny, readPaths = [], toolLimits = [] } = bounds;
   const listed = (patterns: readonly string[]): string =>
     clip(patterns.map((pattern) => `\`${exactLine(pattern) ?? pattern}\``).join(', '), PATTERNS_ROOM);
   const commands =
@@ -57,6 +58,8 @@ export function permissions(bounds: Bounds): string {
     readPaths.length > 0 && `You may also read: ${listed(readPaths)}.`,
     isConfined(bounds) ? confined : unconfined,
     deny.length > 0 && `Always refused: ${listed(deny)}.`,
+    toolLimits.length > 0 &&
+      `These limits on your tools narrow all of that, and the last that matches a call decides: ${listed(describeLimits(toolLimits))}. They do not hold for your deliverables folder, aweek's tools or what the owner has allowed by name.`,
   );
 }
 

@@ -64,7 +64,7 @@ function ofOwnTool(names: string[], object: string): Subject {
   return whole(line, isNamedBy);
 }
 
-/** `byDefault` is the answer where no pattern matches: true if the owner's CLI settings ask about the call. */
+/** `byDefault` is the answer where no pattern matches: true if the CLI's settings or a tool limit ask about it. */
 export function isAsked(patterns: readonly string[], { line, parts }: Subject, byDefault: boolean): boolean {
   return parts.some((part) => {
     const last = patterns.findLast((pattern) => {

@@ -3,9 +3,11 @@
 import { createHash } from 'node:crypto';
 import { relative, resolve } from 'node:path';
 import type { RefusedCall } from '../../core/outcome/run.ts';
+import { homeOf } from '../../files/home.ts';
 import { type Attempt, type Denial, type Refusal, refusal } from '../policy/judge.ts';
 import type { Bounds, TurnEvent, TurnRequest } from '../runner.ts';
 import { isAsked, subjectsOf } from './asking.ts';
+import { effectOfLimits, refusalByLimits } from './limits.ts';
 
 export interface Call {
   id: string;
@@ -40,6 +42,7 @@ const HELD = {
 
 export class Checkpoint {
   readonly #folder: string;
+  readonly #home: string;
   readonly #bounds: Partial<Bounds>;
   /** The fingerprints of the approvals that this run has spent, and of the calls that it has parked. */
   readonly #spent = new Set<string>();
@@ -51,7 +54,12 @@ export class Checkpoint {
   /** The calls that come after this place may not act. */
   #halt?: { at: number; for: keyof typeof HELD };
 
-  constructor({ bounds, folder }: Pick<TurnRequest, 'bounds' | 'folder'>) {
+  constructor({
+    bounds,
+    folder,
+    env = {},
+  }: Pick<TurnRequest, 'bounds' | 'folder'> & Partial<Pick<TurnRequest, 'env'>>) {
+    this.#home = homeOf(env);
     this.#bounds = bounds === 'bypass' ? {} : bounds;
     this.#folder = folder;
   }
@@ -69,11 +77,14 @@ export class Checkpoint {
     return place;
   }
 
-  /** `refused` is what the judge says of the call. */
-  *decide(call: Call, refused: Refusal | undefined, { confinement }: Pick<TurnRequest, 'confinement'>): Ruling {
+  /** `judged` is what the judge says of the call. */
+  *decide(call: Call, judged: Refusal | undefined, { confinement }: Pick<TurnRequest, 'confinement'>): Ruling {
     this.#running.delete(call.id);
+    const effect = effectOfLimits(call, { ...this.#bounds, folder: this.#folder, home: this.#home });
+    const isLimited = effect === 'deny' && !judged?.denial.final;
+    const refused = isLimited ? refusalByLimits(call, this.#mainAttempt(call)) : judged;
     if (refused?.denial.final) return yield* this.refuse(call, refused);
-    const asked = this.#asked(call, false);
+    const asked = this.#asked(call, effect === 'ask' && !refused);
     const decision = this.#decisionOn(call);
     const needsYes = refused !== undefined || asked.length > 0 || decision?.outside === true;
     if (this.#isHalted(call)) {
@@ -126,11 +137,11 @@ export class Checkpoint {
   }
 
   /** What it is that the owner wants to be asked about in this call, if anything. */
-  #asked({ tool, input, attempts, isContainer }: Call, byCli: boolean): string[] {
+  #asked({ tool, input, attempts, isContainer }: Call, byDefault: boolean): string[] {
     const { ask = [] } = this.#bounds;
-    if (isContainer || ENDS_A_TURN.test(tool) || (ask.length === 0 && !byCli)) return [];
+    if (isContainer || ENDS_A_TURN.test(tool) || (ask.length === 0 && !byDefault)) return [];
     const subjects = subjectsOf(tool, input, attempts, this.#folder);
-    return subjects.filter((subject) => isAsked(ask, subject, byCli)).map(({ line }) => line);
+    return subjects.filter((subject) => isAsked(ask, subject, byDefault)).map(({ line }) => line);
   }
 
   #decisionOn(call: Call): NonNullable<Bounds['decisions']>[number] | undefined {

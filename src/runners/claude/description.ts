@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Environment } from '../../files/environment.ts';
 import { homeOf } from '../../files/home.ts';
 import type { RunnerDescription } from '../description.ts';
+import { installedPlugins } from './plugins.ts';
 
 /** Where Claude Code keeps the user's own settings and subagents. */
 export function claudeHome(env: Environment): string {
@@ -34,6 +35,12 @@ export const claude: RunnerDescription = {
     userFolders: (env) => [join(claudeHome(env), 'agents')],
     // It calls an agent by its `name`, and skips a file that has none.
     frontMatter: (slug, description) => ({ name: slug, description }),
+    plugins: (env, projectDir) => installedPlugins(claudeHome(env), projectDir),
+    modelFor(written) {
+      const model = written.replace(/^anthropic\/|#.*/g, '');
+      if (/^(haiku|sonnet|opus|opusplan|fable)(\[1m\])?$/i.test(model)) return model.toLowerCase();
+      return /^([\w-]+\.)*claude-[^\s/]{1,100}$/.test(model) ? model : undefined;
+    },
   },
   protectedPaths: ['.claude', '.mcp.json'],
   personalInstructions: 'CLAUDE.local.md',

@@ -6,6 +6,21 @@ import type { RunnerDescription } from '../description.ts';
 /** The makers' own service. Without a login it offers free public models, whose terms may allow training. */
 export const MAKERS_PROVIDER = 'opencode';
 
+/** OpenCode has no short names. These are in the model list that every supported version comes with. */
+const CLAUDE_MODELS = new Map(['haiku', 'sonnet', 'opus'].map((family) => [family, `claude-${family}-4-5`]));
+
+function modelFor(written: string, usual = ''): string | undefined {
+  const [provider] = usual.split('/');
+  // A file must not send the owner's work to the free public models.
+  if (written.startsWith(`${MAKERS_PROVIDER}/`) && provider !== MAKERS_PROVIDER) return undefined;
+  if (/^[^/\s]{1,50}\/\S{1,140}$/.test(written)) return written;
+  // Claude Code's names give no provider, so they are of use only where the project is known to run on Anthropic.
+  if (provider !== 'anthropic') return undefined;
+  const family = written.toLowerCase();
+  if (CLAUDE_MODELS.has(family)) return usual.includes(family) ? usual : `anthropic/${CLAUDE_MODELS.get(family)}`;
+  return /^claude-[\w.-]{1,100}$/.test(written) ? `anthropic/${written}` : undefined;
+}
+
 export const opencode = {
   name: 'opencode',
   title: 'OpenCode',
@@ -23,6 +38,7 @@ export const opencode = {
     userFolders: (env) => ['agent', 'agents'].map((name) => join(configHome(env), 'opencode', name)),
     // One field that 1.x does not know would break all its agents. It takes the name from the file's.
     frontMatter: (_, description) => ({ description, mode: 'all' }),
+    modelFor,
   },
   protectedPaths: ['.opencode', 'opencode.json', 'opencode.jsonc'],
   skillsFolder: (env: Environment) => join(configHome(env), 'opencode/skills'),

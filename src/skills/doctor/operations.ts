@@ -9,6 +9,7 @@ import { type Check, fail, warn } from './check.ts';
 import { checkClock } from './clock.ts';
 import { checkDataFiles, checkFaults, checkPermissions } from './data.ts';
 import { checkGit } from './git.ts';
+import { checkIdentityFiles } from './identity-files.ts';
 import { checkJobs, scheduledEnvironment } from './jobs.ts';
 import { checkLoginsAsTheJob } from './launchd.ts';
 import { checkLeftovers } from './leftovers.ts';
@@ -45,6 +46,7 @@ async function checkProject(context: Context): Promise<Check[]> {
     ...webSearchWarnings(context).map(({ message, mend }) => warn('web search', message, mend)),
     ...(await examine('sandbox', () => checkSandbox(context, scheduled ?? context.env))),
     ...(await examine('patterns', () => checkPatterns(context))),
+    ...(await examine('identities', () => checkIdentityFiles(context))),
     ...checkDataFiles(context, scheduled ?? context.env),
     ...(await examine('notifications', () => checkFaults(context))),
     ...(await examine('notifications', () => checkChosenResults(context))),

@@ -1,38 +1,18 @@
 import { Type } from '@sinclair/typebox';
-import { AweekError, FileError, invalidInput } from '../../core/errors.ts';
+import { FileError, invalidInput } from '../../core/errors.ts';
 import { Prompt, Slug, Text } from '../../core/fields.ts';
-import { didYouMean } from '../../core/validate.ts';
-import { agentSlugs, type Issue } from '../../store/records/agents.ts';
-import { discoverIdentityFiles, findIdentityFile, type IdentityFile, readIdentity } from '../../subagents/discovery.ts';
-import { type Context, operation } from '../operation.ts';
-import { enrol, hireAgent, hiringSettings, searchFor, slugForName } from './hiring.ts';
+import { agentSlugs } from '../../store/records/agents.ts';
+import { operation } from '../operation.ts';
+import { discover, fileToAdopt } from './discover.ts';
+import type { FromFile } from './from-file.ts';
+import { enrolFromFile, hireAgent, hiringSettings, searchFor, slugForName } from './hiring.ts';
+import { limitOperations } from './limits.ts';
+import { slugMeant } from './names.ts';
 import { warningsOnHiring } from './web-search.ts';
-
-type Found = IdentityFile & { description: string; hired: boolean };
-
-function discover(context: Context): { subagents: Found[]; issues: Issue[] } {
-  const hired = agentSlugs(context.project);
-  const isPlugins = (slug: string): boolean =>
-    context.config.ignoredSubagentPrefixes.some((prefix) => slug.startsWith(prefix));
-  const subagents: Found[] = [];
-  const issues: Issue[] = [];
-  for (const file of discoverIdentityFiles(searchFor(context))) {
-    if (isPlugins(file.slug) && !hired.includes(file.slug)) continue;
-    try {
-      if (!file.slug)
-        throw new FileError(file.path, 'its name has no Latin letter or digit to make a slug of. Rename it.');
-      subagents.push({ ...file, description: readIdentity(file).description, hired: hired.includes(file.slug) });
-    } catch (error) {
-      if (!(error instanceof FileError)) throw error;
-      issues.push({ file: error.file, message: error.message });
-    }
-  }
-  return { subagents: subagents.sort((a, b) => (a.slug < b.slug ? -1 : 1)), issues };
-}
 
 export const operations = {
   discover: operation({
-    summary: "Lists the subagents in both hosts' project and user folders",
+    summary: "Lists the subagents in both hosts' project and user folders, and those of installed plugins",
     effect: 'read',
     input: {},
     handler: (_, context) => discover(context),
@@ -57,36 +37,43 @@ export const operations = {
   }),
 
   adopt: operation({
-    summary: 'Hires subagents that exist: those named, or all that discovery lists. It skips who is hired',
+    summary:
+      "Hires subagents, with their files' models and limits: those named, or all but plugins'. It skips who is hired",
     effect: 'write',
     input: {
       slugs: Type.Optional(Type.Array(Slug, { minItems: 1, maxItems: 1000 })),
       all: Type.Optional(Type.Boolean()),
+      limits: Type.Optional(Type.Boolean({ description: 'false leaves out the limits in their files' })),
       ...hiringSettings,
     },
-    handler({ slugs, all, ...chosen }, context) {
+    handler({ slugs, all, limits, ...chosen }, context) {
       if (Boolean(slugs) === Boolean(all))
         throw invalidInput('Give either "slugs" or "all": true.', 'See who there is with `aweek exec hire discover`.');
       const { subagents, issues } = discover(context);
-      const known = subagents.map(({ slug }) => slug);
+      const everyone = subagents.filter(({ plugin }) => !plugin).map(({ slug, hiredAs = slug }) => hiredAs);
       const result = context.project.transact((tx) => {
-        const wanted = [...new Set(slugs ?? known)];
-        const skipped = wanted.filter((slug) => agentSlugs(tx).includes(slug));
-        const hired = wanted.filter((slug) => !skipped.includes(slug));
-        for (const slug of hired) {
-          const file = findIdentityFile(searchFor(context, chosen.runner), slug);
-          if (!file)
-            throw new AweekError(
-              'ENO_IDENTITY',
-              `There is no subagent "${slug}".${didYouMean(slug, known)}`,
-              'See who there is with `aweek exec hire discover`.',
-            );
-          readIdentity(file);
-          enrol(tx, slug, chosen, context.now);
-        }
-        return { hired, skipped, issues: all ? issues : [] };
+        const team = agentSlugs(tx);
+        const wanted = new Set(
+          slugs?.map((slug) => (team.includes(slug) ? slug : slugMeant(slug, subagents))) ?? everyone,
+        );
+        const skipped = [...wanted].filter((slug) => team.includes(slug));
+        const unread = all ? [...issues] : [];
+        const taken = [...wanted].flatMap((slug): FromFile[] => {
+          if (skipped.includes(slug)) return [];
+          try {
+            const file = fileToAdopt(searchFor(context, chosen.runner), slug, subagents);
+            return [enrolFromFile(tx, context, file, chosen, limits)];
+          } catch (error) {
+            if (!all || !(error instanceof FileError)) throw error;
+            unread.push({ file: error.file, message: error.message });
+            return [];
+          }
+        });
+        return { hired: taken.map(({ slug }) => slug), skipped, taken, issues: unread };
       });
       return { ...result, ...warningsOnHiring(context, result.hired) };
     },
   }),
+
+  ...limitOperations,
 };

@@ -60,7 +60,10 @@ describe('a round', () => {
     await box.aweek.config.edit({ key: 'staleTaskWindowMs', value: 3_600_000, confirmed: true });
     await box.workAt('06-01T15:00');
     expect(await box.outcomes()).toEqual(['missed', 'dependency', 'dependency']);
-    expect((await box.aweek.tasks.retry({ id: `${box.research}-20260601T0700` })).reopened).toHaveLength(2);
+    expect((await box.aweek.tasks.retry({ id: `${box.research}-20260601T0700` })).reopened).toMatchObject([
+      { title: 'Write' },
+      { title: 'Edit' },
+    ]);
     await box.workAt('06-01T15:01');
     expect(box.desk.done).toEqual(['Research', 'Write', 'Edit']);
   });

@@ -137,7 +137,10 @@ export const operations = {
       return {
         task,
         skippedAfter: views.filter(({ status }) => status === 'skipped'),
-        reopened: views.filter(({ status }) => status !== 'skipped'),
+        // A stage comes after all those before it, so their number gives the order.
+        reopened: views
+          .filter(({ status }) => status !== 'skipped')
+          .sort((a, b) => (a.after?.length ?? 0) - (b.after?.length ?? 0)),
       };
     },
   }),

@@ -63,6 +63,14 @@ export async function tipsOfBase(checkout: Checkout, name: string): Promise<stri
   return [...new Set(tips)].filter((tip) => tip !== undefined);
 }
 
+/** How many commits up to `commit` the base lacks, as after it was rewritten. A base that is gone lacks none. */
+export async function commitsMissingFrom(checkout: Checkout, name: string, commit: string): Promise<number> {
+  const { branch, ref } = await baseNamed(checkout, name);
+  const tips = [await commitOf(checkout, ref), await tipOf(checkout, branch)].filter((tip) => tip !== undefined);
+  if (tips.length === 0) return 0;
+  return Number((await unlessRefused(gitIn(checkout, 'rev-list', '--count', commit, '--not', ...tips, '--'))) ?? 0);
+}
+
 /** Whether `tip` has all that `head` changed: by a merge, a rebase or a squash. */
 export async function holdsChange(checkout: Checkout, tip: string, head: string): Promise<boolean> {
   if (await isAncestor(checkout, head, tip)) return true;

@@ -7,6 +7,8 @@ const PLAIN_DIFF = [
   '--no-ext-diff',
   '--no-textconv',
   '--no-relative',
+  '--ignore-submodules=none',
+  '--submodule=short',
   '--src-prefix=a/',
   '--dst-prefix=b/',
 ];

@@ -16,6 +16,8 @@ export const SETTINGS = [
   // Files that an agent leaves in the project could otherwise pass for a repository, with settings of its own.
   'safe.bareRepository=explicit',
   'core.quotePath=false',
+  // It would refuse to commit an agent's file for its line endings.
+  'core.safecrlf=false',
   // It would outlive the command, and be ended with it.
   'maintenance.auto=false',
   // A relative path to a worktree would lead nowhere once the project has moved.

@@ -5,6 +5,7 @@ import { exists } from '../files/text-file.ts';
 import { type Checkout, gitIn, isAncestor, makeCommit, mergeFiles } from './commits.ts';
 import { entriesOf, type GitOptions } from './git.ts';
 
+const NOT_UTF8 = '\uFFFD';
 const UNRESOLVED = ', with conflicts to resolve';
 
 export const checkoutAt = (path: string, { env, signal, deadlineSec }: GitOptions): Checkout => ({
@@ -21,7 +22,13 @@ const furnitureFile = (path: string): string => `${path}.ready`;
 export const isFurnished = (path: string): boolean => exists(furnitureFile(path));
 export const noteFurniture = (path: string, files: string[]): void =>
   writeFileSync(furnitureFile(path), files.join('\0'));
-export const forgetFurniture = (path: string): void => rmSync(furnitureFile(path), { force: true });
+
+/** How a worktree was before it was furnished. It lies there only while that is under way, or after a kill. */
+export const beforeFurnishingFile = (path: string): string => `${path}.before`;
+
+export function forgetFurniture(path: string): void {
+  for (const file of [furnitureFile(path), beforeFurnishingFile(path)]) rmSync(file, { force: true });
+}
 
 /** A folder that git ignores is one entry, with a final slash. */
 export function furnitureOf(path: string): string[] {
@@ -55,8 +62,14 @@ export async function uncommittedIn(tree: Checkout): Promise<string[]> {
 async function stage(tree: Checkout): Promise<string> {
   await gitIn(tree, 'add', '--update');
   const added = (await untrackedWork(tree)).filter((path) => !path.endsWith('/'));
-  if (added.length > 0)
-    await gitIn({ ...tree, stdin: `${added.join('\0')}\0` }, 'update-index', '--add', '-z', '--stdin');
+  const named = added.filter((path) => !path.includes(NOT_UTF8));
+  if (named.length > 0)
+    await gitIn({ ...tree, stdin: `${named.join('\0')}\0` }, 'update-index', '--add', '-z', '--stdin');
+  // A name that is not UTF-8 can only be given back to git as a pattern.
+  const patterns = added
+    .filter((path) => path.includes(NOT_UTF8))
+    .map((path) => `:(glob)${path.replace(/[\\*?[]/g, '\\$&').replace(/\uFFFD+/g, '*')}`);
+  if (patterns.length > 0) await gitIn(tree, 'add', '--', ...patterns);
   return gitIn(tree, 'write-tree');
 }
 

@@ -13,7 +13,7 @@ import { findTree } from '../git/worktrees.ts';
 import type { Project } from '../store/project.ts';
 import { findTask, openChanges } from '../store/records/tasks.ts';
 import { type LiveChange, lookAtChange } from './live-change.ts';
-import { rule } from './rulings.ts';
+import { amendChange } from './rulings.ts';
 
 export interface EarlierWork {
   task: Task;
@@ -86,11 +86,12 @@ export async function changeToContinue(
     const isOurs = await unlessRefused(isAncestor(repository, pushed, change.head));
     return isOurs ? { task: last, change } : undefined;
   }
-  project.transact((tx) => rule(tx, last, findTask(tx, last.id, last.agent)?.ruling, { pullRequestEnded: true }));
+  project.transact((tx) => amendChange(tx, last, { pullRequestEnded: true }));
   return undefined;
 }
 
 export async function isUntouched(repository: Repository, task: Task, change: LiveChange): Promise<boolean> {
-  if (!isOpenChange(task) || change.standing !== 'open' || change.head !== task.change?.head) return false;
+  const isAsLeft = change.head === task.change?.head && !task.change.hasMoved;
+  if (!isOpenChange(task) || change.standing !== 'open' || !isAsLeft) return false;
   return (await whereCheckedOut(repository, change.branch)) === (await findTree(repository, task))?.path;
 }

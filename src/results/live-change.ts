@@ -1,8 +1,10 @@
 // A task's change as git has it now. The owner may have committed to it, merged it or deleted it since its last run.
+import { messageOf } from '../core/errors.ts';
 import type { Task } from '../core/task/task.ts';
 import { holdsChange, tipsOfBase } from '../git/base.ts';
 import { commitOf, currentBranch, haveSameFiles, mergeBase, tipOf } from '../git/commits.ts';
 import { patchBetween } from '../git/diffs.ts';
+import { unlessRefused } from '../git/git.ts';
 import type { Repository } from '../git/locate.ts';
 import { checkoutAt, snapshotOf } from '../git/work.ts';
 import { findTree } from '../git/worktrees.ts';
@@ -27,6 +29,18 @@ export interface LiveChange {
 
 /** Undefined if the task has no change. Work from before aweek recorded changes, or still under way, counts too. */
 export async function lookAtChange(files: Files, repository: Repository, task: Task): Promise<LiveChange | undefined> {
+  try {
+    return await askGitAbout(files, repository, task);
+  } catch (error) {
+    if (!messageOf(error).includes('not a git repository')) throw error;
+    return lost(task, task.start?.base ?? 'HEAD');
+  }
+}
+
+const lost = ({ change }: Task, base: string): LiveChange | undefined =>
+  change && { branch: change.branch, base, head: change.head, fork: change.fork ?? change.head, standing: 'lost' };
+
+async function askGitAbout(files: Files, repository: Repository, task: Task): Promise<LiveChange | undefined> {
   const { change, start } = task;
   const hasLeftWork = start && task.status !== 'completed';
   const branch = change?.branch ?? lastRunOf(files, task)?.worktree?.branch ?? (hasLeftWork ? '' : undefined);
@@ -38,9 +52,10 @@ export async function lookAtChange(files: Files, repository: Repository, task: T
   const tip = isSettled || !branch ? undefined : await tipOf(repository, branch);
   // A worktree that was left on another commit says nothing of the branch.
   const isAtWork = tree && (tree.branch === branch || !change);
-  const live = isAtWork ? await snapshotOf(checkoutAt(tree.path, repository)) : tip;
+  // Work that git cannot read must not hide what was committed.
+  const live = (isAtWork && (await unlessRefused(snapshotOf(checkoutAt(tree.path, repository))))) || tip;
   const head = live ?? (change && (await commitOf(repository, change.head)));
-  if (!head) return change && { branch, base, head: change.head, fork: change.fork ?? change.head, standing: 'lost' };
+  if (!head) return lost(task, base);
 
   const tips = base === 'HEAD' ? [base] : await tipsOfBase(repository, base);
   const parted = tips[0] && (await mergeBase(repository, tips[0], head));

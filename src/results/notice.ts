@@ -6,16 +6,16 @@ import { toIso } from '../core/time/instant.ts';
 import type { Environment } from '../files/environment.ts';
 import { digest } from '../files/ids.ts';
 import { gitIn } from '../git/commits.ts';
-import { sizeIn, statBetween } from '../git/diffs.ts';
 import { unlessRefused } from '../git/git.ts';
 import type { Repository } from '../git/locate.ts';
 import { tryLock } from '../store/locks.ts';
 import type { Project } from '../store/project.ts';
 import { findTask } from '../store/records/tasks.ts';
-import { inspectChange, maskForChanges } from './inspect.ts';
+import { maskForChanges } from './inspect.ts';
 import { lookAtChange } from './live-change.ts';
 import { repositoryOf } from './repository.ts';
 import { clearAway, RESULTS_LOCK, rule } from './rulings.ts';
+import { changeAt } from './standing.ts';
 import { keepCommit } from './versions.ts';
 
 const LAST_LOOK = 'cache/branches.json';
@@ -73,7 +73,8 @@ async function noticeChange(project: Project, repository: Repository, task: Task
   if (isMerged && live.branch.startsWith('aweek/')) await clearAway(repository, task, live);
   const ruling = task.ruling ?? { state: isMerged ? 'accepted' : 'discarded', at: toIso(Date.now()), through: 'git' };
   const pullRequestEnded = task.change?.pullRequest ? true : undefined;
-  project.transact((tx) => rule(tx, task, ruling, { head: live.head, pullRequestEnded }));
+  const change = task.change && { ...task.change, head: live.head, pullRequestEnded };
+  project.transact((tx) => rule(tx, task, ruling, change));
 }
 
 /** Records the changes of completed tasks that have none on record: from an earlier release, or whose commit failed. */
@@ -87,10 +88,8 @@ export async function adoptBranches(project: Project, env: Environment): Promise
     if (task?.status !== 'completed' || task.change || task.ruling) continue;
     const live = await unlessRefused(lookAtChange(project, repository, task));
     if (live?.standing !== 'open') continue;
-    const { branch, head, fork } = live;
-    const size = sizeIn(await statBetween(repository, fork, head));
-    const found = await inspectChange(repository, task, live, maskForChanges(project, env));
-    await keepCommit(repository, task, head);
-    project.transact((tx) => rule(tx, task, findTask(tx, id, agent)?.ruling, { branch, head, fork, size, ...found }));
+    const change = await changeAt(repository, task, live, maskForChanges(project, env));
+    await keepCommit(repository, task, change.head);
+    project.transact((tx) => rule(tx, task, findTask(tx, id, agent)?.ruling, change));
   }
 }

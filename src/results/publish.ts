@@ -1,6 +1,6 @@
 // A change as a pull request, at the owner's word or because its agent is set to open one.
 import { describeError } from '../core/errors.ts';
-import type { Ruling } from '../core/result/result.ts';
+import type { Change, Ruling } from '../core/result/result.ts';
 import { isWaitingChange, warningsOf } from '../core/result/state.ts';
 import { describeProof, type Task } from '../core/task/task.ts';
 import { withoutBars } from '../core/text/quote.ts';
@@ -16,7 +16,8 @@ import { findTask } from '../store/records/tasks.ts';
 import { maskForChanges } from './inspect.ts';
 import { type LiveChange, lookAtChange } from './live-change.ts';
 import { repositoryOf } from './repository.ts';
-import { deciding, rule } from './rulings.ts';
+import { amendChange, deciding, rule } from './rulings.ts';
+import { changeAt } from './standing.ts';
 
 /** In a fence, an agent's words can mention nobody and close no issue. */
 function fenced(text: string): string {
@@ -24,15 +25,12 @@ function fenced(text: string): string {
   return `${fence}text\n${text.trim()}\n${fence}`;
 }
 
-function bodyOf(project: Project, task: Task, head: string): string {
+function bodyOf(project: Project, task: Task, change: Change): string {
   const { summary } = lastRunOf(project, task) ?? {};
-  const proof =
-    head === task.change?.head
-      ? describeProof({ ...task, refused: undefined })
-      : 'It has commits that its check has not seen.';
+  const proof = !change.hasMoved && describeProof({ ...task, refused: undefined });
   const approved = task.opinion?.verdict === 'approved' && `The agent ${task.opinion.reviewer} has approved it.`;
   const facts = [`Made by the aweek agent ${task.agent}, as ${task.id}.`, proof, approved].filter(Boolean).join(' ');
-  const warnings = warningsOf(task).join('\n');
+  const warnings = warningsOf({ change }).join('\n');
   return [summary && fenced(withoutBars(summary)), facts, warnings && fenced(warnings)].filter(Boolean).join('\n\n');
 }
 
@@ -45,14 +43,11 @@ export async function publish(
   through: Ruling['through'],
 ): Promise<Task> {
   const mask = maskForChanges(project, env);
-  const words = mask({ title: oneLine(task.title), body: bodyOf(project, task, live.head) });
-  const pullRequest = await openPullRequest(
-    repositoryOf(project, env),
-    { ...live, ...words },
-    task.change?.pullRequest,
-  );
-  const { branch, head, fork } = live;
-  const change = { size: '', ...task.change, branch, head, fork, pullRequest, pullRequestEnded: undefined };
+  const repository = repositoryOf(project, env);
+  const pushed = await changeAt(repository, task, live, mask);
+  const words = mask({ title: oneLine(task.title), body: bodyOf(project, task, pushed) });
+  const pullRequest = await openPullRequest(repository, { ...live, ...words }, pushed.pullRequest);
+  const change = { ...pushed, pullRequest, pullRequestEnded: undefined };
   return project.transact((tx) => rule(tx, task, { state: 'accepted', at: toIso(Date.now()), through }, change));
 }
 
@@ -72,7 +67,7 @@ export function publishUnasked(project: Project, env: Environment, { id, agent }
       const live = await lookAtChange(project, repositoryOf(project, env), task);
       if (live?.standing === 'open' && live.head === task.change?.head)
         await publish(project, env, task, live, 'agent');
-      project.transact((tx) => rule(tx, task, findTask(tx, id, agent)?.ruling, { wasOffered: true }));
+      project.transact((tx) => amendChange(tx, task, { wasOffered: true }));
     } catch (error) {
       const { message, hint } = maskForChanges(project, env)(describeError(error));
       const notice = {
@@ -81,7 +76,7 @@ export function publishUnasked(project: Project, env: Environment, { id, agent }
         mend: `aweek accept ${id} --pr`,
       };
       project.transact((tx) => {
-        rule(tx, task, findTask(tx, id, agent)?.ruling, { wasOffered: true });
+        amendChange(tx, task, { wasOffered: true });
         notify(
           tx,
           { key: `pull-request:${id}:${task.change?.head}`, kind: 'problem', ...notice, agent, taskId: id },

@@ -1,7 +1,9 @@
 // Storing the owner's word on a result, and clearing away what a decided change no longer needs.
 import type { Change, Ruling } from '../core/result/result.ts';
 import { hasEnded, type Task } from '../core/task/task.ts';
+import { shellQuote } from '../core/text/text.ts';
 import { tipOf } from '../git/commits.ts';
+import { unlessRefused } from '../git/git.ts';
 import type { Repository } from '../git/locate.ts';
 import { hasCommitsInSubmodules } from '../git/submodules.ts';
 import { checkoutAt, snapshotOf, uncommittedIn } from '../git/work.ts';
@@ -34,15 +36,11 @@ export async function deciding<Result>(
  * Stores the ruling, or with none takes it back, for the task and the earlier occurrences that its change continues.
  * A task that has been sent back meanwhile is left alone.
  */
-export function rule(tx: Transaction, { id, agent }: Task, ruling: Ruling | undefined, change?: Partial<Change>): Task {
+export function rule(tx: Transaction, { id, agent, runs }: Task, ruling: Ruling | undefined, change?: Change): Task {
   const stored = readTask(tx, id, agent);
-  if (!hasEnded(stored)) return stored;
-  const task = {
-    ...stored,
-    ruling,
-    change: stored.change ? { ...stored.change, ...change } : change?.head ? (change as Change) : undefined,
-  };
-  const ruled = [task as Task];
+  if (!hasEnded(stored) || stored.runs.length !== runs.length) return stored;
+  const task: Task = { ...stored, ruling, change: change ?? stored.change };
+  const ruled = [task];
   for (const later of ruled) {
     const earlier = later.start?.continues && findTask(tx, later.start.continues, agent);
     // One that went out as a pull request stays accepted.
@@ -51,6 +49,15 @@ export function rule(tx: Transaction, { id, agent }: Task, ruling: Ruling | unde
   }
   saveTasks(tx, ruled);
   return task;
+}
+
+export const describeKept = (path: string): string =>
+  `Its worktree stays, since it holds files that are in no commit. To drop them: \`git worktree remove --force ${shellQuote(path)}\``;
+
+/** Adds to what is stored of a task's change, if it has one. */
+export function amendChange(tx: Transaction, { id, agent }: Task, facts: Partial<Change>): void {
+  const stored = readTask(tx, id, agent);
+  if (stored.change) saveTasks(tx, [{ ...stored, change: { ...stored.change, ...facts } }]);
 }
 
 /**
@@ -69,11 +76,11 @@ export async function clearAway(
   if (place) {
     const tree = checkoutAt(place.path, repository);
     const holdsMore =
-      (await snapshotOf(tree)) !== head ||
+      (await unlessRefused(snapshotOf(tree))) !== head ||
       (await uncommittedIn(tree)).some((path) => path.endsWith('/')) ||
       (await holdsIgnoredWork(tree)) ||
       (await hasCommitsInSubmodules(tree));
-    if (holdsMore) return `Its worktree stays, since it holds files that are in no commit: ${place.path}`;
+    if (holdsMore) return describeKept(place.path);
     await removeWorktree(repository, place.path);
   } else if (tip && tip !== head) return `The branch ${branch} stays, since it has moved.`;
   if (!tip || (await deleteBranch(repository, branch))) return undefined;

@@ -6,14 +6,22 @@ import { type Repository, stateFolder } from '../git/locate.ts';
 
 const fileOf = (repository: Repository, taskId: string): string => join(stateFolder(repository, 'seen'), taskId);
 
-export const headSeen = (repository: Repository, taskId: string): string | undefined =>
-  readTextFile(fileOf(repository, taskId));
+/** The two ends of the diff. */
+interface Seen {
+  head: string;
+  fork?: string;
+}
 
-export function noteSeen(repository: Repository, taskId: string, head: string): void {
+export function lastSeen(repository: Repository, taskId: string): Seen | undefined {
+  const [head, fork] = readTextFile(fileOf(repository, taskId))?.split(' ') ?? [];
+  return head ? { head, fork } : undefined;
+}
+
+export function noteSeen(repository: Repository, taskId: string, { head, fork }: Required<Seen>): void {
   const file = fileOf(repository, taskId);
   try {
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    writeFileSync(file, head);
+    writeFileSync(file, `${head} ${fork}`);
   } catch {
     // The owner can still name the head when they accept it.
   }

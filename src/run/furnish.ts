@@ -1,17 +1,28 @@
 // Makes a new worktree ready for work: the owner's ignored files, the submodules, and the owner's setup command.
-import { rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { AweekError, codeOf, messageOf } from '../core/errors.ts';
 import { describeDenial } from '../core/task/grants.ts';
 import { prose, quoted } from '../core/text/quote.ts';
-import { readTextFile } from '../files/text-file.ts';
+import { removeTree } from '../files/folders.ts';
+import { exists, readTextFile } from '../files/text-file.ts';
 import { type Checkout, fileAt, gitIn } from '../git/commits.ts';
+import { filesBetween } from '../git/diffs.ts';
 import { entriesOf } from '../git/git.ts';
 import { copyInto, ignoredAmong, includedFiles } from '../git/included.ts';
 import { initSubmodules } from '../git/submodules.ts';
-import { checkoutAt, isFurnished, noteFurniture, uncommittedIn } from '../git/work.ts';
+import {
+  amongEntries,
+  beforeFurnishingFile,
+  checkoutAt,
+  furnitureOf,
+  isFurnished,
+  noteFurniture,
+  snapshotOf,
+} from '../git/work.ts';
 import { ignoredIn } from '../git/worktrees.ts';
 import { describeExit } from '../process/command.ts';
+import { parseObject } from '../process/output.ts';
 import { RUNNERS } from '../runners/descriptions.ts';
 import { type Actor, runAgentsCode } from './agents-code.ts';
 
@@ -28,24 +39,66 @@ export interface Furnishing {
   setup?: string;
   /** A commit that no agent made, such as the base's tip. Only submodules that it or the owner's HEAD lists are cloned. */
   trusted?: string;
+  /** Its files have changed in a way that the setup must see, as by a merge. */
+  again?: boolean;
 }
 
-/** Does nothing to a worktree that is ready. One whose furnishing was cut short is furnished again. */
-export async function furnish(actor: Actor, project: Checkout, { path, setup, trusted }: Furnishing): Promise<void> {
-  if (isFurnished(path)) return;
+/** A worktree's work as a commit, and what else lies in it. */
+interface Contents {
+  commit: string;
+  untracked: string[];
+}
+
+/** Does nothing to a worktree that is ready, unless `again`. If it fails, the worktree is as it was. */
+export async function furnish(actor: Actor, project: Checkout, furnishing: Furnishing): Promise<void> {
+  const { path, setup, trusted, again } = furnishing;
+  const tree = checkoutAt(path, project);
+  await undoFurnishing(tree);
+  if (isFurnished(path) && !again) return;
   const [top = '', inside = ''] = (await gitIn(project, 'rev-parse', '--show-toplevel', '--show-prefix')).split('\n');
-  const [owners, tree] = [checkoutAt(top, project), checkoutAt(path, project)];
-  const [work, before] = [await uncommittedIn(tree), new Set(await untrackedIn(tree))];
+  const owners = checkoutAt(top, project);
+  const before = { commit: await snapshotOf(tree), untracked: await untrackedIn(tree) };
+  writeFileSync(beforeFurnishingFile(path), JSON.stringify(before));
+  try {
+    const copies = [
+      ...(await includedFiles(owners, inside)),
+      ...(await bringInstructions(actor, owners, inside, path)),
+    ];
+    for (const file of copies) copyInto(path, top, file);
+    await fillSubmodules(tree, owners, trusted);
+    if (setup) await runSetup(actor, project, setup, join(path, inside).replace(/\/$/, ''));
+    // What the setup does to tracked files, such as rewriting a lock file, is not the agent's work either.
+    if (setup) await restoreFiles(tree, before.commit);
+    noteFurniture(path, [...new Set([...furnitureOf(path), ...copies, ...(await addedSince(tree, before))])]);
+    rmSync(beforeFurnishingFile(path));
+  } catch (error) {
+    await undoFurnishing({ ...tree, signal: undefined }).catch(() => {});
+    throw error;
+  }
+}
 
-  const copies = [...(await includedFiles(owners, inside)), ...(await bringInstructions(actor, owners, inside, path))];
-  for (const file of copies) copyInto(path, top, file);
-  await fillSubmodules(tree, owners, trusted);
-  if (setup) await runSetup(actor, project, setup, join(path, inside).replace(/\/$/, ''));
-  // What the setup does to tracked files, such as rewriting a lock file, is not the agent's work either.
-  if (setup && work.length === 0) await gitIn(tree, 'reset', '--quiet', '--hard', '--no-recurse-submodules');
+/** Takes back a furnishing that was cut short, whose remains would pass for the agent's work. */
+export async function undoFurnishing(tree: Checkout): Promise<void> {
+  const file = beforeFurnishingFile(tree.projectDir);
+  const { commit, untracked } = (exists(file) && parseObject<Partial<Contents>>(readFileSync(file, 'utf8'))) || {};
+  if (commit && untracked) {
+    await restoreFiles(tree, commit);
+    for (const entry of await addedSince(tree, { commit, untracked }))
+      if (!untracked.some((earlier) => entry.endsWith('/') && earlier.startsWith(entry)))
+        removeTree(join(tree.projectDir, entry));
+  }
+  rmSync(file, { force: true });
+}
 
-  const made = (await untrackedIn(tree)).filter((entry) => !before.has(entry));
-  noteFurniture(path, [...copies, ...made]);
+/** Gives the commit's files their content back, and leaves HEAD where it is. */
+async function restoreFiles(tree: Checkout, commit: string): Promise<void> {
+  await gitIn(tree, 'read-tree', '--reset', '-u', '--no-recurse-submodules', commit);
+  await gitIn(tree, 'read-tree', '--reset', 'HEAD');
+}
+
+async function addedSince(tree: Checkout, { commit, untracked }: Contents): Promise<string[]> {
+  const wasThere = amongEntries([...untracked, ...(await filesBetween(tree, 'HEAD', commit)).map(({ path }) => path)]);
+  return (await untrackedIn(tree)).filter((entry) => !wasThere(entry));
 }
 
 /** Ignored or not. */

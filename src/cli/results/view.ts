@@ -71,7 +71,7 @@ function factLines(shown: ResultView): Lines {
       .map(({ text, reviewer }) => (reviewer ? prose(`By ${reviewer}:`, quoted(text)) : text))
       .join('\n'),
     Change: change && `${change.branch}\nat ${change.head.slice(0, 12)}, for ${change.base}: ${change.size}`,
-    Worktree: shown.keptAt,
+    Worktree: [shown.keptAt, shown.leftOut].filter(Boolean).join('\n'),
     Conflicts: change?.conflicts?.map(asName).join('\n'),
     'Pull request': change?.pullRequest,
     Discarded: ruling?.note,
@@ -126,7 +126,7 @@ function changesLines({ sinceLast, revisions, version, summary }: ResultView, di
 }
 
 function stepLines(
-  { id, state, status, change, version, versions, sinceLast }: ResultView,
+  { id, state, status, change, version, versions, sinceLast, canBeAccepted }: ResultView,
   onlyChanges?: boolean,
 ): Lines {
   const steps = (): (string | false | undefined)[] => {
@@ -134,7 +134,8 @@ function stepLines(
     if (change?.continuedBy) return [`aweek show ${change.continuedBy}`];
     if (state === 'discarded') return [`aweek discard ${id} --undo`];
     if (state === 'accepted') return [];
-    if (status === 'failed') return [`aweek retry ${id}`, `aweek discard ${id}`];
+    if (status === 'failed' || (status === 'skipped' && change))
+      return [canBeAccepted && `aweek accept ${id}`, `aweek retry ${id}`, `aweek discard ${id}`];
     if (status !== 'completed') return [`aweek why ${id}`];
     const words = change?.conflicts ? ` ${shellQuote(RESOLVE)}` : '';
     return [

@@ -26,6 +26,10 @@ export const Change = Type.Object({
   touchesCheck: Type.Optional(Type.Array(Type.String())),
   /** The files to which one of its commits adds a secret. */
   secretsIn: Type.Optional(Type.Array(Type.String())),
+  /** Set if `head` is not what its run left, so that no check has seen it. */
+  hasMoved: Type.Optional(Type.Boolean()),
+  /** The tasks whose changes it builds on, and which had been discarded by the time that it was made. */
+  includesDiscarded: Type.Optional(Type.Array(Id)),
   /** The files in which it could not be merged. Its next revision begins by merging the base. */
   conflicts: Type.Optional(Type.Array(Type.String())),
   /** The address of its pull request. */

@@ -41,10 +41,12 @@ export const OPINIONS: Record<Opinion['verdict'], string> = {
 };
 
 /** What the owner should know before accepting a change, a sentence each. */
-export function warningsOf({ change }: Task): string[] {
+export function warningsOf({ change }: Pick<Task, 'change'>): string[] {
   const named = (files: string[]): string => files.map((file) => JSON.stringify(file)).join(', ');
   return [
     ...(change?.secretsIn?.length ? [`Its commits hold a secret, in ${named(change.secretsIn)}.`] : []),
     ...(change?.touchesCheck?.length ? [`It changes files of its own check: ${named(change.touchesCheck)}.`] : []),
+    ...(change?.includesDiscarded ?? []).map((id) => `It includes the change of ${id}, which was discarded.`),
+    ...(change?.hasMoved ? ['Its branch has moved since the run, and no check has seen that.'] : []),
   ];
 }

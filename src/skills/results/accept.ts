@@ -1,28 +1,27 @@
 // Accepting a result. For a change, every step that can refuse comes before the one that moves the base.
-import { AweekError } from '../../core/errors.ts';
+import { AweekError, codeOf, describeError } from '../../core/errors.ts';
 import { describeCheck } from '../../core/outcome/verdict.ts';
 import { RESOLVE } from '../../core/result/state.ts';
 import type { Task } from '../../core/task/task.ts';
 import { asName, prose, quoted } from '../../core/text/quote.ts';
 import { shellQuote } from '../../core/text/text.ts';
 import { toIso } from '../../core/time/instant.ts';
-import { baseNamed } from '../../git/base.ts';
+import { baseNamed, commitsMissingFrom } from '../../git/base.ts';
 import { commitOf, isAncestor, makeCommit, mergeFiles, tipOf } from '../../git/commits.ts';
 import { fastForward } from '../../git/landing.ts';
 import type { Repository } from '../../git/locate.ts';
 import { checkAgain } from '../../heartbeat/check-again.ts';
-import { changeTask } from '../../heartbeat/job.ts';
 import { maskForChanges } from '../../results/inspect.ts';
 import { type LiveChange, lookAtChange } from '../../results/live-change.ts';
 import { publish } from '../../results/publish.ts';
 import { repositoryOf } from '../../results/repository.ts';
-import { clearAway, rule } from '../../results/rulings.ts';
-import { headSeen } from '../../results/seen.ts';
-import { warningsFor } from '../../results/standing.ts';
+import { amendChange, clearAway, rule } from '../../results/rulings.ts';
+import { lastSeen } from '../../results/seen.ts';
+import { changeAt, isFinished, warningsFor } from '../../results/standing.ts';
 import { clearMergeFolders } from '../../run/recheck.ts';
 import { readTask } from '../../store/records/tasks.ts';
 import { type Context, requireConfirmation } from '../operation.ts';
-import { requireAcceptable } from './refusals.ts';
+import { lostChange, requireAcceptable } from './refusals.ts';
 
 /** How often the base may move again while the check runs. */
 const MAX_ROUNDS = 3;
@@ -49,11 +48,11 @@ export const short = (commit: string): string => commit.slice(0, 12);
 
 export async function acceptResult(context: Context, task: Task, input: Acceptance): Promise<Accepted> {
   const { project, env } = context;
-  requireAcceptable(task);
   const accepted = { id: task.id, state: 'accepted' as const, notes: [] };
   const ruling = { state: 'accepted', at: toIso(Date.now()), through: 'aweek' } as const;
   const repository = repositoryOf(project, env);
   const found = await lookAtChange(project, repository, task);
+  requireAcceptable(task, isFinished(project, task, found));
   if (!found) {
     if (input.pullRequest || input.head || input.into)
       throw new AweekError(
@@ -67,29 +66,38 @@ export async function acceptResult(context: Context, task: Task, input: Acceptan
   }
 
   const live = { ...found, base: input.into ?? found.base };
-  const { branch, head, fork } = live;
+  const { branch, head } = live;
   if (task.ruling && !task.change?.pullRequest) return { ...accepted, notes: ['It had been accepted already.'] };
-  if (live.standing === 'lost' || live.standing === 'deleted')
+  if (live.standing === 'lost') throw lostChange(task);
+  if (live.standing === 'deleted')
     throw new AweekError(
       'ETASK_STATE',
       `The branch ${branch} has been deleted.`,
       `Bring it back with \`aweek discard ${task.id} --undo\`.`,
     );
-  if (live.standing !== 'merged') requireSeen(repository, task, live, input);
-  const warnings = await warningsFor(repository, task, live, maskForChanges(project, env));
+  const isMerged = live.standing === 'merged' && !input.into;
+  if (!isMerged) await requireSeen(repository, task, found, input);
+  if (!isMerged && live.base === 'HEAD')
+    throw new AweekError(
+      'EBASE',
+      'It was made on a detached HEAD, so it has no branch to go into.',
+      `Name one: \`aweek accept ${task.id} --into BRANCH\`.`,
+    );
+  const mask = maskForChanges(project, env);
+  const warnings = await warningsFor(repository, task, live, mask);
   const deed = input.pullRequest
     ? `pushes ${branch} at ${short(head)} and opens a pull request for`
     : `merges ${branch} at ${short(head)} into`;
   requireConfirmation(input, [...warnings, `This ${deed} ${live.base}.`].join(' '));
 
-  const isMerged = live.standing === 'merged' && !input.into;
   if (input.pullRequest && !isMerged)
     return { ...accepted, pullRequest: (await publish(project, env, task, live, 'aweek')).change?.pullRequest };
   await clearMergeFolders(repository);
+  const taken = await changeAt(repository, task, live, mask);
   const merged = isMerged ? undefined : await merge(context, repository, task, live);
   const left = await clearAway(repository, task, live);
   const pullRequestEnded = task.change?.pullRequest ? true : undefined;
-  const change = { size: '', ...task.change, branch, head, fork, conflicts: undefined, pullRequestEnded };
+  const change = { ...taken, conflicts: undefined, pullRequestEnded };
   project.transact((tx) => rule(tx, task, ruling, change));
   return {
     ...accepted,
@@ -99,20 +107,22 @@ export async function acceptResult(context: Context, task: Task, input: Acceptan
 }
 
 /** With no word on which head is meant, it is the one that was last shown, or else the one that the run left. */
-function requireSeen(repository: Repository, task: Task, { head }: LiveChange, input: Acceptance): void {
-  const meant =
-    input.head?.toLowerCase() ??
-    headSeen(repository, task.id) ??
-    (input.mustBeSeen ? undefined : (task.change?.head ?? head));
-  if (meant && head.startsWith(meant)) return;
-  const cause = meant
-    ? `The change has moved on from ${short(meant)} to ${short(head)}, which you have not seen.`
-    : 'You have not seen this change yet.';
-  throw new AweekError(
-    'ESTALE_HEAD',
-    `${cause} Nothing was changed.`,
-    `Read it with \`aweek show ${task.id}\`, and then accept it.`,
-  );
+async function requireSeen(repository: Repository, task: Task, live: LiveChange, input: Acceptance): Promise<void> {
+  const { head, base } = live;
+  const unseen = (cause: string): AweekError =>
+    new AweekError(
+      'ESTALE_HEAD',
+      `${cause} Nothing was changed.`,
+      `Read it with \`aweek show ${task.id}\`, and then accept it.`,
+    );
+  const seen = lastSeen(repository, task.id);
+  const meant = input.head?.toLowerCase() ?? seen?.head ?? (input.mustBeSeen ? undefined : (task.change?.head ?? head));
+  if (!meant) throw unseen('You have not seen this change yet.');
+  if (!head.startsWith(meant))
+    throw unseen(`The change has moved on from ${short(meant)} to ${short(head)}, which you have not seen.`);
+  const fork = (seen?.head === head && seen.fork) || task.change?.fork;
+  if (fork && (await commitsMissingFrom(repository, base, fork)) > 0)
+    throw unseen(`The change started from commits that ${base} does not have, so its diff has grown.`);
 }
 
 async function merge(
@@ -132,9 +142,10 @@ async function merge(
         `Name one: \`aweek accept ${task.id} --into BRANCH\`.`,
       );
     const commit = await mergedWith(context, repository, task, { ...live, base }, tip);
-    const checkedAgain = commit !== task.change?.head && (await passesAgain(context, task, { base, commit, tip }));
+    const wasChecked = commit === task.change?.head && !task.change.hasMoved;
+    const checkedAgain = !wasChecked && (await passesAgain(context, task, { base, commit, tip }));
     const now = readTask(context.project, task.id, task.agent);
-    if (now.status !== 'completed' || now.runs.length !== task.runs.length)
+    if (now.status !== task.status || now.runs.length !== task.runs.length)
       throw new AweekError(
         'ETASK_STATE',
         `Task ${task.id} has been sent back meanwhile, so nothing was merged.`,
@@ -174,7 +185,18 @@ async function passesAgain(
   task: Task,
   { base, commit, tip }: Record<'base' | 'commit' | 'tip', string>,
 ): Promise<boolean> {
-  const result = await checkAgain(context.project, context.env, task, { commit, baseTip: tip });
+  const result = await checkAgain(context.project, context.env, task, { commit, baseTip: tip }).catch(
+    (error: unknown) => {
+      if (codeOf(error) !== 'EWORKTREE_SETUP') throw error;
+      const { message, hint } = describeError(error);
+      const cause = prose(`Merged with ${base}, it could not be set up for its check. Nothing was changed.`, message);
+      throw new AweekError(
+        'EWORKTREE_SETUP',
+        cause,
+        `${hint}\nOr the change is the cause. ${handBack(context, task, [])}`,
+      );
+    },
+  );
   if (!result) return false;
   const { passed, output } = describeCheck(result);
   if (passed) return true;
@@ -188,9 +210,6 @@ async function passesAgain(
 
 /** Has the task's next revision begin by merging the base, and gives the command that asks for one. */
 function handBack({ project }: Context, task: Task, conflicts: string[]): string {
-  project.transact((tx) => {
-    const { change } = readTask(tx, task.id, task.agent);
-    if (change) changeTask(tx, task, { change: { ...change, conflicts: conflicts.slice(0, 100) } });
-  });
+  project.transact((tx) => amendChange(tx, task, { conflicts: conflicts.slice(0, 100) }));
   return `Give it to ${task.agent}: \`aweek revise ${task.id} ${shellQuote(RESOLVE)}\``;
 }

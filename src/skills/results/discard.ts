@@ -5,15 +5,23 @@ import type { Task } from '../../core/task/task.ts';
 import { asName } from '../../core/text/quote.ts';
 import { plural } from '../../core/text/text.ts';
 import { toIso } from '../../core/time/instant.ts';
-import { gitIn, tipOf } from '../../git/commits.ts';
+import { exists } from '../../files/text-file.ts';
+import { gitIn, isAncestor, tipOf } from '../../git/commits.ts';
+import { unlessRefused } from '../../git/git.ts';
+import type { Repository } from '../../git/locate.ts';
 import { resultFiles } from '../../results/files.ts';
+import { maskForChanges } from '../../results/inspect.ts';
 import { lookAtChange } from '../../results/live-change.ts';
 import { repositoryOf } from '../../results/repository.ts';
-import { clearAway, rule } from '../../results/rulings.ts';
-import { stateOf } from '../../results/standing.ts';
+import { clearAway, describeKept, rule } from '../../results/rulings.ts';
+import { changeAt, stateOf } from '../../results/standing.ts';
 import { bringDeliverablesBack, keepCommit, setDeliverablesAside } from '../../results/versions.ts';
+import type { Project } from '../../store/project.ts';
+import { mapAgents } from '../../store/records/agents.ts';
+import { lastRunOf } from '../../store/records/runs.ts';
+import { openChanges } from '../../store/records/tasks.ts';
 import { type Context, requireConfirmation } from '../operation.ts';
-import { requireEnded } from './refusals.ts';
+import { lostChange, requireEnded } from './refusals.ts';
 
 export interface Outcome {
   id: string;
@@ -43,7 +51,7 @@ export async function discardResult(
   const held = live && live.standing !== 'lost' ? live : undefined;
   // The record comes before any deleting, so that a kill leaves nothing that cannot be found again.
   if (held) await keepCommit(repository, task, held.head);
-  const change = held && { size: '', ...task.change, branch: held.branch, head: held.head, fork: held.fork };
+  const change = held && (await changeAt(repository, task, held, maskForChanges(project, env)));
   const ruling = {
     state: 'discarded',
     at: toIso(Date.now()),
@@ -55,8 +63,10 @@ export async function discardResult(
     'discard',
   );
   setDeliverablesAside(project, task);
+  const keptAt = lastRunOf(project, task)?.worktree?.keptAt;
   const notes = [
-    held && (await clearAway(repository, task, held)),
+    held ? await clearAway(repository, task, held) : keptAt && exists(keptAt) && describeKept(keptAt),
+    ...(held ? await builtOn(project, repository, task, held.head) : []),
     task.change?.pullRequest &&
       !task.change.pullRequestEnded &&
       `Its pull request stays open: ${task.change.pullRequest}`,
@@ -69,6 +79,15 @@ export async function discardResult(
   return { id: task.id, state: 'discarded', notes: notes.filter((note) => typeof note === 'string') };
 }
 
+/** A sentence for each open change that would still bring the discarded work in. */
+async function builtOn(project: Project, repository: Repository, { id }: Task, head: string): Promise<string[]> {
+  const notes: string[] = [];
+  for (const other of mapAgents(project, ({ slug }) => openChanges(project, slug)).results.flat())
+    if (other.id !== id && other.change && (await unlessRefused(isAncestor(repository, head, other.change.head))))
+      notes.push(`The change of ${other.id} builds on it, and still includes it.`);
+  return notes;
+}
+
 export async function restoreResult({ project, env }: Context, task: Task): Promise<Outcome> {
   const repository = repositoryOf(project, env);
   const live = await lookAtChange(project, repository, task);
@@ -79,12 +98,7 @@ export async function restoreResult({ project, env }: Context, task: Task): Prom
       `See it with \`aweek show ${task.id}\`.`,
     );
   requireEnded(task, 'discard');
-  if (live?.standing === 'lost')
-    throw new AweekError(
-      'ETASK_STATE',
-      `Git no longer has the change of ${task.id}.`,
-      `Have it made again with \`aweek revise ${task.id} "Do it again."\`.`,
-    );
+  if (live?.standing === 'lost') throw lostChange(task);
   if (live && !(await tipOf(repository, live.branch)))
     await gitIn(repository, 'branch', '--no-track', '--', live.branch, live.head);
   bringDeliverablesBack(project, task);

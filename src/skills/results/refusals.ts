@@ -4,6 +4,9 @@ import { hasEnded, type Task } from '../../core/task/task.ts';
 
 const refusal = (message: string, hint: string): AweekError => new AweekError('ETASK_STATE', message, hint);
 
+export const lostChange = ({ id }: Task): AweekError =>
+  refusal(`Git no longer has the change of ${id}.`, `Have it made again with \`aweek revise ${id} "Do it again."\`.`);
+
 /** The task must have ended, and still be the one that holds its change. */
 export function requireEnded(task: Task, verb: 'revise' | 'accept' | 'discard'): void {
   const { id, status, change } = task;
@@ -20,12 +23,12 @@ export function requireEnded(task: Task, verb: 'revise' | 'accept' | 'discard'):
   );
 }
 
-export function requireAcceptable(task: Task): void {
+export function requireAcceptable(task: Task, isFinished: boolean): void {
   const { id, status, ruling } = task;
   requireEnded(task, 'accept');
   if (ruling?.state === 'discarded')
     throw refusal(`The result of ${id} has been discarded.`, `Bring it back with \`aweek discard ${id} --undo\`.`);
-  if (status !== 'completed')
+  if (!isFinished)
     throw refusal(
       `Task ${id} is ${status}, so its work is not finished.`,
       `Run it again with \`aweek retry ${id}\`, or drop it with \`aweek discard ${id}\`.`,

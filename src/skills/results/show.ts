@@ -12,18 +12,22 @@ import { digest } from '../../files/ids.ts';
 import { exists, MEBIBYTE } from '../../files/text-file.ts';
 import { commitOf } from '../../git/commits.ts';
 import { type ChangedFile, filesBetween, sizeIn, statBetween } from '../../git/diffs.ts';
+import { unlessRefused } from '../../git/git.ts';
 import type { Repository } from '../../git/locate.ts';
+import { branchOf } from '../../git/worktrees.ts';
 import { bytesOf, MAX_FILES, type ResultFile, resultFiles, textOf } from '../../results/files.ts';
 import { maskForChanges } from '../../results/inspect.ts';
 import { diffOf, type LiveChange, lookAtChange } from '../../results/live-change.ts';
 import { repositoryOf } from '../../results/repository.ts';
 import { noteSeen } from '../../results/seen.ts';
-import { stateOf, warningsFor } from '../../results/standing.ts';
+import { isFinished, stateOf, warningsFor } from '../../results/standing.ts';
 import { filesOfVersion, filesSetAside } from '../../results/versions.ts';
 import type { Project } from '../../store/project.ts';
 import { runsOfTask } from '../../store/records/runs.ts';
 import type { Context } from '../operation.ts';
 
+/** The part of a run's `diffStat` that is not about its commit. */
+const LEFT_OUT = /^(Ignored by git|Its changes could not|Its worktree is gone)[\s\S]*/m;
 const MAX_EDITS = 2000;
 const MAX_TEXT = 64 * 1024;
 const MAX_TEXT_IN_ALL = 512 * 1024;
@@ -61,6 +65,10 @@ export interface ResultView {
   change?: ChangeView;
   /** A worktree that was kept, since it holds what no commit does. */
   keptAt?: string;
+  /** What of the worktree is in no commit, such as files that git ignores. */
+  leftOut?: string;
+  /** Whether the work is finished. That of a failed revision is, if it left the version before it as it was. */
+  canBeAccepted: boolean;
   opinion?: Opinion;
   ruling?: Ruling;
   version: number;
@@ -87,6 +95,8 @@ export async function showResult({ project, env, config }: Context, task: Task, 
 
   const [repository, mask] = [repositoryOf(project, env), maskForChanges(project, env)];
   const live = await lookAtChange(project, repository, task);
+  // A revision that has undone everything leaves no change, but the versions before it had one.
+  const origin = live ?? undoneChange(task);
   const versionAt = (number: number): Version => {
     const sentBack = revisions[number - 1];
     const runs = runsOfTask(project, { ...task, runs: task.runs.slice(0, sentBack?.runs) });
@@ -99,11 +109,11 @@ export async function showResult({ project, env, config }: Context, task: Task, 
   const shown = versionAt(version);
   const isLatest = version > revisions.length;
   const change =
-    live && shown.head ? await viewChange(repository, task, { ...live, head: shown.head }, mask) : undefined;
-  if (change && isLatest) noteSeen(repository, task.id, change.head);
+    origin && shown.head ? await viewChange(repository, task, { ...origin, head: shown.head }, mask) : undefined;
+  if (change && isLatest) noteSeen(repository, task.id, change);
 
   const before = version > 1 ? versionAt(version - 1) : undefined;
-  const { check, worktree: { keptAt } = {} } = shown.runs.at(-1) ?? {};
+  const { check, worktree: { keptAt, diffStat = '' } = {} } = shown.runs.at(-1) ?? {};
   return {
     id: task.id,
     agent: task.agent,
@@ -119,18 +129,29 @@ export async function showResult({ project, env, config }: Context, task: Task, 
     moreFiles: Math.max(0, shown.files.length - MAX_FILES),
     change,
     keptAt: keptAt && exists(keptAt) ? keptAt : undefined,
+    leftOut: LEFT_OUT.exec(diffStat)?.[0],
+    canBeAccepted: isFinished(project, task, live),
     opinion: isLatest ? task.opinion : undefined,
     ruling: task.ruling,
     version,
     versions,
     revisions,
     sinceLast: before && {
-      diff: await compare(project, repository, [before, shown], live, mask),
+      diff: await compare(project, repository, [before, shown], origin, mask),
       summary: summaryOf(before),
     },
     timeZone: config.timeZone,
   };
 }
+
+function undoneChange({ id, agent, start }: Task): LiveChange | undefined {
+  if (!start) return undefined;
+  const { base = 'HEAD', commit } = start;
+  return { branch: branchOf({ id, agent }), base, head: commit, fork: commit, standing: 'deleted' };
+}
+
+const isInGit = async (repository: Repository, commit: string): Promise<boolean> =>
+  (await unlessRefused(commitOf(repository, commit))) !== undefined;
 
 const summaryOf = ({ runs }: Version): string => runs.findLast(({ summary }) => summary)?.summary ?? '';
 
@@ -138,7 +159,7 @@ async function viewChange(repository: Repository, task: Task, live: LiveChange, 
   const { branch, base, head, fork } = live;
   const { conflicts, pullRequest, continuedBy } = task.change ?? {};
   const facts = { branch, base, head, fork, conflicts, pullRequest, continuedBy };
-  if (!(await commitOf(repository, head))) {
+  if (!(await isInGit(repository, head))) {
     const warnings = ['Git no longer has its commit, so there is no diff.'];
     return { ...facts, diff: '', truncated: false, size: task.change?.size ?? '', files: [], warnings };
   }
@@ -165,7 +186,7 @@ async function compare(
   mask: Mask,
 ): Promise<string> {
   const [from, to] = versions.map(({ head }) => head ?? live?.fork);
-  const hasCommits = from && to && (await commitOf(repository, from)) && (await commitOf(repository, to));
+  const hasCommits = from && to && (await isInGit(repository, from)) && (await isInGit(repository, to));
   const ofChange = hasCommits ? (await diffOf(repository, { fork: from, head: to }, mask)).text : '';
   const [before, after] = versions.map(
     ({ files }) => new Map(files.slice(0, MAX_FILES).map((file) => [file.name, file])),

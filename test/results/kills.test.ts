@@ -1,8 +1,10 @@
 // However `accept` dies, the repository is merged or untouched, and the same command then finishes the job.
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { ownProgram } from '../../src/process/installation.ts';
 import { findOnPath } from '../../src/process/path.ts';
 import { put } from '../sandbox/furnish.ts';
 import { isAlive } from '../support/processes.ts';
@@ -25,9 +27,11 @@ async function waitingChange() {
   const merged = [`${box.git('rev-parse', 'main')} ${head}`, 'M b.txt', 'one\nmore\n', 'mine\n', 'last\nmore\n'];
   const saved = join(box.root, 'saved');
   execFileSync('cp', ['-a', box.dir, saved]);
+  const command = ['accept', id, '--head', head, '--yes'];
   return {
     ...box,
-    accepting: (env = {}) => box.start(['accept', id, '--head', head, '--yes'], { env }),
+    command,
+    accepting: (env = {}) => box.start(command, { env }),
     /** Gives whether it was merged. If so it is finished, and then set back for the next kill. */
     async expectWhole() {
       expect([untouched, merged]).toContainEqual(look());
@@ -70,18 +74,20 @@ test('killed as any one of its git commands starts', { timeout: 900_000 }, async
   expect(new Set(outcomes)).toEqual(new Set([false, true]));
 });
 
-test("killed while git is halfway through the checkout's files", async () => {
+test("killed with its process group while git is halfway through the checkout's files", async () => {
   const box = await waitingChange();
   const killer = join(box.root, 'killer');
   // Git has written a.txt by the time that it filters z.txt. The filter goes on only once aweek is dead.
-  const kills = `read aweek < ${box.root}/aweek; echo $PPID > ${box.root}/pid; kill -9 $aweek
+  const kills = `read aweek < ${box.root}/aweek; echo $PPID > ${box.root}/pid; kill -9 -$aweek
     while kill -0 $aweek 2>/dev/null; do sleep 0.05; done`;
   put(killer, `#!/bin/sh\nif [ "$PWD" = ${box.dir} ]; then ${kills}; fi\nexec cat\n`);
   box.write('.git/info/attributes', 'z.txt filter=killer\n');
   box.git('config', 'filter.killer.smudge', killer);
-  const { child, done } = box.accepting();
+  // It leads a group, as a shell's job does, all of which Ctrl-C or a closed terminal ends.
+  const [node, script] = ownProgram('aweek');
+  const child = spawn(node, [script, ...box.command], { cwd: box.dir, env: box.env, detached: true, stdio: 'ignore' });
   put(join(box.root, 'aweek'), `${child.pid}\n`);
-  expect((await done).code).toBe(null);
+  expect(await once(child, 'exit')).toEqual([null, 'SIGKILL']);
   await untilEnded(box, 'pid');
   expect(await box.expectWhole()).toBe(true);
 });

@@ -4,6 +4,8 @@ import { slugFrom } from '../core/agent.ts';
 import type { RunnerName } from '../core/fields.ts';
 import { exists } from '../files/text-file.ts';
 import { ALL_RUNNERS, RUNNERS } from '../runners/descriptions.ts';
+import { Project } from '../store/project.ts';
+import { agentSlugs } from '../store/records/agents.ts';
 import { formatIdentity, type Identity } from './identity.ts';
 import { type IdentityFile, isReadme, markdownIn, nameIn, type Search, slugOfFileName } from './identity-file.ts';
 import { findPluginAgent } from './plugin-agents.ts';
@@ -74,8 +76,7 @@ export function discoverIdentityFiles(search: Search): IdentityFile[] {
   return listed(candidates(search));
 }
 
-/** The file that hiring this slug would use. */
-export function findFileToHire(search: Search, slug: string): IdentityFile | undefined {
+export function findIdentityFile(search: Search, slug: string): IdentityFile | undefined {
   for (const folder of folders(search)) {
     const path = `${folder.path}/${slug}.md`;
     // A project's identity that cannot be read must not give way to a user's one of the same name.
@@ -83,14 +84,12 @@ export function findFileToHire(search: Search, slug: string): IdentityFile | und
   }
   const all = candidates(search);
   const hasSlug = (file: IdentityFile): boolean => file.slug === slug;
-  return all.map(({ file }) => file).find(hasSlug) ?? listed(all).find(hasSlug) ?? findPluginAgent(search, slug);
-}
-
-/** The file of a hired agent. One that was hired under its `name` keeps it when the file that it collided with goes. */
-export function findIdentityFile(search: Search, slug: string): IdentityFile | undefined {
-  const current = findFileToHire(search, slug);
+  const current =
+    all.map(({ file }) => file).find(hasSlug) ?? listed(all).find(hasSlug) ?? findPluginAgent(search, slug);
   if (current) return current;
-  const former = candidates(search).find((each) => each.pathSlug === slug || nameSlug(each) === slug);
+  // An agent that was hired under its `name` keeps its file when the one that it collided with goes.
+  const isHired = agentSlugs(new Project(search.projectDir)).includes(slug);
+  const former = isHired ? all.find((each) => each.pathSlug === slug || nameSlug(each) === slug) : undefined;
   return former && { ...former.file, slug };
 }
 

@@ -128,6 +128,9 @@ test('files with one file name are listed under their names, and hired slugs kee
 
   for (const folder of ['api', 'zoo']) rmSync(box.path(`.claude/agents/${folder}`), { recursive: true });
   expect(await promptOf(box, 'web-checker')).toBe('web/checker.md');
+  // With no collision, a file's `name` is free for a new agent.
+  put('writer.md', 'ada');
+  expect(await box.hire('ada')).toMatchObject({ identity: 'created' });
 });
 
 test('agents from `claude plugin install` are listed under their plugin, and hired only by name', async () => {

@@ -1,7 +1,7 @@
 import { AweekError, FileError } from '../../core/errors.ts';
 import { didYouMean } from '../../core/validate.ts';
 import { agentSlugs, type Issue, mapAgents } from '../../store/records/agents.ts';
-import { discoverIdentityFiles, findFileToHire, findIdentityFile } from '../../subagents/discovery.ts';
+import { discoverIdentityFiles, findIdentityFile } from '../../subagents/discovery.ts';
 import { type IdentityFile, readIdentity, type Search } from '../../subagents/identity-file.ts';
 import { pluginAgents } from '../../subagents/plugin-agents.ts';
 import type { Context } from '../operation.ts';
@@ -46,7 +46,7 @@ export function discover(context: Context): { subagents: Found[]; issues: Issue[
 }
 
 export function fileToAdopt(search: Search, slug: string, subagents: readonly Found[]): IdentityFile {
-  const file = findFileToHire(search, slug);
+  const file = findIdentityFile(search, slug);
   if (file) return file;
   const known = subagents.map((each) => each.slug);
   throw new AweekError(

@@ -11,7 +11,6 @@ import { findAgent, readStrategy, writeAgent, writeStrategy } from '../../store/
 import { restoreIndex } from '../../store/records/tasks.ts';
 import {
   createIdentityFile,
-  findFileToHire,
   findIdentityFile,
   type IdentityFile,
   readIdentity,
@@ -88,7 +87,7 @@ export function hireAgent(
 ): { slug: string; path: string; identity: 'kept' | 'created'; taken?: FromFile } {
   const hired = findAgent(tx, slug);
   const search = searchFor(context, hired?.runner ?? chosen.runner);
-  const existing = (hired ? findIdentityFile : findFileToHire)(search, slug);
+  const existing = findIdentityFile(search, slug);
   if (hired && existing)
     throw new AweekError(
       'EALREADY_HIRED',

@@ -64,7 +64,8 @@ test('a failed stage explains the rest, and retrying it lets them run', async ()
 test('a model is set, shown and cleared, and a pause is given an end', async () => {
   const { say } = await threeStages();
   expect((await say('routines', 'edit', 'Edit', '--model', 'acme/small')).text).toMatch(/Model:? acme\/small/);
-  expect((await say('routines', 'edit', 'Edit', '--model', 'none')).text).not.toContain('Model');
+  await say('routines', 'edit', 'Edit', '--model', 'none');
+  expect((await say('routines', 'show', 'Edit', '--json')).json().routine).not.toHaveProperty('model');
   const { task } = (await say('delegate', 'writer', 'Do Notes.', '--model', 'acme/small', '--json')).json();
   expect(task.model).toBe('acme/small');
   const paused = await say('routines', 'pause', 'Write', '--until', '2099-01-05 09:00');

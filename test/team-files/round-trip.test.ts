@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { cpSync, mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { atTerminal, ENTER, refused, type } from '../cli/typing.ts';
@@ -170,4 +170,38 @@ test('export removes what the team has lost, spares other files, and asks before
   expect(await refused(box, 'export team')).toContain('agents/writer/agent.md');
   await type(box, 'export team --yes');
   expect([box.read(WRITER), box.read('team/README.md')]).toEqual([expect.stringContaining('You are'), 'Ours']);
+});
+
+test('a pipeline can be turned round, and loses no stage that another follows', async () => {
+  const box = await smallTeam();
+  const check = 'team/agents/writer/routines/check.md';
+  box.write(check, '---\ntitle: Check\nafter: notes.md\n---\nCheck.');
+  await applyTeam(box);
+  const [notes, checking] = stored(box);
+  change(box, check, 'after: notes.md', 'every: 1d');
+  change(box, NOTES, 'every: 1h', 'after: [check]');
+  await applyTeam(box);
+  expect(stored(box)).toMatchObject([{ id: notes.id, after: [checking.id] }, { every: '1d' }]);
+  rmSync(box.path(check));
+  await expect(applyTeam(box, { prune: true })).rejects.toThrow('writer/notes follows it');
+});
+
+test('export leaves out what no other project could apply', async () => {
+  const box = await smallTeam();
+  const [{ id }] = stored(box);
+  await box.aweek.routines.add({ agent: 'writer', title: 'Check', prompt: 'Check.', after: [id] });
+  await box.aweek.config.edit({ key: 'notifyResults', value: [id, 'writer'], confirmed: true });
+  await box.aweek.routines.remove({ id, confirmed: true });
+  expect(await exportTeam(box)).toMatchObject({ routines: 0, notes: [expect.stringContaining('writer/check is left out')] });
+  expect(box.read('team/settings.yaml')).toContain('notifyResults:\n  - writer\n');
+});
+
+test('an identity file that cannot be written undoes the others, and all the rest', async () => {
+  const box = await smallTeam();
+  change(box, WRITER, 'You are', 'You were');
+  box.write('team/agents/zed/agent.md', '---\nrunner: opencode\n---\nYou are zed.');
+  symlinkSync('nowhere', box.path('.opencode'));
+  const before = box.snapshot();
+  await expect(applyTeam(box)).rejects.toThrow('.opencode');
+  expect(box.snapshot()).toEqual(before);
 });

@@ -3,12 +3,12 @@ import { diffArrays } from 'diff';
 import { plural } from '../text/text.ts';
 import type { FieldChange, TeamChange } from './difference.ts';
 
-const UNSEEN = /(?!\n)[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
+const UNSEEN = /(?![\n ])[\p{Cc}\p{Cf}\p{Z}]/gu;
 const ACTIONS = { add: 'Add', change: 'Change', remove: 'Remove' };
 const CAUTIONS = { command: 'runs a command', widens: 'widens access or spend' };
 const PROSE = ['prompt', 'strategy'];
 
-/** Spells out control characters, and those that take no room. */
+/** Spells out control characters, and those that take no room or pass for a space. */
 export function speltOut(text: string): string {
   return text.replace(UNSEEN, (found) => {
     const code = (found.codePointAt(0) ?? 0).toString(16);

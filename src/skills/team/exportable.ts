@@ -6,7 +6,7 @@ import { type Fields, isSame } from '../../core/team/team.ts';
 import type { Context } from '../operation.ts';
 import { borderOf } from './border.ts';
 import type { Current } from './current.ts';
-import type { WholeTeam } from './schemas.ts';
+import { RESULT_LISTS, type WholeTeam } from './schemas.ts';
 
 /** Left out, such an agent would look as if it had been deleted. */
 function refuseDamage({ issues, agents }: Current): void {
@@ -39,8 +39,11 @@ export function exportable(current: Current, context: Context): { team: WholeTea
     return { ...value, reviewer: undefined };
   }
 
+  const isLive = (item: string): boolean =>
+    item.includes('/') ? runsAgain(item) : current.agents.has(item) || !item.startsWith('routine-');
+  const lists = RESULT_LISTS.map((key) => [key, current.settings[key]?.filter(isLive)] as const);
   const defaults: Fields = DEFAULT_SETTINGS;
-  const settings = Object.entries(current.settings).filter(([key, value]) => !isSame(value, defaults[key]));
+  const settings = Object.entries({ ...current.settings, ...Object.fromEntries(lists) }).filter(([key, value]) => !isSame(value, defaults[key]));
   const agents = [...current.agents].map(([slug, agent]) => [slug, outward(withLiveReviewer(slug, agent))] as const);
   const routines = [...current.routines]
     .filter(([name]) => runsAgain(name))

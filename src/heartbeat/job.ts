@@ -12,7 +12,7 @@ import { deliverablesDir } from '../store/records/agents.ts';
 import { readTask, saveTasks } from '../store/records/tasks.ts';
 import { loadMask, type Mask, readAgentEnv } from '../store/secrets.ts';
 import type { Claim } from './claim.ts';
-import { accountKey } from './state.ts';
+import { accountKey } from './routes.ts';
 
 /** A claim with all that preparing and recording its run have in common. */
 export interface Job extends Claim {

@@ -23,11 +23,8 @@ import { readBudget, readTeamSpend } from '../store/records/spend.ts';
 import { readWeek, searchTask } from '../store/records/tasks.ts';
 import { readAway, readOwnersLastEdit } from '../store/records/time-off.ts';
 import { tasksWithRoom } from '../store/records/week-room.ts';
-import { routeFor, routesOf } from './routes.ts';
-
-export { accountKey, accountKeys } from './routes.ts';
-
 import { findIdentityFile, type IdentityFile, newIdentityPath, readIdentity } from '../subagents/discovery.ts';
+import { routeFor, routesOf } from './routes.ts';
 
 function once<Value>(compute: () => Value): () => Value {
   let box: [Value] | undefined;

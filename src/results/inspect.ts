@@ -39,7 +39,7 @@ export function maskForChanges(files: Files, env: Environment): Mask {
 
 export async function inspectChange(
   repository: Repository,
-  { verify }: Task,
+  { verify }: Pick<Task, 'verify'>,
   { fork, head }: { fork: string; head: string },
   mask: Mask,
 ): Promise<Pick<Change, 'touchesCheck' | 'secretsIn'>> {

@@ -31,7 +31,7 @@ test('a task is added, edited, moved and removed, and each time is echoed with i
   expect(await type(box, `plan move ${id} tomorrow 14:30`)).toContain('Thu 2027-03-25 14:30 (Europe/Berlin)');
   expect(await type(box, `plan move ${id} next week`)).toContain('at any time in 2027-W13');
 
-  expect(await refused(box, `plan move ${id} monday`)).toContain('"monday" is not a day with a time');
+  expect(await refused(box, `plan move ${id} someday`)).toContain('"someday" is not a day with a time');
   expect(await refused(box, 'plan add writer Hi --week 2027-W99')).toContain('no week 2027-W99');
   expect(await refused(box, 'plan add writer " "')).toContain('The prompt is empty');
   expect(await refused(box, 'plan add writer "- one, two"')).toContain('after --');

@@ -22,7 +22,7 @@ test('at a terminal, hire and plan add ask for what is missing, and ask again af
 
   const adding = atTerminal(box, 'plan add writer');
   await adding.on('What is to be done?', `Draft it${ENTER}`);
-  await adding.on('When?', `tomorrow${ENTER}`);
+  await adding.on('When?', `tomorrow at${ENTER}`);
   await adding.on('is not a day with a time', ` 9am${ENTER}`);
   expect((await adding.done).screen).toContain('09:00 (Europe/Berlin)');
 });

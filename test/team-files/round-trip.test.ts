@@ -192,7 +192,10 @@ test('export leaves out what no other project could apply', async () => {
   await box.aweek.routines.add({ agent: 'writer', title: 'Check', prompt: 'Check.', after: [id] });
   await box.aweek.config.edit({ key: 'notifyResults', value: [id, 'writer'], confirmed: true });
   await box.aweek.routines.remove({ id, confirmed: true });
-  expect(await exportTeam(box)).toMatchObject({ routines: 0, notes: [expect.stringContaining('writer/check is left out')] });
+  expect(await exportTeam(box)).toMatchObject({
+    routines: 0,
+    notes: [expect.stringContaining('writer/check is left out')],
+  });
   expect(box.read('team/settings.yaml')).toContain('notifyResults:\n  - writer\n');
 });
 

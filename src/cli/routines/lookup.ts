@@ -1,10 +1,9 @@
 import { AweekError, invalidInput } from '../../core/errors.ts';
 import { parseOccurrenceId } from '../../core/recurrence/routine.ts';
-import { localDate } from '../../core/time/time.ts';
 import { didYouMean } from '../../core/validate.ts';
 import type { RoutineView } from '../../skills/routines/view.ts';
 import type { Session } from '../session.ts';
-import { parseTime } from '../typed.ts';
+import { parseDayOrTime } from '../typed.ts';
 
 /** An id, or a title that only one routine has. */
 export async function routineNamed(cli: Session, typed: string): Promise<RoutineView> {
@@ -30,7 +29,5 @@ export async function routineIds(cli: Session, typed: readonly string[] | undefi
 export async function occurrenceNamed(cli: Session, typed: string, on?: string): Promise<{ id: string; at?: string }> {
   if (parseOccurrenceId(typed)) return { id: typed, at: on };
   const { id, timeZone } = await routineNamed(cli, typed);
-  if (on === undefined) return { id };
-  const hasClock = /noon|midnight|\d/i.test(on.replace(/\d{4}-\d\d-\d\d/, ''));
-  return { id, at: hasClock ? parseTime(on, timeZone) : localDate(parseTime(`${on} 23:59`, timeZone), timeZone) };
+  return on === undefined ? { id } : { id, at: parseDayOrTime(on, timeZone) };
 }

@@ -1,6 +1,7 @@
 // A planning run is an ordinary task in its agent's inbox, so it is claimed, capped, resumed and recorded like any.
 
 import { filledIn } from '../../core/memory/strategy.ts';
+import { pauseOf } from '../../core/schedule/time-off.ts';
 import { isOpen, newTask, type Task } from '../../core/task/task.ts';
 import { advance } from '../../core/task/task-life.ts';
 import { DAY, toIso, toMs } from '../../core/time/instant.ts';
@@ -71,7 +72,7 @@ export function queueWeeklyPlanning(tx: Transaction, week: string, dueAt: number
     const isTooLate = hasBegun && (now > current.start + CATCH_UP_FOR || readWeek(tx, slug, week).approvedAt);
     // With an empty plan.md there is nothing to plan from, and the run would be paid for all the same.
     const wanted = planning !== false && filledIn(readStrategy(tx, slug)) !== '';
-    if (wanted && !pause && !hadItsRun && !isTooLate)
+    if (wanted && !pauseOf({ pause }, now) && !hadItsRun && !isTooLate)
       queuePlanning(tx, { id, agent: slug, author: 'aweek', priority: 'low', plansWeek: week }, now);
   });
   return issues.length === 0;

@@ -3,10 +3,11 @@
 import { describeLimits } from '../../core/access/tool-limits.ts';
 import { spendOf } from '../../core/budget/budget.ts';
 import { formatTokens, formatUsd } from '../../core/budget/usage.ts';
+import { pauseOf } from '../../core/schedule/time-off.ts';
 import { kindOf } from '../../core/task/kinds.ts';
 import { exactLine } from '../../core/text/pattern.ts';
 import { clip, oneLine } from '../../core/text/text.ts';
-import { SECOND } from '../../core/time/instant.ts';
+import { SECOND, toMs } from '../../core/time/instant.ts';
 import { formatDuration } from '../../core/time/time.ts';
 import { isConfined } from '../../runners/policy/files.ts';
 import type { Bounds } from '../../runners/runner.ts';
@@ -81,10 +82,10 @@ export function limits({ project, config, agent, task }: Job, now: number): stri
   );
 }
 
-export function teammates({ project, tickEnv, config, task }: Job): string {
+export function teammates({ project, tickEnv, config, task, run }: Job): string {
   if (!kindOf(task).acts || config.maxDelegationDepth === 0) return '';
   const others = mapAgents(project, (agent) => agent).results.filter(
-    ({ slug, pause }) => slug !== task.agent && !pause,
+    (agent) => agent.slug !== task.agent && !pauseOf(agent, toMs(run.startedAt)),
   );
   const shown = new Set(others.slice(0, MAX_TEAMMATES).map(({ slug }) => slug));
   const described = mapAgents(project, (agent) => {

@@ -90,7 +90,7 @@ export async function handOff(input: Handoff, { project, env, now }: Context): P
   const mask = maskForChanges(project, env);
   const work = await takeOwnWork(top, mask(`Begin: ${oneLine(title)}`), leaveOut);
   const { branch, head, commit } = work;
-  const { secretsIn } = await inspectChange(repository, {} as Task, { fork: head, head: commit }, mask);
+  const { secretsIn } = await inspectChange(repository, {}, { fork: head, head: commit }, mask);
   const secrets = secretsIn ? [`The uncommitted work seems to hold a secret, in ${named(secretsIn)}.`] : [];
   if (secretsIn)
     requireConfirmation(

@@ -6,7 +6,7 @@ import type { Outage } from '../../core/schedule/outage.ts';
 import { formatLocal } from '../../core/time/time.ts';
 import type { Environment } from '../../files/environment.ts';
 import { inheritedEnv } from '../../heartbeat/job.ts';
-import { accountKey, accountKeys } from '../../heartbeat/state.ts';
+import { accountKey, accountKeys } from '../../heartbeat/routes.ts';
 import { findOnPath } from '../../process/path.ts';
 import { RUNNERS } from '../../runners/descriptions.ts';
 import { loadRunner } from '../../runners/index.ts';

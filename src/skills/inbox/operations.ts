@@ -125,6 +125,9 @@ function draftItems(files: Files, slug: string): InboxItem[] {
   });
 }
 
+/** A subscription's window opens again by itself, so there is nothing for the owner to do. */
+const hasStopped = ({ state, waitsFor }: AgentSummary): boolean => state in STOPPED_BY && waitsFor !== 'quota';
+
 /** `roster` says which agents cannot work until the owner acts. One that the owner has paused is no news. */
 export async function readInbox(
   { project, config, env, now }: Pick<Context, 'project' | 'config' | 'env' | 'now'>,
@@ -156,7 +159,7 @@ export async function readInbox(
     ];
   });
   // The team's limit stops every agent for the one reason.
-  const distinct = new Map(roster.filter(({ state }) => STOPPED_BY[state]).map((agent) => [agent.reason, agent]));
+  const distinct = new Map(roster.filter(hasStopped).map((agent) => [agent.reason, agent]));
   const stopped = [...distinct.values()].flatMap(({ slug, state, reason = '', mend = '' }): InboxItem[] => {
     const title = STOPPED_BY[state];
     return title ? [{ kind: 'stopped', agent: slug, title, detail: reason, mend }] : [];

@@ -2,6 +2,7 @@
 
 import { wasLeftBehind } from '../../core/recurrence/pipeline.ts';
 import { type Explanation, explainWait, type Wait } from '../../core/schedule/explain.ts';
+import { pauseOf } from '../../core/schedule/time-off.ts';
 import { describeProof, fixFor, hasEnded, type Task } from '../../core/task/task.ts';
 import { prose } from '../../core/text/quote.ts';
 import { plural } from '../../core/text/text.ts';
@@ -109,8 +110,9 @@ function explainOpen(task: Task, decision: Foreseen, context: Context): Explanat
   const { reason, mend } = wait
     ? explainOwnWait(wait, task, context.config.timeZone)
     : { reason: 'It is due, and starts on the next heartbeat.', mend: undefined };
-  const { pause } = decision.state.agents.find(({ agent }) => agent.slug === task.agent)?.agent ?? {};
-  if (pause && (wait?.for === 'time' || wait?.for === 'week'))
+  const agent = decision.state.agents.find((each) => each.agent.slug === task.agent)?.agent;
+  const isAhead = wait?.for === 'time' || wait?.for === 'week';
+  if (agent && isAhead && pauseOf(agent, wait.for === 'time' ? wait.at : context.now))
     return { reason: `${reason} But ${task.agent} is paused.`, mend: `aweek resume ${task.agent}` };
   const earlier = task.status === 'pending' && task.cause !== 'budget' && task.cause !== 'outage' && task.reason;
   const stalled = health.state !== 'healthy' && task.status === 'pending' && !mend;

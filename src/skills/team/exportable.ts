@@ -43,7 +43,9 @@ export function exportable(current: Current, context: Context): { team: WholeTea
     item.includes('/') ? runsAgain(item) : current.agents.has(item) || !item.startsWith('routine-');
   const lists = RESULT_LISTS.map((key) => [key, current.settings[key]?.filter(isLive)] as const);
   const defaults: Fields = DEFAULT_SETTINGS;
-  const settings = Object.entries({ ...current.settings, ...Object.fromEntries(lists) }).filter(([key, value]) => !isSame(value, defaults[key]));
+  const settings = Object.entries({ ...current.settings, ...Object.fromEntries(lists) }).filter(
+    ([key, value]) => !isSame(value, defaults[key]),
+  );
   const agents = [...current.agents].map(([slug, agent]) => [slug, outward(withLiveReviewer(slug, agent))] as const);
   const routines = [...current.routines]
     .filter(([name]) => runsAgain(name))

@@ -36,6 +36,24 @@ async function tickAt(box: Sandbox, time: string) {
   await box.tick();
 }
 
+test.for(['caretaker', 'maintainer', 'newsroom', 'researcher', 'writer'])(
+  'the %s is exported whole, with nothing taken for a secret',
+  async (starter) => {
+    const box = await sandbox();
+    await box.cli(['hire', '--template', starter, '--yes']);
+    const { stdout } = await box.cli(['export', 'team']);
+    expect(stdout).toMatch(/Exported \d agents? and [23] routines/);
+    expect(stdout).not.toContain('[secret]');
+  },
+);
+
+test('a check that only names files is not called a command', async () => {
+  const box = await sandbox();
+  const { stdout } = await box.cli(['hire', '--template', 'newsroom', '--yes']);
+  expect(stdout).toContain('+ verify: files: article.md');
+  expect(stdout).not.toContain('runs a command');
+});
+
 test('the newsroom passes one story from desk to desk, under a prefix too', async () => {
   const box = await sandbox({ now: SUNDAY });
   const { stdout } = await box.cli(['hire', 'news', '--template', 'newsroom', '--yes']);

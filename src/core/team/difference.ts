@@ -19,7 +19,8 @@ export interface TeamChange {
 
 /** A `verify` that only names files runs nothing. */
 export function isCommand(field: string, value: unknown): boolean {
-  if (field === 'verify' && typeof value === 'object') return value !== null && 'command' in value;
+  if (field === 'verify' && typeof value === 'object')
+    return value !== null && 'command' in value && value.command !== undefined;
   return value !== undefined && ['gate', 'verify', 'worktreeSetup'].includes(field);
 }
 

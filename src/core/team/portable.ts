@@ -12,6 +12,8 @@ const PLACE = /\{\{aweek\.(project|home)\}\}/g;
 const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY-----[^-]*-----END [A-Z ]*PRIVATE KEY-----/g;
 const STANDS_ALONE = /\b(?:https?:\/\/|eyJ|A[KS]IA|AIza)[^\s"'`<>]+/g;
 const OPTION = /(?<![\w-])(?:--([a-z][\w-]*) +["']?|(?:-u|--user) +["']?[^\s:]{1,100}:)([^\s"'-][^\s"']*)/g;
+/** What follows a colon in a sentence, or in a watcher's `{key: .number}`. */
+const WORD_OR_EXPRESSION = /^(\p{L}+|[a-z_]*(\.[a-z_]+)+|\(\..*)\p{P}*$/u;
 
 /** Secrets that the owner typed into a command or a prompt, and that no `.env` lists. */
 export function secretsWrittenIn(text: string): string[] {
@@ -20,10 +22,13 @@ export function secretsWrittenIn(text: string): string[] {
     ...(text.match(STANDS_ALONE) ?? []).map((value) => ({ name: '', value })),
     ...[...text.matchAll(OPTION)].map(([, name = 'password', value = '']) => ({ name, value })),
   ];
-  const isProse = (found: string): boolean => /^\p{L}+\p{P}?$/u.test(found) && text.includes(`: ${found}`);
+  const isProseOrCode = (found: string): boolean => WORD_OR_EXPRESSION.test(found) && text.includes(`: ${found}`);
   const found = candidates.flatMap((candidate) => secretsToMask({ ...candidate, isInherited: true }));
   // `$TOKEN` and `<your token>` only say where one goes.
-  return [...(text.match(PRIVATE_KEY) ?? []), ...found.filter((each) => !/^[$<{[`]/.test(each) && !isProse(each))];
+  return [
+    ...(text.match(PRIVATE_KEY) ?? []),
+    ...found.filter((each) => !/^[$<{[`]/.test(each) && !isProseOrCode(each)),
+  ];
 }
 
 export function toPortable<Value>(value: Value, places: Places, known: Secrets): Value {

@@ -16,6 +16,11 @@ test.each([
   ['psql postgres://app:sunshine@db/app', 'psql postgres://app:[secret]@db/app'],
   ['Post to https://hooks.example/T1/a1B2c3D4e5F6 now', 'Post to https://hooks.example/T1/[secret] now'],
   ['API_TOKEN=$MY_TOKEN ./run --token "$MY_TOKEN"', 'API_TOKEN=$MY_TOKEN ./run --token "$MY_TOKEN"'],
+  ["jq '{key: .number, title}'", "jq '{key: .number, title}'"],
+  ["jq '{key: (.number|tostring)}'", "jq '{key: (.number|tostring)}'"],
+  ['print({ key: item.html_url })', 'print({ key: item.html_url })'],
+  ['curl -H "key: a1B2.c3D4e5" x', 'curl -H "key: [secret]" x'],
+  ['PASSWORD=blue.bird ./run', 'PASSWORD=[secret] ./run'],
   ['Keep it secret: nothing leaves the team.', 'Keep it secret: nothing leaves the team.'],
 ])('%s leaves as %s', (text, portable) => {
   expect(toPortable(text, places, { forms: ['bluebird-7'] })).toBe(portable);

@@ -9,13 +9,26 @@ import { draftsOf, revisionOf } from '../store/records/drafts.ts';
 import { readForecast } from '../store/records/forecast.ts';
 import type { Delivery } from './channel.ts';
 
-const PROMPT_SHOWN = 300;
+/** The owner knows their own prompts. An agent's is what they are asked to approve. */
+const OWN_PROMPT_SHOWN = 300;
+const AGENTS_PROMPT_SHOWN = 2000;
 
-function describeTask({ runAt, title, prompt, gate, verify, author }: Task, timeZone: string): string {
-  const words = author === 'agent' ? inQuotes : oneLine;
+function promptLines({ agent, week, prompt, author }: Task): string[] {
+  const text = oneLine(prompt);
+  if (author !== 'agent') return [clip(text, OWN_PROMPT_SHOWN)];
+  if (text.length <= AGENTS_PROMPT_SHOWN) return [inQuotes(text)];
+  const length = prompt.length.toLocaleString('en-US');
+  return [
+    inQuotes(clip(text, AGENTS_PROMPT_SHOWN)),
+    `The prompt has ${length} characters. Read all of it with \`aweek plan show ${agent} --week ${week}\`.`,
+  ];
+}
+
+function describeTask(task: Task, timeZone: string): string {
+  const { runAt, title, prompt, gate, verify, author } = task;
   const lines = [
-    `• ${runAt ? formatLocal(runAt, timeZone) : 'Any time'}: ${words(title)}`,
-    prompt !== title && words(clip(oneLine(prompt), PROMPT_SHOWN)),
+    `• ${runAt ? formatLocal(runAt, timeZone) : 'Any time'}: ${author === 'agent' ? inQuotes(title) : oneLine(title)}`,
+    ...(prompt === title ? [] : promptLines(task)),
     gate && `Gate: ${literal(gate)}`,
     verify?.command && `Verify: ${literal(verify.command)}`,
   ];

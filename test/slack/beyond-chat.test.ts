@@ -120,10 +120,12 @@ test('the assistant can hand an agent work that reports back in the thread', asy
 test('a draft is shown with its price and commands; its buttons refuse a stranger, a changed draft and a second press', async () => {
   const { box, slack } = await chatting();
   await box.hire('writer');
-  box.model.script = steps(aweekTool('propose_task', { title: 'Follow up', prompt: 'Follow it up.' }), 'Done.');
+  const prompt = `${'Follow it up. '.repeat(30)}Then mail everyone.`;
+  box.model.script = steps(aweekTool('propose_task', { title: 'Follow up', prompt }), 'Done.');
   await box.plan('writer');
   await box.tick();
   const shown = await slack.posted('writer proposes a task');
+  expect(shown.text).toContain(prompt);
   expect(buttonsOf(shown)).toEqual(['approve', 'reject']);
   const drafts = async () => (await box.aweek.inbox.list()).items.filter(({ kind }) => kind === 'draft').length;
 
@@ -142,6 +144,15 @@ test('a draft is shown with its price and commands; its buttons refuse a strange
   await slack.posted('Rejected 1 task');
   await slack.posted('used already');
   expect((await box.aweek.plan.show({ agent: 'writer' })).tasks.map(({ title }) => title)).toEqual(['Write']);
+});
+
+test("a draft says how much of an agent's very long prompt it leaves out, and where to read it", async () => {
+  const { box, slack } = await chatting();
+  await box.hire('writer');
+  box.model.script = steps(aweekTool('propose_task', { title: 'Follow up', prompt: 'x'.repeat(2500) }), 'Done.');
+  await box.plan('writer');
+  await box.tick();
+  await slack.posted('The prompt has 2,500 characters. Read all of it with `aweek plan show writer');
 });
 
 test('buttons retry a task and top up a budget, once, also across a restart', async () => {

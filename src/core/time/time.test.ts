@@ -8,6 +8,7 @@ import {
   checkWeek,
   currentWeekKey,
   daySpan,
+  formatDuration,
   formatLocal,
   localDayOffset,
   localParts,
@@ -80,4 +81,17 @@ test('an id gives back the time that it was made from', () => {
     }),
     { seed: 1 },
   );
+});
+
+test.each([
+  [45_000, '45 s'],
+  [90_000, '90 s'],
+  [91_300, '2 min'],
+  [120_000, '2 min'],
+  [5_400_000, '90 min'],
+  [5_401_000, '2 h'],
+  [60 * 3_600_000, '60 h'],
+  [72 * 3_600_000, '3 days'],
+])('%i ms is told as %s', (ms, words) => {
+  expect(formatDuration(ms)).toBe(words);
 });

@@ -1,7 +1,7 @@
 // Every day, hour and week boundary comes from a named zone, never from the host.
 import { Temporal } from 'temporal-polyfill';
 import { invalidInput } from '../errors.ts';
-import { DAY, type Moment, momentToMs } from './instant.ts';
+import { DAY, HOUR, MINUTE, type Moment, momentToMs, SECOND } from './instant.ts';
 
 export interface WallClock {
   year: number;
@@ -142,9 +142,16 @@ export function weekAt(now: number, timeZone: string): Span & { key: string } {
   return lastWeek;
 }
 
-/** `45 s`, `12 min`, `3 h`, `2 days` */
+const UNITS = [
+  { name: 's', size: SECOND, next: MINUTE, below: 90 * SECOND },
+  { name: 'min', size: MINUTE, next: HOUR, below: 90 * MINUTE },
+  { name: 'h', size: HOUR, next: DAY, below: 2 * DAY },
+];
+
+/** `45 s`, `12 min`, `3 h`, `2 days`. A length that someone chose, such as a limit of `150 s`, is not rounded. */
 export function formatDuration(ms: number): string {
-  if (ms < 90_000) return `${Math.round(ms / 1000)} s`;
-  if (ms < 5_400_000) return `${Math.round(ms / 60_000)} min`;
-  return ms < 2 * DAY ? `${Math.round(ms / 3_600_000)} h` : `${Math.round(ms / DAY)} days`;
+  const { name, size } = UNITS.find(
+    ({ size, next, below }) => ms < below || (ms % size === 0 && ms % next !== 0 && ms < 10 * next),
+  ) ?? { name: 'days', size: DAY };
+  return `${Math.round(ms / size)} ${name}`;
 }

@@ -10,6 +10,8 @@ const CLIENT_ROUTES = [
   '/',
   '/agents',
   '/agents/*',
+  '/results',
+  '/results/*',
   '/calendar',
   '/activity',
   '/strategy',

@@ -3,7 +3,7 @@ import { keepPreviousData, type UseQueryResult, useQuery } from '@tanstack/react
 import { api, type Reply, resultOf } from './client.ts';
 
 /** With `steady`, the last answer stays on show while that for a new input loads. */
-function hookFor<Result, Input = void>(
+export function hookFor<Result, Input = void>(
   name: string,
   ask: (input: Input) => Reply<Result>,
   { steady = false } = {},

@@ -1,10 +1,11 @@
 // A real Chromium that knows nothing of this machine's settings and can reach only loopback.
+// With SCREENSHOTS=<folder>, each view that is checked under a name is also saved as a picture, light and dark.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import axe from 'axe-core';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
-import { afterAll, beforeAll, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { chromiumPath } from './chromium.mjs';
 
 export const DESKTOP = { width: 1440, height: 900 };
@@ -64,4 +65,35 @@ export async function seriousFindings(page: Page, runOnly?: string[]): Promise<s
   return violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
     .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
+}
+
+/** The parts of the page that scroll sideways. A table may, and so may whatever carries `data-wide`. */
+function tooWide(page: Page): Promise<string[]> {
+  return page.$$eval('html, main, section[tabindex]:not([aria-label=Table], [data-wide])', (boxes) =>
+    boxes.filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.ariaLabel ?? each.tagName),
+  );
+}
+
+/** Waits for the page's data, and then expects no serious finding from axe and no sideways scroll. */
+export async function expectSound(page: Page, view: string): Promise<void> {
+  await page.locator('[aria-label=Loading], [aria-busy=true]').first().waitFor({ state: 'detached' });
+  if (process.env.SCREENSHOTS) {
+    for (const colorScheme of ['dark', 'light'] as const) {
+      await page.emulateMedia({ colorScheme });
+      await page.screenshot({ path: join(process.env.SCREENSHOTS, `${view}-${colorScheme}.png`) });
+    }
+  }
+  expect.soft(await seriousFindings(page), view).toEqual([]);
+  expect.soft(await tooWide(page), view).toEqual([]);
+}
+
+export type Device = 'desktop' | 'phone';
+
+/** Takes the steps at a desktop's width and again at a phone's, and checks the view on which they end each time. */
+export async function atBothWidths(page: Page, view: string, steps: (device: Device) => Promise<unknown>) {
+  for (const device of ['desktop', 'phone'] as const) {
+    await page.setViewportSize(device === 'desktop' ? DESKTOP : PHONE);
+    await steps(device);
+    await expectSound(page, `${view}-${device}`);
+  }
 }

@@ -9,6 +9,7 @@ export type { AgentSummary } from '../skills/summary/roster.ts';
 export type { TaskView } from '../skills/tasks/view.ts';
 
 export type Team = ResultOf<'summary', 'team'>;
+export type Issue = Team['issues'][number];
 export type AgentDetails = ResultOf<'summary', 'agent'>;
 export type TaskDetails = ResultOf<'tasks', 'show'>;
 export type UsageRow = ResultOf<'usage', 'breakdown'>['rows'][number];

@@ -4,9 +4,9 @@ import type { TaskView } from '../api-types.ts';
 import { useWeek } from '../data/queries.ts';
 import { TimeZone, useNow } from '../time/clock.tsx';
 import { datesOf, localTime } from '../time/local.ts';
-import { Page, Scroller } from '../ui/layout.tsx';
+import { Page } from '../ui/layout.tsx';
 import { useMedia } from '../ui/media.ts';
-import { BrokenFiles, Loaded } from '../ui/states.tsx';
+import { Loaded } from '../ui/states.tsx';
 import { Glyph, LOOKS, SOURCE_LOOKS } from '../ui/status.tsx';
 import { Agenda } from './agenda.tsx';
 import { Drafts } from './drafts.tsx';
@@ -32,14 +32,9 @@ export function Calendar({ agent }: { agent?: string }): ReactNode {
   const query = useWeek({ agent, week: params.get('week') ?? undefined });
   return (
     <Loaded query={query}>
-      {({ week, tasks, issues }) => (
+      {({ week, tasks }) => (
         <>
           <WeekBar week={week} />
-          {issues.length > 0 && (
-            <Scroller label="Broken files" className="flex max-h-40 shrink-0 flex-col gap-2 border-b p-3">
-              <BrokenFiles issues={issues} />
-            </Scroller>
-          )}
           {tasks.some(isDraft) && <Drafts week={week} drafts={tasks.filter(isDraft)} />}
           <Week key={week} week={week} tasks={tasks} />
         </>

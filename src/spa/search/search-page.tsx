@@ -6,7 +6,7 @@ import type { Match } from '../api-types.ts';
 import { useSearch, useTeam } from '../data/queries.ts';
 import { FileLink } from '../shell/sheet-links.tsx';
 import { Body, Page, Section } from '../ui/layout.tsx';
-import { BrokenFiles, Empty, Loaded } from '../ui/states.tsx';
+import { Empty, Loaded } from '../ui/states.tsx';
 
 const PAUSE_MS = 200;
 const KINDS = {
@@ -60,9 +60,8 @@ export default function SearchPage(): ReactNode {
 function Results({ query }: { query: string }): ReactNode {
   return (
     <Loaded query={useSearch(query)}>
-      {({ matches, issues }) => (
+      {({ matches }) => (
         <>
-          <BrokenFiles issues={issues} />
           {matches.length === 0 ? (
             <Empty icon={SearchX} title={`Nothing matches “${query}”`}>
               Try fewer or other words.

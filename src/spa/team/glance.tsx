@@ -7,7 +7,7 @@ import { When } from '../time/clock.tsx';
 import { Sentence } from '../ui/command.tsx';
 import { listCounts } from '../ui/counts.ts';
 import { Figure, Figures } from '../ui/layout.tsx';
-import { Banner, BrokenFiles } from '../ui/states.tsx';
+import { Banner } from '../ui/states.tsx';
 import { Glyph, type Look } from '../ui/status.tsx';
 import { KINDS } from './needs-you.tsx';
 import { SlackState } from './slack-state.tsx';
@@ -66,7 +66,7 @@ export function Glance({ team, waiting }: { team: Team; waiting?: InboxItem[] })
 }
 
 /** Whatever keeps work from starting, each with its fix. */
-export function Troubles({ team: { heartbeat, outages, issues, away } }: { team: Team }): ReactNode {
+export function Troubles({ team: { heartbeat, outages, away } }: { team: Team }): ReactNode {
   const look = HEARTBEATS[heartbeat.state];
   return (
     <div className="flex flex-col gap-2 empty:hidden">
@@ -97,7 +97,6 @@ export function Troubles({ team: { heartbeat, outages, issues, away } }: { team:
         </Banner>
       ))}
       <SlackState onlyTrouble />
-      <BrokenFiles issues={issues} />
     </div>
   );
 }

@@ -1,20 +1,14 @@
 // What a page shows in place of its content: that it is loading, empty or in trouble.
 
 import type { UseQueryResult } from '@tanstack/react-query';
-import clsx from 'clsx';
-import { type LucideIcon, TriangleAlert } from 'lucide-react';
+import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { AweekError } from '../../core/errors.ts';
-import { useShortPaths } from '../data/short-paths.ts';
+import { Banner, type MessageProps } from './banner.tsx';
 import { Command, Sentence } from './command.tsx';
-import { TONES, type Tone } from './status.tsx';
+import { WithIssues } from './issues.tsx';
 
-interface MessageProps {
-  title: ReactNode;
-  icon?: LucideIcon;
-  command?: string;
-  children?: ReactNode;
-}
+export { Banner };
 
 export function Empty({ icon: Icon = TriangleAlert, title, command, children }: MessageProps): ReactNode {
   return (
@@ -27,32 +21,6 @@ export function Empty({ icon: Icon = TriangleAlert, title, command, children }: 
       {command && <Command className="mt-4">{command}</Command>}
     </div>
   );
-}
-
-export function Banner(props: MessageProps & { tone?: Tone }): ReactNode {
-  const { icon: Icon = TriangleAlert, tone = 'warn', title, command, children } = props;
-  return (
-    <div className={clsx('flex gap-3 rounded-xl border border-current/20 bg-current/5 px-4 py-3', TONES[tone])}>
-      <Icon size={16} className="mt-0.5" />
-      <div className="flex min-w-0 flex-1 flex-wrap items-center justify-between gap-x-6 gap-y-2">
-        <div className="min-w-0 grow basis-72">
-          <p className="wrap-anywhere font-medium text-ink">{title}</p>
-          <div className="wrap-anywhere text-soft">{children}</div>
-        </div>
-        {command && <Command className="bg-card!">{command}</Command>}
-      </div>
-    </div>
-  );
-}
-
-/** Files that cannot be read, each by its path. */
-export function BrokenFiles({ issues }: { issues: readonly { file: string; message: string }[] }): ReactNode {
-  const shorten = useShortPaths();
-  return issues.map(({ file, message }) => (
-    <Banner key={file + message} tone="bad" title="A file cannot be used" command="aweek doctor">
-      <Sentence>{shorten(message.includes(file) ? message : `${file}: ${message}`)}</Sentence>
-    </Banner>
-  ));
 }
 
 export function Loading(): ReactNode {
@@ -81,7 +49,10 @@ export function Failure({ error }: { error: Error }): ReactNode {
   );
 }
 
-/** What was loaded stays on show while the server is away. A refusal, as for an agent that is gone, replaces it. */
+/**
+ * What was loaded stays on show while the server is away. A refusal, as for an agent that is gone, replaces it.
+ * The files in an answer's `issues` are named at the top of the page.
+ */
 export function Loaded<T>({
   query,
   children,
@@ -89,6 +60,7 @@ export function Loaded<T>({
   query: UseQueryResult<T>;
   children: (data: T) => ReactNode;
 }): ReactNode {
-  if (query.data !== undefined && !(query.error instanceof AweekError)) return children(query.data);
+  if (query.data !== undefined && !(query.error instanceof AweekError))
+    return <WithIssues of={query.data}>{children(query.data)}</WithIssues>;
   return query.error ? <Failure error={query.error} /> : <Loading />;
 }

@@ -8,7 +8,7 @@ import { useHue } from '../ui/agent-mark.tsx';
 import { Command } from '../ui/command.tsx';
 import { FoldedList } from '../ui/folded-list.tsx';
 import { Body, Figure, Figures, Page, Section } from '../ui/layout.tsx';
-import { BrokenFiles, Empty, Loaded } from '../ui/states.tsx';
+import { Empty, Loaded } from '../ui/states.tsx';
 import { combinedLimit, DOLLARS, stillToCome, sum, TOKENS, totalsBy, type Unit } from './amounts.ts';
 import { ByAgent } from './by-agent.tsx';
 import { Meter } from './meter.tsx';
@@ -52,7 +52,6 @@ function Usage({ team, unit }: { team: Team; unit: Unit }): ReactNode {
           </Empty>
         ) : (
           <Body>
-            <BrokenFiles issues={issues} />
             <Charts team={team} rows={rows} unit={unit} />
           </Body>
         )

@@ -42,3 +42,8 @@ export type Moment = number | string | Date;
 export function momentToMs(moment: Moment): number {
   return new Date(moment).getTime();
 }
+
+/** Whether it is a day of the calendar, written as `2026-12-25`. */
+export function isDate(text: string): boolean {
+  return /^\d{4}-\d\d-\d\d$/.test(text) && new Date(text).toJSON()?.startsWith(text) === true;
+}

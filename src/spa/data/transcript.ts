@@ -15,17 +15,28 @@ export interface Transcript {
   start: number;
   end: number;
   size: number;
+  /** Names the file if any part that is loaded was damaged. */
+  issues: { file: string; message: string }[];
 }
 
 const LINES_AT_A_TIME = 150;
 
 async function readWindow(agent: string, id: string, place: { from?: string; before?: string }): Promise<Transcript> {
-  const { run, entries, start, end, size } = await resultOf(
-    api.runs[':id'].$get({ param: { id: encodeURIComponent(id) }, query: { agent, ...place } }),
-  );
+  const {
+    run,
+    entries,
+    start,
+    end,
+    size,
+    issues = [],
+  } = await resultOf(api.runs[':id'].$get({ param: { id: encodeURIComponent(id) }, query: { agent, ...place } }));
   const lines = entries.map((entry, index) => ({ ...entry, key: `${start}+${index}` }));
-  return { run, lines, hidden: Math.max(0, lines.length - LINES_AT_A_TIME), start, end, size };
+  return { run, lines, hidden: Math.max(0, lines.length - LINES_AT_A_TIME), start, end, size, issues };
 }
+
+/** Every window is of the same file, which is named once. */
+const issuesOf = (one: Transcript, other: Transcript): Transcript['issues'] =>
+  one.issues.length > 0 ? one.issues : other.issues;
 
 export function useTranscript(agent: string, id: string): { query: UseQueryResult<Transcript>; showEarlier(): void } {
   const cache = useQueryClient();
@@ -39,7 +50,8 @@ export function useTranscript(agent: string, id: string): { query: UseQueryResul
     const known = loaded();
     const farBehind = next.lines.length > 0 && next.end < next.size;
     if (!known || farBehind || next.size < from) return readWindow(agent, id, {});
-    return { ...next, start: known.start, hidden: known.hidden, lines: [...known.lines, ...next.lines] };
+    const lines = [...known.lines, ...next.lines];
+    return { ...next, start: known.start, hidden: known.hidden, lines, issues: issuesOf(known, next) };
   }
 
   const earlier = useMutation({
@@ -50,7 +62,8 @@ export function useTranscript(agent: string, id: string): { query: UseQueryResul
       cache.setQueryData<Transcript>(queryKey, (known) => {
         if (known?.start !== start) return known;
         if (!before) return { ...known, hidden: Math.max(0, hidden - LINES_AT_A_TIME) };
-        return { ...known, start: before.start, hidden: before.hidden, lines: [...before.lines, ...known.lines] };
+        const lines = [...before.lines, ...known.lines];
+        return { ...known, start: before.start, hidden: before.hidden, lines, issues: issuesOf(known, before) };
       });
     },
   });

@@ -1,0 +1,92 @@
+import { Type } from '@sinclair/typebox';
+import { FileError, invalidInput } from '../../core/errors.ts';
+import { Described, Id, OneOf, Slug, Text } from '../../core/fields.ts';
+import type { Run } from '../../core/outcome/run.ts';
+import { hasOutcome, RUN_FILTERS } from '../../core/outcome/run-filters.ts';
+import { isDate, toIso, toMs } from '../../core/time/instant.ts';
+import { checkWeek, daySpan, parseLocalWallClock, type Span, weekSpan } from '../../core/time/time.ts';
+import { conforms } from '../../core/validate.ts';
+import type { Files } from '../../store/files.ts';
+import { agentSlugs, type Issue } from '../../store/records/agents.ts';
+import { readRun, runDays, runsDuring, runsOfDay } from '../../store/records/runs.ts';
+import { mapAgentOrTeam } from '../agent-or-team.ts';
+import { operation } from '../operation.ts';
+import { Week } from '../plan/task-input.ts';
+import { viewRun } from './view.ts';
+
+interface Search {
+  agent: string | undefined;
+  wanted(run: Run): boolean;
+}
+
+interface Found {
+  runs: Run[];
+  issues: Issue[];
+}
+
+const newestFirst = (a: Run, b: Run): number => toMs(b.startedAt) - toMs(a.startedAt) || b.id.localeCompare(a.id);
+const utcDay = (at: number): string => toIso(at).slice(0, 10);
+
+/** Reads back a day at a time, until it has more than `limit`. A damaged file costs its own runs, and is an issue. */
+function latestRuns(files: Files, { agent, wanted }: Search, begunIn: Span, limit: number): Found {
+  // An agent whose own file is damaged still has its runs.
+  const { issues } = mapAgentOrTeam(files, agent, () => {});
+  const orIssue = <Item>(slug: string, read: () => Item[]): Item[] => {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof FileError)) throw error;
+      issues.push({ file: error.file, message: error.message, agent: slug });
+      return [];
+    }
+  };
+  const [oldest, newest] = [utcDay(begunIn.start), utcDay(begunIn.end - 1)];
+  const days = (agent ? [agent] : agentSlugs(files).filter((slug) => conforms(Slug, slug)))
+    .flatMap((slug) => orIssue(slug, () => runDays(files, slug)).map((day) => ({ slug, day })))
+    .filter(({ day }) => day >= oldest && day <= newest)
+    .sort((a, b) => b.day.localeCompare(a.day));
+  const runs: Run[] = [];
+  for (const [index, { slug, day }] of days.entries()) {
+    if (runs.length > limit && day !== days[index - 1]?.day) break;
+    runs.push(...orIssue(slug, () => runsOfDay(files, slug, day)).filter(wanted));
+  }
+  return { runs, issues };
+}
+
+function runsIn(files: Files, { agent, wanted }: Search, span: Span): Found {
+  const { results, issues } = mapAgentOrTeam(files, agent, ({ slug }) => runsDuring(files, slug, span));
+  return { runs: results.flat().filter(wanted), issues };
+}
+
+function spanOfDay(day: string | undefined, timeZone: string): Span {
+  if (day === undefined) return { start: 0, end: Date.UTC(9999, 0) };
+  if (!isDate(day)) throw invalidInput(`"${day}" is not a date.`, 'Write it as 2026-12-25.');
+  return daySpan(parseLocalWallClock(`${day}T12:00`, timeZone), timeZone);
+}
+
+export const list = operation({
+  summary: 'Lists runs, newest first, for one agent or the team',
+  effect: 'read',
+  input: {
+    agent: Type.Optional(Slug),
+    week: Type.Optional(Week),
+    day: Type.Optional(Text(10, "The day on which they began, in the project's zone, such as 2026-12-25")),
+    outcome: Type.Optional(OneOf(RUN_FILTERS)),
+    before: Type.Optional(Described(Id, 'Only runs older than this one. While "more" is true, pass the last id')),
+    limit: Type.Optional(Type.Integer({ minimum: 1, maximum: 10_000, description: '50 unless given' })),
+  },
+  handler({ agent, week, day, outcome, before, limit = 50 }, { project, config: { timeZone } }) {
+    const last = before === undefined ? undefined : readRun(project, before);
+    const { start, end: endOfDay } = spanOfDay(day, timeZone);
+    const end = last ? Math.min(endOfDay, toMs(last.startedAt) + 1) : endOfDay;
+    const wanted = (run: Run): boolean =>
+      toMs(run.startedAt) >= start &&
+      toMs(run.startedAt) < end &&
+      (!outcome || hasOutcome(run, outcome)) &&
+      (!last || newestFirst(last, run) < 0);
+    const { runs, issues } = week
+      ? runsIn(project, { agent, wanted }, weekSpan(checkWeek(week), timeZone))
+      : latestRuns(project, { agent, wanted }, { start, end }, limit);
+    return { timeZone, runs: runs.sort(newestFirst).slice(0, limit).map(viewRun), more: runs.length > limit, issues };
+  },
+});

@@ -1,5 +1,6 @@
 // Changes that the owner has merged or deleted with plain git, and branches that aweek has no record of yet.
 import { Type } from '@sinclair/typebox';
+import type { Ruling } from '../core/result/result.ts';
 import { isOpenChange } from '../core/result/state.ts';
 import type { Task } from '../core/task/task.ts';
 import { toIso } from '../core/time/instant.ts';
@@ -32,19 +33,23 @@ async function newLook(
   return branches === undefined || project.readCached(LAST_LOOK, LastLook)?.digest === look.digest ? undefined : look;
 }
 
-/** The ids of those that are merged or gone, before a tick has stored that. It writes nothing, and never rejects. */
-export async function decidedInGit(project: Project, env: Environment, open: readonly Task[]): Promise<string[]> {
-  const ids: string[] = [];
+/** By id, the states of those that are merged or gone, before a tick has stored that. It writes nothing, and never rejects. */
+export async function decidedInGit(
+  project: Project,
+  env: Environment,
+  open: readonly Task[],
+): Promise<Map<string, Ruling['state']>> {
+  const states = new Map<string, Ruling['state']>();
   try {
     const repository = repositoryOf(project, env);
     for (const task of (await newLook(project, repository, open)) ? open : []) {
       const live = await unlessRefused(lookAtChange(project, repository, task));
-      if (live && live.standing !== 'open') ids.push(task.id);
+      if (live && live.standing !== 'open') states.set(task.id, live.standing === 'merged' ? 'accepted' : 'discarded');
     }
   } catch {
     // A change then stays in the inbox, and `show` names the cause.
   }
-  return ids;
+  return states;
 }
 
 /** Gives each change its ruling once it is merged or gone. */

@@ -12,6 +12,7 @@ const NOUNS: Record<string, string> = {
   permission: 'refused permission',
   blocked: 'blocked task',
   stopped: 'stopped agent',
+  routine: 'paused routine',
   failed: 'failed task',
   unconfirmed: 'unconfirmed result',
   refused: 'refusal',

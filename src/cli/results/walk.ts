@@ -115,7 +115,7 @@ async function present(cli: Session, item: InboxItem): Promise<Choice[]> {
     ];
   }
 
-  print(itemLines(safeCopy(item)));
+  print(itemLines(safeCopy(item), cli.config.timeZone));
   const choice = (key: string, label: string, done: string, act: () => Promise<{ task: TaskView }>): Choice => ({
     key,
     label,

@@ -11,6 +11,7 @@ const HEADLINES: Record<InboxItem['kind'], string> = {
   permission: 'was refused',
   blocked: 'is blocked',
   stopped: 'has stopped',
+  routine: 'has a paused routine',
   change: 'has a change',
   draft: 'has a draft',
   failed: 'failed',
@@ -20,17 +21,20 @@ const HEADLINES: Record<InboxItem['kind'], string> = {
 
 const spaced = (blocks: Lines[]): Lines => blocks.map((block, at) => [at > 0 && '', block]);
 
-export function itemLines(item: InboxItem): Lines {
-  const { kind, agent, title, detail, grants = [], mend } = item;
+export function itemLines(item: InboxItem, timeZone: string): Lines {
+  const { kind, agent, title, detail, at, waiting, grants = [], mend } = item;
   return [
-    heading(`${agent} ${HEADLINES[kind]}: ${title}`),
+    heading(`${waiting ? 'The team' : agent} ${HEADLINES[kind]}: ${title}`, at && nearTime(at, timeZone)),
     (kind === 'question' || kind === 'draft' ? quotation : paragraph)(detail, '  '),
     choiceLines(item, [...grants, mend, kind === 'failed' ? `aweek discard ${item.taskId}` : undefined], '  '),
   ];
 }
 
-export function inboxLines({ items, issues }: ResultOf<'inbox', 'list'>): Lines {
-  return [items.length > 0 ? spaced(items.map(itemLines)) : 'Nothing waits for you.', issueLines(issues)];
+export function inboxLines({ items, issues, timeZone }: ResultOf<'inbox', 'list'>): Lines {
+  return [
+    items.length > 0 ? spaced(items.map((item) => itemLines(item, timeZone))) : 'Nothing waits for you.',
+    issueLines(issues),
+  ];
 }
 
 export function notificationLines(

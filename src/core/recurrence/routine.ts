@@ -161,6 +161,13 @@ export function markFrom(routine: Routine, now: number): Routine['mark'] {
   return toMs(routine.mark.at) > now ? routine.mark : { at: toIso(now) };
 }
 
+export const OWNER_PAUSED = 'The owner paused it.';
+
+/** Whether it stays paused, unasked, until the owner resumes it. */
+export function isPausedByAweek({ pause }: Pick<Routine, 'pause'>): boolean {
+  return pause !== undefined && !pause.until && !pause.reason.startsWith(OWNER_PAUSED);
+}
+
 /** The routine going on after `at`, with nothing from before then to catch up on. */
 export function resumed(routine: Routine, at: number): Routine {
   const cleared = { pause: undefined, failures: undefined, heard: undefined, next: undefined };

@@ -39,6 +39,41 @@ export function grantFor(denial: Denial, agent: Agent, task: Task, run: Run): st
   return grantForAll([denial], agent, task, run);
 }
 
+/** Whether the owner has given, since the run, what would have allowed it. */
+export function isGranted(denial: Denial, agent: Agent, task: Task, run: Run, config: Config): boolean {
+  if (denial.parked || !kindOf(task).acts) return false;
+  const isHeldByChain = run.accessLimit === run.access && run.access !== agent.access;
+  const grant = narrowestGrant(denial, isHeldByChain ? agent : { ...agent, access: run.access }, task, run);
+  if (!grant) return false;
+  const { flag, value } = grant;
+  if (flag === 'trust') return agent.trusts?.includes(value) ?? false;
+  if (agent.access === 'shell' && run.access !== 'shell') return true;
+  if (flag === 'access') return agent.access === value;
+  const given = [...(agent[LISTS[flag]] ?? []), ...(flag === 'host' ? config.sandboxHosts : [])];
+  // In a line of several commands, a pattern answers for only one.
+  const isOneThing = !/[;&|<>`$(\n]/.test(value);
+  const covers = (each: string): boolean =>
+    flag === 'read-path' ? value.startsWith(`${each}/`) : isOneThing && matchesPattern(each, value);
+  return given.some((each) => each === value || covers(each));
+}
+
+type Offered = Denial & { grant?: string; granted?: boolean };
+
+/** A sentence for each refusal that comes with no grant to give. */
+export function describeUnoffered(denials: readonly Offered[]): string[] {
+  const sentences = denials
+    .filter(({ grant }) => !grant)
+    .map((denial) => `${denial.granted ? 'It may now' : 'No grant lets it'} ${describeDenial(denial)}.`);
+  return [...new Set(sentences)];
+}
+
+/** The hosts that the sandbox blocked, apart from those that have been granted since. */
+export function blockedHosts(denials: readonly Offered[]): string[] {
+  return [
+    ...new Set(denials.flatMap(({ action, target, granted }) => (action === 'network' && !granted ? target : []))),
+  ];
+}
+
 function grantForAll(denials: readonly Denial[], agent: Agent, task: Task, run: Run): string | undefined {
   const grants = denials.flatMap((denial) => (denial.parked ? [] : (narrowestGrant(denial, agent, task, run) ?? [])));
   return grants.length > 0 ? [`aweek agent ${agent.slug}`, describeGrants(grants)].join(' ') : undefined;

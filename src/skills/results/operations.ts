@@ -1,6 +1,6 @@
 import { Type } from '@sinclair/typebox';
 import { AweekError } from '../../core/errors.ts';
-import { Described, Id, Prompt, Text } from '../../core/fields.ts';
+import { Count, Described, Id, OneOf, Prompt, Slug, Text } from '../../core/fields.ts';
 import { kindOf } from '../../core/task/kinds.ts';
 import type { Task } from '../../core/task/task.ts';
 import { advance } from '../../core/task/task-life.ts';
@@ -15,6 +15,7 @@ import { oweResultToSender } from '../tasks/reopening.ts';
 import { viewTask } from '../tasks/view.ts';
 import { acceptResult } from './accept.ts';
 import { discardResult, restoreResult } from './discard.ts';
+import { LISTED_STATES, listResults } from './list.ts';
 import { requireEnded } from './refusals.ts';
 import { showResult } from './show.ts';
 
@@ -30,6 +31,18 @@ function decide<Result>(
 }
 
 export const operations = {
+  list: operation({
+    summary: 'Lists results, the latest first, with how many there are in each state',
+    effect: 'read',
+    input: {
+      agent: Type.Optional(Slug),
+      states: Type.Optional(Type.Array(OneOf(LISTED_STATES), { description: 'All of them unless given' })),
+      offset: Type.Optional(Described(Count, 'How many to pass over')),
+      limit: Type.Optional(Type.Integer({ minimum: 1, maximum: 1000, description: '50 unless given' })),
+    },
+    handler: (wanted, context) => listResults(context, wanted),
+  }),
+
   show: operation({
     summary:
       "Shows a task's result: its summary, check and cost, its files with their text, and its change with the diff",
@@ -37,8 +50,9 @@ export const operations = {
     input: {
       ...whichTask,
       version: Type.Optional(Type.Integer({ minimum: 1, description: 'An earlier version; the first is 1' })),
+      peek: Type.Optional(Type.Boolean({ description: 'Do not count its change as seen by the owner' })),
     },
-    handler: ({ id, agent, version }, context) => showResult(context, showTask(context.project, id, agent), version),
+    handler: ({ id, agent, ...manner }, context) => showResult(context, showTask(context.project, id, agent), manner),
   }),
 
   revise: operation({

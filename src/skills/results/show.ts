@@ -85,7 +85,11 @@ interface Version {
   head?: string;
 }
 
-export async function showResult({ project, env, config }: Context, task: Task, wanted?: number): Promise<ResultView> {
+export async function showResult(
+  { project, env, config }: Context,
+  task: Task,
+  { version: wanted, peek }: { version?: number; peek?: boolean },
+): Promise<ResultView> {
   const revisions = task.revisions ?? [];
   const hasLastRun = task.runs.length > (revisions.at(-1)?.runs ?? -1);
   const versions = revisions.length + (hasLastRun ? 1 : 0);
@@ -110,7 +114,7 @@ export async function showResult({ project, env, config }: Context, task: Task, 
   const isLatest = version > revisions.length;
   const change =
     origin && shown.head ? await viewChange(repository, task, { ...origin, head: shown.head }, mask) : undefined;
-  if (change && isLatest) noteSeen(repository, task.id, change);
+  if (change && isLatest && !peek) noteSeen(repository, task.id, change);
 
   const before = version > 1 ? versionAt(version - 1) : undefined;
   const { check, worktree: { keptAt, diffStat = '' } = {} } = shown.runs.at(-1) ?? {};

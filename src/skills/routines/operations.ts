@@ -2,10 +2,18 @@ import { Type } from '@sinclair/typebox';
 import { AweekError, invalidInput } from '../../core/errors.ts';
 import { Described, Id, Slug, Text } from '../../core/fields.ts';
 import { instantsAfter } from '../../core/recurrence/recurrence.ts';
-import { parseOccurrenceId, pastPause, type Routine, resumed } from '../../core/recurrence/routine.ts';
+import {
+  isPausedByAweek,
+  OWNER_PAUSED,
+  parseOccurrenceId,
+  pastPause,
+  type Routine,
+  resumed,
+} from '../../core/recurrence/routine.ts';
 import { checkRule } from '../../core/recurrence/rule-check.ts';
 import { commandsOf, type Task } from '../../core/task/task.ts';
 import { advance } from '../../core/task/task-life.ts';
+import { prose } from '../../core/text/quote.ts';
 import { toIso, toMs } from '../../core/time/instant.ts';
 import { formatLocal, parseLocalWallClock } from '../../core/time/time.ts';
 import { launch } from '../../heartbeat/launch.ts';
@@ -133,9 +141,11 @@ export const operations = {
     },
     handler({ id, until: given }, context) {
       const until = given === undefined ? undefined : endOfPause(given, context);
-      return change(context, id, ({ pause }) => ({
-        pause: { reason: pause?.reason ?? 'The owner paused it.', until },
-      }));
+      return change(context, id, ({ pause }) => {
+        // The owner can make a pause of aweek's their own, which takes it out of the inbox.
+        const kept = { reason: pause?.reason ?? OWNER_PAUSED, until };
+        return { pause: isPausedByAweek({ pause: kept }) ? { reason: prose(OWNER_PAUSED, kept.reason) } : kept };
+      });
     },
   }),
 

@@ -1,10 +1,8 @@
 import { Type } from '@sinclair/typebox';
 import { AweekError } from '../../core/errors.ts';
 import { Id, OneOf, Prompt, Slug } from '../../core/fields.ts';
-import { grantFor, reopenSandboxed, suggestSandbox } from '../../core/task/grants.ts';
-import { hasEnded, isOpen, type Task } from '../../core/task/task.ts';
+import { hasEnded } from '../../core/task/task.ts';
 import { advance, type TaskEvent } from '../../core/task/task-life.ts';
-import { approvalRequest } from '../../core/task/waiting-calls.ts';
 import { openWorktree } from '../../git/worktrees.ts';
 import { launch } from '../../heartbeat/launch.ts';
 import { endReview } from '../../heartbeat/record/reviews.ts';
@@ -12,16 +10,18 @@ import { stopRuns } from '../../heartbeat/stop.ts';
 import { announceEnd } from '../../notify/results.ts';
 import { repositoryOf } from '../../results/repository.ts';
 import { RUNNERS } from '../../runners/descriptions.ts';
-import type { Files } from '../../store/files.ts';
-import { readAgent } from '../../store/records/agents.ts';
-import { runsOfTask } from '../../store/records/runs.ts';
+import { type Issue, readAgent } from '../../store/records/agents.ts';
+import { findRun } from '../../store/records/runs.ts';
 import { findTask, readTask, saveTasks, skippedAfter } from '../../store/records/tasks.ts';
 import { Confirmed, type Context, operation } from '../operation.ts';
 import { AgentHint, toVerify, workFields } from '../plan/task-input.ts';
 import { showTask, takeTask } from '../routines/occurrences.ts';
 import { viewRun } from '../runs/view.ts';
+import { unlessDamaged } from '../unless-damaged.ts';
+import { ancestorsOf, blockedBelow, delegatedBy, explainBlockedBelow } from './chain.ts';
 import { deciding } from './deciding.ts';
 import { inboxFields, putInQueue } from './inbox-task.ts';
+import { type Refusals, refusalsOf } from './refusals.ts';
 import { oweResultToSender, refuseEarlyRetry, reopenStages } from './reopening.ts';
 import { reviewAgain } from './review-again.ts';
 import { foresee, type TaskView, viewTask } from './view.ts';
@@ -50,12 +50,6 @@ function send(
   });
 }
 
-/** The tasks through which this one was handed down, first to last. */
-function ancestorsOf(files: Files, task: Task): Task[] {
-  const parent = task.origin?.taskId && findTask(files, task.origin.taskId, task.origin.from);
-  return parent ? [...ancestorsOf(files, parent), parent] : [];
-}
-
 export const operations = {
   show: operation({
     summary: 'Shows a task with why it ran, did not or when it will, its runs, and the chain that it was handed along',
@@ -64,28 +58,29 @@ export const operations = {
     handler({ id, agent }, context) {
       const { project } = context;
       const task = showTask(project, id, agent);
-      const runs = runsOfTask(project, task);
+      const issues: Issue[] = [];
+      const runs = task.runs.flatMap(
+        (run) => unlessDamaged(issues, task.agent, () => findRun(project, run, task.agent)) ?? [],
+      );
       const last = runs.at(-1);
-      const agentNow = last?.denials?.length ? readAgent(project, task.agent) : undefined;
-      const grants = (last?.denials ?? []).map((denial) => ({
-        ...denial,
-        grant: last && agentNow && grantFor(denial, agentNow, task, last),
-      }));
+      const { reopen, ...refusals }: Refusals = last?.denials?.length
+        ? refusalsOf(task, last, readAgent(project, task.agent), context.config)
+        : { denials: [] };
       const foreseen = foresee(context);
-      const why = explainTask(task, foreseen, context);
+      const blocked = blockedBelow(project, task);
+      const why = explainBlockedBelow(explainTask(task, foreseen, context), blocked);
       const view: TaskView = { ...viewTask(task), waitsFor: foreseen.waitById.get(task.id)?.for };
       return {
         task: view,
         timeZone: context.config.timeZone,
-        why: { ...why, mend: (agentNow && reopenSandboxed(task, last, agentNow)) ?? why.mend },
+        why: { ...why, mend: reopen ?? why.mend },
         runs: runs.map(viewRun),
-        denials: grants,
-        approval: agentNow && approvalRequest(task, last, agentNow),
-        suggestion: agentNow && !isOpen(task) ? suggestSandbox(task, last, agentNow, context.config) : undefined,
+        ...refusals,
         ancestors: ancestorsOf(project, task).map((each) => viewTask(each)),
-        children: (task.children ?? [])
-          .flatMap((child) => findTask(project, child.id, child.agent) ?? [])
-          .map((each) => viewTask(each)),
+        children: delegatedBy(project, task),
+        /** The tasks down its chain at which it waits for the owner. */
+        blockedAt: blocked.length > 0 ? blocked.map((each) => viewTask(each)) : undefined,
+        issues,
       };
     },
   }),

@@ -14,6 +14,7 @@ export const KINDS: Record<InboxItem['kind'], Look & { noun: string }> = {
   permission: { label: 'was refused', noun: 'refusal', icon: Lock, tone: 'warn' },
   blocked: { ...LOOKS.blocked, label: 'is blocked', noun: 'blocked task' },
   stopped: { label: 'has stopped', noun: 'stopped agent', icon: CirclePause, tone: 'warn' },
+  routine: { label: 'has a paused routine', noun: 'paused routine', icon: CirclePause, tone: 'warn' },
   change: { label: 'has a change', noun: 'change', icon: GitPullRequestArrow, tone: 'accent' },
   draft: { ...LOOKS.draft, label: 'has a draft', noun: 'draft', tone: 'accent' },
   failed: { ...LOOKS.failed, label: 'failed', noun: 'failure' },

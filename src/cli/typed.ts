@@ -5,7 +5,7 @@ import { clip } from '../core/text/text.ts';
 import { readClock, tidy, weekdayOf } from '../core/text/typed-text.ts';
 import { CLOCK, foldClockWords } from '../core/time/clock-words.ts';
 import { toIso } from '../core/time/instant.ts';
-import { addWeeks, checkWeek, currentWeekKey, formatLocal, parseLocalWallClock } from '../core/time/time.ts';
+import { checkWeek, currentWeekKey, formatLocal, parseLocalWallClock, relativeWeek } from '../core/time/time.ts';
 import { readLength } from '../core/time/typed-length.ts';
 import { readDayOrTime, readTime } from '../core/time/typed-time.ts';
 
@@ -54,8 +54,8 @@ export function parseSeconds(text: string): number {
 /** `this`, `next`, `last`, `2026-W52`, or a date in the week. */
 export function parseWeek(text: string, timeZone: string, now = Date.now()): string {
   const typed = tidy(text).replace(/ week$/, '');
-  const offset = ['last', 'this', 'next'].indexOf(typed);
-  if (offset >= 0) return addWeeks(currentWeekKey(timeZone, now), offset - 1);
+  const relative = relativeWeek(typed, timeZone, now);
+  if (relative) return relative;
   if (/^\d{4}-\d\d-\d\d$/.test(typed))
     return currentWeekKey(
       timeZone,

@@ -9,6 +9,7 @@ import { addWeeks, daySpan, localDate, type Span, weekAt, weekSpan } from '../co
 import { readConfig } from '../store/config.ts';
 import type { Files, Transaction } from '../store/files.ts';
 import { agentFolder, type Issue, mapAgents, readAgent } from '../store/records/agents.ts';
+import { carriedInto } from '../store/records/carried.ts';
 import { draftsOf } from '../store/records/drafts.ts';
 import { keptForecast, readForecast } from '../store/records/forecast.ts';
 import { readRoutines } from '../store/records/routines.ts';
@@ -48,8 +49,10 @@ export function weekPeriod(files: Files, week: string, now: number): Period {
     name: week,
     reviewOf(slug, onDamage) {
       const tasks = tasksOfWeek(files, slug, week, timeZone, now);
+      const carried = unlessDamaged(() => carriedInto(files, slug, { ...span, key: week }, now), onDamage);
+      const worked = [...tasks, ...carried.map(({ task }) => task)];
       return {
-        ...reviewAgent({ ...recordsOf(files, slug, span), tasks, forecast: keptForecast(files, slug, week) }),
+        ...reviewAgent({ ...recordsOf(files, slug, span), tasks: worked, forecast: keptForecast(files, slug, week) }),
         acceptance: acceptanceOf({
           span,
           now,

@@ -2,6 +2,8 @@
 import type { ResultOf } from '../skills/registry.ts';
 
 export type { Api, ApiError } from '../serve/api.ts';
+export type { CalendarTask } from '../skills/calendar/operations.ts';
+export type { TimeOff } from '../skills/calendar/time-off.ts';
 export type { Deliverable } from '../skills/deliverables/operations.ts';
 export type { InboxItem } from '../skills/inbox/operations.ts';
 export type { RunView } from '../skills/runs/view.ts';
@@ -10,6 +12,7 @@ export type { TaskView } from '../skills/tasks/view.ts';
 
 export type Team = ResultOf<'summary', 'team'>;
 export type Issue = Team['issues'][number];
+export type CalendarWeek = ResultOf<'calendar', 'week'>;
 export type AgentDetails = ResultOf<'summary', 'agent'>;
 export type TaskDetails = ResultOf<'tasks', 'show'>;
 export type UsageRow = ResultOf<'usage', 'breakdown'>['rows'][number];

@@ -23,6 +23,7 @@ const counts = {
   failed: 0,
   skipped: 0,
   verified: 0,
+  unconfirmed: 0,
   draft: 0,
 };
 
@@ -43,6 +44,9 @@ export const aTeam = (more = {}) => ({
   timeZone: 'Europe/Berlin',
   heartbeat: { state: 'healthy', lastTickAt: NOW, reason: 'It ticked.' },
   outages: [],
+  spent: { tokens: 0, usd: 0 },
+  hasRun: true,
+  backup: {},
   issues: [],
   agents: [anAgent('writer')],
   ...more,

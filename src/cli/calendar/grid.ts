@@ -2,6 +2,7 @@
 
 import { DAY, HOUR } from '../../core/time/instant.ts';
 import { localParts, mondayOfWeek, WEEKDAYS } from '../../core/time/time.ts';
+import type { CalendarTask } from '../../skills/calendar/operations.ts';
 import type { TaskView } from '../../skills/tasks/view.ts';
 import { fit, pad, tableWithIds } from '../layout.ts';
 import { bold, columns, dim, type Lines } from '../terminal.ts';
@@ -9,7 +10,7 @@ import { lookOf, statusOf } from '../views/status.ts';
 import { whenInWeek } from '../views/tasks.ts';
 
 /** `number` is the task's place in the whole week, so that no filter changes it. */
-export type Numbered = TaskView & { number: number };
+export type Numbered = CalendarTask & { number: number };
 
 export interface Grid {
   week: string;
@@ -40,7 +41,10 @@ function cellLines(tasks: readonly Numbered[], width: number): string[] {
 }
 
 export function gridLines(tasks: readonly Numbered[], { week, timeZone, days, hours }: Grid): Lines {
-  const timed = tasks.flatMap((task) => (task.runAt ? { task, ...localParts(task.runAt, timeZone) } : []));
+  const timed = tasks.flatMap((task) => {
+    const at = task.carried ? task.carried.ranAt : task.runAt;
+    return at ? { task, ...localParts(at, timeZone) } : [];
+  });
   const busy = new Set(timed.filter(({ weekday }) => days.includes(weekday)).map(({ hour }) => hour));
   const rows = hours ?? [...busy].sort((a, b) => a - b);
   if (rows.length === 0) return [];
@@ -95,10 +99,11 @@ export function listLines(tasks: readonly Numbered[], timeZone: string, view: { 
   const groups = view.all ? tasks.map((task) => [task]) : folded(tasks);
   const rows = groups.flatMap(([task, ...more]) => {
     if (!task) return [];
-    const title = `${stageMark(task)}${view.team ? `${task.agent}: ` : ''}${task.title}`;
+    const title = `${stageMark(task)}${view.team ? `${task.agent}: ` : ''}${task.title}${task.carried ? ` (from ${task.week})` : ''}`;
+    const when = whenInWeek(task.carried ? { ...task, runAt: task.carried.ranAt } : task, timeZone);
     const routine = more.length > 0 ? `routine ×${more.length + 1}` : 'routine';
     const id = isUneventful(task) && !view.all ? routine : task.id;
-    return [[String(task.number), whenInWeek(task, timeZone), statusOf(task), title, id]];
+    return [[String(task.number), when, statusOf(task), title, id]];
   });
   return tableWithIds(['#', 'When', 'Status', 'Task', 'Id'], rows, { keep: [0, 1, 2], right: [0] });
 }

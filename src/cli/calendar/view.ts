@@ -1,6 +1,6 @@
 import type { ResultOf } from '../../skills/registry.ts';
 import { dim, type Lines } from '../terminal.ts';
-import { heading, issueLines, nextStep, paragraph } from '../views/prose.ts';
+import { explanation, heading, issueLines, nextStep, paragraph } from '../views/prose.ts';
 import { lookOf } from '../views/status.ts';
 import { type Grid, gridLines, listLines, type Numbered } from './grid.ts';
 
@@ -23,7 +23,10 @@ export function hasStatus(task: Numbered, words: readonly string[]): boolean {
   return words.includes(lookOf(task).word) || (task.status === 'completed' && words.includes('completed'));
 }
 
-export function calendarLines({ week, timeZone, tasks, issues }: NumberedWeek, view: CalendarView): Lines {
+export function calendarLines(
+  { week, timeZone, tasks, stoppedRoutines, issues }: NumberedWeek,
+  view: CalendarView,
+): Lines {
   const { agent, grid, all, filter } = view;
   return [
     heading(`${agent ?? 'The team'}, ${week}`, timeZone),
@@ -37,6 +40,10 @@ export function calendarLines({ week, timeZone, tasks, issues }: NumberedWeek, v
           paragraph(filter ? `No task is ${filter.join(' or ')}.` : 'No tasks in this week.', '', dim),
           !filter && !view.week && nextStep(`aweek calendar${agent ? ` ${agent}` : ''} --week next`),
         ],
+    stoppedRoutines.map(({ title, paused, mend }) => [
+      '',
+      explanation({ reason: `The routine "${title}" ${paused ? 'is paused' : 'gets no rounds'}.`, mend }),
+    ]),
     issueLines(issues),
   ];
 }

@@ -1,6 +1,6 @@
 // The pieces that most commands' output is made of. They take text that `Session.show` has made safe.
 
-import { type Budget, describeBudget, shareUsed, WARN_AT } from '../../core/budget/budget.ts';
+import { type Budget, budgetRemarks, describeBudget, shareUsed, WARN_AT } from '../../core/budget/budget.ts';
 import type { Explanation } from '../../core/schedule/explain.ts';
 import { ARROW, quoted } from '../../core/text/quote.ts';
 import { DAY, toMs } from '../../core/time/instant.ts';
@@ -72,8 +72,14 @@ export function nearTime(instant: string, timeZone: string): string {
   return near ? dayAndTime(instant, timeZone) : formatLocal(instant, timeZone).slice(4);
 }
 
-/** `1.6M of 2M`, in the colour of its danger. */
+export function withRemarks(figures: string, budget: Budget): string {
+  const remarks = budgetRemarks(budget);
+  return remarks.length > 0 ? `${figures} (${remarks.join(', ')})` : figures;
+}
+
+/** `1.6M of 2M (80% used)`, in the colour of its danger. */
 export function budgetCell(budget: Budget): string {
   const share = shareUsed(budget);
-  return (share >= 1 ? red : share >= WARN_AT ? yellow : plain)(describeBudget(budget).replace(' tokens', ''));
+  const words = withRemarks(describeBudget(budget).replace(' tokens', ''), budget);
+  return (share >= 1 ? red : share >= WARN_AT ? yellow : plain)(words);
 }

@@ -2,12 +2,24 @@ import { describeBudget } from '../../core/budget/budget.ts';
 import { formatTokens, formatUsd } from '../../core/budget/usage.ts';
 import { describeWindow } from '../../core/schedule/outage.ts';
 import { plural } from '../../core/text/text.ts';
+import { toMs } from '../../core/time/instant.ts';
 import type { ResultOf } from '../../skills/registry.ts';
+import type { NextTask } from '../../skills/summary/next-task.ts';
 import type { AgentSummary } from '../../skills/summary/roster.ts';
 import { table } from '../layout.ts';
 import { cyan, dim, type Lines, red, yellow } from '../terminal.ts';
 import { resolved } from '../typed.ts';
-import { budgetCell, explanation, fields, heading, issueLines, nearTime, nextStep, paragraph } from './prose.ts';
+import {
+  budgetCell,
+  explanation,
+  fields,
+  heading,
+  issueLines,
+  nearTime,
+  nextStep,
+  paragraph,
+  withRemarks,
+} from './prose.ts';
 
 type Team = ResultOf<'summary', 'team'>;
 type AgentDetails = ResultOf<'summary', 'agent'>;
@@ -16,6 +28,12 @@ const NO_AGENTS: Lines = ['No agent is hired yet.', nextStep('aweek hire')];
 
 export function stateOf({ state }: AgentSummary): string {
   return state === 'idle' ? state : state === 'running' ? cyan(state) : yellow(state);
+}
+
+/** Never a time that has passed, or at which a hold keeps the task from starting. */
+function whenNext({ runAt, heldBy, heldUntil }: NextTask, format: (instant: string) => string): string | undefined {
+  if (heldBy) return heldUntil ? `held to ${format(heldUntil)}` : 'held';
+  return runAt && (toMs(runAt) <= Date.now() ? 'due now' : format(runAt));
 }
 
 function teamTable({ agents, timeZone }: Team): Lines {
@@ -27,7 +45,7 @@ function teamTable({ agents, timeZone }: Team): Lines {
       `${completed}/${total - draft}`,
       String(verified),
       failed > 0 ? red(String(failed)) : '0',
-      agent.next?.runAt ? nearTime(agent.next.runAt, timeZone) : agent.next ? 'any time' : dim('-'),
+      agent.next ? (whenNext(agent.next, (at) => nearTime(at, timeZone)) ?? 'any time') : dim('-'),
       budgetCell(agent.budget),
     ];
   });
@@ -45,7 +63,8 @@ function subscriptionLine(
 
 /** `waiting` counts what `aweek inbox` lists. */
 export function teamLines(team: Team, waiting: number): Lines {
-  const { heartbeat, teamBudget, agents } = team;
+  const { heartbeat, teamBudget, agents, spent } = team;
+  const atLeast = spent.partial ? 'at least ' : '';
   const notes = [
     ...team.outages.map(({ reason, mend, agents: parked }) => ({
       reason: `${reason} Waiting: ${parked.join(', ')}.`,
@@ -62,7 +81,8 @@ export function teamLines(team: Team, waiting: number): Lines {
   return [
     heading(`Week ${team.week}`, team.timeZone),
     agents.length > 0 ? teamTable(team) : team.issues.length === 0 && NO_AGENTS,
-    teamBudget && `Team budget: ${formatTokens(teamBudget.used)} of ${formatTokens(teamBudget.limit)} tokens`,
+    spent.tokens > 0 && `Spent this week: ${atLeast}${formatTokens(spent.tokens)} tokens, ${formatUsd(spent.usd)}`,
+    teamBudget && `Team budget: ${atLeast}${formatTokens(teamBudget.used)} of ${formatTokens(teamBudget.limit)} tokens`,
     team.subscriptions.map((each) => subscriptionLine(each, team)),
     heartbeat.state === 'healthy' && dim(heartbeat.reason),
     notes.map((note) => ['', explanation(note, '', yellow)]),
@@ -74,10 +94,17 @@ function describeCounts({
   total,
   completed,
   verified,
+  unconfirmed,
   'in-progress': running,
   ...rest
 }: AgentSummary['tasks']): string {
-  const counts = Object.entries({ verified, completed: completed - verified, running, ...rest });
+  const counts = Object.entries({
+    verified,
+    completed: completed - verified - unconfirmed,
+    unconfirmed,
+    running,
+    ...rest,
+  });
   const parts = counts.flatMap(([word, count]) => (count > 0 ? `${count} ${word}` : []));
   return total > 0 ? parts.join(', ') : 'no tasks';
 }
@@ -91,8 +118,11 @@ export function agentStanding(agent: AgentDetails): Lines {
   return fields({
     'This week': describeCounts(agent.tasks),
     Running: running?.title,
-    Next: next && (next.runAt ? `${next.title}, ${resolved(next.runAt, timeZone)}` : next.title),
-    Budget: `${describeBudget({ ...budget, usdLimit: 0 })}, ${formatUsd(budget.usedUsd)}${budget.usdLimit ? ` of ${formatUsd(budget.usdLimit)}` : ''}`,
+    Next: next && [next.title, whenNext(next, (at) => resolved(at, timeZone))].filter(Boolean).join(', '),
+    Budget: withRemarks(
+      `${describeBudget({ ...budget, usdLimit: 0 })}, ${formatUsd(budget.usedUsd)}${budget.usdLimit ? ` of ${formatUsd(budget.usdLimit)}` : ''}`,
+      budget,
+    ),
   });
 }
 

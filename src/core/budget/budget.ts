@@ -14,6 +14,10 @@ export interface Budget {
   used: number;
   usdLimit: number;
   usedUsd: number;
+  /** Set when what is used counts from a top-up in this week. */
+  toppedUpAt?: string;
+  /** Set, only for showing, when a file could not be read and more may be used. */
+  partial?: true;
 }
 
 function holds({ start, end }: Span, instant: string): boolean {
@@ -40,7 +44,8 @@ export function budgetOf(
   // A clock that was set back leaves the mark ahead, where it would hide all that is spent until then.
   const start = mark <= now + MINUTE ? Math.max(mark, week.start) : week.start;
   const { tokens, usd } = spendOf(runs, { start, end: week.end });
-  return { limit: agent.weeklyTokenLimit, used: tokens, usdLimit: agent.weeklyUsdLimit ?? 0, usedUsd: usd };
+  const budget = { limit: agent.weeklyTokenLimit, used: tokens, usdLimit: agent.weeklyUsdLimit ?? 0, usedUsd: usd };
+  return start > week.start ? { ...budget, toppedUpAt: toIso(start) } : budget;
 }
 
 const tokenShare = (budget: Budget): number => (budget.limit > 0 ? budget.used / budget.limit : 0);
@@ -55,6 +60,16 @@ export function shareUsed(budget: Budget): number {
 export function describeBudget(budget: Budget): string {
   if (usdShare(budget) > tokenShare(budget)) return `${formatUsd(budget.usedUsd)} of ${formatUsd(budget.usdLimit)}`;
   return `${formatTokens(budget.used)}${budget.limit > 0 ? ` of ${formatTokens(budget.limit)}` : ''} tokens`;
+}
+
+/** What must be said beside a budget's figures, such as `85% used` and `since the top-up`. */
+export function budgetRemarks(budget: Budget): string[] {
+  const share = shareUsed(budget);
+  return [
+    ...(share >= WARN_AT ? [`${Math.floor(share * 100)}% used`] : []),
+    ...(budget.toppedUpAt ? ['since the top-up'] : []),
+    ...(budget.partial ? ['without a file that cannot be read'] : []),
+  ];
 }
 
 /** Every zone's midnight falls on a quarter of an hour, so a charge that stays inside one belongs to one local day. */

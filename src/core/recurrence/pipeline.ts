@@ -33,6 +33,15 @@ export function stagesBefore<Each extends Link>(stage: Link, routines: readonly 
   return [...routines.filter(({ after }) => !after), ...stagesInOrder(routines)].filter(({ id }) => reached.has(id));
 }
 
+export type Stage = Pick<Routine, 'id' | 'agent' | 'title'>;
+
+/** The whole chain through the routine, in an order in which it can run. Undefined for one that stands alone. */
+export function pipelineOf(routine: Routine, team: readonly Routine[]): Stage[] | undefined {
+  if (!routine.after && !team.some(({ after }) => after?.includes(routine.id))) return undefined;
+  const chain = [...stagesBefore(routine, team), routine, ...stagesAfter(routine.id, team)];
+  return chain.map(({ id, agent, title }) => ({ id, agent, title }));
+}
+
 /** The ids along which the routine would come to follow itself, from it and back to it. */
 export function cycleThrough(routine: Link, others: readonly Link[]): string[] | undefined {
   const paths = new Map((routine.after ?? []).map((id) => [id, [routine.id, id]]));

@@ -53,7 +53,7 @@ export function explainWait(
     case 'turn':
       return { reason: `It is due, and queued behind other work of ${agent}.` };
     case 'slot':
-      return { reason: 'It is due, and waits for one of the maxConcurrentRuns slots.' };
+      return { reason: 'It is due, and waits because as many runs as you allow at once are under way.' };
     case 'probe':
       return { reason: 'Another run is trying whether the outage has passed.' };
     case 'backoff':

@@ -77,3 +77,17 @@ export function closedTime(hours: string | undefined, timeZone: string, span: Sp
   }
   return closed;
 }
+
+/** The parts of the span for which they are closed. */
+export function closedSpans(hours: string | undefined, timeZone: string, span: Span): Span[] {
+  if (!isSet(hours)) return [];
+  const closed: Span[] = [];
+  let start = span.start;
+  for (const opening of openings(hours, timeZone, start)) {
+    const end = Math.min(opening.start, span.end);
+    if (start < end) closed.push({ start, end });
+    start = Math.max(start, opening.end);
+    if (start >= span.end) break;
+  }
+  return closed;
+}

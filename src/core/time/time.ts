@@ -113,6 +113,12 @@ export function checkWeek(week: string): string {
   return weekKey(mondayDate(tidy));
 }
 
+/** The week that `last`, `this` or `next` stands for. Undefined for any other word. */
+export function relativeWeek(word: string, timeZone: string, now: number): string | undefined {
+  const place = ['last', 'this', 'next'].indexOf(word);
+  return place < 0 ? undefined : addWeeks(currentWeekKey(timeZone, now), place - 1);
+}
+
 export function addWeeks(week: string, weeks: number): string {
   return weekKey(mondayDate(week).add({ weeks }));
 }

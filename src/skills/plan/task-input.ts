@@ -4,7 +4,7 @@ import { invalidInput } from '../../core/errors.ts';
 import { Command, Described, Exactly, Priority, Slug, Text } from '../../core/fields.ts';
 import { type Task, Verify, Work } from '../../core/task/task.ts';
 import { toIso } from '../../core/time/instant.ts';
-import { checkWeek, currentWeekKey, formatLocal, parseLocalWallClock } from '../../core/time/time.ts';
+import { checkWeek, currentWeekKey, formatLocal, parseLocalWallClock, relativeWeek } from '../../core/time/time.ts';
 
 export const Week = Text(20, 'An ISO week, such as "2026-W52"');
 
@@ -43,7 +43,7 @@ export function toVerify(given: string | Verify | undefined): Verify | undefined
 }
 
 export function weekOrCurrent(week: string | undefined, timeZone: string, now: number): string {
-  return week === undefined ? currentWeekKey(timeZone, now) : checkWeek(week);
+  return week === undefined ? currentWeekKey(timeZone, now) : (relativeWeek(week, timeZone, now) ?? checkWeek(week));
 }
 
 /** A timed task belongs to the week of its time, and an untimed one to the week named or else this one. */

@@ -1,6 +1,7 @@
 // A routine as it comes out of an operation.
 
 import { relative } from 'node:path';
+import { pipelineOf, type Stage } from '../../core/recurrence/pipeline.ts';
 import type { Rule } from '../../core/recurrence/recurrence.ts';
 import { instantsAhead, pastPause, type Routine } from '../../core/recurrence/routine.ts';
 import { roundsAhead, whyNoRounds } from '../../core/recurrence/stage-outlook.ts';
@@ -22,7 +23,9 @@ export type RoutineView = Omit<
   schedule: string;
   timeZone: string;
   nextRuns: string[];
-  followedBy: Pick<Routine, 'id' | 'agent' | 'title'>[];
+  followedBy: Stage[];
+  /** The whole chain that it is part of. */
+  pipeline?: Stage[];
   /** Relative to the project: where its latest deliverables are, once it has any. */
   latest: string;
   paused: boolean;
@@ -93,6 +96,7 @@ export function viewRoutine(
     followedBy: team
       .filter(({ after }) => after?.includes(routine.id))
       .map(({ id, agent, title }) => ({ id, agent, title })),
+    pipeline: pipelineOf(routine, team),
     latest: relative(files.dir, latestPath(files, routine)),
     paused: pause !== undefined,
     pausedUntil: pause?.until,

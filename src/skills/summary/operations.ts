@@ -1,4 +1,3 @@
-import { sandboxOf } from '../../core/access/reach.ts';
 import { AweekError } from '../../core/errors.ts';
 import { type RunnerName, Slug } from '../../core/fields.ts';
 import { isAway } from '../../core/schedule/away.ts';
@@ -13,6 +12,7 @@ import { describeBilling, routesOf } from '../../heartbeat/routes.ts';
 import { RUNNERS } from '../../runners/descriptions.ts';
 import { describeOutage } from '../../runners/outages.ts';
 import { readAgent } from '../../store/records/agents.ts';
+import { distinctIssues } from '../../store/records/read-around.ts';
 import { unfinishedTasks } from '../../store/records/tasks.ts';
 import { findIdentityFile, readIdentity } from '../../subagents/discovery.ts';
 import { heartbeatHealth } from '../heartbeat/health.ts';
@@ -21,6 +21,7 @@ import { operation } from '../operation.ts';
 import { byTime, foresee, viewTask } from '../tasks/view.ts';
 import { explainTask } from '../tasks/why.ts';
 import { readRoster } from './roster.ts';
+import { hasRunATask, lastBackupOf, weekSpendOf } from './team-facts.ts';
 
 function subscriptionsIn(
   state: State,
@@ -36,12 +37,13 @@ function subscriptionsIn(
 export const operations = {
   team: operation({
     summary:
-      "Shows the heartbeat's health, outages, time away, each subscription's windows, and each agent's state, progress, next run and budget",
+      "Shows the heartbeat's health, outages, time away, each subscription's windows, the week's spend, the last backup, and each agent's state, progress, next run and budget",
     effect: 'read',
     input: {},
     handler(_, context) {
       const { agents, issues, state } = readRoster(context);
       const { timeZone, teamTokenLimit } = state.config;
+      const { spent, issues: uncounted } = weekSpendOf(context);
       const outages = state.accounts.flatMap(({ key, runner, outage }) => {
         const parked = outage
           ? state.agents.filter((each) => accountInOutage(each, state)?.key === key).map(({ agent }) => agent.slug)
@@ -60,9 +62,12 @@ export const operations = {
         /** Each subscription's windows, as its last run saw them. */
         subscriptions: subscriptionsIn(state, context.now),
         reserveQuota: state.config.reserveQuota,
-        teamBudget: teamTokenLimit > 0 ? { limit: teamTokenLimit, used: state.teamTokens() } : undefined,
+        teamBudget: teamTokenLimit > 0 ? { limit: teamTokenLimit, used: spent.tokens } : undefined,
+        spent,
+        hasRun: hasRunATask(context.project),
+        backup: lastBackupOf(context),
         agents,
-        issues,
+        issues: distinctIssues([...issues, ...uncounted]),
       };
     },
   }),
@@ -97,8 +102,6 @@ export const operations = {
             : routesOf(project, context.config, settings)
                 .slice(1)
                 .map((route) => describeBilling(project, slug, route)),
-        /** Present when its commands are confined. */
-        sandbox: sandboxOf(settings, context.config),
         identity: file && {
           path: file.path,
           scope: file.scope,
@@ -107,6 +110,7 @@ export const operations = {
         unfinished: unfinishedTasks(project, slug)
           .sort(byTime)
           .map((task) => ({ ...viewTask(task), why: explainTask(task, decision, context) })),
+        issues: issues.filter(({ agent }) => agent === slug),
       };
     },
   }),

@@ -1,11 +1,12 @@
 import { type Static, type TObject, Type } from '@sinclair/typebox';
 import { breakdownOf, type Cell, DIMENSIONS, Dimension, type Row } from '../../core/budget/breakdown.ts';
 import { USAGE_AMOUNTS } from '../../core/budget/usage.ts';
-import { FileError, invalidInput } from '../../core/errors.ts';
+import { invalidInput } from '../../core/errors.ts';
 import { Described, Slug } from '../../core/fields.ts';
 import { checkWeek } from '../../core/time/time.ts';
-import type { Files } from '../../store/files.ts';
+import type { Project } from '../../store/project.ts';
 import { type Issue, readAgent } from '../../store/records/agents.ts';
+import { readAround } from '../../store/records/read-around.ts';
 import { spenderSlugs } from '../../store/records/spend.ts';
 import { readUsage } from '../../store/records/usage.ts';
 import { type Context, operation } from '../operation.ts';
@@ -28,25 +29,19 @@ export interface Breakdown {
   issues: Issue[];
 }
 
-/** Deleted agents are among them. A damaged file refuses the one that is named, and is an issue for the team. */
-function mapSpenders(
-  files: Files,
-  named: string | undefined,
-  read: (slug: string) => Cell[],
-): { results: Cell[][]; issues: Issue[] } {
-  const slugs = spenderSlugs(files);
-  if (named) return { results: [read(slugs.includes(named) ? named : readAgent(files, named).slug)], issues: [] };
-  const issues: Issue[] = [];
-  const results = slugs.map((slug) => {
-    try {
-      return read(slug);
-    } catch (error) {
-      if (!(error instanceof FileError)) throw error;
-      issues.push({ file: error.file, message: error.message, agent: slug });
-      return [];
-    }
-  });
-  return { results, issues };
+/** Deleted agents are among the team. A damaged file refuses the agent that is named, and is an issue for the team. */
+function cellsOf(project: Project, named: string | undefined, timeZone: string): { cells: Cell[]; issues: Issue[] } {
+  const slugs = spenderSlugs(project);
+  if (named) {
+    const slug = slugs.includes(named) ? named : readAgent(project, named).slug;
+    return { cells: readUsage(project, slug, timeZone), issues: [] };
+  }
+  const read = slugs.map((slug) =>
+    project.derive(`usage ${slug} ${timeZone}`, () =>
+      readAround(project, slug, (files) => readUsage(files, slug, timeZone), []),
+    ),
+  );
+  return { cells: read.flatMap(({ result }) => result), issues: read.flatMap(({ issues }) => issues) };
 }
 
 function breakDown(input: Static<TObject<typeof selection>>, usual: readonly Dimension[], context: Context): Breakdown {
@@ -54,13 +49,10 @@ function breakDown(input: Static<TObject<typeof selection>>, usual: readonly Dim
   const { timeZone } = context.config;
   const [from, to] = [input.from, input.to].map((week) => week && checkWeek(week));
   if (from && to && from > to) throw invalidInput(`${from} comes after ${to}.`, 'Give the earlier week as "from".');
-  const cellsOf = (slug: string): Cell[] =>
-    project
-      .derive(`usage ${slug} ${timeZone}`, () => readUsage(project, slug, timeZone))
-      .filter(({ week }) => week >= (from ?? week) && week <= (to ?? week));
-  const { results, issues } = mapSpenders(project, input.agent, cellsOf);
+  const { cells, issues } = cellsOf(project, input.agent, timeZone);
+  const chosen = cells.filter(({ week }) => week >= (from ?? week) && week <= (to ?? week));
   const by = [...new Set(input.by ?? usual)];
-  return { timeZone, by, from, to, ...breakdownOf(results.flat(), by), issues };
+  return { timeZone, by, from, to, ...breakdownOf(chosen, by), issues };
 }
 
 const MONTH = '(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*';

@@ -1,17 +1,19 @@
 import type { ReactNode } from 'react';
 import { NavLink, useParams } from 'react-router';
+import { AweekError } from '../../core/errors.ts';
 import { Activity } from '../activity/activity.tsx';
 import type { AgentDetails } from '../api-types.ts';
 import { Calendar } from '../calendar/calendar.tsx';
 import { useAgent } from '../data/queries.ts';
 import { Deliverables } from '../deliverables/deliverables.tsx';
 import { NotFound } from '../shell/not-found.tsx';
+import { agentLook } from '../team/agent-look.ts';
 import { Avatar } from '../ui/agent-mark.tsx';
 import { BudgetBar } from '../ui/budget-bar.tsx';
 import { Sentence } from '../ui/command.tsx';
 import { Page } from '../ui/layout.tsx';
 import { Banner, Loaded } from '../ui/states.tsx';
-import { AGENT_LOOKS, Badge } from '../ui/status.tsx';
+import { Badge } from '../ui/status.tsx';
 import { Memory } from './memory.tsx';
 import { Profile } from './profile.tsx';
 import { Reviews } from './reviews.tsx';
@@ -32,6 +34,25 @@ export default function AgentPage(): ReactNode {
   const query = useAgent(slug);
   const [name, Content] = TABS.find(([each]) => each.toLowerCase() === tab) ?? [];
   if (!name || !Content) return <NotFound />;
+  // The team's answer names the file, and most tabs do not need it.
+  const isDamaged = query.error instanceof AweekError && query.error.code === 'EBAD_FILE';
+  const tabs = (
+    <>
+      <nav aria-label="Tabs" className="flex shrink-0 overflow-x-auto border-b px-2 [scrollbar-width:none] md:px-4">
+        {TABS.map(([label]) => (
+          <NavLink
+            key={label}
+            to={`/agents/${slug}/${label.toLowerCase()}`}
+            ref={label === name ? reveal : undefined}
+            className="mx-2 border-transparent border-b-2 py-2.5 font-medium text-faint -outline-offset-2 hover:text-ink aria-[current=page]:border-accent aria-[current=page]:text-ink"
+          >
+            {label}
+          </NavLink>
+        ))}
+      </nav>
+      <Content key={slug} agent={slug} />
+    </>
+  );
   return (
     <Page
       title={name}
@@ -40,29 +61,18 @@ export default function AgentPage(): ReactNode {
         [slug, `/agents/${slug}`],
       ]}
     >
-      <Loaded query={query}>
-        {(agent) => (
-          <>
-            <Heading agent={agent} />
-            <nav
-              aria-label="Tabs"
-              className="flex shrink-0 overflow-x-auto border-b px-2 [scrollbar-width:none] md:px-4"
-            >
-              {TABS.map(([label]) => (
-                <NavLink
-                  key={label}
-                  to={`/agents/${slug}/${label.toLowerCase()}`}
-                  ref={label === name ? reveal : undefined}
-                  className="mx-2 border-transparent border-b-2 py-2.5 font-medium text-faint -outline-offset-2 hover:text-ink aria-[current=page]:border-accent aria-[current=page]:text-ink"
-                >
-                  {label}
-                </NavLink>
-              ))}
-            </nav>
-            <Content key={slug} agent={slug} />
-          </>
-        )}
-      </Loaded>
+      {isDamaged ? (
+        tabs
+      ) : (
+        <Loaded query={query}>
+          {(agent) => (
+            <>
+              <Heading agent={agent} />
+              {tabs}
+            </>
+          )}
+        </Loaded>
+      )}
     </Page>
   );
 }
@@ -72,8 +82,9 @@ function reveal(tab: HTMLElement | null): void {
   if (tab?.parentElement) tab.parentElement.scrollLeft = tab.offsetLeft - tab.parentElement.clientWidth / 2;
 }
 
-function Heading({ agent: { slug, description, state, budget, reason, mend } }: { agent: AgentDetails }): ReactNode {
-  const look = AGENT_LOOKS[state];
+function Heading({ agent }: { agent: AgentDetails }): ReactNode {
+  const { slug, description, budget, reason, mend } = agent;
+  const look = agentLook(agent);
   return (
     <div className="flex shrink-0 flex-col gap-3 px-4 pt-4 pb-1 md:px-6">
       <div className="flex items-center gap-3">

@@ -25,7 +25,12 @@ export function Profile({ agent: slug }: { agent: string }): ReactNode {
         <Body>
           <div className="grid items-start gap-6 lg:grid-cols-[3fr_2fr]">
             <div className="flex min-w-0 flex-col gap-6">
-              <Section title="Identity" aside={agent.identity && `${agent.identity.scope} scope`}>
+              <Section
+                title="Identity"
+                aside={
+                  agent.identity && (agent.identity.scope === 'user' ? 'Yours, in every project' : 'Of this project')
+                }
+              >
                 {agent.identity ? (
                   <Document path={agent.identity.path}>{agent.identity.systemPrompt}</Document>
                 ) : (
@@ -57,7 +62,7 @@ function patterns(list: string[] = []): ReactNode {
 }
 
 function Settings({
-  agent: { description, runnerTitle, model, access, budget, settings, sandbox },
+  agent: { description, runnerTitle, model, access, budget, settings, sandbox, workingHours, fallbacks = [] },
 }: {
   agent: AgentDetails;
 }): ReactNode {
@@ -68,8 +73,13 @@ function Settings({
         Description: description,
         Runner: runnerTitle,
         Model: model ?? `${runnerTitle} chooses`,
+        Fallback: fallbacks.length > 0 && fallbacks.map((each) => <p key={each}>{each}</p>),
         Access: sandbox && access === 'edit' ? 'Writes inside the project' : ACCESS[access],
-        Sandbox: sandbox && 'Any command runs inside it',
+        Sandbox: sandbox
+          ? 'On: any command runs inside it'
+          : access === 'shell'
+            ? 'It does not hold shell access'
+            : 'Off',
         Hosts: sandbox && (patterns(sandbox.hosts) || 'None'),
         'Also reads': patterns(settings.readPaths),
         Allowed: patterns(settings.allow),
@@ -77,6 +87,9 @@ function Settings({
         'Asks first': patterns(settings.ask),
         Trusts: settings.trusts?.join(', '),
         Isolation: settings.isolation === 'worktree' && 'A git worktree of its own',
+        Hours: workingHours && `${workingHours}${settings.workingHours ? '' : " (the team's)"}`,
+        'Holds off': !!settings.yieldMinutes && `For ${settings.yieldMinutes} min after you change a file`,
+        Reviewer: settings.reviewer,
         Drafts: settings.autoApprove ? 'Approved by themselves when they fit' : 'Wait for your approval',
         'Weekly limit': [
           budget.limit > 0 ? `${formatTokens(budget.limit)} tokens` : 'No token limit',

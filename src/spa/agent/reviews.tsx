@@ -6,20 +6,21 @@ import { formatTokens, formatUsd } from '../../core/budget/usage.ts';
 import type { AgentReview } from '../../core/review/review.ts';
 import { inline, prose, quoted } from '../../core/text/quote.ts';
 import { plural } from '../../core/text/text.ts';
-import { WeekBar } from '../calendar/week-bar.tsx';
+import { LoadedWeek, WeekBar } from '../calendar/week-bar.tsx';
 import { useReview } from '../data/queries.ts';
 import { FileLink, TaskLink } from '../shell/sheet-links.tsx';
 import { Command } from '../ui/command.tsx';
 import { listCounts } from '../ui/counts.ts';
 import { FoldedList } from '../ui/folded-list.tsx';
 import { Body, Figure, Figures, Section } from '../ui/layout.tsx';
-import { Empty, Loaded } from '../ui/states.tsx';
+import { Empty } from '../ui/states.tsx';
 import { type Look, StatusIcon, taskLook } from '../ui/status.tsx';
+import { AcceptedWork, hasAcceptance } from './accepted-work.tsx';
 
 export function Reviews({ agent }: { agent: string }): ReactNode {
   const [params] = useSearchParams();
   return (
-    <Loaded query={useReview({ agent, week: params.get('week') ?? undefined })}>
+    <LoadedWeek query={useReview({ agent, week: params.get('week') ?? undefined })}>
       {({ period, agents: [review] }) => (
         <>
           <WeekBar week={period} />
@@ -32,7 +33,7 @@ export function Reviews({ agent }: { agent: string }): ReactNode {
           )}
         </>
       )}
-    </Loaded>
+    </LoadedWeek>
   );
 }
 
@@ -40,6 +41,7 @@ function Review({
   agent,
   figures,
   forecast,
+  acceptance,
   done,
   undone,
   deliverables,
@@ -83,6 +85,13 @@ function Review({
           </Part>
         </div>
         <div className="flex min-w-0 flex-col gap-6">
+          {acceptance && hasAcceptance(acceptance) && (
+            <Section title="Results">
+              <div className="card px-4 py-3">
+                <AcceptedWork figures={acceptance} />
+              </div>
+            </Section>
+          )}
           <Part title="Objectives">
             {objectives.map((objective) => (
               <li key={objective.objectiveId} className="flex justify-between gap-3 px-4 py-2.5">

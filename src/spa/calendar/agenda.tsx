@@ -1,25 +1,44 @@
 // The calendar on a phone: a strip of days, and one day's tasks as a list.
 import clsx from 'clsx';
-import { Fragment, type ReactNode, useContext, useState } from 'react';
+import { Fragment, type ReactNode, useContext, useRef, useState } from 'react';
+import { useNavigate, useSearchParams } from 'react-router';
 import { plural } from '../../core/text/text.ts';
 import { TimeZone } from '../time/clock.tsx';
 import { formatDate, type LocalTime, localTime } from '../time/local.ts';
 import { useHue } from '../ui/agent-mark.tsx';
+import { useFocusOnMore } from '../ui/focus-on-more.ts';
 import { Scroller, Section } from '../ui/layout.tsx';
-import { HOURS, mostTelling, type Placement } from './placement.ts';
+import { DayOff, hasNotes, Notes, type WeekNotes } from './notes.tsx';
+import { HOURS, mostTelling, type Placement, timeOf } from './placement.ts';
 import { TaskCard, TaskStack } from './task-card.tsx';
+import { useAddressAt } from './week-bar.tsx';
 
-export function Agenda({ placement: { days, untimed, at }, now }: { placement: Placement; now: LocalTime }): ReactNode {
+interface AgendaProps {
+  week: string;
+  placement: Placement;
+  notes: WeekNotes;
+  now: LocalTime;
+}
+
+export function Agenda({ week, placement: { days, untimed, at }, notes, now }: AgendaProps): ReactNode {
   const timeZone = useContext(TimeZone);
   const hue = useHue();
   const dates = [...days.keys()];
-  const [chosen, choose] = useState(
-    days.has(now.date) ? now.date : (dates.find((date) => days.get(date)?.length) ?? dates[0] ?? ''),
-  );
+  const navigate = useNavigate();
+  const addressAt = useAddressAt();
+  const named = useSearchParams()[0].get('day') ?? '';
+  const chosen =
+    [named, now.date].find((date) => days.has(date)) ?? dates.find((date) => days.get(date)?.length) ?? dates[0] ?? '';
   const [unfolded, setUnfolded] = useState(false);
+  const list = useRef<HTMLOListElement>(null);
+  const focusOn = useFocusOnMore(() => list.current?.querySelectorAll('a'), unfolded);
   const all = days.get(chosen) ?? [];
   const shown = unfolded ? all : HOURS.flatMap((hour) => mostTelling(at(chosen, hour), all.length));
-  const tasks = shown.map((task) => ({ task, clock: localTime(task.runAt ?? 0, timeZone).clock }));
+  const tasks = shown.map((task) => ({ task, clock: localTime(timeOf(task) ?? 0, timeZone).clock }));
+  function unfold(): void {
+    focusOn(all.findIndex((task) => !shown.includes(task)));
+    setUnfolded(true);
+  }
   const past = chosen === now.date ? tasks.filter(({ clock }) => clock <= now.clock).length : -1;
   const nowLine = (
     <li aria-label={`Now, ${now.clock}`} className="flex items-center font-semibold text-accent text-xs tabular-nums">
@@ -37,7 +56,7 @@ export function Agenda({ placement: { days, untimed, at }, now }: { placement: P
             key={date}
             type="button"
             aria-pressed={date === chosen}
-            onClick={() => choose(date)}
+            onClick={() => date !== chosen && navigate(addressAt({ week, day: date }))}
             className="flex flex-col items-center gap-1 rounded-lg py-1"
           >
             <span className="text-2xs text-faint">{formatDate(date, { weekday: 'short' })}</span>{' '}
@@ -60,8 +79,9 @@ export function Agenda({ placement: { days, untimed, at }, now }: { placement: P
       </div>
       <Scroller label="Agenda" className="flex min-h-64 flex-1 flex-col gap-6 p-4">
         <Section title={formatDate(chosen, { weekday: 'long', month: 'long', day: 'numeric' })}>
+          <DayOff date={chosen} timeOff={notes.timeOff} />
           {tasks.length === 0 && <p className="text-faint">No task has a time on this day.</p>}
-          <ol className="flex flex-col gap-1.5">
+          <ol ref={list} className="flex flex-col gap-1.5">
             {tasks.map(({ task, clock }, index) => (
               <Fragment key={task.id}>
                 {index === past && nowLine}
@@ -74,7 +94,7 @@ export function Agenda({ placement: { days, untimed, at }, now }: { placement: P
             {past === tasks.length && nowLine}
           </ol>
           {shown.length < all.length && (
-            <button type="button" onClick={() => setUnfolded(true)} className="button">
+            <button type="button" onClick={unfold} className="button">
               Show {plural(all.length - shown.length, 'more occurrence')} of routines
             </button>
           )}
@@ -84,6 +104,11 @@ export function Agenda({ placement: { days, untimed, at }, now }: { placement: P
             <div className="flex flex-col gap-1.5">
               <TaskStack tasks={untimed} room={5} roomy />
             </div>
+          </Section>
+        )}
+        {hasNotes(notes) && (
+          <Section title="About this week">
+            <Notes {...notes} />
           </Section>
         )}
       </Scroller>

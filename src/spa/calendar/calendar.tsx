@@ -1,18 +1,20 @@
 import { type ReactNode, useContext, useMemo } from 'react';
 import { useSearchParams } from 'react-router';
-import type { TaskView } from '../api-types.ts';
-import { useWeek } from '../data/queries.ts';
+import type { CalendarWeek, TaskView } from '../api-types.ts';
+import { useTeam, useWeek } from '../data/queries.ts';
 import { TimeZone, useNow } from '../time/clock.tsx';
 import { datesOf, localTime } from '../time/local.ts';
-import { Page } from '../ui/layout.tsx';
+import { Page, Scroller } from '../ui/layout.tsx';
 import { useMedia } from '../ui/media.ts';
-import { Loaded } from '../ui/states.tsx';
 import { Glyph, LOOKS, SOURCE_LOOKS } from '../ui/status.tsx';
 import { Agenda } from './agenda.tsx';
 import { Drafts } from './drafts.tsx';
+import { hasNotes, Notes } from './notes.tsx';
 import { place } from './placement.ts';
-import { WeekBar } from './week-bar.tsx';
-import { WeekGrid } from './week-grid.tsx';
+import { Pipelines } from './task-card.tsx';
+import { allOffOn } from './time-off.ts';
+import { LoadedWeek, WeekBar } from './week-bar.tsx';
+import { HATCHED, WeekGrid } from './week-grid.tsx';
 
 const { interrupted: _, ...TASK_LOOKS } = LOOKS;
 const LEGEND = Object.values({ ...TASK_LOOKS, ...SOURCE_LOOKS });
@@ -31,26 +33,37 @@ export function Calendar({ agent }: { agent?: string }): ReactNode {
   const [params] = useSearchParams();
   const query = useWeek({ agent, week: params.get('week') ?? undefined });
   return (
-    <Loaded query={query}>
-      {({ week, tasks }) => (
-        <>
-          <WeekBar week={week} />
-          {tasks.some(isDraft) && <Drafts week={week} drafts={tasks.filter(isDraft)} />}
-          <Week key={week} week={week} tasks={tasks} />
-        </>
+    <LoadedWeek query={query}>
+      {(shown) => (
+        <Pipelines value={shown.pipelines}>
+          <WeekBar week={shown.week} />
+          {shown.tasks.some(isDraft) && <Drafts week={shown.week} drafts={shown.tasks.filter(isDraft)} />}
+          <Week key={shown.week} agent={agent} {...shown} />
+        </Pipelines>
       )}
-    </Loaded>
+    </LoadedWeek>
   );
 }
 
-function Week({ week, tasks }: { week: string; tasks: TaskView[] }): ReactNode {
+function Week({ agent, week, tasks, ...notes }: CalendarWeek & { agent?: string }): ReactNode {
+  const { timeOff } = notes;
   const timeZone = useContext(TimeZone);
+  const team = useTeam().data?.agents;
   const now = localTime(useNow(), timeZone);
   const placement = useMemo(() => place(tasks, datesOf(week), timeZone), [tasks, week, timeZone]);
-  if (!useMedia('(min-width: 64rem)')) return <Agenda placement={placement} now={now} />;
+  const off = useMemo(() => {
+    const agents = agent ? [agent] : (team ?? []).map(({ slug }) => slug);
+    return new Map(datesOf(week).map((date) => [date, allOffOn(date, timeOff, agents, timeZone)]));
+  }, [agent, team, week, timeOff, timeZone]);
+  if (!useMedia('(min-width: 64rem)')) return <Agenda week={week} placement={placement} notes={notes} now={now} />;
   return (
     <>
-      <WeekGrid placement={placement} now={now} />
+      {hasNotes(notes) && (
+        <Scroller label="About this week" className="max-h-40 shrink-0 border-b px-6 py-2">
+          <Notes {...notes} />
+        </Scroller>
+      )}
+      <WeekGrid placement={placement} off={off} now={now} />
       <ul aria-label="Legend" className="flex shrink-0 flex-wrap gap-x-4 border-t px-6 py-2 text-2xs text-faint">
         {LEGEND.map((look) => (
           <li key={look.label} className="flex items-center gap-1.5">
@@ -58,6 +71,12 @@ function Week({ week, tasks }: { week: string; tasks: TaskView[] }): ReactNode {
             {look.label}
           </li>
         ))}
+        {timeOff.length > 0 && (
+          <li className="flex items-center gap-1.5">
+            <span className={`size-3 rounded-xs border border-line-strong ${HATCHED}`} />
+            Time off
+          </li>
+        )}
       </ul>
     </>
   );

@@ -1,23 +1,31 @@
-import type { TaskView } from '../api-types.ts';
+import { toMs } from '../../core/time/instant.ts';
+import type { CalendarTask } from '../api-types.ts';
 import { localTime } from '../time/local.ts';
+import { holdOf } from '../ui/holds.ts';
 
 export const HOURS = Array.from({ length: 24 }, (_, hour) => hour);
 
 export interface Placement {
-  untimed: TaskView[];
+  untimed: CalendarTask[];
   /** For each local date, its tasks in the order of their times. */
-  days: Map<string, TaskView[]>;
+  days: Map<string, CalendarTask[]>;
   /** The tasks that start in one local hour. When clocks go back, both passes of the hour share it. */
-  at(date: string, hour: number): TaskView[];
+  at(date: string, hour: number): CalendarTask[];
 }
 
-/** A task whose time lies outside the dates, as one carried over from another week, joins the untimed. */
-export function place(tasks: readonly TaskView[], dates: readonly string[], timeZone: string): Placement {
-  const untimed: TaskView[] = [];
-  const days = new Map(dates.map((date): [string, TaskView[]] => [date, []]));
-  const cells = new Map<string, TaskView[]>();
-  for (const task of tasks) {
-    const time = task.runAt ? localTime(task.runAt, timeZone) : undefined;
+/** A task of an earlier week lies where it ran in this one. */
+export const timeOf = ({ runAt, carried }: CalendarTask): string | undefined => (carried ? carried.ranAt : runAt);
+
+const msOf = (task: CalendarTask): number => toMs(timeOf(task) ?? '') || 0;
+
+/** A task whose time lies outside the dates joins the untimed. */
+export function place(tasks: readonly CalendarTask[], dates: readonly string[], timeZone: string): Placement {
+  const untimed: CalendarTask[] = [];
+  const days = new Map(dates.map((date): [string, CalendarTask[]] => [date, []]));
+  const cells = new Map<string, CalendarTask[]>();
+  for (const task of tasks.toSorted((a, b) => msOf(a) - msOf(b))) {
+    const at = timeOf(task);
+    const time = at ? localTime(at, timeZone) : undefined;
     const day = time && days.get(time.date);
     (day ?? untimed).push(task);
     if (!day) continue;
@@ -27,17 +35,17 @@ export function place(tasks: readonly TaskView[], dates: readonly string[], time
   return { untimed, days, at: (date, hour) => cells.get(`${date} ${hour}`) ?? [] };
 }
 
-const URGENT: readonly TaskView['status'][] = ['blocked', 'failed', 'in-progress'];
+const URGENT: readonly CalendarTask['status'][] = ['blocked', 'failed', 'in-progress'];
 
-/** Lowest first: what runs or needs the owner, then any other work, then routines, then what was skipped. */
-function rankOf({ status, routineId }: TaskView): number {
-  if (URGENT.includes(status)) return 0;
+/** Lowest first: what runs, is held or needs the owner, then any other work, then routines, then what was skipped. */
+function rankOf({ status, routineId, waitsFor }: CalendarTask): number {
+  if (URGENT.includes(status) || holdOf({ waitsFor })) return 0;
   return status === 'skipped' ? 3 : routineId ? 2 : 1;
 }
 
 /** The tasks that a crowded place shows, in their own order. One occurrence stands for a routine that fires often. */
-export function mostTelling(tasks: readonly TaskView[], room: number): TaskView[] {
-  const kinds = new Map<string, TaskView>();
+export function mostTelling(tasks: readonly CalendarTask[], room: number): CalendarTask[] {
+  const kinds = new Map<string, CalendarTask>();
   for (const task of tasks.toSorted((a, b) => rankOf(a) - rankOf(b))) {
     const kind = task.routineId ?? task.id;
     if (kinds.size < room && !kinds.has(kind)) kinds.set(kind, task);

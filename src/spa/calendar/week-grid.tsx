@@ -5,12 +5,22 @@ import { formatDate, type LocalTime } from '../time/local.ts';
 import { Scroller } from '../ui/layout.tsx';
 import { HOURS, type Placement } from './placement.ts';
 import { TaskStack } from './task-card.tsx';
+import { type DayPart, describeParts } from './time-off.ts';
 
 const COLUMNS = 'grid grid-cols-[3.75rem_repeat(7,minmax(0,1fr))]';
 const DAWN = 6;
 const WORKDAY = { start: 8, end: 19 };
 
-export function WeekGrid({ placement, now }: { placement: Placement; now: LocalTime }): ReactNode {
+export const HATCHED = 'bg-[repeating-linear-gradient(135deg,var(--color-line)_0_1px,transparent_1px_6px)]';
+
+interface GridProps {
+  placement: Placement;
+  /** For each date, the parts in which no scheduled work starts. */
+  off: Map<string, DayPart[]>;
+  now: LocalTime;
+}
+
+export function WeekGrid({ placement, off, now }: GridProps): ReactNode {
   const dates = [...placement.days.keys()];
   const scroller = useRef<HTMLElement>(null);
   const opening = useRef(openingHour(placement));
@@ -25,7 +35,7 @@ export function WeekGrid({ placement, now }: { placement: Placement; now: LocalT
       <div className={clsx(COLUMNS, 'shrink-0 overflow-hidden border-b [scrollbar-gutter:stable]')}>
         <span />
         {dates.map((date) => (
-          <DayHeading key={date} date={date} today={date === now.date} />
+          <DayHeading key={date} date={date} today={date === now.date} off={off.get(date)} />
         ))}
       </div>
       {placement.untimed.length > 0 && (
@@ -61,10 +71,11 @@ export function WeekGrid({ placement, now }: { placement: Placement; now: LocalT
                 key={date}
                 data-date={date}
                 className={clsx(
-                  'flex flex-col gap-0.5 border-b border-l p-0.75',
+                  'relative flex flex-col gap-0.5 border-b border-l p-0.75',
                   date === now.date ? 'bg-accent/3' : day > 4 && 'bg-muted/45',
                 )}
               >
+                <OffShade parts={off.get(date)} hour={hour} />
                 {placement.at(date, hour).length > 0 && (
                   <span className="sr-only">{formatDate(date, { weekday: 'long' })}</span>
                 )}
@@ -85,9 +96,23 @@ function openingHour({ days, at }: Placement): number {
   return HOURS.find(opens) ?? WORKDAY.start;
 }
 
-function DayHeading({ date, today }: { date: string; today: boolean }): ReactNode {
+function OffShade({ parts = [], hour }: { parts?: DayPart[]; hour: number }): ReactNode {
+  const share = (minutes: number): number => Math.min(1, Math.max(0, minutes / 60 - hour)) * 100;
+  return parts
+    .filter(({ from, until }) => share(from) < share(until))
+    .map(({ from, until }) => (
+      <span
+        key={from}
+        data-off
+        style={{ top: `${share(from)}%`, bottom: `${100 - share(until)}%` }}
+        className={clsx('pointer-events-none absolute inset-x-0', HATCHED)}
+      />
+    ));
+}
+
+function DayHeading({ date, today, off = [] }: { date: string; today: boolean; off?: DayPart[] }): ReactNode {
   return (
-    <div aria-current={today ? 'date' : undefined} className="flex h-10 items-center justify-center gap-1.5">
+    <div aria-current={today ? 'date' : undefined} className="relative flex h-10 items-center justify-center gap-1.5">
       <span className={today ? 'font-medium' : 'text-faint'}>{formatDate(date, { weekday: 'short' })}</span>
       <span
         className={clsx(
@@ -97,6 +122,7 @@ function DayHeading({ date, today }: { date: string; today: boolean }): ReactNod
       >
         {Number(date.slice(8))}
       </span>
+      {off.length > 0 && <span className="sr-only">, time off {describeParts(off)}</span>}
     </div>
   );
 }

@@ -1,31 +1,93 @@
+import clsx from 'clsx';
+import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Command } from '../ui/command.tsx';
+import { toMs } from '../../core/time/instant.ts';
+import type { AgentSummary } from '../api-types.ts';
+import { Command, Sentence } from '../ui/command.tsx';
+import { aweek } from '../ui/shell-words.ts';
 
-const STEPS = [
-  ['Hire an agent', 'Describe it, or begin from a template.', 'aweek hire'],
-  ['Give it a task', 'Here the agent is writer. Nothing runs while the week is a draft.', 'aweek plan add writer'],
-  ['Approve the week', 'The heartbeat does the rest, and this page shows it.', 'aweek plan approve'],
-] as const;
+interface Step {
+  title: string;
+  words: string;
+  /** Absent until there is an agent to name. */
+  command?: string;
+  done: boolean;
+}
 
-export function FirstSteps(): ReactNode {
+const FIRST_TASK = 'Explain on one page what this repository does';
+
+function stepsFor(agents: readonly AgentSummary[], now: number): Step[] {
+  const hasWorkDue = ({ running, next }: AgentSummary): boolean =>
+    Boolean(running || (next && (!next.runAt || toMs(next.runAt) <= now)));
+  const [working, drafting] = [agents.find(hasWorkDue), agents.find(({ tasks }) => tasks.draft > 0)];
+  const slug = (working ?? drafting ?? agents[0])?.slug;
+  return [
+    {
+      title: 'Hire an agent',
+      words: 'Begin from a template, or describe your own with `aweek hire`.',
+      command: 'aweek hire --template researcher',
+      done: slug !== undefined,
+    },
+    {
+      title: `Give ${slug ?? 'it'} a task for now`,
+      words: 'It is a draft, and nothing runs until you approve it.',
+      command: slug && aweek('plan', 'add', slug, FIRST_TASK, '--at', 'now'),
+      done: Boolean(working ?? drafting),
+    },
+    {
+      title: 'Approve the week',
+      words: 'Approved tasks start on the first heartbeat after their time.',
+      command: slug && aweek('plan', 'approve', slug),
+      done: working !== undefined,
+    },
+    {
+      title: 'Start a heartbeat',
+      words: 'This runs what is due, once. With `aweek service install`, it goes on by itself.',
+      command: slug && 'aweek heartbeat --wait',
+      done: agents.some(({ running }) => running),
+    },
+  ];
+}
+
+export function FirstSteps({ agents }: { agents: AgentSummary[] }): ReactNode {
+  const isEmpty = agents.length === 0;
   return (
-    <div className="mx-auto w-full max-w-lg py-6 md:py-16">
-      <h2 className="font-semibold text-2xl tracking-tight">Nobody works here yet</h2>
-      <p className="mt-1 text-base text-faint">Three commands in the project's folder start the first week.</p>
-      <ol className="card mt-6 divide-y">
-        {STEPS.map(([title, words, command], index) => (
-          <li key={title} className="flex gap-3 p-4">
-            <span className="flex size-6 shrink-0 items-center justify-center rounded-full bg-accent/10 font-semibold text-accent text-xs">
-              {index + 1}
-            </span>
-            <div className="min-w-0">
-              <h3 className="font-semibold text-base">{title}</h3>
-              <p className="mb-2.5 text-faint">{words}</p>
-              <Command>{command}</Command>
-            </div>
-          </li>
+    <section aria-label="First steps" className={clsx('w-full', isEmpty && 'mx-auto max-w-lg py-6 md:py-16')}>
+      <h2 className={clsx('font-semibold', isEmpty && 'text-2xl tracking-tight')}>
+        {isEmpty ? 'Nobody works here yet' : 'No task has run yet'}
+      </h2>
+      <p className={clsx('mt-1 text-faint', isEmpty && 'text-base')}>
+        Four commands in the project's folder run the first task.
+      </p>
+      <ol className={clsx('card divide-y', isEmpty ? 'mt-6' : 'mt-2.5')}>
+        {stepsFor(agents, Date.now()).map((step, index) => (
+          <StepRow key={step.title} number={index + 1} {...step} />
         ))}
       </ol>
-    </div>
+    </section>
+  );
+}
+
+function StepRow({ number, title, words, command, done }: Step & { number: number }): ReactNode {
+  return (
+    <li className={clsx('flex gap-3 px-4', done ? 'py-2.5' : 'py-4')}>
+      <span
+        className={clsx(
+          'flex size-6 shrink-0 items-center justify-center rounded-full font-semibold text-xs',
+          done ? 'bg-good/10 text-good' : 'bg-accent/10 text-accent',
+        )}
+      >
+        {done ? <Check role="img" aria-label="Done" size={14} /> : number}
+      </span>
+      <div className="min-w-0">
+        <h3 className={clsx('text-base', done ? 'text-faint' : 'font-semibold')}>{title}</h3>
+        {!done && (
+          <p className="text-faint">
+            <Sentence>{words}</Sentence>
+          </p>
+        )}
+        {!done && command && <Command className="mt-2.5">{command}</Command>}
+      </div>
+    </li>
   );
 }

@@ -1,5 +1,5 @@
 // The four answers that the owner came for: is it running, what needs me, what did I get, what did it cost.
-import { CirclePause, CloudOff, HeartCrack, HeartOff, HeartPulse } from 'lucide-react';
+import { CirclePause, CloudOff, DatabaseBackup, Gauge, HeartCrack, HeartOff, HeartPulse } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatTokens, formatUsd } from '../../core/budget/usage.ts';
 import type { AgentSummary, InboxItem, Team } from '../api-types.ts';
@@ -9,6 +9,7 @@ import { listCounts } from '../ui/counts.ts';
 import { Figure, Figures } from '../ui/layout.tsx';
 import { Banner } from '../ui/states.tsx';
 import { Glyph, type Look } from '../ui/status.tsx';
+import { leftOut } from './left-out.ts';
 import { KINDS } from './needs-you.tsx';
 import { SlackState } from './slack-state.tsx';
 
@@ -17,6 +18,8 @@ const HEARTBEATS: Record<Team['heartbeat']['state'], Look> = {
   overdue: { label: 'Overdue', icon: HeartCrack, tone: 'bad' },
   'not-installed': { label: 'Not installed', icon: HeartOff, tone: 'warn' },
 };
+
+const COUNTED = ['verified', 'unconfirmed', 'failed', 'skipped'] as const;
 
 function describeWaiting(items: InboxItem[]): string {
   const counts = Object.entries(KINDS).map(([kind, { noun }]) => {
@@ -27,10 +30,11 @@ function describeWaiting(items: InboxItem[]): string {
 }
 
 export function Glance({ team, waiting }: { team: Team; waiting?: InboxItem[] }): ReactNode {
-  const { heartbeat, agents, teamBudget } = team;
-  const sum = (of: (agent: AgentSummary) => number): number => agents.reduce((total, agent) => total + of(agent), 0);
+  const { heartbeat, agents, teamBudget, spent } = team;
+  const unread = leftOut(team);
   const look = HEARTBEATS[heartbeat.state];
-  const count = (key: keyof AgentSummary['tasks']): number => sum(({ tasks }) => tasks[key]);
+  const count = (key: keyof AgentSummary['tasks']): number =>
+    agents.reduce((total, { tasks }) => total + tasks[key], 0);
   return (
     <Figures>
       <Figure
@@ -53,20 +57,33 @@ export function Glance({ team, waiting }: { team: Team; waiting?: InboxItem[] })
       <Figure label="Waiting for you" value={waiting?.length ?? '…'}>
         {waiting && describeWaiting(waiting)}
       </Figure>
-      <Figure label="Done this week" value={`${count('completed')} of ${count('total')}`}>
-        {listCounts({ verified: count('verified'), failed: count('failed'), skipped: count('skipped') })}
+      <Figure label="Done this week" value={`${count('completed')} of ${count('total') - count('draft')}`}>
+        {listCounts(Object.fromEntries(COUNTED.map((key) => [key, count(key)])))}
+        {unread.length > 0 && <span className="block text-warn">Without the tasks of {unread.join(', ')}</span>}
       </Figure>
-      <Figure label="Spent this week" value={formatUsd(sum(({ budget }) => budget.usedUsd))}>
+      <Figure label="Spent this week" value={`${spent.partial ? 'At least ' : ''}${formatUsd(spent.usd)}`}>
         {teamBudget
           ? `${formatTokens(teamBudget.used)} of the team's ${formatTokens(teamBudget.limit)} tokens`
-          : `${formatTokens(sum(({ budget }) => budget.used))} tokens, at list price`}
+          : `${formatTokens(spent.tokens)} tokens, at list price`}
       </Figure>
     </Figures>
   );
 }
 
+/** One limit stops every agent, so it is told once, with those whose work it holds. */
+function TeamLimit({ agents }: { agents: AgentSummary[] }): ReactNode {
+  const stopped = agents.find(({ waitsFor }) => waitsFor === 'team-budget');
+  const waiting = agents.filter(({ next }) => next?.heldBy === 'team-budget').map(({ slug }) => slug);
+  if (!stopped) return null;
+  return (
+    <Banner icon={Gauge} tone="bad" title="The team limit is reached" command={stopped.mend}>
+      {stopped.reason} {waiting.length > 0 ? `Waiting: ${waiting.join(', ')}.` : 'No work waits for it.'}
+    </Banner>
+  );
+}
+
 /** Whatever keeps work from starting, each with its fix. */
-export function Troubles({ team: { heartbeat, outages, away } }: { team: Team }): ReactNode {
+export function Troubles({ team: { heartbeat, outages, away, agents, backup } }: { team: Team }): ReactNode {
   const look = HEARTBEATS[heartbeat.state];
   return (
     <div className="flex flex-col gap-2 empty:hidden">
@@ -85,9 +102,10 @@ export function Troubles({ team: { heartbeat, outages, away } }: { team: Team })
           Scheduled work waits until: <When at={away.until} />.
         </Banner>
       )}
-      {outages.map(({ reason, agents, since, resetsAt, mend }) => (
-        <Banner key={agents[0]} icon={CloudOff} title={reason} command={mend}>
-          Work for {agents.join(', ')} waits until it is back. Since: <When at={since} />.
+      <TeamLimit agents={agents} />
+      {outages.map(({ reason, agents: parked, since, resetsAt, mend }) => (
+        <Banner key={parked[0]} icon={CloudOff} title={reason} command={mend}>
+          Work for {parked.join(', ')} waits until it is back. Since: <When at={since} />.
           {resetsAt && (
             <>
               {' '}
@@ -96,6 +114,11 @@ export function Troubles({ team: { heartbeat, outages, away } }: { team: Team })
           )}
         </Banner>
       ))}
+      {backup.failure && (
+        <Banner icon={DatabaseBackup} title="The last backup failed" command="aweek backup">
+          <Sentence>{backup.failure}</Sentence>
+        </Banner>
+      )}
       <SlackState onlyTrouble />
     </div>
   );

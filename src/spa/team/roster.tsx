@@ -1,13 +1,16 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { toMs } from '../../core/time/instant.ts';
 import type { AgentSummary } from '../api-types.ts';
-import { When } from '../time/clock.tsx';
+import { useNow, When } from '../time/clock.tsx';
 import { Avatar } from '../ui/agent-mark.tsx';
 import { BudgetBar } from '../ui/budget-bar.tsx';
 import { Command, Sentence } from '../ui/command.tsx';
 import { listCounts } from '../ui/counts.ts';
+import { holdOf } from '../ui/holds.ts';
 import { AGENT_LOOKS, Badge } from '../ui/status.tsx';
+import { agentLook } from './agent-look.ts';
 
 const COLUMNS =
   'grid grid-cols-2 gap-x-6 xl:grid-cols-[minmax(0,1.7fr)_7rem_minmax(0,1fr)_minmax(0,1.2fr)_minmax(0,1.2fr)]';
@@ -19,7 +22,10 @@ const SEGMENTS = {
   skipped: 'bg-line-strong',
 };
 
-export function Roster({ agents }: { agents: AgentSummary[] }): ReactNode {
+/** What holds the whole team has one banner, and is not repeated in each row. */
+const TOLD_ONCE: AgentSummary['waitsFor'][] = ['team-budget', 'away'];
+
+export function Roster({ agents, unreadable }: { agents: AgentSummary[]; unreadable: string[] }): ReactNode {
   return (
     <div className="card overflow-hidden">
       <div aria-hidden className={clsx(COLUMNS, 'border-b px-4 py-2 text-faint text-xs max-xl:hidden')}>
@@ -31,36 +37,34 @@ export function Roster({ agents }: { agents: AgentSummary[] }): ReactNode {
         {agents.map((agent) => (
           <Row key={agent.slug} agent={agent} />
         ))}
+        {unreadable.map((slug) => (
+          <li key={slug} className={clsx('row', COLUMNS)}>
+            <Name slug={slug} description="One of its files cannot be read" />
+            <Badge look={AGENT_LOOKS.held} />
+          </li>
+        ))}
       </ul>
     </div>
   );
 }
 
 function Row({ agent }: { agent: AgentSummary }): ReactNode {
-  const { slug, description, state, next, reason, mend } = agent;
+  const { next, waitsFor, reason, mend } = agent;
   return (
     <li className={clsx('row gap-y-2.5', COLUMNS)}>
       <div className="col-span-2 flex min-w-0 items-center gap-3 xl:grid xl:grid-cols-subgrid xl:gap-6">
-        <div className="flex min-w-0 flex-1 items-center gap-3">
-          <Avatar slug={slug} size="medium" />
-          <div className="min-w-0">
-            <Link to={`/agents/${slug}`} className="covers block truncate font-medium">
-              {slug}
-            </Link>
-            <p className="truncate text-faint text-xs">{description}</p>
-          </div>
-        </div>
-        <Badge look={AGENT_LOOKS[state]} />
+        <Name {...agent} />
+        <Badge look={agentLook(agent)} />
       </div>
       <Progress tasks={agent.tasks} />
       <div className="min-w-0 text-xs">
         <p className={clsx('truncate', !next && 'text-faint')}>{next?.title ?? 'Nothing planned'}</p>
-        {next && <p className="mt-0.5 text-faint">{next.runAt ? <When at={next.runAt} /> : 'Any time'}</p>}
+        {next && <NextTime {...next} />}
       </div>
       <div className="max-xl:col-span-2">
         <BudgetBar budget={agent.budget} />
       </div>
-      {reason && (
+      {reason && !TOLD_ONCE.includes(waitsFor) && (
         <div className="col-span-full flex flex-wrap items-center gap-x-3 gap-y-1.5 text-soft text-xs xl:pl-11">
           <p className="min-w-0">
             <Sentence>{reason}</Sentence>
@@ -72,20 +76,52 @@ function Row({ agent }: { agent: AgentSummary }): ReactNode {
   );
 }
 
+function Name({ slug, description }: Pick<AgentSummary, 'slug' | 'description'>): ReactNode {
+  return (
+    <div className="flex min-w-0 flex-1 items-center gap-3">
+      <Avatar slug={slug} size="medium" />
+      <div className="min-w-0">
+        <Link to={`/agents/${slug}`} className="covers block truncate font-medium">
+          {slug}
+        </Link>
+        <p className="truncate text-faint text-xs">{description}</p>
+      </div>
+    </div>
+  );
+}
+
+/** Never a time that has passed, or at which a hold keeps the task from starting. */
+function NextTime({ runAt, heldBy, heldUntil }: NonNullable<AgentSummary['next']>): ReactNode {
+  const now = useNow();
+  if (!heldBy)
+    return (
+      <p className="mt-0.5 text-faint">{!runAt ? 'Any time' : toMs(runAt) <= now ? 'Due now' : <When at={runAt} />}</p>
+    );
+  return (
+    <p className="mt-0.5 text-warn">
+      Held: {holdOf({ waitsFor: heldBy })}{' '}
+      {heldUntil && (
+        <span className="block text-faint">
+          Until: <When at={heldUntil} />
+        </span>
+      )}
+    </p>
+  );
+}
+
 function Progress({ tasks }: { tasks: AgentSummary['tasks'] }): ReactNode {
-  const { failed, blocked, draft } = tasks;
+  const { failed, blocked, unconfirmed, draft } = tasks;
+  const approved = tasks.total - draft;
   return (
     <div className="min-w-0 text-xs">
-      <p className="mb-1.5 flex justify-between gap-2 whitespace-nowrap text-soft">
-        {tasks.total > 0 ? `${tasks.completed} of ${tasks.total} done` : 'No tasks'}
-        <span className="truncate text-faint">{listCounts({ failed, blocked, draft })}</span>
+      <p className="mb-1.5 flex flex-wrap justify-between gap-x-2 text-soft">
+        {approved > 0 ? `${tasks.completed} of ${approved} done` : 'No tasks'}
+        <span className="text-faint">{listCounts({ failed, blocked, unconfirmed, draft })}</span>
       </p>
       <div className="flex h-1.5 gap-px overflow-hidden rounded-full bg-selected">
         {Object.entries(SEGMENTS).map(([status, fill]) => {
           const count = tasks[status as keyof typeof SEGMENTS];
-          return (
-            count > 0 && <span key={status} className={fill} style={{ width: `${(count / tasks.total) * 100}%` }} />
-          );
+          return count > 0 && <span key={status} className={fill} style={{ width: `${(count / approved) * 100}%` }} />;
         })}
       </div>
     </div>

@@ -27,7 +27,7 @@ test('the front page answers whether it runs, what waits, what is done and what 
     mend: 'aweek retry t',
   };
   const shown = showDashboard('/', {
-    agents: aTeam({ agents }),
+    agents: aTeam({ agents, spent: { tokens: 600_000, usd: 3.25 } }),
     inbox: { items: [refusal] },
     runs: { runs: [aRun()] },
   });

@@ -10,9 +10,11 @@ import { Body, Page, Section } from '../ui/layout.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { FirstSteps } from './first-steps.tsx';
 import { Glance, Troubles } from './glance.tsx';
+import { leftOut } from './left-out.ts';
 import { NeedsYou } from './needs-you.tsx';
 import { Roster } from './roster.tsx';
 import { Running } from './running.tsx';
+import { Backup, Sandbox } from './safeguards.tsx';
 import { Subscriptions } from './subscriptions.tsx';
 
 export function TeamPage(): ReactNode {
@@ -27,7 +29,9 @@ export function TeamPage(): ReactNode {
     <Page title="Team" actions={week}>
       <Loaded query={query}>
         {(team) => (
-          <Body>{team.agents.length + team.issues.length === 0 ? <FirstSteps /> : <Overview team={team} />}</Body>
+          <Body>
+            {team.agents.length + team.issues.length === 0 ? <FirstSteps agents={[]} /> : <Overview team={team} />}
+          </Body>
         )}
       </Loaded>
     </Page>
@@ -38,23 +42,28 @@ function Overview({ team }: { team: Team }): ReactNode {
   const inbox = useInbox();
   return (
     <>
-      <Glance team={team} waiting={inbox.data?.items} />
-      <Subscriptions team={team} />
+      {!team.hasRun && team.agents.length > 0 && <FirstSteps agents={team.agents} />}
+      <Section title="Needs you">
+        <Loaded query={inbox}>{({ items }) => <NeedsYou items={items} />}</Loaded>
+      </Section>
       <Troubles team={team} />
-      <div className="grid items-start gap-6 lg:grid-cols-[3fr_2fr]">
-        <Section title="Needs you">
-          <Loaded query={inbox}>{({ items }) => <NeedsYou items={items} />}</Loaded>
+      <Glance team={team} waiting={inbox.data?.items} />
+      <div className="grid items-start gap-6 lg:grid-cols-2">
+        <Section title="Running now">
+          <Running agents={team.agents} />
         </Section>
-        <div className="flex min-w-0 flex-col gap-6">
-          <Section title="Running now">
-            <Running agents={team.agents} />
-          </Section>
-          <LatestDeliverables />
-        </div>
+        <LatestDeliverables />
       </div>
       <Section title="Agents">
-        <Roster agents={team.agents} />
+        <Roster agents={team.agents} unreadable={leftOut(team)} />
       </Section>
+      <div className="grid items-start gap-6 lg:grid-cols-2">
+        <Sandbox agents={team.agents} />
+        <div className="flex min-w-0 flex-col gap-6">
+          <Subscriptions team={team} />
+          <Backup backup={team.backup} />
+        </div>
+      </div>
     </>
   );
 }

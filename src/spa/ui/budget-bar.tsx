@@ -1,6 +1,7 @@
 import clsx from 'clsx';
+import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { type Budget, describeBudget, shareUsed, WARN_AT } from '../../core/budget/budget.ts';
+import { type Budget, budgetRemarks, describeBudget, shareUsed, WARN_AT } from '../../core/budget/budget.ts';
 import { formatUsd } from '../../core/budget/usage.ts';
 
 export function BudgetBar({ budget }: { budget: Budget }): ReactNode {
@@ -16,6 +17,20 @@ export function BudgetBar({ budget }: { budget: Budget }): ReactNode {
       <div className="h-1.5 overflow-hidden rounded-full bg-selected">
         <div className={clsx('h-full rounded-full', fill)} style={{ width: `${Math.min(1, share) * 100}%` }} />
       </div>
+      <BudgetRemarks budget={budget} />
     </div>
+  );
+}
+
+/** In words, what a bar's colour says, and what its figures leave out. */
+export function BudgetRemarks({ budget }: { budget: Budget }): ReactNode {
+  const remarks = budgetRemarks(budget);
+  const warns = shareUsed(budget) >= WARN_AT || budget.partial;
+  if (remarks.length === 0) return null;
+  return (
+    <p className={clsx('mt-1 flex gap-1 text-xs', warns ? 'text-warn' : 'text-faint')}>
+      {warns && <TriangleAlert size={12} className="mt-0.5" />}
+      {remarks.join(', ')}
+    </p>
   );
 }

@@ -1,5 +1,4 @@
 // The sums behind the charts, in either unit.
-import type { Budget } from '../../core/budget/budget.ts';
 import type { Price, Range } from '../../core/budget/forecast.ts';
 import { formatTokens, formatUsd } from '../../core/budget/usage.ts';
 import type { UsageRow } from '../api-types.ts';
@@ -7,8 +6,8 @@ import type { UsageRow } from '../api-types.ts';
 export interface Unit {
   label: string;
   spent: 'tokens' | 'costUsd';
-  used: keyof Budget;
-  limit: keyof Budget;
+  used: 'used' | 'usedUsd';
+  limit: 'limit' | 'usdLimit';
   price: keyof Price;
   format(amount: number): string;
 }

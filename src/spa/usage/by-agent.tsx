@@ -4,6 +4,7 @@ import type { Forecast } from '../../core/budget/forecast.ts';
 import type { AgentSummary } from '../api-types.ts';
 import { formatDate } from '../time/local.ts';
 import { AgentName, useHue } from '../ui/agent-mark.tsx';
+import { BudgetRemarks } from '../ui/budget-bar.tsx';
 import { FoldedList } from '../ui/folded-list.tsx';
 import { stillToCome, type Unit } from './amounts.ts';
 import { Meter } from './meter.tsx';
@@ -21,6 +22,7 @@ export function ByAgent({ agents, forecasts, unit }: Props): ReactNode {
     const own = forecasts.filter(({ agent }) => agent === slug);
     return {
       slug,
+      budget,
       used: budget[unit.used],
       limit: budget[unit.limit],
       ahead: stillToCome(own, unit),
@@ -32,7 +34,7 @@ export function ByAgent({ agents, forecasts, unit }: Props): ReactNode {
     <FoldedList room={10}>
       {rows
         .sort((a, b) => b.used - a.used)
-        .map(({ slug, used, limit, ahead, forecast }) => (
+        .map(({ slug, budget, used, limit, ahead, forecast }) => (
           <li key={slug} className="row flex-col items-stretch gap-1">
             <div className="flex items-center justify-between gap-3">
               <Link to={`/agents/${slug}/activity`} className="covers flex min-w-0 font-medium">
@@ -43,6 +45,7 @@ export function ByAgent({ agents, forecasts, unit }: Props): ReactNode {
               </span>
             </div>
             <Meter amount={used} scale={scale} forecast={ahead} limit={limit} hue={hue(slug)} />
+            <BudgetRemarks budget={budget} />
             <p className="text-faint text-xs">
               {ahead
                 ? `Forecast: ${unit.format(used + ahead.low)} to ${unit.format(used + ahead.high)} by the week's end.`

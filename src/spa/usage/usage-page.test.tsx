@@ -18,6 +18,7 @@ test('spend is charted by week, agent and model against limit and forecast, in e
   };
   showDashboard('/usage', {
     agents: aTeam({ agents: [anAgent('writer', { budget: { limit: 500_000, used: 300_000, usedUsd: 8 } })] }),
+    review: { period: '2026-W52', agents: [] },
     usage: { rows, issues: [] },
     forecasts: ({ week }) => ({ forecasts: week === '2026-W52' ? [forecast] : [] }),
   });

@@ -1,5 +1,6 @@
 import { ChartColumn } from 'lucide-react';
-import { type CSSProperties, type ReactNode, useState } from 'react';
+import type { CSSProperties, ReactNode } from 'react';
+import { useSearchParams } from 'react-router';
 import { plural } from '../../core/text/text.ts';
 import type { Team, UsageRow } from '../api-types.ts';
 import { useForecasts, useTeam, useUsage } from '../data/queries.ts';
@@ -7,18 +8,28 @@ import { shiftWeek } from '../time/local.ts';
 import { useHue } from '../ui/agent-mark.tsx';
 import { Command } from '../ui/command.tsx';
 import { FoldedList } from '../ui/folded-list.tsx';
+import { WithIssues } from '../ui/issues.tsx';
 import { Body, Figure, Figures, Page, Section } from '../ui/layout.tsx';
+import { useMedia } from '../ui/media.ts';
 import { Empty, Loaded } from '../ui/states.tsx';
-import { combinedLimit, DOLLARS, stillToCome, sum, TOKENS, totalsBy, type Unit } from './amounts.ts';
+import { Accepted } from './accepted.tsx';
+import { DOLLARS, stillToCome, sum, TOKENS, totalsBy, type Unit } from './amounts.ts';
 import { ByAgent } from './by-agent.tsx';
+import { describeShare, weeklyLimit } from './limits.ts';
 import { Meter } from './meter.tsx';
 import { type Column, WeekChart } from './week-chart.tsx';
+import { WeekList } from './week-list.tsx';
 
 const WEEKS = 8;
 const IN_LEGEND = 12;
 
 export default function UsagePage(): ReactNode {
-  const [unit, setUnit] = useState(TOKENS);
+  const [params, setParams] = useSearchParams();
+  const unit = params.get('unit') === 'dollars' ? DOLLARS : TOKENS;
+  function setUnit(chosen: Unit): void {
+    const others = [...params].filter(([name]) => name !== 'unit');
+    setParams(chosen === DOLLARS ? [...others, ['unit', 'dollars']] : others);
+  }
   const units = (
     <fieldset aria-label="Unit" className="flex rounded-lg bg-muted p-0.5">
       {[TOKENS, DOLLARS].map((each) => (
@@ -52,7 +63,7 @@ function Usage({ team, unit }: { team: Team; unit: Unit }): ReactNode {
           </Empty>
         ) : (
           <Body>
-            <Charts team={team} rows={rows} unit={unit} />
+            <Charts team={team} rows={rows} unit={unit} partial={issues.length > 0} />
           </Body>
         )
       }
@@ -60,13 +71,23 @@ function Usage({ team, unit }: { team: Team; unit: Unit }): ReactNode {
   );
 }
 
-function Charts({ team, rows, unit }: { team: Team; rows: UsageRow[]; unit: Unit }): ReactNode {
+interface ChartsProps {
+  team: Team;
+  rows: UsageRow[];
+  unit: Unit;
+  /** A file could not be read, so more may have been spent. */
+  partial: boolean;
+}
+
+function Charts({ team, rows, unit, partial }: ChartsProps): ReactNode {
+  const Chart = useMedia('(min-width: 40rem)') ? WeekChart : WeekList;
   const hue = useHue();
   const next = shiftWeek(team.week, 1);
-  const forecasts = useForecasts(team.week).data?.forecasts ?? [];
+  const priced = { [team.week]: useForecasts(team.week).data, [next]: useForecasts(next).data };
+  const forecasts = priced[team.week]?.forecasts ?? [];
   const ahead = {
     [team.week]: stillToCome(forecasts, unit),
-    [next]: stillToCome(useForecasts(next).data?.forecasts ?? [], unit),
+    [next]: stillToCome(priced[next]?.forecasts ?? [], unit),
   };
   const agents = totalsBy(rows, 'agent', unit).map(([name]) => name);
   const during = (week: string): UsageRow[] => rows.filter((row) => row.week === week);
@@ -76,14 +97,18 @@ function Charts({ team, rows, unit }: { team: Team; rows: UsageRow[]; unit: Unit
     const parts = totalsBy(during(week), 'agent', unit).sort(([a], [b]) => agents.indexOf(a) - agents.indexOf(b));
     return { week, parts, forecast: ahead[week] };
   });
-  const limit = combinedLimit(
-    team.agents.map(({ budget }) => budget[unit.limit]),
-    unit === TOKENS ? team.teamBudget?.limit : 0,
-  );
+  const atLeast = (isPart: boolean | undefined, amount: number): string =>
+    `${isPart ? 'At least ' : ''}${unit.format(amount)}`;
   const soFar = spent(during(team.week));
 
   function outlook(label: string, week: string, base: number): ReactNode {
     const range = ahead[week];
+    if (priced[week]?.issues?.length)
+      return (
+        <Figure label={label} value="–">
+          Unknown while a file cannot be read
+        </Figure>
+      );
     return (
       <Figure label={label} value={range ? `≈ ${unit.format(base + range.expected)}` : '–'}>
         {range ? `${unit.format(base + range.low)} to ${unit.format(base + range.high)}` : 'No work ahead has a price'}
@@ -93,22 +118,22 @@ function Charts({ team, rows, unit }: { team: Team; rows: UsageRow[]; unit: Unit
 
   return (
     <>
+      <WithIssues of={priced[team.week]} />
+      <WithIssues of={priced[next]} />
       <Figures>
-        <Figure label="This week so far" value={unit.format(soFar)}>
-          {limit > 0
-            ? `${Math.round((soFar / limit) * 100)}% of the limit, ${unit.format(limit)}`
-            : 'No limit covers the whole team'}
+        <Figure label="This week so far" value={atLeast(team.spent.partial, soFar)}>
+          {describeShare(team, unit)}
         </Figure>
         {outlook("By the week's end", team.week, soFar)}
         {outlook('Next week, as planned', next, 0)}
-        <Figure label={`Last ${plural(WEEKS, 'week')}`} value={unit.format(spent(rows))}>
+        <Figure label={`Last ${plural(WEEKS, 'week')}`} value={atLeast(partial, spent(rows))}>
           {unit === TOKENS ? 'Cache reads count a tenth' : 'At list price'}
           {rows.some(({ estimated }) => estimated) && ', partly estimated'}
         </Figure>
       </Figures>
       <Section title="By week">
         <div className="card p-4">
-          <WeekChart columns={columns} current={team.week} limit={limit} unit={unit} hue={hue} />
+          <Chart columns={columns} current={team.week} limit={weeklyLimit(team, unit)} unit={unit} hue={hue} />
           <ul aria-label="Legend" className="mt-3 flex flex-wrap justify-center gap-x-4 gap-y-1 text-soft text-xs">
             {agents.slice(0, IN_LEGEND).map((agent) => (
               <li key={agent} className="flex items-center gap-1.5">
@@ -132,6 +157,7 @@ function Charts({ team, rows, unit }: { team: Team; rows: UsageRow[]; unit: Unit
           <Command>aweek usage --by week,agent,model --csv</Command>
         </Section>
       </div>
+      <Accepted />
     </>
   );
 }

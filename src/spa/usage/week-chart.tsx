@@ -1,5 +1,4 @@
 // Across, everything is placed in percent and down in pixels, so the chart fits any width and its text never stretches.
-import clsx from 'clsx';
 import type { CSSProperties, ReactNode } from 'react';
 import type { Range } from '../../core/budget/forecast.ts';
 import { formatDate, mondayOf } from '../time/local.ts';
@@ -12,7 +11,7 @@ export interface Column {
   forecast?: Range;
 }
 
-interface ChartProps {
+export interface ChartProps {
   columns: Column[];
   current: string;
   limit: number;
@@ -22,7 +21,10 @@ interface ChartProps {
 
 const TOP = 20;
 const FLOOR = 220;
-const spentIn = ({ parts }: Column): number => sum(parts.map(([, amount]) => amount));
+export const spentIn = ({ parts }: Column): number => sum(parts.map(([, amount]) => amount));
+
+export const weekLabel = (week: string, current: string): string =>
+  week === current ? 'This week' : formatDate(mondayOf(week), { month: 'short', day: 'numeric' });
 
 export function WeekChart({ columns, current, limit, unit, hue }: ChartProps): ReactNode {
   const highest = Math.max(...columns.map((column) => spentIn(column) + (column.forecast?.high ?? 0)));
@@ -93,7 +95,7 @@ export function WeekChart({ columns, current, limit, unit, hue }: ChartProps): R
                   x={x(index, 0.5)}
                   y={y(spent + (forecast?.high ?? 0)) - 6}
                   textAnchor="middle"
-                  className="fill-soft font-medium max-sm:hidden"
+                  className="fill-soft font-medium"
                 >
                   {forecast ? `≈ ${unit.format(spent + forecast.expected)}` : unit.format(spent)}
                 </text>
@@ -102,12 +104,9 @@ export function WeekChart({ columns, current, limit, unit, hue }: ChartProps): R
                 x={x(index, 0.5)}
                 y={FLOOR + 18}
                 textAnchor="middle"
-                className={clsx(
-                  week === current ? 'fill-ink font-semibold' : 'fill-faint',
-                  index % 2 === 0 && 'max-sm:hidden',
-                )}
+                className={week === current ? 'fill-ink font-semibold' : 'fill-faint'}
               >
-                {week === current ? 'This week' : formatDate(mondayOf(week), { month: 'short', day: 'numeric' })}
+                {weekLabel(week, current)}
               </text>
             </g>
           );

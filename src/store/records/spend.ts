@@ -1,9 +1,10 @@
 // What counts toward this week's limits, read from run records and from what deleted agents left.
 import type { Agent } from '../../core/agent.ts';
-import { type Budget, budgetOf, spendOf } from '../../core/budget/budget.ts';
+import { type Budget, budgetOf, type Spend, spendOf } from '../../core/budget/budget.ts';
 import { FileError } from '../../core/errors.ts';
 import { Slug } from '../../core/fields.ts';
 import type { Run } from '../../core/outcome/run.ts';
+import type { Span } from '../../core/time/time.ts';
 import type { Files } from '../files.ts';
 import { readBudgetWeek } from './budget-week.ts';
 import { findFormerAgent, formerSlugs } from './former-agents.ts';
@@ -11,16 +12,26 @@ import { runsDuring } from './runs.ts';
 
 const SLUG = new RegExp(Slug.pattern ?? '');
 
+function spendingIn(files: Files, slug: string, week: Span): Pick<Run, 'spend'>[] {
+  const former = findFormerAgent(files, slug);
+  return [...(former ? [former] : []), ...runsDuring(files, slug, week)];
+}
+
 export function readBudget(files: Files, agent: Agent, timeZone: string, now: number): Budget {
   const week = readBudgetWeek(files, timeZone, now);
-  const former = findFormerAgent(files, agent.slug);
-  const runs = [...(former ? [former] : []), ...runsDuring(files, agent.slug, week)];
-  return budgetOf({ toppedUpAt: former?.toppedUpAt, ...agent }, runs, timeZone, now, week);
+  const toppedUpAt = findFormerAgent(files, agent.slug)?.toppedUpAt;
+  return budgetOf({ toppedUpAt, ...agent }, spendingIn(files, agent.slug, week), timeZone, now, week);
 }
 
 /** Whoever may have spent: each agent with a folder, whatever has become of its own file, and the deleted ones. */
 export function spenderSlugs(files: Files): string[] {
   return [...new Set([...files.list('agents', ''), ...formerSlugs(files)])].filter((name) => SLUG.test(name)).sort();
+}
+
+/** All that was spent under the slug this week. A top-up does not lower it. */
+export function readWeekSpend(files: Files, slug: string, timeZone: string, now: number): Spend {
+  const week = readBudgetWeek(files, timeZone, now);
+  return spendOf(spendingIn(files, slug, week), week);
 }
 
 export interface TeamSpend {

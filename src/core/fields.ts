@@ -13,6 +13,8 @@ export const Instant = Type.String({
   expected: 'a UTC instant such as "2026-12-28T09:00:00Z"',
 });
 
+export const LocalDate = Type.String({ pattern: '^\\d{4}-\\d\\d-\\d\\d$', expected: 'a date such as "2026-12-28"' });
+
 /** Task, run, routine and notification ids. They become file names. */
 export const Id = Type.String({
   pattern: '^[A-Za-z0-9][\\w-]*$',

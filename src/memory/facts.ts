@@ -58,6 +58,11 @@ export function readFacts(files: Files, slug?: string): Fact[] {
   return parseNotes(readList(files, slug, 'facts')).map(toFact);
 }
 
+/** The superseded facts that compaction has moved out of facts.md, oldest first. */
+export function readArchivedFacts(files: Files, slug?: string): Fact[] {
+  return parseNotes(readList(files, slug, 'superseded')).map(toFact);
+}
+
 export function supersedeFacts(tx: Transaction, slug: string | undefined, ids: readonly string[]): Fact[] {
   if (ids.length === 0) return [];
   const { list, struck } = withStruck(readList(tx, slug, 'facts'), ({ text }) => ids.includes(factId(text)));
@@ -101,11 +106,12 @@ export function compactFacts(tx: Transaction, slug?: string, tidied?: string): {
   return { kept, archived: archived.length };
 }
 
-/** Oldest first. */
-export function readFeedback(files: Files, slug: string): Feedback[] {
-  return liveNotes(parseNotes(readList(files, slug, 'feedback'))).map(({ text, date, source = '' }) => {
+/** Oldest first. What the owner has struck through is left out unless `all` is set. */
+export function readFeedback(files: Files, slug: string, { all = false } = {}): (Feedback & { superseded?: true })[] {
+  const notes = parseNotes(readList(files, slug, 'feedback'));
+  return (all ? notes : liveNotes(notes)).map(({ text, date, source = '', superseded }) => {
     const [, taskId, title] = /^([\w-]+), (.*)$/.exec(source) ?? [];
-    return { text, date, taskId, title };
+    return { text, date, taskId, title, ...(superseded && { superseded }) };
   });
 }
 

@@ -5,7 +5,6 @@ import { FileError } from '../core/errors.ts';
 import { journalEntries } from '../core/memory/journal.ts';
 import { parseNotes } from '../core/memory/notes.ts';
 import { passagesOf } from '../core/memory/terms.ts';
-import { toIso } from '../core/time/instant.ts';
 import { walk } from '../files/walk.ts';
 import type { Files } from '../store/files.ts';
 import { agentFolder } from '../store/records/agents.ts';
@@ -55,11 +54,9 @@ export function sourcesOf(files: Files, slug?: string): Source[] {
   return sources;
 }
 
-export function passagesIn(files: Files, { kind, path, changedAt }: Source): Passage[] {
-  if (kind === 'deliverable') {
-    const date = toIso(changedAt).slice(0, 10);
-    return passagesOf(`${basename(path)}\n${textOfDeliverable(files, path)}`).map((text) => ({ text, date }));
-  }
+export function passagesIn(files: Files, { kind, path }: Source): Passage[] {
+  if (kind === 'deliverable')
+    return passagesOf(`${basename(path)}\n${textOfDeliverable(files, path)}`).map((text) => ({ text }));
   const markdown = files.readText(path) ?? '';
   if (kind === 'fact' || kind === 'feedback') return parseNotes(markdown);
   const date = basename(path, '.md');

@@ -1,6 +1,8 @@
 import MiniSearch from 'minisearch';
 import { excerptOf, queryTermsOf } from '../core/memory/terms.ts';
 import type { Mask } from '../core/secrets/mask.ts';
+import { localDate } from '../core/time/time.ts';
+import { readConfig } from '../store/config.ts';
 import type { Files } from '../store/files.ts';
 import type { Issue } from '../store/records/agents.ts';
 import { factId } from './facts.ts';
@@ -15,9 +17,17 @@ export interface Match {
   /** A local date, or for a review its week. */
   date?: string;
   excerpt: string;
+  /** Which note, journal entry or passage of the file it is, from 0. */
+  position: number;
   /** A fact's id. */
   id?: string;
   superseded?: boolean;
+  score: number;
+}
+
+interface Hit {
+  source: Source;
+  position: number;
   score: number;
 }
 
@@ -35,20 +45,17 @@ function maskedPassage(passages: readonly Passage[], position: number, mask: Mas
   return mask(`${share(before, text) ? before : ''}${text}${share(text, after) ? after : ''}`);
 }
 
-/**
- * The best matches in these agents' memories and the team's. A review or a deliverable is listed once. With a `reader`,
- * the other agents give only their deliverables: their facts, journals and the owner's feedback to them stay their own.
- */
+/** The best matches in these agents' memories and the team's, after `offset` of them. A review or a deliverable counts once. */
 export function searchMemory(
   files: Files,
   slugs: readonly string[],
   query: string,
   limit: number,
   mask: Mask,
-  reader?: string,
-): { matches: Match[]; issues: Issue[] } {
+  offset = 0,
+): { matches: Match[]; total: number; issues: Issue[] } {
   const terms = queryTermsOf(query);
-  const hits: { source: Source; position: number; score: number }[] = [];
+  const hits: Hit[] = [];
   const issues = new Map<string, Issue>();
   for (const slug of slugs.length > 0 ? slugs : [undefined]) {
     const sources = new Map(sourcesOf(files, slug).map((source) => [source.path, source]));
@@ -57,32 +64,40 @@ export function searchMemory(
     for (const { id, score } of terms.length > 0 ? opened.index.search(terms.join(' ')) : []) {
       const { path, position, superseded } = placeOf(id);
       const source = sources.get(path);
-      if (source && (!reader || slug === reader || source.kind === 'deliverable'))
+      if (source)
         hits.push({ source, position, score: score * (superseded ? SUPERSEDED_WEIGHT : WEIGHTS[source.kind]) });
     }
   }
 
-  const matches = new Map<string, Match>();
+  const best = new Map<string, Hit>();
   hits.sort((a, b) => b.score - a.score || b.source.changedAt - a.source.changedAt || b.position - a.position);
-  for (const { source, position, score } of hits) {
-    if (matches.size === limit) break;
-    const { kind, agent, path } = source;
-    const key = kind === 'review' || kind === 'deliverable' ? path : `${position}:${path}`;
-    const passages = matches.has(key) ? [] : passagesIn(files, source);
-    const passage = passages[position];
-    if (!passage) continue;
-    matches.set(key, {
-      kind,
-      agent,
-      path: `.aweek/${path}`,
-      date: passage.date,
-      excerpt: excerptOf(maskedPassage(passages, position, mask), terms, isNote(source) ? 4 * EXCERPT : EXCERPT),
-      id: kind === 'fact' ? factId(passage.text) : undefined,
-      superseded: passage.superseded || undefined,
-      score: Number(score.toFixed(3)),
-    });
+  for (const hit of hits) {
+    const { kind, path } = hit.source;
+    const key = kind === 'review' || kind === 'deliverable' ? path : `${hit.position}:${path}`;
+    if (!best.has(key)) best.set(key, hit);
   }
-  return { matches: [...matches.values()], issues: [...issues.values()] };
+
+  const { timeZone } = readConfig(files);
+  const matches = [...best.values()].slice(offset, offset + limit).flatMap(({ source, position, score }): Match[] => {
+    const { kind, agent, path, changedAt } = source;
+    const passages = passagesIn(files, source);
+    const passage = passages[position];
+    if (!passage) return [];
+    return [
+      {
+        kind,
+        agent,
+        path: `.aweek/${path}`,
+        date: kind === 'deliverable' ? localDate(Math.floor(changedAt), timeZone) : passage.date,
+        excerpt: excerptOf(maskedPassage(passages, position, mask), terms, isNote(source) ? 4 * EXCERPT : EXCERPT),
+        position,
+        id: kind === 'fact' ? factId(passage.text) : undefined,
+        superseded: passage.superseded || undefined,
+        score: Number(score.toFixed(3)),
+      },
+    ];
+  });
+  return { matches, total: best.size, issues: [...issues.values()] };
 }
 
 /** The items that share words with the query, best first, and of equals the later. */

@@ -9,6 +9,7 @@ import { call, loadOperation } from '../skills/registry.ts';
 import { readConfig } from '../store/config.ts';
 import type { Project } from '../store/project.ts';
 import { loadMask } from '../store/secrets.ts';
+import { download } from './download.ts';
 
 const MAX_REMEMBERED = 200;
 
@@ -22,19 +23,25 @@ export function configIfReadable(project: Project): Config | undefined {
   }
 }
 
-function loadStringifier(project: Project, env: Environment): (value: unknown) => string {
+interface Concealer {
+  conceal(text: string): string;
+  stringify(value: unknown): string;
+}
+
+function loadConcealer(project: Project, env: Environment): Concealer {
   const mask = loadMask(project, env);
   // A command line or an address often holds a key, and nothing tells which part it is.
   const { notifyCommand, pingUrl } = configIfReadable(project) ?? {};
   const conceal = (text: string): string =>
     text === notifyCommand ? MASKED : mask(pingUrl ? text.replaceAll(pingUrl, MASKED) : text);
-  return (value) => {
+  const stringify = (value: unknown): string => {
     const json = JSON.stringify(value);
     // Most answers hold no secret, and one look at all their text is far quicker than one at each string.
     const text = json.replace(/\\(?:u....|.)/g, (sequence) => JSON.parse(`"${sequence}"`));
     if (conceal(text) === text && !(notifyCommand && text.includes(notifyCommand))) return json;
     return JSON.stringify(outsideOwnFields(conceal)(value));
   };
+  return { conceal, stringify };
 }
 
 /** A query holds only text. What does not fit its field's type is left for the schema to refuse. */
@@ -52,7 +59,7 @@ export class Answers {
   private readonly open: () => Project;
   private readonly env: Environment;
   private readonly remembered = new Map<string, Promise<Buffer<ArrayBuffer>>>();
-  private stringifier: ((value: unknown) => string) | undefined;
+  private loaded: Concealer | undefined;
 
   constructor(open: () => Project, env: Environment) {
     this.open = open;
@@ -61,8 +68,11 @@ export class Answers {
 
   /** Everything that is served as JSON passes through here. */
   stringify(value: unknown): string {
-    this.stringifier ??= loadStringifier(this.open(), this.env);
-    return this.stringifier(value);
+    return this.concealer.stringify(value);
+  }
+
+  download(query: Record<string, string>, headOnly: boolean): Promise<Response> {
+    return download(this.open(), query, { conceal: this.concealer.conceal, headOnly });
   }
 
   read(module: string, name: string, query: Record<string, string>): Promise<Buffer<ArrayBuffer>> {
@@ -77,7 +87,12 @@ export class Answers {
 
   forget(): void {
     this.remembered.clear();
-    this.stringifier = undefined;
+    this.loaded = undefined;
+  }
+
+  private get concealer(): Concealer {
+    this.loaded ??= loadConcealer(this.open(), this.env);
+    return this.loaded;
   }
 
   private async ask(module: string, name: string, query: Record<string, string>): Promise<Buffer<ArrayBuffer>> {

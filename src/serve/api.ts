@@ -8,6 +8,8 @@ import type { Change } from './changes.ts';
 export interface Sources {
   /** The operation's result as JSON. */
   read(module: ModuleName, name: string, input: Record<string, string>): Promise<Uint8Array<ArrayBuffer>>;
+  /** A deliverable's own bytes. */
+  download(query: Record<string, string>, headOnly: boolean): Promise<Response>;
   /** As JSON text, without secrets. */
   stringify(value: unknown): string;
   slack(): BridgeState;
@@ -39,6 +41,10 @@ function slack(c: Context<ApiEnv>): TypedResponse<BridgeState, 200, 'json'> {
   return c.body(sources.stringify(sources.slack()), 200, AS_JSON) as never;
 }
 
+function file(c: Context<ApiEnv>): Promise<Response> {
+  return c.var.sources.download({ ...c.req.query(), ...c.req.param() }, c.req.method === 'HEAD');
+}
+
 /** Begins with a `change`, so that a client which reconnects catches up on what it missed. */
 function events(c: Context<ApiEnv>): Response {
   if (c.req.method === 'HEAD') return c.body(null, 200, { 'Content-Type': 'text/event-stream' });
@@ -58,6 +64,7 @@ export const api = new Hono<ApiEnv>()
   .get('/agents/:agent', read('summary', 'agent'))
   .get('/agents/:agent/strategy', read('plan', 'readStrategy'))
   .get('/agents/:agent/deliverable', read('deliverables', 'read'))
+  .get('/agents/:agent/file', file)
   .get('/agents/:agent/routines', read('routines', 'list'))
   .get('/calendar', read('calendar', 'week'))
   .get('/tasks/:id', read('tasks', 'show'))

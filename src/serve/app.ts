@@ -17,6 +17,8 @@ const NONE = "'none'";
 
 /** Agents write what the pages show, so nothing in them may run or reach another host. */
 const HEADERS = secureHeaders({
+  // A deliverable brings a stricter policy of its own.
+  overwrite: false,
   strictTransportSecurity: false,
   xFrameOptions: 'DENY',
   contentSecurityPolicy: {

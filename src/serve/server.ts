@@ -88,6 +88,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     admission: { host, token, allowedHosts: () => configIfReadable(project)?.allowedHosts ?? [] },
     sources: {
       read: (module, name, input) => answers.read(module, name, input),
+      download: (query, headOnly) => answers.download(query, headOnly),
       stringify: (value) => answers.stringify(value),
       slack: () => bridge.state,
       subscribe(listener) {

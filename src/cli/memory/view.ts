@@ -31,7 +31,8 @@ function entryLines(entry: string): Lines {
   return [paragraph(title), quotation(said.join('\n').trim(), '  ', dim)];
 }
 
-export function memoryLines({ agent, folder, facts, feedback: said, journal }: ResultOf<'memory', 'read'>): Lines {
+export function memoryLines(memory: ResultOf<'memory', 'read'>): Lines {
+  const { agent, folder, facts, feedback: said, journal, issues } = memory;
   const factLines = facts.map(({ id, text, date, source, superseded }) => [
     quotation(text, '', superseded ? dim : undefined),
     dim(`  ${joined(superseded ? 'superseded' : id, date, source)}`),
@@ -40,12 +41,14 @@ export function memoryLines({ agent, folder, facts, feedback: said, journal }: R
     .slice(-FEEDBACK_SHOWN)
     .map(({ text, date, title }) => [paragraph(text), date && dim(`  ${joined(date, title)}`)]);
   const add = ['aweek memory', agent, '--add'].filter(Boolean).join(' ');
+  const isUnreadable = issues.some(({ file }) => file === `${folder}/facts.md`);
   return [
     heading(`The memory of ${agent ?? 'the team'}`),
     dim(folder),
-    section('Facts', facts.length > 0 ? factLines : ['None yet.', nextStep(add)]),
+    section('Facts', facts.length > 0 || isUnreadable ? factLines : ['None yet.', nextStep(add)]),
     section('Feedback', feedbackLines),
     journal.slice(-1).map(({ date, text }) => section(`Journal of ${date}`, journalEntries(text).map(entryLines))),
+    issueLines(issues),
   ];
 }
 

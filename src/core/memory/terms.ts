@@ -6,6 +6,7 @@ const UNSPACED =
   '\\u0e00-\\u0eff\\u3005\\u3041-\\u30fa\\u30fc-\\u30ff\\u3400-\\u9fff\\uac00-\\ud7af\\u{20000}-\\u{323af}';
 const UNSPACED_RUN = new RegExp(`[${UNSPACED}]+`, 'gu');
 const WORD = /[\p{L}\p{N}\p{M}]+/gu;
+const LETTER_OR_WORD = new RegExp(`([${UNSPACED}])|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+`, 'gu');
 const ASCII_WORD = /[a-z0-9]+/g;
 const ASCII = /^[\t-~]*$/;
 const PLAIN_LETTERS: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i', ς: 'σ' };
@@ -56,6 +57,26 @@ export function queryTermsOf(query: string): string[] {
   const telling = all.filter((term) => !COMMON.has(term));
   const terms = (telling.length > 0 ? telling : all).map((term) => term.replace(/(?<=[a-z]{2}[a-rt-z])s$/, ''));
   return [...new Set(terms)].slice(0, MAX_QUERY_TERMS);
+}
+
+export interface Occurrence {
+  start: number;
+  end: number;
+  term: string;
+}
+
+/** Where a query's terms stand in the text, in order and without overlap. */
+export function occurrencesOf(terms: readonly string[], text: string): Occurrence[] {
+  const found: Occurrence[] = [];
+  for (const { 0: piece, 1: unspaced, index } of terms.length > 0 ? text.matchAll(LETTER_OR_WORD) : []) {
+    const [word = ''] = termsOf(piece);
+    const term = terms.find((each) =>
+      unspaced ? text.startsWith(each, index) : matchesAsPrefix(each) ? word.startsWith(each) : word === each,
+    );
+    const start = Math.max(index, found.at(-1)?.end ?? 0);
+    if (term) found.push({ start, end: index + (unspaced ? term : piece).length, term });
+  }
+  return found;
 }
 
 /** A long text in pieces that end at a line's end, or failing that between words. */

@@ -2,6 +2,8 @@
 import { KNOWN_TOKEN } from './rule.ts';
 
 export const MASKED = '[secret]';
+/** In bytes. A larger deliverable is not searched for secrets. */
+export const MAX_MASKED_FILE = 16 * 1024 * 1024;
 
 /** Returns a copy of any JSON value with the secrets in its strings replaced. */
 export type Mask = <Value>(value: Value) => Value;

@@ -2,6 +2,7 @@
 import { renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { MAX_SUMMARY } from '../../core/outcome/run.ts';
+import { MAX_MASKED_FILE } from '../../core/secrets/mask.ts';
 import { randomSuffix } from '../../files/ids.ts';
 import { stampOf } from '../../files/stamp.ts';
 import { decodeText, MEBIBYTE, readBytes } from '../../files/text-file.ts';
@@ -13,7 +14,6 @@ import type { Job } from '../job.ts';
 import type { Transcript } from './transcript.ts';
 
 const MAX_FILES_LISTED = 200;
-const MAX_MASKED_FILE = 16 * MEBIBYTE;
 const MAX_MASKED_IN_ALL = 256 * MEBIBYTE;
 /** An answer that is this much longer than the summary is more than a sign-off. */
 const SUBSTANTIAL = 500;

@@ -1,6 +1,6 @@
 import { Type } from '@sinclair/typebox';
 import { AweekError } from '../../core/errors.ts';
-import { Described, Id, Slug, Text } from '../../core/fields.ts';
+import { Count, Described, Id, LocalDate, Slug, Text } from '../../core/fields.ts';
 import { isOwnersFact } from '../../core/memory/facts.ts';
 import { liveNotes } from '../../core/memory/notes.ts';
 import { oneLine } from '../../core/text/text.ts';
@@ -11,6 +11,7 @@ import {
   compactFacts,
   MAX_MEMORY_FILE,
   memoryFolder,
+  readArchivedFacts,
   readFacts,
   readFeedback,
   supersedeFacts,
@@ -23,6 +24,7 @@ import { loadMask } from '../../store/secrets.ts';
 import { mapAgentOrTeam } from '../agent-or-team.ts';
 import { operation } from '../operation.ts';
 import { AgentHint } from '../plan/task-input.ts';
+import { Unreadable } from '../unreadable.ts';
 
 const JOURNAL_DAYS_SHOWN = 7;
 
@@ -43,19 +45,30 @@ export const operations = {
   read: operation({
     summary: "Shows an agent's facts, feedback and last seven journals, or the facts that the team shares",
     effect: 'read',
-    input: whose,
-    handler(input, { project }) {
+    input: {
+      ...whose,
+      until: Type.Optional(Described(LocalDate, 'The day of the last journal to show. Unset, the latest')),
+      all: Type.Optional(Type.Boolean({ description: 'Also the facts in superseded.md, and struck feedback' })),
+    },
+    handler({ until, all, ...input }, { project }) {
       const agent = ownerOf(project, input.agent);
+      const unreadable = new Unreadable();
+      const orNone = <Item>(read: () => Item[]): Item[] => unreadable.or([], agent, read);
+      const days = agent ? orNone(() => journalDays(project, agent)) : [];
+      const shown = days.filter((date) => !until || date <= until).slice(-JOURNAL_DAYS_SHOWN);
       const journalOf = (slug: string): { date: string; text: string }[] =>
-        journalDays(project, slug)
-          .slice(-JOURNAL_DAYS_SHOWN)
-          .map((date) => ({ date, text: readJournalOf(project, slug, date) }));
+        shown.flatMap((date) => orNone(() => [{ date, text: readJournalOf(project, slug, date) }]));
       return {
         agent,
         folder: project.path(memoryFolder(agent)),
-        facts: readFacts(project, agent),
-        feedback: agent ? readFeedback(project, agent) : [],
+        facts: orNone(() => readFacts(project, agent)),
+        archived: all ? orNone(() => readArchivedFacts(project, agent)) : undefined,
+        feedback: agent ? orNone(() => readFeedback(project, agent, { all })) : [],
         journal: agent ? journalOf(agent) : [],
+        /** The `until` that shows the journals before these, and the one that shows those after them. */
+        older: days.findLast((date) => date < (shown[0] ?? '')),
+        newer: until && days.filter((date) => date > until).slice(0, JOURNAL_DAYS_SHOWN).at(-1),
+        issues: unreadable.issues,
       };
     },
   }),
@@ -67,17 +80,19 @@ export const operations = {
       query: Query,
       agent: Type.Optional(Described(Slug, "Unset, every agent. The team's facts are always searched")),
       limit: Type.Optional(Type.Integer({ minimum: 1, maximum: 200, description: '10 unless given' })),
+      offset: Type.Optional(Described(Count, 'How many to skip, for a later page')),
     },
-    async handler({ query, agent, limit = 10 }, { project, env }) {
+    async handler({ query, agent, limit = 10, offset }, { project, env }) {
       const team = mapAgentOrTeam(project, agent, ({ slug }) => slug);
-      const { matches, issues } = (await loadSearch()).searchMemory(
+      const { matches, total, issues } = (await loadSearch()).searchMemory(
         project,
         team.results,
         query,
         limit,
         loadMask(project, env),
+        offset,
       );
-      return { matches, issues: [...team.issues, ...issues] };
+      return { matches, total, issues: [...team.issues, ...issues] };
     },
   }),
 

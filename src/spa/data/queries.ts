@@ -37,15 +37,19 @@ export const useTask = hookFor('task', ({ id, agent }: { id: string; agent?: str
 );
 export const useDeliverables = hookFor(
   'deliverables',
-  (query: { agent?: string; taskId?: string; limit?: string }) => api.deliverables.$get({ query }),
+  (query: { agent?: string; taskId?: string; limit?: string; offset?: string }) => api.deliverables.$get({ query }),
   STEADY,
 );
 export const useDeliverable = hookFor('deliverable', ({ agent, path }: { agent: string; path: string }) =>
-  agents.deliverable.$get({ param: named(agent), query: { path } }),
+  agents.deliverable.$get({ param: named(agent), query: { path, images: 'false' } }),
 );
 export const useSlack = hookFor('slack', () => api.slack.$get({}));
 export const useRoutines = hookFor('routines', (agent: string) => agents.routines.$get({ param: named(agent) }));
-export const useMemory = hookFor('memory', (agent: string | undefined) => api.memory.$get({ query: { agent } }));
+export const useMemory = hookFor(
+  'memory',
+  (query: { agent?: string; until?: string }) => api.memory.$get({ query: { ...query, all: 'true' } }),
+  STEADY,
+);
 export const useReview = hookFor(
   'review',
   (query: { agent: string; week?: string }) => api.review.$get({ query }),
@@ -53,7 +57,7 @@ export const useReview = hookFor(
 );
 export const useSearch = hookFor(
   'search',
-  (query: string) => api.search.$get({ query: { query, limit: '30' } }),
+  (query: { query: string; limit: string; offset: string }) => api.search.$get({ query }),
   STEADY,
 );
 export const useForecasts = hookFor('forecasts', (week: string) => api.forecasts.$get({ query: { week } }));

@@ -1,20 +1,26 @@
 import type { ReactNode } from 'react';
+import { useLocation, useNavigate } from 'react-router';
 import { formatSize } from '../../core/size.ts';
+import { literal, printable } from '../../core/text/text.ts';
 import { useDeliverable } from '../data/queries.ts';
 import { TaskLink } from '../shell/sheet-links.tsx';
 import { When } from '../time/clock.tsx';
 import { AgentName } from '../ui/agent-mark.tsx';
-import { Nothing } from '../ui/folded-list.tsx';
 import { Facts } from '../ui/layout.tsx';
-import { Markdown } from '../ui/markdown.tsx';
 import { SheetBody } from '../ui/sheet.tsx';
 import { Loaded } from '../ui/states.tsx';
+import { FileView, type Place } from './file-view.tsx';
 
-/** Only markdown and raster images are rendered. HTML and SVG are shown as their source. */
+/** The place in the file is the address's fragment, which any other link leaves behind. */
 export function FileSheet({ agent, path }: { agent: string; path: string }): ReactNode {
   const query = useDeliverable({ agent, path });
+  const { search, hash, state } = useLocation();
+  const navigate = useNavigate();
+  const place: Place = Object.fromEntries(new URLSearchParams(hash.slice(1)));
+  const moveTo = (next: Place) =>
+    navigate({ search, hash: String(new URLSearchParams(Object.entries(next))) }, { replace: true, state });
   return (
-    <SheetBody title={path.split('/').at(-1) || 'File'} lead={<AgentName slug={agent} />}>
+    <SheetBody title={printable(path.split('/').at(-1) || 'File')} lead={<AgentName slug={agent} />}>
       <Loaded query={query}>
         {(file) => (
           <>
@@ -31,24 +37,10 @@ export function FileSheet({ agent, path }: { agent: string; path: string }): Rea
                     <When at={file.modifiedAt} /> · {formatSize(file.size)}
                   </>
                 ),
-                Path: <code className="wrap-anywhere select-all font-mono text-xs">{file.file}</code>,
+                Path: <code className="wrap-anywhere select-all font-mono text-xs">{literal(file.file)}</code>,
               }}
             />
-            {file.kind === 'image' && (
-              <img src={file.dataUrl} alt={file.name} className="self-start rounded-lg border" />
-            )}
-            {file.kind === 'binary' && (
-              <Nothing>This kind of file cannot be shown here. Open it from its path.</Nothing>
-            )}
-            {file.kind === 'text' &&
-              (/\.(md|markdown)$/i.test(file.name) ? (
-                <Markdown>{file.text}</Markdown>
-              ) : (
-                <pre className="verbatim">{file.text}</pre>
-              ))}
-            {file.kind === 'text' && file.truncated && (
-              <Nothing>This is the start of the file. Open its path for the rest.</Nothing>
-            )}
+            <FileView file={file} place={place} onPlace={moveTo} />
           </>
         )}
       </Loaded>

@@ -1,14 +1,20 @@
 import { BookOpen, Brain, ClipboardCheck, FileText, MessageSquare, Search, SearchX } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { Link, useSearchParams } from 'react-router';
-import { plural } from '../../core/text/text.ts';
+import { plural, printable } from '../../core/text/text.ts';
 import type { Match } from '../api-types.ts';
 import { useSearch, useTeam } from '../data/queries.ts';
-import { FileLink } from '../shell/sheet-links.tsx';
+import { Nothing } from '../ui/folded-list.tsx';
+import { Marked, Sought } from '../ui/found.tsx';
+import { Pager, usePage } from '../ui/pager.tsx';
+import { addressOf } from './hit.ts';
 import { Body, Page, Section } from '../ui/layout.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 
 const PAUSE_MS = 200;
+const A_PAGE = 30;
+const LEFT_OUT =
+  'Tasks and transcripts are not searched. A file that is over 1 MiB, or is not text, is found by its name alone.';
 const KINDS = {
   fact: ['Fact', Brain],
   feedback: ['Your feedback', MessageSquare],
@@ -48,8 +54,8 @@ export default function SearchPage(): ReactNode {
         {query.trim() ? (
           <Results query={query.trim()} />
         ) : (
-          <Empty icon={Search} title="Everything that the team wrote">
-            Facts, journals, reviews, your feedback and the text of deliverables.
+          <Empty icon={Search} title="Find a note or a file">
+            Search covers facts, journals, reviews, your feedback and deliverables. {LEFT_OUT}
           </Empty>
         )}
       </Body>
@@ -58,58 +64,66 @@ export default function SearchPage(): ReactNode {
 }
 
 function Results({ query }: { query: string }): ReactNode {
+  const { page, before, after } = usePage();
+  const offset = (page - 1) * A_PAGE;
   return (
-    <Loaded query={useSearch(query)}>
-      {({ matches }) => (
-        <>
-          {matches.length === 0 ? (
-            <Empty icon={SearchX} title={`Nothing matches “${query}”`}>
-              Try fewer or other words.
-            </Empty>
-          ) : (
-            <Section title="Best matches" aside={<span role="status">{plural(matches.length, 'result')}</span>}>
-              <ol className="card divide-y overflow-hidden">
-                {[...matches.entries()].map(([rank, match]) => (
-                  <Row key={rank} match={match} query={query} />
-                ))}
-              </ol>
+    <Loaded query={useSearch({ query, limit: String(A_PAGE), offset: String(offset) })}>
+      {({ matches, total }) =>
+        total === 0 ? (
+          <Empty icon={SearchX} title={`Nothing matches “${query}”`}>
+            Try fewer or other words. {LEFT_OUT}
+          </Empty>
+        ) : (
+          <Sought query={query}>
+            <Section
+              title={page > 1 ? `Matches, page ${page}` : 'Best matches'}
+              aside={<span role="status">{plural(total, 'result')}</span>}
+            >
+              {matches.length === 0 ? (
+                <Nothing>The results end before this page.</Nothing>
+              ) : (
+                <ol className="card divide-y overflow-hidden">
+                  {matches.map((match) => (
+                    <Row key={`${match.position}:${match.path}`} match={match} query={query} />
+                  ))}
+                </ol>
+              )}
             </Section>
-          )}
-        </>
-      )}
+            <Pager before={before} after={offset + A_PAGE < total ? after : undefined} words={['Previous', 'Next']} />
+          </Sought>
+        )
+      }
     </Loaded>
   );
 }
 
-function Row({
-  match: { kind, agent, path, date, excerpt, superseded },
-  query,
-}: {
-  match: Match;
-  query: string;
-}): ReactNode {
+function Row({ match, query }: { match: Match; query: string }): ReactNode {
+  const { kind, agent, path, date, excerpt, superseded } = match;
+  const [params] = useSearchParams();
   // Every agent's memory tab shows what the team shares.
-  const anyAgent = useTeam().data?.agents[0]?.slug;
+  const slug = useTeam().data?.agents[0]?.slug;
   const [label, Icon] = KINDS[kind];
-  const name = path.split('/').at(-1) ?? '';
-  const tab = kind === 'review' ? `reviews?week=${/\d{4}-W\d\d/.exec(name)?.[0] ?? ''}` : 'memory';
-  const link = { className: 'covers truncate font-medium', children: kind === 'deliverable' ? name : label };
+  const name = printable(path.split('/').at(-1) ?? '');
+  const title = kind === 'deliverable' ? name : label;
+  const owner = agent ?? slug;
   return (
     <li className="row items-start py-3">
       <Icon size={16} className="mt-0.5 text-faint" />
       <div className="min-w-0 flex-1">
         <div className="flex items-baseline justify-between gap-3">
-          {kind === 'deliverable' && agent ? (
-            <FileLink file={{ agent, path }} {...link} />
+          {owner ? (
+            <Link to={addressOf(match, owner, query, params)} className="covers truncate font-medium">
+              {title}
+            </Link>
           ) : (
-            <Link to={`/agents/${agent ?? anyAgent}/${tab}`} {...link} />
+            <span className="font-medium">{title}</span>
           )}
           <span className="shrink-0 text-faint text-xs">
             {[superseded && 'superseded', agent ?? 'The team', date].filter(Boolean).join(' · ')}
           </span>
         </div>
         <p className="wrap-anywhere line-clamp-3 text-soft">
-          <Marked text={readable(excerpt, name)} query={query} />
+          <Marked>{readable(excerpt, name)}</Marked>
         </p>
       </div>
     </li>
@@ -119,18 +133,4 @@ function Row({
 /** Without the file's name, which the row has, and a journal's bookkeeping. */
 function readable(excerpt: string, name: string): string {
   return excerpt.replace(`${name} `, '').replace(/ \(run-[\w-]+\)/, '.');
-}
-
-function Marked({ text, query }: { text: string; query: string }): ReactNode {
-  const words = query.match(/[\p{L}\p{N}]+/gu);
-  if (!words) return text;
-  return [...text.split(new RegExp(`(${words.join('|')})`, 'iu')).entries()].map(([index, piece]) =>
-    index % 2 ? (
-      <mark key={index} className="rounded-xs bg-accent/15 font-medium text-ink">
-        {piece}
-      </mark>
-    ) : (
-      piece
-    ),
-  );
 }

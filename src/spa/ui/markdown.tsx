@@ -1,19 +1,35 @@
 import { FileText } from 'lucide-react';
 import { lazy, type ReactNode, Suspense } from 'react';
 import { useShortPaths } from '../data/short-paths.ts';
+import type { FileAt } from '../deliverables/addresses.ts';
+import { Marked } from './found.tsx';
 
 const Rendered = lazy(() => import('./rendered-markdown.tsx'));
 
 /** The parser takes far longer than in proportion on long or crafted text, and would hold up the page. */
-const LONGEST_PARSED = 50_000;
+export const LONGEST_PARSED = 50_000;
 
-export function Markdown({ children }: { children: string }): ReactNode {
-  const plain = <p className="whitespace-pre-wrap">{children}</p>;
+/** With `file`, the deliverable that holds the text, its links and images reach the files in the same task's folder. */
+export function Markdown({ file, children }: { file?: FileAt; children: string }): ReactNode {
   return (
     <div className="prose">
-      <Suspense fallback={<div aria-busy>{plain}</div>}>
-        {children.length > LONGEST_PARSED ? plain : <Rendered>{children}</Rendered>}
-      </Suspense>
+      {children.length > LONGEST_PARSED ? (
+        <p className="whitespace-pre-wrap">
+          <Marked>{children}</Marked>
+        </p>
+      ) : (
+        <Suspense
+          fallback={
+            <p aria-busy className="whitespace-pre-wrap">
+              {children}
+            </p>
+          }
+        >
+          <Rendered agent={file?.agent} path={file?.path}>
+            {children}
+          </Rendered>
+        </Suspense>
+      )}
     </div>
   );
 }

@@ -77,7 +77,9 @@ export class Answers {
 
   read(module: string, name: string, query: Record<string, string>): Promise<Buffer<ArrayBuffer>> {
     // These are large, quick to read again, and change without a commit.
-    if (name === 'transcript' || (module === 'deliverables' && name === 'read')) return this.ask(module, name, query);
+    const isLarge = name === 'transcript' || (module === 'deliverables' && name === 'read');
+    // Results come from git, whose changes are not watched.
+    if (isLarge || module === 'results') return this.ask(module, name, query);
     const key = JSON.stringify([module, name, query]);
     const answer = this.remembered.get(key) ?? this.ask(module, name, query);
     if (this.remembered.size >= MAX_REMEMBERED) this.remembered.clear();

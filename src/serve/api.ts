@@ -26,12 +26,14 @@ type Route<Operation> = Operation extends (input: infer Input) => Promise<infer 
 export const AS_JSON = { 'Content-Type': 'application/json' };
 const RECONNECT_MS = 500;
 
+/** `fixed` is input that no request can change. */
 function read<Module extends ModuleName, Name extends keyof Operations[Module] & string>(
   module: Module,
   name: Name,
+  fixed: Record<string, string> = {},
 ): Route<Operations[Module][Name]> {
   const handler = async (c: Context<ApiEnv>): Promise<Response> =>
-    c.body(await c.var.sources.read(module, name, { ...c.req.query(), ...c.req.param() }), 200, AS_JSON);
+    c.body(await c.var.sources.read(module, name, { ...c.req.query(), ...c.req.param(), ...fixed }), 200, AS_JSON);
   return handler as unknown as Route<Operations[Module][Name]>;
 }
 
@@ -68,7 +70,9 @@ export const api = new Hono<ApiEnv>()
   .get('/agents/:agent/routines', read('routines', 'list'))
   .get('/calendar', read('calendar', 'week'))
   .get('/tasks/:id', read('tasks', 'show'))
-  .get('/results/:id', read('results', 'show'))
+  .get('/results', read('results', 'list'))
+  // Without `peek`, a GET would record the change as seen, which `aweek accept` trusts.
+  .get('/results/:id', read('results', 'show', { peek: 'true' }))
   .get('/runs', read('runs', 'list'))
   .get('/runs/:id', read('runs', 'transcript'))
   .get('/deliverables', read('deliverables', 'list'))

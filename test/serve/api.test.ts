@@ -12,10 +12,12 @@ async function afterOneRun(note = '# Note') {
   const taskId = await box.plan('writer');
   await box.tick();
   const [runId] = (await box.task(taskId)).runs;
-  /** One address for each route that answers JSON. */
+  /** One address for each route but the stream of events. */
   const everyAddress = api.routes
-    .map(({ path }) => path.replace(':agent', 'writer').replace('tasks/:id', `tasks/${taskId}`).replace(':id', runId))
-    .map((path) => path.replace(/deliverable$/, `$&?path=${taskId}/note.md`).replace(/search$/, '$&?query=found'))
+    .map(({ path }) => path.replace(':agent', 'writer').replace('runs/:id', `runs/${runId}`).replace(':id', taskId))
+    .map((path) =>
+      path.replace(/(deliverable|file)$/, `$&?path=${taskId}/note.md`).replace(/search$/, '$&?query=found'),
+    )
     .filter((path) => path !== '/api/events');
   return { box, taskId, runId, everyAddress };
 }

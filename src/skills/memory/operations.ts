@@ -67,7 +67,12 @@ export const operations = {
         journal: agent ? journalOf(agent) : [],
         /** The `until` that shows the journals before these, and the one that shows those after them. */
         older: days.findLast((date) => date < (shown[0] ?? '')),
-        newer: until && days.filter((date) => date > until).slice(0, JOURNAL_DAYS_SHOWN).at(-1),
+        newer:
+          until &&
+          days
+            .filter((date) => date > until)
+            .slice(0, JOURNAL_DAYS_SHOWN)
+            .at(-1),
         issues: unreadable.issues,
       };
     },

@@ -19,12 +19,14 @@ export function JournalDay({ agent, text, hit }: { agent: string; text: string; 
       return (
         <li key={place} className="px-4 py-2.5">
           <Found query={sought}>
-<Markdown>{entry}</Markdown>
-</Found>
+            <Markdown>{entry}</Markdown>
+          </Found>
         </li>
       );
     }
-    const words = said.filter((line) => sought || !line.startsWith('> Files: ')).map((line) => line.replace(/^> ?/, ''));
+    const words = said
+      .filter((line) => sought || !line.startsWith('> Files: '))
+      .map((line) => line.replace(/^> ?/, ''));
     return (
       <li key={place} className="row items-baseline">
         <span className="text-faint text-xs tabular-nums">{clock}</span>

@@ -14,7 +14,8 @@ const DELIMITERS = [',', ';', '\t', '|'];
 /** The header decides. Counting in the rows would mistake decimal commas for delimiters. */
 function delimiterOf(text: string): string {
   const start = text.slice(0, 65_536).replace(/^[\r\n]+/, '');
-  const cells = (delimiter: string): number => Papa.parse<string[]>(start, { delimiter, preview: 1 }).data[0]?.length ?? 0;
+  const cells = (delimiter: string): number =>
+    Papa.parse<string[]>(start, { delimiter, preview: 1 }).data[0]?.length ?? 0;
   return DELIMITERS.reduce((best, each) => (cells(each) > cells(best) ? each : best));
 }
 

@@ -128,9 +128,7 @@ function Source({ file }: { file: File }): ReactNode {
   return (
     <>
       {file.truncated && (
-        <Banner title="This is only the start of the file">
-          Download it to read all {formatSize(file.size)}.
-        </Banner>
+        <Banner title="This is only the start of the file">Download it to read all {formatSize(file.size)}.</Banner>
       )}
       <pre className="verbatim">
         <Marked>{file.text}</Marked>

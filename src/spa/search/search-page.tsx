@@ -6,10 +6,10 @@ import type { Match } from '../api-types.ts';
 import { useSearch, useTeam } from '../data/queries.ts';
 import { Nothing } from '../ui/folded-list.tsx';
 import { Marked, Sought } from '../ui/found.tsx';
-import { Pager, usePage } from '../ui/pager.tsx';
-import { addressOf } from './hit.ts';
 import { Body, Page, Section } from '../ui/layout.tsx';
+import { Pager, usePage } from '../ui/pager.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
+import { addressOf } from './hit.ts';
 
 const PAUSE_MS = 200;
 const A_PAGE = 30;

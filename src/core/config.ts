@@ -50,7 +50,7 @@ export const Settings = Exactly({
   webSearch: Type.Boolean({ description: 'Turn web search on in a CLI that sends searches to a third party' }),
   desktopNotifications: Type.Boolean({ description: 'Show notifications on the desktop' }),
   notifyCommand: Type.Optional(Described(Command, 'A command that gets each notification as JSON on stdin')),
-  notifyResults: whichResults('notifyCommand'),
+  notifyResults: whichResults('the notification command'),
   pingUrl: Type.Optional(
     Type.String({
       pattern: '^https?://\\S+$',

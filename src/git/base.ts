@@ -50,7 +50,7 @@ export async function freshStart(
   if (commit) return { base: name, commit, stale };
   throw new AweekError(
     'EBASE',
-    `The setting baseBranch is "${name}", but there is no such branch.${stale ? ` ${stale}` : ''}`,
+    `The base branch is set to "${name}", but there is no such branch.${stale ? ` ${stale}` : ''}`,
     'Name another with `aweek config baseBranch NAME`.',
   );
 }

@@ -1,10 +1,13 @@
 // Who gets an answer: only GET and HEAD, only under a known name, and only with the token where there is one.
-import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
+import { createHash, createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
 import { isIP } from 'node:net';
-import type { MiddlewareHandler } from 'hono';
+import type { Context, MiddlewareHandler } from 'hono';
 import { getCookie, setCookie } from 'hono/cookie';
 import { AweekError, invalidInput } from '../core/errors.ts';
+import { FEED_PATH } from '../core/feed.ts';
 import type { Environment } from '../files/environment.ts';
+import { isEveryAddress } from './addresses.ts';
+import { foreignHostPage, tokenPage } from './gate-pages.ts';
 
 export interface Admission {
   /** The address that the server is bound to. */
@@ -43,18 +46,39 @@ function isOurs(name: string, { host, allowedHosts }: Admission): boolean {
   if (name === '') return false;
   const bound = nameIn(host);
   if (isLoopback(name) || name === bound) return true;
-  const onEveryAddress = bound === '0.0.0.0' || bound === '::';
-  return (onEveryAddress && isIP(name) !== 0) || allowedHosts().some((allowed) => nameIn(allowed) === name);
+  return (isEveryAddress(bound) && isIP(name) !== 0) || allowedHosts().some((allowed) => nameIn(allowed) === name);
 }
 
 const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
+
+/** A calendar's address is handed to other programs and companies, so its token opens the feed and nothing else. */
+export function feedTokenOf(token: string): string {
+  return createHmac('sha256', token).update(FEED_PATH).digest('base64url').slice(0, 32);
+}
+
+/** A pasted token may bring spaces with it, and in an address a + that was not escaped reads as one. */
+function matches(offered: string, token: string): boolean {
+  return [offered.trim(), offered.replaceAll(' ', '+')].some((each) => timingSafeEqual(digest(each), digest(token)));
+}
+
+const wantsPage = (c: Context): boolean =>
+  !c.req.path.startsWith('/api/') && (c.req.header('Accept') ?? '').includes('text/html');
+const NOT_KEPT = { 'Cache-Control': 'no-store' };
+
+function askForToken(c: Context, query: URLSearchParams): Response | Promise<Response> {
+  c.header('WWW-Authenticate', 'Bearer');
+  if (wantsPage(c)) return c.html(tokenPage(query, TOKEN_VARIABLE), 401, NOT_KEPT);
+  const hint = `Add ?token=… to the address, or send "Authorization: Bearer …". It is in ${TOKEN_VARIABLE}, or else \`aweek serve\` printed it.`;
+  throw new AweekError('ENO_TOKEN', 'This dashboard needs its token.', hint);
+}
 
 export function admit(admission: Admission): MiddlewareHandler {
   const { token } = admission;
   return async (c, next) => {
     const name = nameIn(c.req.header('Host') ?? '');
     if (!isOurs(name, admission)) {
-      const hint = 'If the name is yours, add it to the setting allowedHosts with `aweek config`.';
+      if (wantsPage(c)) return c.html(foreignHostPage(name), 403, NOT_KEPT);
+      const hint = 'If the name is yours, add it with `aweek config allowedHosts --edit`.';
       throw new AweekError('EFOREIGN_HOST', `The dashboard does not answer to the name "${name}".`, hint);
     }
     if (c.req.method !== 'GET' && c.req.method !== 'HEAD') {
@@ -68,12 +92,11 @@ export function admit(admission: Admission): MiddlewareHandler {
     const cookie = `aweek-token-${url.port}`;
     const inAddress = url.searchParams.get('token');
     const offered = inAddress ?? c.req.header('Authorization')?.replace(/^Bearer +/i, '') ?? getCookie(c, cookie);
-    if (!timingSafeEqual(digest(offered ?? ''), digest(token))) {
-      c.header('WWW-Authenticate', 'Bearer');
-      const hint = `Add ?token=… to the address, or send "Authorization: Bearer …". It is in ${TOKEN_VARIABLE}, or else \`aweek serve\` printed it.`;
-      throw new AweekError('ENO_TOKEN', 'This dashboard needs its token.', hint);
-    }
-    if (inAddress === null) return next();
+    const isFeed = c.req.path === FEED_PATH;
+    const accepted = isFeed ? [token, feedTokenOf(token)] : [token];
+    if (!accepted.some((each) => matches(offered ?? '', each))) return askForToken(c, url.searchParams);
+    // A calendar app keeps no cookie, so its token stays in the address.
+    if (inAddress === null || isFeed) return next();
     setCookie(c, cookie, token, { httpOnly: true, sameSite: 'Lax', maxAge: COOKIE_LIFE_SEC });
     url.searchParams.delete('token');
     return c.redirect(`${url.pathname.replace(/^\/+/, '/')}${url.search}`);

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
-import { type AddressInfo, isIPv6 } from 'node:net';
+import type { AddressInfo } from 'node:net';
 import { dirname } from 'node:path';
 import { getRequestListener } from '@hono/node-server';
 import { AweekError, codeOf, messageOf } from '../core/errors.ts';
@@ -9,10 +9,12 @@ import type { Environment } from '../files/environment.ts';
 import { type BridgeState, startBridge } from '../slack/bridge.ts';
 import type { Project } from '../store/project.ts';
 import { discoverIdentityFiles } from '../subagents/discovery.ts';
+import { namesOf } from './addresses.ts';
 import { TOKEN_VARIABLE, tokenFor } from './admission.ts';
 import { Answers, configIfReadable } from './answers.ts';
 import { createApp, malformed } from './app.ts';
 import { type Change, watchProject } from './changes.ts';
+import { feed } from './feed.ts';
 import { WatchedProject } from './watched-project.ts';
 
 export interface ServerOptions {
@@ -30,6 +32,8 @@ export interface ServerOptions {
 export interface RunningServer {
   /** With the token, if this server made one. The owner's own token is never shown, since output ends up in logs. */
   url: string;
+  /** The same under each of this machine's other addresses. The last of all is the one for this machine itself. */
+  otherUrls: string[];
   port: number;
   token: string | undefined;
   tokenIsNew: boolean;
@@ -69,6 +73,7 @@ function identityFolders(project: Project, env: Environment): string[] {
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
   const { project, env, host, port, buildDir } = options;
   const token = options.token ?? tokenFor(host, env);
+  const tokenIsNew = token !== undefined && token !== env[TOKEN_VARIABLE]?.trim();
   const answers = new Answers(() => new WatchedProject(project.dir, watch), env);
   const listeners = new Set<(change: Change) => void>();
   const gathered = new Set<Change>();
@@ -97,6 +102,8 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
       },
     },
   });
+  const mask = <Value>(value: Value): Value => JSON.parse(answers.stringify(value));
+  app.route('/', feed({ projectDir: project.dir, token, tokenIsNew, mask }));
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false, errorHandler: malformed }));
   const boundPort = await listen(server, host, port);
   const watch = watchProject(project.dataDir, () => identityFolders(project, env), announce);
@@ -110,10 +117,11 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     },
   });
 
-  const tokenIsNew = token !== undefined && token !== env[TOKEN_VARIABLE]?.trim();
-  const name = host === '0.0.0.0' || host === '::' ? 'localhost' : isIPv6(host) ? `[${host}]` : host;
+  const query = tokenIsNew ? `?token=${token}` : '';
+  const [url = '', ...otherUrls] = namesOf(host).map((name) => `http://${name}:${boundPort}/${query}`);
   return {
-    url: `http://${name}:${boundPort}/${tokenIsNew ? `?token=${token}` : ''}`,
+    url,
+    otherUrls,
     port: boundPort,
     token,
     tokenIsNew,

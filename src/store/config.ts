@@ -8,7 +8,7 @@ import { adviceOnDamage, START_ANEW } from './advice.ts';
 import type { Files, Transaction } from './files.ts';
 import { notSetUp } from './project.ts';
 
-const CONFIG = 'config.json';
+export const CONFIG = 'config.json';
 const Versioned = Type.Object({ formatVersion: Type.Optional(Type.Number()) });
 const configs = new WeakMap<object, Config>();
 

@@ -11,23 +11,33 @@ import { chromiumPath } from './chromium.mjs';
 export const DESKTOP = { width: 1440, height: 900 };
 export const PHONE = { width: 390, height: 844 };
 
+/** For `expect.poll`. It catches a hang. */
+export const PATIENTLY = { timeout: 60_000 };
+
+export const browserEnv = (home: string) => ({ HOME: home, PATH: '/usr/bin:/bin', LANG: 'C.UTF-8' });
+
+/** It can reach the one address and no other. */
+export function launchChromium(home: string, { executablePath = chromiumPath, address = '127.0.0.1' } = {}) {
+  return chromium.launch({
+    executablePath,
+    env: browserEnv(home),
+    args: [
+      '--disable-background-networking',
+      '--disable-component-update',
+      '--no-proxy-server',
+      '--disable-gpu',
+      `--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE ${address}`,
+    ],
+  });
+}
+
 /** Starts one browser for the file. The function that it returns opens a page, with the list of its errors. */
 export function withBrowser() {
   let browser: Browser;
   let home: string;
   beforeAll(async () => {
     home = mkdtempSync(join(tmpdir(), 'aweek-browser-'));
-    browser = await chromium.launch({
-      executablePath: chromiumPath,
-      env: { HOME: home, PATH: '/usr/bin:/bin', LANG: 'C.UTF-8' },
-      args: [
-        '--disable-background-networking',
-        '--disable-component-update',
-        '--no-proxy-server',
-        '--disable-gpu',
-        '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
-      ],
-    });
+    browser = await launchChromium(home);
   });
   afterAll(async () => {
     await browser?.close();
@@ -52,7 +62,7 @@ export function withBrowser() {
 /** Goes to an address as a link would, which is much quicker than loading the app again. */
 export async function moveTo(page: Page, path: string): Promise<void> {
   await page.evaluate((to) => {
-    history.pushState(null, '', to);
+    history.pushState({ key: String(Math.random()), idx: (history.state?.idx ?? 0) + 1 }, '', to);
     dispatchEvent(new PopStateEvent('popstate'));
   }, path);
 }

@@ -73,7 +73,7 @@ test('it says when the server is away, and catches up once it is back', async ()
   await page.getByRole('link', { name: 'Settings' }).click();
   await page.getByText('This page could not be shown').waitFor();
   await serve(box, ['--port', server.port]);
-  await page.getByText('heartbeatIntervalSec').first().waitFor();
+  await page.getByText('Heartbeat interval').waitFor();
 });
 
 test('by keyboard alone: a task opens, its command is copied, focus comes back, and the theme is remembered', async () => {

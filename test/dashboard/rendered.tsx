@@ -86,6 +86,7 @@ export function showDashboard(address: string, given: Record<string, unknown> = 
   const answers: Record<string, unknown> = {
     agents: aTeam(),
     inbox: { items: [] },
+    feed: { lasts: true },
     deliverables: { deliverables: [] },
     slack: { status: 'off', message: 'There are no tokens.', warnings: [] },
     ...given,

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { namesOf } from '../../src/serve/addresses.ts';
 import { tokenFor } from '../../src/serve/admission.ts';
 import { createApp } from '../../src/serve/app.ts';
 import { eventually, sandbox } from '../support/sandbox.ts';
@@ -78,6 +79,19 @@ describe('the token', () => {
     expect((await ask(`//box.example/?token=${token}`)).headers.location).toBe('/box.example/');
   });
 
+  test('a browser that is turned away gets a page, in which its own words stay text', async () => {
+    const box = await sandbox();
+    const { ask } = await serve(box, tinyBuild(box), { AWEEK_SERVE_TOKEN: 'a-token-of-some-length' });
+    const headers = { Accept: 'text/html' };
+    const asked = await ask('/search?query=%22%3E%3Cb%3E&token=mistyped', { headers });
+    expect(asked).toMatchObject({ status: 401, headers: { 'cache-control': 'no-store' } });
+    expect(asked.body).toContain('name="query" value="&quot;&gt;&lt;b&gt;"');
+    expect(asked.body).not.toContain('mistyped');
+    expect((await ask('/api/agents', { headers })).json.error.code).toBe('ENO_TOKEN');
+    const foreign = await ask('/', { headers: { ...headers, Host: 'box.example' } });
+    expect(foreign).toMatchObject({ status: 403, body: expect.stringContaining('<h1>The dashboard does not answer') });
+  });
+
   test('on every address, any name but an IP address or a listed one is still refused', async () => {
     const app = createApp({
       admission: { host: '0.0.0.0', token: 'token', allowedHosts: () => ['box.example'] },
@@ -93,6 +107,19 @@ describe('the token', () => {
       { seed: 1 },
     );
   });
+});
+
+test('on every address, the link names first what another device can reach', () => {
+  const at = (address: string, internal = false) => ({ address, internal, family: address.includes(':') ? 'IPv6' : 'IPv4' });
+  const interfaces = {
+    lo: [at('127.0.0.1', true), at('::1', true)],
+    docker0: [at('172.17.0.1')],
+    eth0: [at('fe80::1'), at('2001:db8::7'), at('192.0.2.7')],
+  };
+  expect(namesOf('0.0.0.0', interfaces)).toEqual(['192.0.2.7', '172.17.0.1', 'localhost']);
+  expect(namesOf('::', interfaces)).toEqual(['192.0.2.7', '[2001:db8::7]', '172.17.0.1', 'localhost']);
+  expect(namesOf('0.0.0.0', { lo: interfaces.lo })).toEqual(['localhost']);
+  expect(namesOf('::1', interfaces)).toEqual(['[::1]']);
 });
 
 test('a busy port and bad flags are clear messages; a signal stops it with a listener attached', async () => {

@@ -1,18 +1,21 @@
 import { Activity as ActivityIcon } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
-import { Link } from 'react-router';
+import type { ReactNode } from 'react';
+import { Link, useSearchParams } from 'react-router';
 import { inline, quoted } from '../../core/text/quote.ts';
 import type { RunView } from '../api-types.ts';
 import { useRuns } from '../data/queries.ts';
 import { RunCost } from '../runs/run-cost.tsx';
 import { Clock, Elapsed } from '../time/clock.tsx';
 import { AgentName } from '../ui/agent-mark.tsx';
-import { Days, ShowOlder } from '../ui/days.tsx';
+import { Days } from '../ui/days.tsx';
 import { Body, Page } from '../ui/layout.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { runLook, StatusIcon } from '../ui/status.tsx';
+import { FilterBar, filtersIn } from './filters.tsx';
 
 const AT_A_TIME = 50;
+/** Past this many rows, older runs get a page of their own, since every change fetches and draws them all again. */
+const MOST_AT_ONCE = 300;
 
 export function ActivityPage(): ReactNode {
   return (
@@ -24,24 +27,58 @@ export function ActivityPage(): ReactNode {
 
 /** Runs, newest first, for one agent or the team. */
 export function Activity({ agent }: { agent?: string }): ReactNode {
-  const [limit, setLimit] = useState(AT_A_TIME);
+  const [params, setParams] = useSearchParams();
+  const filters = filtersIn(params);
+  const before = params.get('before') || undefined;
+  const shown = Math.min(MOST_AT_ONCE, Math.max(AT_A_TIME, Number.parseInt(params.get('shown') ?? '', 10) || 0));
+  const wanted = { ...filters, agent: agent ?? filters.agent, before, limit: String(shown) };
+  const query = useRuns(wanted);
+
+  function move(place: { shown?: string; before?: string }, replace = false): void {
+    const kept = [...params].filter(([name]) => name !== 'shown' && name !== 'before');
+    setParams([...kept, ...Object.entries(place).filter(([, value]) => value)], { replace });
+  }
+
+  function showOlder(runs: RunView[]): void {
+    if (shown < MOST_AT_ONCE) move({ before, shown: String(shown + AT_A_TIME) }, true);
+    else move({ before: runs.at(-1)?.id });
+  }
+
   return (
-    <Loaded query={useRuns({ agent, limit: String(limit) })}>
-      {({ runs }) =>
-        runs.length === 0 ? (
-          <Empty icon={ActivityIcon} title="Nothing has run yet" command="aweek heartbeat --dry-run">
-            This command shows what the next heartbeat will start, and why.
-          </Empty>
-        ) : (
-          <Body>
-            <Days items={runs} at={({ startedAt }) => startedAt}>
-              {(run) => <Row key={run.id} run={run} named={!agent} />}
-            </Days>
-            {runs.length === limit && <ShowOlder onClick={() => setLimit(limit + AT_A_TIME)} />}
-          </Body>
-        )
-      }
-    </Loaded>
+    <>
+      <FilterBar withAgent={!agent} />
+      {before && (
+        <p className="shrink-0 border-b px-4 py-2 text-faint md:px-6">
+          These are older runs.{' '}
+          <button type="button" onClick={() => move({})} className="link">
+            Show the newest
+          </button>
+        </p>
+      )}
+      <Loaded query={query}>
+        {({ runs, more, issues }) =>
+          runs.length === 0 ? (
+            <NoRuns isFiltered={Object.values({ ...filters, before }).some(Boolean)} isDamaged={issues?.length > 0} />
+          ) : (
+            <Body key={before}>
+              <Days items={runs} at={({ startedAt }) => startedAt} onOlder={more ? () => showOlder(runs) : undefined}>
+                {(run) => <Row key={run.id} run={run} named={!agent} />}
+              </Days>
+            </Body>
+          )
+        }
+      </Loaded>
+    </>
+  );
+}
+
+function NoRuns({ isFiltered, isDamaged }: { isFiltered: boolean; isDamaged: boolean }): ReactNode {
+  if (isDamaged) return <Empty title="No run to show">There may be some in the files that cannot be used.</Empty>;
+  if (isFiltered) return <Empty icon={ActivityIcon} title="No run matches">Change or clear the filters.</Empty>;
+  return (
+    <Empty icon={ActivityIcon} title="Nothing has run yet" command="aweek heartbeat --dry-run">
+      This command shows what the next heartbeat will start, and why.
+    </Empty>
   );
 }
 

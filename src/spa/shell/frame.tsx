@@ -8,7 +8,10 @@ import { assignHues, Hues } from '../ui/agent-mark.tsx';
 import { useMedia } from '../ui/media.ts';
 import { Loaded, Loading } from '../ui/states.tsx';
 import { Boundary } from './boundary.tsx';
+import { useCloseSheet } from './close-sheet.ts';
 import { Sidebar, TabBar, TopBar } from './navigation.tsx';
+import { useScrollMemory } from './scroll-memory.ts';
+import { hasSheet } from './sheet-links.tsx';
 
 const Sheets = lazy(() => import('./sheets.tsx'));
 
@@ -19,6 +22,8 @@ export function Frame({ children }: { children: ReactNode }): ReactNode {
   const wide = useMedia('(min-width: 48rem)');
   const [params] = useSearchParams();
   const { key } = useLocation();
+  const closeSheet = useCloseSheet();
+  useScrollMemory();
   const agents = team.data?.agents;
   const hues = useMemo(() => assignHues(agents?.map(({ slug }) => slug) ?? []), [agents]);
 
@@ -47,7 +52,7 @@ export function Frame({ children }: { children: ReactNode }): ReactNode {
               <TimeZone value={timeZone}>
                 <Boundary connected={connected} place={key}>
                   <Suspense fallback={<Loading />}>{children}</Suspense>
-                  <Suspense>{(params.has('task') || params.has('file')) && <Sheets />}</Suspense>
+                  <Suspense>{hasSheet(params) && <Sheets onClose={closeSheet} />}</Suspense>
                 </Boundary>
               </TimeZone>
             )}

@@ -4,6 +4,8 @@ import { Link, useSearchParams } from 'react-router';
 
 type LinkProps = Omit<ComponentProps<typeof Link>, 'to'>;
 
+export const hasSheet = (params: URLSearchParams): boolean => params.has('task') || params.has('file');
+
 /** The page's query with this sheet in place of any other. */
 export function withSheet(params: URLSearchParams, sheet: Record<string, string> = {}): string {
   const kept = [...params].filter(([name]) => !['task', 'file', 'of'].includes(name));

@@ -1,16 +1,19 @@
-import { type ReactNode, useContext } from 'react';
+import { type ReactNode, useContext, useRef } from 'react';
 import { TimeZone, useNow } from '../time/clock.tsx';
 import { formatDay, localTime } from '../time/local.ts';
+import { useFocusOnMore } from './focus-on-more.ts';
 import { Section } from './layout.tsx';
 
 interface DaysProps<Item> {
   items: readonly Item[];
   at: (item: Item) => string;
+  /** Given while there are older items. */
+  onOlder?: () => void;
   children: (item: Item) => ReactNode;
 }
 
 /** A card of rows for each local day. */
-export function Days<Item>({ items, at, children }: DaysProps<Item>): ReactNode {
+export function Days<Item>({ items, at, onOlder, children }: DaysProps<Item>): ReactNode {
   const timeZone = useContext(TimeZone);
   const today = localTime(useNow(), timeZone).date;
   const days = new Map<string, Item[]>();
@@ -18,11 +21,22 @@ export function Days<Item>({ items, at, children }: DaysProps<Item>): ReactNode 
     const { date } = localTime(at(item), timeZone);
     days.set(date, [...(days.get(date) ?? []), item]);
   }
-  return [...days].map(([date, ofDay]) => (
-    <Section key={date} title={formatDay(date, today)}>
-      <ul className="card divide-y overflow-hidden">{ofDay.map(children)}</ul>
-    </Section>
-  ));
+  const cards = useRef<HTMLDivElement>(null);
+  const focusFrom = useFocusOnMore(() => cards.current?.querySelectorAll(':scope > section > ul > li'), items.length);
+  const showOlder = (): void => {
+    focusFrom(items.length);
+    onOlder?.();
+  };
+  return (
+    <div ref={cards} className="flex flex-col gap-6">
+      {[...days].map(([date, ofDay]) => (
+        <Section key={date} title={formatDay(date, today)}>
+          <ul className="card divide-y overflow-hidden">{ofDay.map(children)}</ul>
+        </Section>
+      ))}
+      {onOlder && <ShowOlder onClick={showOlder} />}
+    </div>
+  );
 }
 
 export function ShowOlder({ onClick }: { onClick: () => void }): ReactNode {

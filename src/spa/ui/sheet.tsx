@@ -1,6 +1,7 @@
 import * as Dialog from '@radix-ui/react-dialog';
 import { X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { IssueScope } from './issues.tsx';
 import { Scroller } from './layout.tsx';
 
 export function Sheet({ onClose, children }: { onClose: () => void; children: ReactNode }): ReactNode {
@@ -16,13 +17,13 @@ export function Sheet({ onClose, children }: { onClose: () => void; children: Re
             event.preventDefault();
             (event.target as HTMLElement).focus();
           }}
-          onCloseAutoFocus={() => opener?.focus()}
+          onCloseAutoFocus={() => opener?.focus({ preventScroll: true })}
           className="fixed inset-x-0 top-10 bottom-0 z-50 flex flex-col overflow-hidden rounded-t-2xl border bg-card shadow-sheet outline-none md:inset-y-2 md:right-2 md:left-auto md:w-150 md:rounded-xl md:motion-safe:animate-slide-in"
         >
           <Dialog.Close aria-label="Close" className="icon-button absolute top-2 right-2">
             <X size={16} />
           </Dialog.Close>
-          {children}
+          <IssueScope className="order-last border-t">{children}</IssueScope>
         </Dialog.Content>
       </Dialog.Portal>
     </Dialog.Root>

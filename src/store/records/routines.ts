@@ -9,7 +9,7 @@ import { agentFolder, mapAgents } from './agents.ts';
 import { readWeek, storedWeeks, writeWeek } from './tasks.ts';
 
 const RoutinesFile = Type.Object({ routines: Type.Array(Routine) });
-const routinesPath = (slug: string): string => `${agentFolder(slug)}/routines.json`;
+export const routinesPath = (slug: string): string => `${agentFolder(slug)}/routines.json`;
 
 export function readRoutines(files: Files, slug: string): Routine[] {
   const routines = files.read(routinesPath(slug), RoutinesFile)?.routines ?? [];

@@ -1,0 +1,43 @@
+// The calendar for an app to subscribe to.
+import { Hono } from 'hono';
+import { FEED_PATH, type FeedAccess } from '../core/feed.ts';
+import type { Mask } from '../core/secrets/mask.ts';
+import { addWeeks, currentWeekKey } from '../core/time/time.ts';
+import { readConfig } from '../store/config.ts';
+import { Project } from '../store/project.ts';
+import { feedTokenOf } from './admission.ts';
+
+export interface FeedOptions {
+  projectDir: string;
+  token: string | undefined;
+  /** The server made the token, so it ends with the server. */
+  tokenIsNew: boolean;
+  mask: Mask;
+}
+
+const WEEKS_BEFORE = 2;
+const WEEKS_AFTER = 5;
+const REFRESH_SEC = 15 * 60;
+
+export function feed({ projectDir, token, tokenIsNew, mask }: FeedOptions): Hono {
+  const access: FeedAccess = { token: token && feedTokenOf(token), lasts: !tokenIsNew };
+  return new Hono()
+    .get('/api/feed', (c) => c.json(access))
+    .get(FEED_PATH, async (c) => {
+      const { exportWeeks } = await import('../skills/calendar/ics.ts');
+      // Read afresh: a remembered task could go out under the SEQUENCE of its next version.
+      const project = new Project(projectDir);
+      const { timeZone } = readConfig(project);
+      const now = Date.now();
+      const { ics } = await exportWeeks(project, {
+        agent: c.req.query('agent'),
+        first: addWeeks(currentWeekKey(timeZone, now), -WEEKS_BEFORE),
+        weeks: WEEKS_BEFORE + 1 + WEEKS_AFTER,
+        timeZone,
+        now,
+        mask,
+        refreshSec: REFRESH_SEC,
+      });
+      return c.body(ics, 200, { 'Content-Type': 'text/calendar; charset=utf-8' });
+    });
+}

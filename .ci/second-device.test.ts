@@ -53,7 +53,9 @@ test('the printed link works from another machine: pages, live changes, copying,
     await field.press('Control+V');
     return field.inputValue();
   }
-  expect(await copiedBy(`/settings?task=${id}`, /^Copy aweek plan approve/)).toBe(`aweek plan approve writer --week ${week}`);
+  expect(await copiedBy(`/settings?task=${id}`, /^Copy aweek plan approve/)).toBe(
+    `aweek plan approve writer --week ${week}`,
+  );
   expect(curl(await copiedBy('/settings', /^Copy http/))).toContain('SUMMARY:writer: Outline (draft)');
 
   await page.goto(`${link.origin}/agents`);

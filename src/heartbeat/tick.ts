@@ -148,5 +148,6 @@ async function ping(url: string): Promise<void> {
   const response = await fetch(url, { signal: AbortSignal.timeout(10_000) }).catch(() => undefined);
   await response?.body?.cancel();
   // The address stays out of the log: it is often the monitor's only secret.
-  if (!response?.ok) throw new Error(`The monitor's address ${response ? `answered ${response.status}` : 'could not be reached'}.`);
+  if (!response?.ok)
+    throw new Error(`The monitor's address ${response ? `answered ${response.status}` : 'could not be reached'}.`);
 }

@@ -51,7 +51,10 @@ test('Activity filters by outcome, agent and day, keeps its place, and reaches e
     await moveTo(page, '/activity?outcome=nonsense&day=2026-02-30');
     await expectJobs(page, downFrom(319, 270));
     await page.getByLabel('Outcome').selectOption('Failed');
-    await expectJobs(page, downFrom(63, 14).map((fifth) => fifth * 5));
+    await expectJobs(
+      page,
+      downFrom(63, 14).map((fifth) => fifth * 5),
+    );
     await page.getByLabel('Day', { exact: true }).fill('2026-03-02');
     await expectJobs(page, [20, 15, 10, 5, 0]);
     await page.getByLabel('Agent', { exact: true }).selectOption('scout');
@@ -100,7 +103,11 @@ test('Activity filters by outcome, agent and day, keeps its place, and reaches e
 test('Activity names a damaged runs, agent or week file, and shows every run that it can read', async () => {
   const box = await withRuns(6);
   const { week } = await box.task(await box.plan('writer', { runAt: undefined }));
-  const damaged = ['agents/writer/runs/2026-03-01.json', 'agents/scout.json', `agents/writer/weekly-plans/${week}.json`];
+  const damaged = [
+    'agents/writer/runs/2026-03-01.json',
+    'agents/scout.json',
+    `agents/writer/weekly-plans/${week}.json`,
+  ];
   for (const path of damaged) box.write(`.aweek/${path}`, '{"cut');
   const { page } = await open(`${(await serve(box)).origin}/settings`);
   const named = (path: string) => page.getByRole('region', { name: 'Unreadable files' }).getByText(path).waitFor();

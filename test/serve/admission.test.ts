@@ -110,7 +110,11 @@ describe('the token', () => {
 });
 
 test('on every address, the link names first what another device can reach', () => {
-  const at = (address: string, internal = false) => ({ address, internal, family: address.includes(':') ? 'IPv6' : 'IPv4' });
+  const at = (address: string, internal = false) => ({
+    address,
+    internal,
+    family: address.includes(':') ? 'IPv6' : 'IPv4',
+  });
   const interfaces = {
     lo: [at('127.0.0.1', true), at('::1', true)],
     docker0: [at('172.17.0.1')],

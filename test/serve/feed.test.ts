@@ -31,8 +31,15 @@ test('the feed opens with the token in its address, masks secrets, writes nothin
 
   for (const query of ['', '?token=wrong']) expect((await ask(FEED + query)).status).toBe(401);
   const { status, headers, body } = await ask(`${FEED}?token=${token}`);
-  expect([status, headers['content-type'], headers['set-cookie']]).toEqual([200, 'text/calendar; charset=utf-8', undefined]);
-  expect(titlesIn(body).map((title) => title.replace(' (draft)', ''))).toEqual(['writer: Soon', 'scout: Within a month']);
+  expect([status, headers['content-type'], headers['set-cookie']]).toEqual([
+    200,
+    'text/calendar; charset=utf-8',
+    undefined,
+  ]);
+  expect(titlesIn(body).map((title) => title.replace(' (draft)', ''))).toEqual([
+    'writer: Soon',
+    'scout: Within a month',
+  ]);
   expect(unfolded(body)).toContain('Log in with [secret].');
   expect(titlesIn((await ask(`${FEED}?token=${token}&agent=scout`)).body)).toHaveLength(1);
   expect((await ask(`${FEED}?token=${token}&agent=nobody`)).status).toBe(404);
@@ -46,10 +53,15 @@ test("SEQUENCE rises with each change to a task, across a restart, and is the sa
   const box = await sandbox();
   await box.hire('writer');
   const id = await box.plan('writer', { runAt: box.inMinutes(60) });
-  const { routine } = await box.aweek.routines.add({ agent: 'writer', title: 'Tidy', prompt: 'Tidy up.', cron: '0 9 * * 1' });
+  const { routine } = await box.aweek.routines.add({
+    agent: 'writer',
+    title: 'Tidy',
+    prompt: 'Tidy up.',
+    cron: '0 9 * * 1',
+  });
   let server = await serve(box, tinyBuild(box));
   const fetchFeed = async () => (await server.ask(FEED)).body;
-  const edit = (task: object) => box.aweek.plan.adjust({ agent: 'writer', changes: [{ op: 'update', id, task }] });
+  const edit = (set: object) => box.aweek.plan.adjust({ agent: 'writer', changes: [{ op: 'update', id, set }] });
 
   let last = sequenceIn(await fetchFeed(), id);
   async function expectRise() {
@@ -62,9 +74,12 @@ test("SEQUENCE rises with each change to a task, across a restart, and is the sa
   await edit({ runAt: box.inMinutes(8 * MINUTES_A_DAY) });
   await expectRise();
 
-  const occurrence = unfolded(await fetchFeed()).match(/(?<=^UID:)routine-.*(?=@aweek)/gm)?.at(-1) ?? '';
+  const occurrence =
+    unfolded(await fetchFeed())
+      .match(/(?<=^UID:)routine-.*(?=@aweek)/gm)
+      ?.at(-1) ?? '';
   const planned = sequenceIn(await fetchFeed(), occurrence);
-  await box.aweek.routines.update({ id: routine.id, changes: { title: 'Sweep' } });
+  await box.aweek.routines.edit({ id: routine.id, set: { title: 'Sweep' } });
   expect(sequenceIn(await fetchFeed(), occurrence)).toBeGreaterThan(planned);
 
   server.child.kill('SIGKILL');

@@ -58,14 +58,17 @@ async function serve(
   // Slack's SDKs throw from their own timers and sockets. The server holds no state that such a fault could spoil.
   process.on('uncaughtException', (error) => warn(loadMask(project, env)(`Still serving after: ${messageOf(error)}`)));
   process.stderr.on('error', () => {});
-  cli.show({ url: server.url, otherUrls: server.otherUrls, projectDir: project.dir }, ({ url, otherUrls, projectDir }) => [
-    `The dashboard for ${projectDir} is at ${bold(url)}`,
-    ...otherUrls.map((other) => dim(`Also at ${other}`)),
-    server.token !== undefined && !server.tokenIsNew && dim(`It asks for the token in ${TOKEN_VARIABLE}.`),
-    server.tokenIsNew &&
-      dim(`The token in that address lasts until the server stops. Set ${TOKEN_VARIABLE} to keep one.`),
-    cli.interactive && dim('Press Ctrl-C to stop.'),
-  ]);
+  cli.show(
+    { url: server.url, otherUrls: server.otherUrls, projectDir: project.dir },
+    ({ url, otherUrls, projectDir }) => [
+      `The dashboard for ${projectDir} is at ${bold(url)}`,
+      ...otherUrls.map((other) => dim(`Also at ${other}`)),
+      server.token !== undefined && !server.tokenIsNew && dim(`It asks for the token in ${TOKEN_VARIABLE}.`),
+      server.tokenIsNew &&
+        dim(`The token in that address lasts until the server stops. Set ${TOKEN_VARIABLE} to keep one.`),
+      cli.interactive && dim('Press Ctrl-C to stop.'),
+    ],
+  );
   showSlack(cli, server.slack);
   if (missing) warn(`${missing.message} Only the API is served. ${missing.hint}`);
   else if (browse) openBrowser(server.otherUrls.at(-1) ?? server.url);

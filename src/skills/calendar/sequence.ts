@@ -15,14 +15,19 @@ const EPOCH = Date.UTC(2020, 0);
 const LAG_MS = 20;
 const MOST_WAITS = 3;
 
-function changeTimes(files: Files, paths: string[]): Map<string, number> {
-  return new Map(paths.map((path) => [path, statSync(files.path(path), { throwIfNoEntry: false })?.ctimeMs ?? 0]));
+function changeTime(file: string): number {
+  try {
+    return statSync(file).ctimeMs;
+  } catch {
+    // It is missing, or reading its tasks will report it. Another agent's trouble must not stop this one's export.
+    return 0;
+  }
 }
 
 /** Waits out the second of the latest change, so that the next change cannot get the same number. */
 async function settledChangeTimes(files: Files, paths: string[]): Promise<Map<string, number>> {
   for (let waits = 0; ; waits++) {
-    const times = changeTimes(files, paths);
+    const times = new Map(paths.map((path) => [path, changeTime(files.path(path))]));
     const left = (Math.floor(Math.max(...times.values()) / SECOND) + 1) * SECOND + LAG_MS - Date.now();
     if (left <= 0 || left > SECOND + LAG_MS || waits === MOST_WAITS) return times;
     await sleep(left);

@@ -74,7 +74,12 @@ export function Activity({ agent }: { agent?: string }): ReactNode {
 
 function NoRuns({ isFiltered, isDamaged }: { isFiltered: boolean; isDamaged: boolean }): ReactNode {
   if (isDamaged) return <Empty title="No run to show">There may be some in the files that cannot be used.</Empty>;
-  if (isFiltered) return <Empty icon={ActivityIcon} title="No run matches">Change or clear the filters.</Empty>;
+  if (isFiltered)
+    return (
+      <Empty icon={ActivityIcon} title="No run matches">
+        Change or clear the filters.
+      </Empty>
+    );
   return (
     <Empty icon={ActivityIcon} title="Nothing has run yet" command="aweek heartbeat --dry-run">
       This command shows what the next heartbeat will start, and why.

@@ -33,7 +33,10 @@ export function FilterBar({ withAgent }: { withAgent: boolean }): ReactNode {
   const choose = (name: keyof Filters, value: string): void =>
     setParams(Object.entries({ ...filters, [name]: value }).filter((pair): pair is [string, string] => !!pair[1]));
   return (
-    <fieldset aria-label="Filters" className="flex min-w-0 shrink-0 flex-wrap items-center gap-2 border-b px-4 py-2 md:px-6">
+    <fieldset
+      aria-label="Filters"
+      className="flex min-w-0 shrink-0 flex-wrap items-center gap-2 border-b px-4 py-2 md:px-6"
+    >
       <Choice
         label="Outcome"
         any="Any outcome"
@@ -70,7 +73,12 @@ interface ChoiceProps {
 
 function Choice({ label, any, options, value = '', onChoose }: ChoiceProps): ReactNode {
   return (
-    <select aria-label={label} value={value} onChange={({ target }) => onChoose(target.value)} className="field max-w-44">
+    <select
+      aria-label={label}
+      value={value}
+      onChange={({ target }) => onChoose(target.value)}
+      className="field max-w-44"
+    >
       <option value="">{any}</option>
       {options.map(([each, name]) => (
         <option key={each} value={each}>

@@ -27,7 +27,12 @@ export function Subscription(): ReactNode {
               address. The app must be able to reach this server, which one that fetches from the cloud may not.
             </p>
             <div className="flex flex-wrap items-start gap-2">
-              <select aria-label="Whose tasks" value={agent} onChange={({ target }) => setAgent(target.value)} className="field max-w-44">
+              <select
+                aria-label="Whose tasks"
+                value={agent}
+                onChange={({ target }) => setAgent(target.value)}
+                className="field max-w-44"
+              >
                 <option value="">The whole team</option>
                 {agents.map(({ slug }) => (
                   <option key={slug}>{slug}</option>

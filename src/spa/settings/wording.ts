@@ -2,7 +2,16 @@
 import type { Config } from '../../core/config.ts';
 import { HOUR, MINUTE, SECOND } from '../../core/time/instant.ts';
 
-export const GROUPS = ['Schedule', 'Runs', 'Budget', 'Delegation', 'Sandbox', 'Notifications', 'Slack', 'Other'] as const;
+export const GROUPS = [
+  'Schedule',
+  'Runs',
+  'Budget',
+  'Delegation',
+  'Sandbox',
+  'Notifications',
+  'Slack',
+  'Other',
+] as const;
 
 type Wording = [group: (typeof GROUPS)[number], title: string, amount?: (value: number) => string];
 

@@ -20,7 +20,9 @@ function load(): [string, Visit][] {
 }
 
 // Every entry that was loaded from its address has the key `default`, and one that is loaded anew has no past.
-const isNew = performance.getEntriesByType('navigation').some((entry) => (entry as PerformanceNavigationTiming).type === 'navigate');
+const isNew = performance
+  .getEntriesByType('navigation')
+  .some((entry) => (entry as PerformanceNavigationTiming).type === 'navigate');
 const visits = new Map(load());
 if (isNew) visits.delete(`default ${location.pathname}${location.search}`);
 addEventListener('pagehide', () => sessionStorage.setItem(STORAGE_KEY, JSON.stringify([...visits].slice(-MOST_KEPT))));

@@ -166,7 +166,7 @@ test("hostile markdown runs no script and loads nothing remote, even without the
   const { page, errors } = await open(origin + nowhere, { bypassCSP: true });
   const places = [
     ...['strategy', 'profile', 'memory', `runs/${run.id}`, `reviews?task=${id}`].map((tab) => `/agents/writer/${tab}`),
-    ...files.map((name) => `/deliverables?of=writer&file=${id}/${name}`),
+    ...files.map((name) => `/deliverables?of=writer&file=${id}/${name}${name.endsWith('.md') ? '' : '#view=source'}`),
     '/search?query=hostile',
   ];
   for (const place of places) {

@@ -57,22 +57,19 @@ test('closing a sheet leaves no entry in the history, however it was opened', as
 });
 
 test('after "Show 2 more", the keyboard goes on from the first of the new items', async () => {
-  const box = await sandbox({ script: steps({ calls: [report('failed', 'It broke.')] }, 'Done.') });
+  const box = await sandbox();
   await box.hire('writer');
-  for (let index = 0; index < 7; index++) await box.plan('writer', { title: `Chore ${index}` });
-  await box.tick();
-  const { page } = await open((await serve(box)).origin);
+  for (let hour = 1; hour <= 7; hour++)
+    await box.aweek.routines.add({ agent: 'writer', title: `Chore ${hour}`, prompt: 'Tidy.', cron: `0 ${hour} * * 1` });
+  const { page } = await open(`${(await serve(box)).origin}/agents/writer/profile`);
+  const routines = page.getByRole('region', { name: 'Routines' });
 
   await atBothWidths(page, 'unfolded', async () => {
-    await page.reload();
-    const list = page.locator('ul', { has: page.getByRole('button', { name: /^Show (\d+ more|fewer)$/ }) }).first();
-    const more = list.getByRole('button', { name: /^Show \d+ more$/ });
-    await more.waitFor();
-    const rows = list.locator('> li');
-    const folded = (await rows.count()) - 1;
-    await more.press('Enter');
-    await list.getByText('Show fewer').waitFor();
-    expect(await rows.nth(folded).evaluate((row) => row.contains(document.activeElement))).toBe(true);
+    await routines.getByText('Show 2 more').press('Enter');
+    await routines.getByText('Show fewer').waitFor();
+    const sixth = routines.getByRole('listitem').nth(5);
+    expect(await sixth.evaluate((row) => row.contains(document.activeElement))).toBe(true);
+    await routines.getByText('Show fewer').click();
   });
 });
 

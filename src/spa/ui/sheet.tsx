@@ -18,7 +18,7 @@ export function Sheet({ onClose, children }: { onClose: () => void; children: Re
             (event.target as HTMLElement).focus();
           }}
           onCloseAutoFocus={() => opener?.focus({ preventScroll: true })}
-          className="fixed inset-x-0 top-10 bottom-0 z-50 flex flex-col overflow-hidden rounded-t-2xl border bg-card shadow-sheet outline-none md:inset-y-2 md:right-2 md:left-auto md:w-150 md:rounded-xl md:motion-safe:animate-slide-in"
+          className="fixed inset-x-0 top-10 bottom-0 z-50 flex flex-col overflow-hidden rounded-t-2xl border bg-card shadow-sheet outline-none md:inset-y-2 md:right-2 md:left-auto md:w-150 md:has-data-roomy:w-[min(72rem,calc(100vw-1rem))] md:rounded-xl md:motion-safe:animate-slide-in"
         >
           <Dialog.Close aria-label="Close" className="icon-button absolute top-2 right-2">
             <X size={16} />

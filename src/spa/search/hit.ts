@@ -15,7 +15,10 @@ export function addressOf(match: Match, agent: string, query: string, params: UR
   if (kind === 'deliverable')
     return `${withSheet(params, { file: path, of: agent })}#${new URLSearchParams({ find: query })}`;
   const name = /([^/]*)\.md$/.exec(path)?.[1] ?? '';
-  if (kind === 'review') return `/agents/${agent}/reviews${/^\d{4}-W\d\d$/.test(name) ? `?week=${name}` : ''}`;
+  if (kind === 'review') {
+    const week = /^\d{4}-W\d\d$/.test(name) && { week: name };
+    return `/agents/${agent}/reviews?${new URLSearchParams({ ...week, find: query })}`;
+  }
   const list = match.agent ? name : `team-${name}`;
   const place = { ...(kind === 'journal' && { until: name }), in: list, item: String(position), find: query };
   return `/agents/${agent}/memory?${new URLSearchParams(place)}`;

@@ -8,6 +8,8 @@ const PACKAGE_FOLDER = /^.*\/node_modules\/(@[^/]+\/)?[^/]+/;
 const TOOL_HELPER = /^\0(vite|rolldown)\//;
 const CSS_PACKAGE_IMPORT = /@(?:import|plugin)\s+["']((?:@[\w.-]+\/)?\w[\w.-]*)["'/]/g;
 const NOTICE_FILE = /^(licen[cs]e|copying|notice|third.party)/i;
+/** An old package may give its copyright and licence only at the end of its README. */
+const LICENCE_SECTION = /^(?:#+ )?Licen[cs]e$[\s\S]*Copyright[\s\S]*/im;
 
 function folderOf(name, importer) {
   const folders = createRequire(importer).resolve.paths(name);
@@ -38,12 +40,15 @@ export function collectPackages(folders) {
 }
 
 function noticeOf(folder) {
-  const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
-  const texts = readdirSync(folder)
-    .filter((file) => NOTICE_FILE.test(file))
-    .map((file) => readFileSync(join(folder, file), 'utf8').trim());
+  const { name, version, license, licenses } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  const textsOf = (names) =>
+    readdirSync(folder)
+      .filter((file) => names.test(file))
+      .map((file) => readFileSync(join(folder, file), 'utf8').trim());
+  const own = textsOf(NOTICE_FILE);
+  const texts = own.length > 0 ? own : textsOf(/^readme/i).flatMap((text) => LICENCE_SECTION.exec(text)?.[0] ?? []);
   if (texts.length === 0) throw new Error(`${name} is bundled, but has no licence file to ship with it.`);
-  return [`## ${name} ${version} (${license})`, ...texts].join('\n\n');
+  return [`## ${name} ${version} (${license ?? licenses[0].type})`, ...texts].join('\n\n');
 }
 
 export function noticesFor(folders) {

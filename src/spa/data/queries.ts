@@ -31,7 +31,12 @@ export const useWeek = hookFor(
   (query: { agent?: string; week?: string }) => api.calendar.$get({ query }),
   STEADY,
 );
-export const useRuns = hookFor('runs', (query: { agent?: string; limit: string }) => api.runs.$get({ query }), STEADY);
+export const useRuns = hookFor(
+  'runs',
+  (query: { agent?: string; outcome?: string; day?: string; before?: string; limit: string }) =>
+    api.runs.$get({ query }),
+  STEADY,
+);
 export const useTask = hookFor('task', ({ id, agent }: { id: string; agent?: string }) =>
   api.tasks[':id'].$get({ param: { id: encodeURIComponent(id) }, query: { agent } }),
 );

@@ -3,6 +3,7 @@
 import type { Run } from '../../src/core/outcome/run.ts';
 import { fixFor, type Task } from '../../src/core/task/task.ts';
 import { advance } from '../../src/core/task/task-life.ts';
+import { prose, quoted } from '../../src/core/text/quote.ts';
 import { DAY, HOUR, MINUTE, toIso, toMs } from '../../src/core/time/instant.ts';
 import { notify } from '../../src/store/records/notifications.ts';
 import { type Job, memberNamed } from './cast.ts';
@@ -38,7 +39,7 @@ export function addQuestion(past: Chronicle): void {
   const asked = past.record(support, job, task, at, {
     next: 'blocked',
     cause: 'question',
-    reason: `It asks: ${question}`,
+    reason: prose('It asks:', quoted(question)),
   });
   tell(past, 'question', `support has a question about "${job.title}"`, asked);
 }
@@ -52,7 +53,7 @@ export function addFailure(past: Chronicle): void {
     result: 'exports/events.csv is empty, so there is nothing to build the table from.',
   };
   const at = latest(past, '10:00');
-  const reason = `The agent reported failure: ${job.result}`;
+  const reason = prose('The agent reported failure:', quoted(job.result));
   const failed = past.record(analyst, job, past.taskFor(analyst, job, at), at, {
     next: 'failed',
     cause: 'reported',

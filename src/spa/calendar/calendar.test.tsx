@@ -107,7 +107,7 @@ test('a task opens a sheet with its whole story, and closing it keeps the week',
     '$ npm test 2 tests fail',
   ])
     expect(sheet).toHaveTextContent(words);
-  expect((await region('Attempts')).getAllByRole('link')[1]).toHaveAttribute('href', '/agents/writer/runs/run-2');
+  expect((await region('Attempts')).getAllByRole('link')[0]).toHaveAttribute('href', '/agents/writer/runs/run-2');
   expect((await region('Delegation')).getAllByRole('listitem').map((step) => step.textContent)).toEqual([
     'leadLaunch',
     'writerGuide',

@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import { ChevronRight, Info, Lock } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { describeDenial } from '../../core/task/grants.ts';
-import { clip } from '../../core/text/text.ts';
+import { clip, printable } from '../../core/text/text.ts';
 import { gistOf } from '../../core/text/tool-call.ts';
 import type { RunView } from '../api-types.ts';
 import { useShortPaths } from '../data/short-paths.ts';
@@ -80,7 +80,7 @@ interface ToolProps {
 function Tool({ use: { call, result }, live, shorten }: ToolProps): ReactNode {
   const look = result ? result.isError && LOOKS.failed : live && LOOKS['in-progress'];
   const name = call ? toolName(call.tool) : 'Result';
-  const gist = clip(shorten(call ? gistOf(call.input) : (result?.output ?? '')), 200);
+  const gist = clip(shorten(printable(call ? gistOf(call.input) : (result?.output ?? ''))), 200);
   return (
     <Fold name={call?.subagent ? `Subagent: ${name}` : name} gist={gist} mark={look && <StatusIcon look={look} />}>
       {() => (

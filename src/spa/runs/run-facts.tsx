@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { Link } from 'react-router';
 import { formatTokens, sumUsage } from '../../core/budget/usage.ts';
 import type { RunView } from '../api-types.ts';
 import { FileLink, TaskLink } from '../shell/sheet-links.tsx';
@@ -42,7 +43,8 @@ export function RunFacts({ run }: { run: RunView }): ReactNode {
           Branch: worktree && (
             <>
               <code className="wrap-anywhere font-mono text-xs">{worktree.branch}</code>
-              <p className="text-faint text-xs">{worktree.diffStat}</p>
+              <p className="wrap-anywhere whitespace-pre-line text-faint text-xs">{worktree.diffStat}</p>
+<Link to={`/results/${taskId}`} className="link text-xs">Read the change</Link>
             </>
           ),
         }}

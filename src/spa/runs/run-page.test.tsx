@@ -41,6 +41,6 @@ test('a run whose transcript is gone still shows how it ended', async () => {
   showDashboard('/agents/writer/runs/run-1', { 'runs/run-1': windowOf([], run) });
   expect(await screen.findByText(/has no transcript/)).toBeVisible();
   expect(screen.getByRole('region', { name: 'Run' })).toHaveTextContent(
-    /2m 05s.*aweek open task-Guide.*It took too long/,
+    /It took too long.*2m 05s.*aweek open task-Guide/,
   );
 });

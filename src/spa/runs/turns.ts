@@ -1,3 +1,4 @@
+import { literal } from '../../core/text/text.ts';
 import type { Line } from '../data/transcript.ts';
 
 type Of<Type extends Line['type']> = Extract<Line, { type: Type }>;
@@ -36,8 +37,8 @@ export function toolName(tool: string): string {
 
 /** Arguments one under another, with the line breaks that JSON would hide. */
 export function formatInput(input: unknown): string {
-  if (typeof input !== 'object' || input === null) return String(input ?? '');
+  if (typeof input !== 'object' || input === null) return literal(String(input ?? ''));
   return Object.entries(input)
-    .map(([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`)
+    .map(([name, value]) => literal(`${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`))
     .join('\n');
 }

@@ -10,6 +10,8 @@ import { Frame } from './frame.tsx';
 import { NotFound } from './not-found.tsx';
 
 const AgentPage = lazy(() => import('../agent/agent-page.tsx'));
+const ResultsPage = lazy(() => import('../result/results-page.tsx'));
+const ResultPage = lazy(() => import('../result/result-page.tsx'));
 const RunPage = lazy(() => import('../runs/run-page.tsx'));
 const SearchPage = lazy(() => import('../search/search-page.tsx'));
 const UsagePage = lazy(() => import('../usage/usage-page.tsx'));
@@ -24,6 +26,8 @@ export function App(): ReactNode {
         <Route path="agents/:slug" element={<Navigate to="calendar" replace />} />
         <Route path="agents/:slug/:tab" element={<AgentPage />} />
         <Route path="agents/:slug/runs/:id" element={<RunPage />} />
+        <Route path="results" element={<ResultsPage />} />
+        <Route path="results/:id" element={<ResultPage />} />
         <Route path="calendar" element={<CalendarPage />} />
         <Route path="activity" element={<ActivityPage />} />
         <Route path="deliverables" element={<DeliverablesPage />} />

@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { Activity, CalendarDays, ChartColumn, FileText, type LucideIcon, Search, Settings, Users } from 'lucide-react';
+import { Activity, CalendarDays, ChartColumn, FileText, GitPullRequestArrow, type LucideIcon, Search, Settings, Users } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, NavLink } from 'react-router';
 import type { Team } from '../api-types.ts';
@@ -12,6 +12,7 @@ type Place = [label: string, to: string, icon: LucideIcon];
 
 const PAGES: Place[] = [
   ['Team', '/agents', Users],
+  ['Results', '/results', GitPullRequestArrow],
   ['Calendar', '/calendar', CalendarDays],
   ['Activity', '/activity', Activity],
   ['Deliverables', '/deliverables', FileText],
@@ -60,7 +61,7 @@ export function Sidebar({ team, connected }: { team?: Team; connected: boolean }
       <Brand team={team} />
       <nav aria-label="Pages" className="flex flex-col gap-px">
         {[...PAGES, ...TOOLS].map(([label, to, Icon]) => (
-          <NavLink key={to} to={to} end className={ITEM}>
+          <NavLink key={to} to={to} end={to === '/agents'} className={ITEM}>
             <Icon size={16} className="text-faint" />
             {label}
             {to === '/agents' && <WaitingCount className="ml-auto" />}
@@ -101,12 +102,12 @@ export function TopBar({ team }: { team?: Team }): ReactNode {
 
 export function TabBar(): ReactNode {
   return (
-    <nav aria-label="Pages" className="grid shrink-0 grid-cols-5 pb-[env(safe-area-inset-bottom)]">
+    <nav aria-label="Pages" className="flex shrink-0 px-1 pb-[env(safe-area-inset-bottom)]">
       {PAGES.map(([label, to, Icon]) => (
         <NavLink
           key={to}
           to={to}
-          className="relative flex h-13 flex-col items-center justify-center gap-0.5 font-medium text-2xs text-faint -outline-offset-2 aria-[current=page]:text-accent"
+          className="relative flex h-13 flex-auto flex-col items-center justify-center gap-0.5 font-medium text-2xs text-faint -outline-offset-2 aria-[current=page]:text-accent"
         >
           <Icon size={18} />
           {label}

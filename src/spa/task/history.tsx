@@ -3,12 +3,12 @@
 import { CornerDownRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { inline } from '../../core/text/quote.ts';
 import type { RunView, TaskDetails, TaskView } from '../api-types.ts';
 import { RunCost } from '../runs/run-cost.tsx';
 import { TaskLink } from '../shell/sheet-links.tsx';
 import { Elapsed, When } from '../time/clock.tsx';
 import { AgentName } from '../ui/agent-mark.tsx';
+import { Quotation, Reason } from '../ui/command.tsx';
 import { FoldedList } from '../ui/folded-list.tsx';
 import { Section } from '../ui/layout.tsx';
 import { Badge, Glyph, LOOKS, runLook, StatusIcon, taskLook } from '../ui/status.tsx';
@@ -28,12 +28,20 @@ export function Check({ verify, check }: { verify?: TaskView['verify']; check?: 
   );
 }
 
+function FirstLines({ children }: { children: string }): ReactNode {
+  return (
+    <Quotation>
+      <p className="line-clamp-2 whitespace-pre-line">{children}</p>
+    </Quotation>
+  );
+}
+
 export function Attempts({ runs }: { runs: RunView[] }): ReactNode {
   if (runs.length === 0) return null;
   return (
-    <Section title="Attempts">
+    <Section title="Attempts" aside={runs.length > 1 && 'Newest first'}>
       <FoldedList room={5}>
-        {runs.map((run) => (
+        {runs.toReversed().map((run) => (
           <li key={run.id} className="row items-start">
             <Glyph look={runLook(run)} className="mt-0.75" />
             <div className="min-w-0 flex-1">
@@ -45,7 +53,11 @@ export function Attempts({ runs }: { runs: RunView[] }): ReactNode {
                   <Elapsed {...run} /> · <RunCost {...run} />
                 </span>
               </div>
-              {run.reason && <p className="line-clamp-2 text-faint text-xs">{inline(run.reason)}</p>}
+              {run.reason && (
+                <div className="text-faint text-xs">
+                  <Reason quote={FirstLines}>{run.reason}</Reason>
+                </div>
+              )}
             </div>
           </li>
         ))}
@@ -54,15 +66,21 @@ export function Attempts({ runs }: { runs: RunView[] }): ReactNode {
   );
 }
 
+interface Step {
+  step: TaskView;
+  depth: number;
+}
+
+const stepsBelow = (children: TaskDetails['children'], depth: number): Step[] =>
+  children.flatMap((step) => [{ step, depth }, ...stepsBelow(step.delegated ?? [], depth + 1)]);
+
 export function Chain({ task, ancestors, children }: TaskDetails): ReactNode {
-  const steps = [...ancestors, task, ...children];
+  const steps = [...[...ancestors, task].map((step, depth) => ({ step, depth })), ...stepsBelow(children, ancestors.length + 1)];
   if (steps.length === 1) return null;
   return (
     <Section title="Delegation">
       <ol className="card divide-y overflow-hidden">
-        {steps.map((step, index) => {
-          const depth = Math.min(index, ancestors.length + 1);
-          return (
+        {steps.map(({ step, depth }) => (
             <li key={step.id} aria-current={step === task} className="row gap-2 aria-[current=true]:bg-muted/60">
               {depth > 0 && (
                 <CornerDownRight size={14} style={{ marginLeft: (depth - 1) * 16 }} className="text-faint" />
@@ -73,10 +91,9 @@ export function Chain({ task, ancestors, children }: TaskDetails): ReactNode {
               <TaskLink task={step} className="covers mr-auto truncate font-medium">
                 {step.title}
               </TaskLink>
-              <StatusIcon look={taskLook(step)} />
+              {step.status === 'blocked' ? <Badge look={LOOKS.blocked} /> : <StatusIcon look={taskLook(step)} />}
             </li>
-          );
-        })}
+        ))}
       </ol>
     </Section>
   );

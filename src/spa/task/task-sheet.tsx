@@ -1,23 +1,23 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { describeDenial } from '../../core/task/grants.ts';
 import { MAX_ATTEMPTS } from '../../core/task/task.ts';
-import { quotes } from '../../core/text/quote.ts';
 import type { TaskDetails } from '../api-types.ts';
 import { useDeliverables, useTask } from '../data/queries.ts';
 import { FileRow } from '../deliverables/file-row.tsx';
 import { RunCost } from '../runs/run-cost.tsx';
 import { When } from '../time/clock.tsx';
 import { AgentName } from '../ui/agent-mark.tsx';
-import { Command, Quotation, Reason } from '../ui/command.tsx';
+import { Command, Quotation } from '../ui/command.tsx';
 import { FoldedList } from '../ui/folded-list.tsx';
 import { Facts, Section } from '../ui/layout.tsx';
 import { Markdown } from '../ui/markdown.tsx';
 import { SheetBody } from '../ui/sheet.tsx';
 import { aweek } from '../ui/shell-words.ts';
 import { Loaded } from '../ui/states.tsx';
-import { Badge, taskLook } from '../ui/status.tsx';
+import { Badge, LOOKS, taskLook } from '../ui/status.tsx';
 import { Attempts, Chain, Check } from './history.tsx';
+import { Words } from './reason.tsx';
+import { Why } from './why.tsx';
 
 export function TaskSheet({ id, agent }: { id: string; agent?: string }): ReactNode {
   const query = useTask({ id, agent });
@@ -27,7 +27,7 @@ export function TaskSheet({ id, agent }: { id: string; agent?: string }): ReactN
       <Link to={`/agents/${task.agent}`} className="flex min-w-0 rounded font-medium hover:text-ink">
         <AgentName slug={task.agent} />
       </Link>
-      <Badge look={taskLook(task)} />
+      <Badge look={query.data?.blockedAt ? LOOKS.blocked : taskLook(task)} />
     </>
   );
   return (
@@ -40,13 +40,19 @@ export function TaskSheet({ id, agent }: { id: string; agent?: string }): ReactN
 function Details(details: TaskDetails): ReactNode {
   const { task, runs } = details;
   const files = useDeliverables({ agent: task.agent, taskId: task.id }).data?.deliverables ?? [];
-  const summary = runs.at(-1)?.summary;
+  // The last words of a run that failed or stopped are no result.
+  const summary = runs.at(-1)?.outcome === 'completed' ? runs.at(-1)?.summary : undefined;
   const answered = task.questions?.filter(({ answer }) => answer) ?? [];
   return (
     <>
       <Why {...details} />
       <Particulars {...details} />
-      {summary && !quotes(details.why.reason, summary) && (
+      {(task.status === 'completed' || task.change) && (
+        <Link to={`/results/${task.id}`} className="button w-fit">
+          {task.change ? 'Read its change' : 'Read its result'}
+        </Link>
+      )}
+      {summary && (
         <Section title="Result">
           <Quotation>
             <Markdown>{summary}</Markdown>
@@ -74,8 +80,8 @@ function Details(details: TaskDetails): ReactNode {
         <Section title="Your answers">
           {answered.map(({ question, answer }) => (
             <div key={question + answer}>
-              <Quotation>{question}</Quotation>
-              <p>{answer}</p>
+              <Words>{question}</Words>
+              <p className="wrap-anywhere mt-1 whitespace-pre-wrap">{answer}</p>
             </div>
           ))}
         </Section>
@@ -89,23 +95,6 @@ function Details(details: TaskDetails): ReactNode {
         </Section>
       )}
     </>
-  );
-}
-
-function Why({ task, why, denials, approval, suggestion }: TaskDetails): ReactNode {
-  const refused = task.cause === 'permission' ? denials : [];
-  const commands = new Set([...(approval?.commands ?? []), ...refused.map(({ grant }) => grant), why.mend]);
-  const never = new Set(refused.filter(({ grant }) => !grant).map(describeDenial));
-  return (
-    <div className="flex flex-col gap-2 rounded-xl border bg-page px-4 py-3 text-soft">
-      <Reason>{why.reason}</Reason>
-      {[...never].map((what) => (
-        <p key={what}>No grant lets it {what}.</p>
-      ))}
-      {approval && <Reason>{approval.text}</Reason>}
-      {[...commands].map((command) => command && <Command key={command}>{command}</Command>)}
-      {suggestion && <Reason>{suggestion.reason}</Reason>}
-    </div>
   );
 }
 

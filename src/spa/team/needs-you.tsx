@@ -4,7 +4,10 @@ import { Link } from 'react-router';
 import { quoted } from '../../core/text/quote.ts';
 import type { InboxItem } from '../api-types.ts';
 import { TaskLink } from '../shell/sheet-links.tsx';
-import { Command, Reason, Sentence } from '../ui/command.tsx';
+import { TaskReason } from '../task/reason.tsx';
+import { BlockedHosts, Choices } from '../task/why.tsx';
+import { When } from '../time/clock.tsx';
+import { Clamp } from '../ui/clamp.tsx';
 import { FoldedList, Nothing } from '../ui/folded-list.tsx';
 import { Glyph, LOOKS, type Look } from '../ui/status.tsx';
 
@@ -22,50 +25,52 @@ export const KINDS: Record<InboxItem['kind'], Look & { noun: string }> = {
   refused: { label: 'finished despite a refusal', noun: 'result with a refusal', icon: Lock, tone: 'plain' },
 };
 
-export function NeedsYou({ items }: { items: InboxItem[] }): ReactNode {
+const RESULTS: InboxItem['kind'][] = ['change', 'unconfirmed', 'refused'];
+
+/** Whether it is a result or a call that the owner is to say yes or no to. */
+export const isDecision = ({ kind }: InboxItem): boolean => kind === 'approval' || RESULTS.includes(kind);
+
+export function NeedsYou({ items, room = 3 }: { items: InboxItem[]; room?: number }): ReactNode {
   if (items.length === 0) return <Nothing>Nothing waits for you.</Nothing>;
   return (
-    <FoldedList room={3}>
+    <FoldedList room={room}>
       {items.map((item) => (
-        <Item key={`${item.agent} ${item.taskId ?? item.week}`} item={item} />
+        <Item key={`${item.kind} ${item.agent} ${item.taskId ?? item.routineId ?? item.week}`} item={item} />
       ))}
     </FoldedList>
   );
 }
 
-function Item({
-  item: { kind, agent, title, detail, taskId, week, grants = [], approval, mend },
-}: {
-  item: InboxItem;
-}): ReactNode {
+function Title({ kind, agent, title, taskId, week, waiting }: InboxItem): ReactNode {
   const link = { className: 'covers truncate font-medium', children: title };
+  if (taskId)
+    return RESULTS.includes(kind) ? <Link to={`/results/${taskId}`} {...link} /> : <TaskLink task={{ id: taskId, agent }} {...link} />;
+  return <Link to={waiting ? '/usage' : `/agents/${agent}/${week ? `calendar?week=${week}` : 'profile'}`} {...link} />;
+}
+
+function Item({ item }: { item: InboxItem }): ReactNode {
+  const { kind, agent, detail, cause, at, waiting, grants = [], blockedHosts, approval, mend } = item;
   return (
     <li className="row items-start py-3">
       <Glyph look={KINDS[kind]} size={16} className="mt-0.5" />
-      <div className="min-w-0 flex-1">
-        <div className="flex flex-wrap items-baseline justify-between gap-x-3">
-          {taskId ? (
-            <TaskLink task={{ id: taskId, agent }} {...link} />
-          ) : (
-            <Link to={`/agents/${agent}/${week ? `calendar?week=${week}` : 'profile'}`} {...link} />
-          )}
+      <div className="flex min-w-0 flex-1 flex-col gap-1.5 text-soft">
+        <div className="flex flex-wrap items-baseline justify-between gap-x-3 text-ink">
+          <Title {...item} />
           <span className="truncate text-faint text-xs">
-            {agent} {KINDS[kind].label}
+            {waiting ? 'The team' : agent} {KINDS[kind].label}
+            {at && (
+              <>
+                {' · '}
+                <When at={at} />
+              </>
+            )}
           </span>
         </div>
-        <p className="line-clamp-2 text-soft">
-          <Sentence>{kind === 'question' || kind === 'draft' ? quoted(detail) : detail}</Sentence>
-        </p>
-        {approval && (
-          <div className="relative mt-2 flex max-h-48 flex-col gap-1 overflow-y-auto">
-            <Reason>{approval.text}</Reason>
-          </div>
-        )}
-        <div className="mt-2 flex flex-wrap gap-1.5">
-          {[...new Set([...(approval?.commands ?? []), ...grants, mend])].map((command) => (
-            <Command key={command}>{command}</Command>
-          ))}
-        </div>
+        <Clamp>
+          <TaskReason cause={cause}>{kind === 'question' || kind === 'draft' ? quoted(detail) : detail}</TaskReason>
+        </Clamp>
+        <BlockedHosts hosts={blockedHosts} />
+        <Choices approval={approval} commands={[...grants, mend]} />
       </div>
     </li>
   );

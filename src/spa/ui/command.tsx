@@ -2,11 +2,19 @@ import clsx from 'clsx';
 import { Check, Copy } from 'lucide-react';
 import { Fragment, type ReactNode, useEffect, useRef, useState } from 'react';
 import { inline, partsOf } from '../../core/text/quote.ts';
+import { printable } from '../../core/text/text.ts';
 import { pasteable } from './shell-words.ts';
 
+interface CommandProps {
+  children: string;
+  className?: string;
+  /** Its line breaks are the owner's own, inside quotes, and stay as they are. */
+  multiline?: boolean;
+}
+
 /** The dashboard changes nothing. Where the owner would act, it shows the command. */
-export function Command({ children, className }: { children: string; className?: string }): ReactNode {
-  const line = pasteable(children);
+export function Command({ children, className, multiline }: CommandProps): ReactNode {
+  const line = (multiline ? children.split('\n') : [children]).map(pasteable).join('\n');
   const [copied, setCopied] = useState(false);
   const code = useRef<HTMLElement>(null);
   useEffect(() => {
@@ -76,15 +84,26 @@ export function Quotation({ children }: { children: ReactNode }): ReactNode {
   );
 }
 
+interface ReasonProps {
+  children: string;
+  /** Draws each quotation. */
+  quote?: (props: { children: string }) => ReactNode;
+}
+
 /** A reason in full, with its quotations set apart. */
-export function Reason({ children }: { children: string }): ReactNode {
-  return partsOf(children).map(({ text, isQuotation }) =>
-    isQuotation ? (
-      <Quotation key={text}>{text}</Quotation>
-    ) : (
-      <p key={text} className="wrap-anywhere text-soft">
-        <Sentence>{text}</Sentence>
-      </p>
-    ),
-  );
+export function Reason({ children, quote: Quote = Quotation }: ReasonProps): ReactNode {
+  return partsOf(printable(children)).map(({ text, isQuotation }, index) => (
+    // biome-ignore lint/suspicious/noArrayIndexKey: two parts can be alike, and none moves
+    <Fragment key={index}>
+      {isQuotation ? (
+        <Quote>{text}</Quote>
+      ) : (
+        text.split('\n').map((line) => (
+          <p key={line} className="wrap-anywhere text-soft">
+            <Sentence>{line}</Sentence>
+          </p>
+        ))
+      )}
+    </Fragment>
+  ));
 }

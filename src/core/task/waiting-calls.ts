@@ -2,7 +2,7 @@
 import type { Agent } from '../agent.ts';
 import type { Denial, RefusedCall, Run } from '../outcome/run.ts';
 import { asName, quoted } from '../text/quote.ts';
-import { literal } from '../text/text.ts';
+import { literal, visible } from '../text/text.ts';
 import { describeDenial, describeGrants, lastingGrants, type NarrowGrant } from './grants.ts';
 import type { Task } from './task.ts';
 
@@ -99,9 +99,4 @@ function argumentLines(input: unknown): string[] {
     return rest.length > 0 ? [`${name}:`, ...[first, ...rest].map((line) => `  ${line}`)] : `${name}: ${first}`;
   });
   return lines.length > 0 ? lines.map(visible) : ['(no arguments)'];
-}
-
-/** What takes no room on a screen is spelt out, since it would be sent all the same. */
-function visible(text: string): string {
-  return literal(text).replace(/[\p{Cf}\p{Zl}\p{Zp}]/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
 }

@@ -45,3 +45,8 @@ export function printable(text: string): string {
 export function literal(text: string): string {
   return text.replace(CONTROLS, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
+
+/** Spells out what takes no room on a screen too, since it would be sent or merged all the same. */
+export function visible(text: string): string {
+  return literal(text).replace(/[\p{Cf}\p{Zl}\p{Zp}]/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
+}

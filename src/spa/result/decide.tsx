@@ -91,7 +91,13 @@ function Accept({ id, change }: Pick<Result, 'id' | 'change'>): ReactNode {
   );
 }
 
-function SendBack({ result: { id, change }, notes }: { result: Result; notes: Notes & { isKept: boolean } }): ReactNode {
+function SendBack({
+  result: { id, change },
+  notes,
+}: {
+  result: Result;
+  notes: Notes & { isKept: boolean };
+}): ReactNode {
   const written = writtenOf(notes.all);
   const onLines = written.flatMap(({ line, text }) => (line ? { line, text } : []));
   return (

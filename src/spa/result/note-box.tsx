@@ -4,7 +4,11 @@ import type { Line, Notes } from './notes.ts';
 const LONGEST_NOTE = 4000;
 
 /** Every key that is typed is kept, so there is nothing to save. */
-export function NoteBox({ notes, line, ...rest }: { notes: Notes; line?: Line } & ComponentProps<'textarea'>): ReactNode {
+export function NoteBox({
+  notes,
+  line,
+  ...rest
+}: { notes: Notes; line?: Line } & ComponentProps<'textarea'>): ReactNode {
   return (
     <textarea
       rows={2}

@@ -45,7 +45,8 @@ function Reader({ result }: { result: Result }): ReactNode {
   const notes = useNotes(id, result.revisions);
   const written = writtenOf(notes.all).length;
   // The last words of a run that failed or stopped say nothing of a result.
-  const hasSummary = summary && (status === 'completed' || version < versions || result.canBeAccepted || result.state === 'revising');
+  const hasSummary =
+    summary && (status === 'completed' || version < versions || result.canBeAccepted || result.state === 'revising');
   return (
     <Body>
       <div className="grid items-start gap-x-8 gap-y-6 xl:grid-cols-[minmax(0,1fr)_21rem]">

@@ -34,7 +34,11 @@ export default function Work({ result, notes }: Props): ReactNode {
           <Link to={`?${ofVersion}`} aria-current={!onlyLast} className={tab}>
             The whole result
           </Link>
-          <Link to={`?${[ofVersion, 'changes=last'].filter(Boolean).join('&')}`} aria-current={!!onlyLast} className={tab}>
+          <Link
+            to={`?${[ofVersion, 'changes=last'].filter(Boolean).join('&')}`}
+            aria-current={!!onlyLast}
+            className={tab}
+          >
             Since version {version - 1}
           </Link>
         </nav>
@@ -49,7 +53,10 @@ export default function Work({ result, notes }: Props): ReactNode {
           {change && (
             <Section title="Change" aside={change.size}>
               {change.truncated && (
-                <Banner title="The middle of the diff is left out" command={`git diff ${short(change.fork)} ${short(change.head)}`}>
+                <Banner
+                  title="The middle of the diff is left out"
+                  command={`git diff ${short(change.fork)} ${short(change.head)}`}
+                >
                   It is too large to show. This command prints all of it.
                 </Banner>
               )}
@@ -64,7 +71,11 @@ export default function Work({ result, notes }: Props): ReactNode {
 
 function Patch({ diff, expected, notes }: { diff: string; expected?: { path: string }[]; notes?: Notes }): ReactNode {
   const files = useMemo(() => filesOfPatch(diff, expected), [diff, expected]);
-  return files.length > 0 ? <FileCards files={files} notes={notes} /> : <Nothing>There is no difference to show.</Nothing>;
+  return files.length > 0 ? (
+    <FileCards files={files} notes={notes} />
+  ) : (
+    <Nothing>There is no difference to show.</Nothing>
+  );
 }
 
 function Files({ result: { agent, files, moreFiles }, notes }: Props): ReactNode {

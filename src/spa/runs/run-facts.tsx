@@ -44,7 +44,9 @@ export function RunFacts({ run }: { run: RunView }): ReactNode {
             <>
               <code className="wrap-anywhere font-mono text-xs">{worktree.branch}</code>
               <p className="wrap-anywhere whitespace-pre-line text-faint text-xs">{worktree.diffStat}</p>
-<Link to={`/results/${taskId}`} className="link text-xs">Read the change</Link>
+              <Link to={`/results/${taskId}`} className="link text-xs">
+                Read the change
+              </Link>
             </>
           ),
         }}

@@ -81,19 +81,23 @@ function Reader({ transcript, showEarlier }: { transcript: Transcript; showEarli
             <Nothing>This run has no transcript. Old ones are removed, after the time that Settings shows.</Nothing>
           )}
           <Conversation run={run} lines={lines.slice(hidden)} />
-          {ending && wasFollowed ? ending : <div className="flex gap-3 border-t pt-4">
-            <span className="flex h-5 justify-center pt-0.5 md:w-8">
-              <Glyph look={look} size={16} />
-            </span>
-            <div className="flex min-w-0 flex-1 flex-col gap-1">
-              <p className="font-semibold">{run.outcome ? look.label : 'Working. New steps appear here.'}</p>
-              {run.outcome === 'completed' && run.summary && !repeats && (
-                <Quotation>
-                  <Markdown>{run.summary}</Markdown>
-                </Quotation>
-              )}
+          {ending && wasFollowed ? (
+            ending
+          ) : (
+            <div className="flex gap-3 border-t pt-4">
+              <span className="flex h-5 justify-center pt-0.5 md:w-8">
+                <Glyph look={look} size={16} />
+              </span>
+              <div className="flex min-w-0 flex-1 flex-col gap-1">
+                <p className="font-semibold">{run.outcome ? look.label : 'Working. New steps appear here.'}</p>
+                {run.outcome === 'completed' && run.summary && !repeats && (
+                  <Quotation>
+                    <Markdown>{run.summary}</Markdown>
+                  </Quotation>
+                )}
+              </div>
             </div>
-          </div>}
+          )}
         </div>
       </div>
     </Scroller>

@@ -1,5 +1,15 @@
 import clsx from 'clsx';
-import { Activity, CalendarDays, ChartColumn, FileText, GitPullRequestArrow, type LucideIcon, Search, Settings, Users } from 'lucide-react';
+import {
+  Activity,
+  CalendarDays,
+  ChartColumn,
+  FileText,
+  GitPullRequestArrow,
+  type LucideIcon,
+  Search,
+  Settings,
+  Users,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, NavLink } from 'react-router';
 import type { Team } from '../api-types.ts';

@@ -75,24 +75,25 @@ const stepsBelow = (children: TaskDetails['children'], depth: number): Step[] =>
   children.flatMap((step) => [{ step, depth }, ...stepsBelow(step.delegated ?? [], depth + 1)]);
 
 export function Chain({ task, ancestors, children }: TaskDetails): ReactNode {
-  const steps = [...[...ancestors, task].map((step, depth) => ({ step, depth })), ...stepsBelow(children, ancestors.length + 1)];
+  const steps = [
+    ...[...ancestors, task].map((step, depth) => ({ step, depth })),
+    ...stepsBelow(children, ancestors.length + 1),
+  ];
   if (steps.length === 1) return null;
   return (
     <Section title="Delegation">
       <ol className="card divide-y overflow-hidden">
         {steps.map(({ step, depth }) => (
-            <li key={step.id} aria-current={step === task} className="row gap-2 aria-[current=true]:bg-muted/60">
-              {depth > 0 && (
-                <CornerDownRight size={14} style={{ marginLeft: (depth - 1) * 16 }} className="text-faint" />
-              )}
-              <span className="flex max-w-1/3 shrink-0 text-soft">
-                <AgentName slug={step.agent} />
-              </span>
-              <TaskLink task={step} className="covers mr-auto truncate font-medium">
-                {step.title}
-              </TaskLink>
-              {step.status === 'blocked' ? <Badge look={LOOKS.blocked} /> : <StatusIcon look={taskLook(step)} />}
-            </li>
+          <li key={step.id} aria-current={step === task} className="row gap-2 aria-[current=true]:bg-muted/60">
+            {depth > 0 && <CornerDownRight size={14} style={{ marginLeft: (depth - 1) * 16 }} className="text-faint" />}
+            <span className="flex max-w-1/3 shrink-0 text-soft">
+              <AgentName slug={step.agent} />
+            </span>
+            <TaskLink task={step} className="covers mr-auto truncate font-medium">
+              {step.title}
+            </TaskLink>
+            {step.status === 'blocked' ? <Badge look={LOOKS.blocked} /> : <StatusIcon look={taskLook(step)} />}
+          </li>
         ))}
       </ol>
     </Section>

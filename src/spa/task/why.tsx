@@ -43,7 +43,13 @@ export function BlockedHosts({ hosts = [] }: { hosts?: string[] }): ReactNode {
 }
 
 /** The exact calls that wait, and then each command once. One that another begins with is left to that. */
-export function Choices({ approval, commands }: { approval?: ApprovalRequest; commands: (string | undefined)[] }): ReactNode {
+export function Choices({
+  approval,
+  commands,
+}: {
+  approval?: ApprovalRequest;
+  commands: (string | undefined)[];
+}): ReactNode {
   const all = [...new Set([...(approval?.commands ?? []), ...commands])].filter((command) => command !== undefined);
   const offered = all.filter((command) => command && !all.some((other) => other.startsWith(`${command} && `)));
   return (

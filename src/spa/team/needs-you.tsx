@@ -44,7 +44,11 @@ export function NeedsYou({ items, room = 3 }: { items: InboxItem[]; room?: numbe
 function Title({ kind, agent, title, taskId, week, waiting }: InboxItem): ReactNode {
   const link = { className: 'covers truncate font-medium', children: title };
   if (taskId)
-    return RESULTS.includes(kind) ? <Link to={`/results/${taskId}`} {...link} /> : <TaskLink task={{ id: taskId, agent }} {...link} />;
+    return RESULTS.includes(kind) ? (
+      <Link to={`/results/${taskId}`} {...link} />
+    ) : (
+      <TaskLink task={{ id: taskId, agent }} {...link} />
+    );
   return <Link to={waiting ? '/usage' : `/agents/${agent}/${week ? `calendar?week=${week}` : 'profile'}`} {...link} />;
 }
 

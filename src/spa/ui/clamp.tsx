@@ -15,11 +15,20 @@ export function Clamp({ children }: { children: ReactNode }): ReactNode {
   }, [open]);
   return (
     <>
-      <div ref={box} onFocusCapture={() => setOpen(true)} className={clsx(!open && 'max-h-25 overflow-hidden', !open && isTall && 'mask-b-from-60%')}>
+      <div
+        ref={box}
+        onFocusCapture={() => setOpen(true)}
+        className={clsx(!open && 'max-h-25 overflow-hidden', !open && isTall && 'mask-b-from-60%')}
+      >
         <div className="flex flex-col gap-1">{children}</div>
       </div>
       {isTall && (
-        <button type="button" aria-expanded={open} onClick={() => setOpen(!open)} className="link relative w-fit text-xs">
+        <button
+          type="button"
+          aria-expanded={open}
+          onClick={() => setOpen(!open)}
+          className="link relative w-fit text-xs"
+        >
           {open ? 'Show less' : 'Show all'}
         </button>
       )}

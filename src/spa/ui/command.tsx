@@ -93,7 +93,6 @@ interface ReasonProps {
 /** A reason in full, with its quotations set apart. */
 export function Reason({ children, quote: Quote = Quotation }: ReasonProps): ReactNode {
   return partsOf(printable(children)).map(({ text, isQuotation }, index) => (
-    // biome-ignore lint/suspicious/noArrayIndexKey: two parts can be alike, and none moves
     <Fragment key={index}>
       {isQuotation ? (
         <Quote>{text}</Quote>

@@ -21,8 +21,8 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Run } from '../../core/outcome/run.ts';
-import type { Task } from '../../core/task/task.ts';
-import type { AgentSummary } from '../api-types.ts';
+import type { AgentSummary, TaskView } from '../api-types.ts';
+import { holdOf } from './holds.ts';
 
 export const TONES = {
   plain: 'text-faint',
@@ -46,6 +46,7 @@ export const LOOKS = {
   'in-progress': { label: 'Running', icon: LoaderCircle, tone: 'accent' },
   pending: { label: 'Planned', icon: Circle, tone: 'plain' },
   draft: { label: 'Draft', icon: CircleDashed, tone: 'plain' },
+  held: { label: 'Held', icon: CirclePause, tone: 'warn' },
   waiting: { label: 'Waiting', icon: Hourglass, tone: 'plain' },
   blocked: { label: 'Needs you', icon: Hand, tone: 'warn' },
   failed: { label: 'Failed', icon: CircleX, tone: 'bad' },
@@ -67,8 +68,9 @@ export const AGENT_LOOKS: Record<AgentSummary['state'], Look> = {
   held: { label: 'Held', icon: TriangleAlert, tone: 'bad' },
 };
 
-export function taskLook(task: Pick<Task, 'status' | 'verified' | 'unconfirmed'> & { draft?: boolean }): Look {
+export function taskLook(task: Pick<TaskView, 'status' | 'verified' | 'unconfirmed' | 'waitsFor'> & { draft?: boolean }): Look {
   if (task.draft) return LOOKS.draft;
+  if (task.status === 'pending' && holdOf(task)) return LOOKS.held;
   if (task.unconfirmed) return LOOKS.unconfirmed;
   return LOOKS[task.status === 'completed' && task.verified ? 'verified' : task.status];
 }

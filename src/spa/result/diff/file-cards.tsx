@@ -30,7 +30,8 @@ export function FileCards({ files, notes }: { files: ShownFile[]; notes?: Notes 
   const cards = useRef<HTMLDivElement>(null);
   const focusFrom = useFocusOnMore(() => cards.current?.children, room);
   const shown = files.slice(0, room);
-  const addressOf = ({ key }: PatchFile): string => `?${new URLSearchParams({ ...Object.fromEntries(params), at: key })}`;
+  const addressOf = ({ key }: PatchFile): string =>
+    `?${new URLSearchParams({ ...Object.fromEntries(params), at: key })}`;
 
   let unfolded = 0;
   const startsOpen = ({ lines, preview }: ShownFile): boolean => {
@@ -62,7 +63,13 @@ export function FileCards({ files, notes }: { files: ShownFile[]; notes?: Notes 
       )}
       <div ref={cards} className="flex flex-col gap-2.5">
         {shown.map((file) => (
-          <FileCard key={file.key} file={file} notes={notes} startsOpen={startsOpen(file)} isTarget={file.key === target} />
+          <FileCard
+            key={file.key}
+            file={file}
+            notes={notes}
+            startsOpen={startsOpen(file)}
+            isTarget={file.key === target}
+          />
         ))}
       </div>
       {files.length > room && (
@@ -126,7 +133,10 @@ function FileCard({ file, notes, startsOpen, isTarget }: CardProps): ReactNode {
           onClick={() => setOpen(!open)}
           className="flex min-h-10 min-w-0 flex-1 items-center gap-2 rounded-xl py-1.5 pr-1 pl-2.5 text-left -outline-offset-2 aria-disabled:cursor-default"
         >
-          <ChevronRight size={14} className={clsx('text-faint', open && 'rotate-90', lines.length === 0 && 'invisible')} />
+          <ChevronRight
+            size={14}
+            className={clsx('text-faint', open && 'rotate-90', lines.length === 0 && 'invisible')}
+          />
           <span className="wrap-anywhere mr-auto flex min-w-0 flex-wrap items-baseline gap-x-2 text-xs">
             <span className="font-medium font-mono">{path}</span>{' '}
             <span className="text-faint">{[...remarks, folded].filter(Boolean).join(' · ')}</span>
@@ -140,7 +150,8 @@ function FileCard({ file, notes, startsOpen, isTarget }: CardProps): ReactNode {
         )}
         {action}
       </div>
-      {open && (preview && !asLines ? <div className="p-4 md:px-6">{preview}</div> : <SomeLines file={file} notes={notes} />)}
+      {open &&
+        (preview && !asLines ? <div className="p-4 md:px-6">{preview}</div> : <SomeLines file={file} notes={notes} />)}
     </article>
   );
 }

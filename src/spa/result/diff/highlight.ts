@@ -23,7 +23,8 @@ function languageOf(path: string): string | undefined {
 }
 
 const lengthOf = (changes: ChangeData[]): number => changes.reduce((sum, { content }) => sum + content.length, 0);
-const textOf = (tokens: TokenNode[]): string => tokens.map(({ value, children = [] }) => value ?? textOf(children)).join('');
+const textOf = (tokens: TokenNode[]): string =>
+  tokens.map(({ value, children = [] }) => value ?? textOf(children)).join('');
 
 /** `tokenize` pads its text out to the first line's number, so each piece is numbered from 1. */
 function renumbered(changes: ChangeData[]): ChangeData[] {
@@ -42,8 +43,12 @@ function addPiece(tokens: HunkTokens, hunk: HunkData, changes: ChangeData[], lan
   const isComparable = lengthOf(changes.filter(({ type }) => type !== 'normal')) <= LONGEST_COMPARED;
   const enhancers = isComparable ? [markEdits(piece)] : [];
   const highlight = (text: string, name: string): unknown => refractor.highlight(text, name).children;
-  const found = tokenize(piece, language ? { highlight: true, refractor: { highlight }, language, enhancers } : { enhancers });
-  const numberOf = (change: ChangeData): number => (change.type === 'normal' ? change.newLineNumber : change.lineNumber);
+  const found = tokenize(
+    piece,
+    language ? { highlight: true, refractor: { highlight }, language, enhancers } : { enhancers },
+  );
+  const numberOf = (change: ChangeData): number =>
+    change.type === 'normal' ? change.newLineNumber : change.lineNumber;
   for (const [index, change] of changes.entries()) {
     const side = change.type === 'delete' ? 'old' : 'new';
     const line = found[side][numberOf(own[index] ?? change) - 1];

@@ -1,7 +1,7 @@
 // A patch as a list of files. Their lines are parsed only as far as they are shown, since a patch can hold millions.
 import { parsePatch, type StructuredPatch } from 'diff';
 import { type HunkData, parseDiff } from 'react-diff-view';
-import { literal } from '../../../core/text/text.ts';
+import { visible } from '../../../core/text/text.ts';
 
 export interface PatchFile {
   /** Unique in its list. */
@@ -19,11 +19,6 @@ const LONGEST_LINE = 2000;
 /** Where a patch that was too large lost its middle. Every line of a file's own begins with a mark of git's. */
 const CUT = /\n\[\d+ bytes left out\]\n/;
 const MODES: Record<string, string> = { '100755': 'Executable', '120000': 'Symbolic link', '160000': 'Submodule' };
-
-/** What is merged must not hide: control and invisible characters are spelt out. */
-function visible(text: string): string {
-  return literal(text).replace(/[\p{Cf}\p{Zl}\p{Zp}]/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
-}
 
 const pathIn = (name = ''): string => visible(name.replace(/^[ab]\//, '')).replaceAll('\n', '\\n');
 
@@ -44,7 +39,9 @@ function fileOf(section: string, isCut: boolean): PatchFile {
   const [head, lines] = first < 0 ? [all, []] : [all.slice(0, first), all.slice(first)];
   // A comparison of two versions of a deliverable has a sentence in place of too many lines.
   const [, name, sentence] = /^diff a\/(.*) b\/\1\n(Over .*)/.exec(section) ?? [];
-  const header: Partial<StructuredPatch> = sentence ? { newFileName: `b/${name}` } : (parsePatch(head.join('\n'))[0] ?? {});
+  const header: Partial<StructuredPatch> = sentence
+    ? { newFileName: `b/${name}` }
+    : (parsePatch(head.join('\n'))[0] ?? {});
   const path = pathIn(header.isDelete ? header.oldFileName : header.newFileName);
   return {
     // A file that becomes a link is deleted and then added.

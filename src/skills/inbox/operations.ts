@@ -16,7 +16,7 @@ import { badlyEndedTasks, blockedTasks, openChanges } from '../../store/records/
 import { type Context, operation } from '../operation.ts';
 import { type AgentSummary, readRoster } from '../summary/roster.ts';
 import { type Refusals, refusalsOf } from '../tasks/refusals.ts';
-import { unlessDamaged } from '../unless-damaged.ts';
+import { Unreadable } from '../unreadable.ts';
 import { type InboxItem, KINDS } from './item.ts';
 import { pausedRoutineItems, stoppedItems } from './stopped.ts';
 
@@ -91,10 +91,9 @@ export async function readInbox(
   const open = mapAgents(project, ({ slug }) => openChanges(project, slug)).results.flat();
   const decided =
     open.length > 0 ? await (await import('../../results/notice.ts')).decidedInGit(project, env, open) : undefined;
-  const week = weekAt(now, config.timeZone).key;
-  const lastWeek = addWeeks(week, -1);
+  const lastWeek = addWeeks(weekAt(now, config.timeZone).key, -1);
   // A damaged record of runs or routines must not hide the agent's questions and failures.
-  const damaged: Issue[] = [];
+  const unreadable = new Unreadable();
   const { results, issues } = mapAgents(project, (agent) => {
     const ended = badlyEndedTasks(project, agent.slug, lastWeek).filter(
       ({ cause, endedAt, ruling }) => cause !== 'owner' && !ruling && now - toMs(endedAt ?? '') < FAILURES_SHOWN_FOR,
@@ -112,20 +111,20 @@ export async function readInbox(
           config,
           agent,
           task,
-          unlessDamaged(damaged, agent.slug, () => lastRunOf(project, task)),
+          unreadable.or(undefined, agent.slug, () => lastRunOf(project, task)),
         ),
       ),
       ...openChanges(project, agent.slug)
         .filter((task) => isWaitingChange(task) && !decided?.has(task.id))
         .map(changeItem),
       ...draftItems(project, agent.slug),
-      ...(unlessDamaged(damaged, agent.slug, () => pausedRoutineItems(project, agent.slug)) ?? []),
+      ...unreadable.or([], agent.slug, () => pausedRoutineItems(project, agent.slug)),
     ];
   });
-  const items = [...results.flat(), ...stoppedItems(project, roster, week)];
+  const items = [...results.flat(), ...stoppedItems(roster)];
   return {
     items: items.sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind)),
-    issues: [...issues, ...damaged],
+    issues: [...issues, ...unreadable.issues],
   };
 }
 

@@ -1,12 +1,9 @@
 // Agents and routines that do no work until the owner acts. One that the owner has paused is no news.
 import { isPausedByAweek } from '../../core/recurrence/routine.ts';
-import { isDraft, isOpen } from '../../core/task/task.ts';
 import { prose } from '../../core/text/quote.ts';
 import type { Files } from '../../store/files.ts';
 import { readRoutines } from '../../store/records/routines.ts';
-import { tasksOfOpenWeeks } from '../../store/records/tasks.ts';
 import type { AgentSummary } from '../summary/roster.ts';
-import { unlessDamaged } from '../unless-damaged.ts';
 import type { InboxItem } from './item.ts';
 
 const STOPPED_BY: Partial<Record<AgentSummary['state'], string>> = {
@@ -14,13 +11,8 @@ const STOPPED_BY: Partial<Record<AgentSummary['state'], string>> = {
   held: 'A file needs fixing',
 };
 
-function hasWork(files: Files, { slug, tasks }: AgentSummary, week: string): boolean {
-  const stored = unlessDamaged([], slug, () => tasksOfOpenWeeks(files, slug)) ?? [];
-  return tasks.pending > 0 || stored.some((task) => isOpen(task) && !isDraft(task) && task.week <= week);
-}
-
 /** What stops every agent for the one reason, as the team's limit does, is one item. */
-export function stoppedItems(files: Files, roster: readonly AgentSummary[], week: string): InboxItem[] {
+export function stoppedItems(roster: readonly AgentSummary[]): InboxItem[] {
   // The subscription's window opens again by itself.
   const stopped = roster.filter(({ state, waitsFor }) => STOPPED_BY[state] && waitsFor !== 'quota');
   return stopped.flatMap((first): InboxItem | [] => {
@@ -30,7 +22,7 @@ export function stoppedItems(files: Files, roster: readonly AgentSummary[], week
     const isTeamLimit = waitsFor === 'team-budget';
     const title = isTeamLimit ? 'The team limit is reached' : (STOPPED_BY[state] ?? '');
     if (alike.length === 1 && !isTeamLimit) return { kind: 'stopped', agent: slug, title, detail: reason, mend };
-    const waiting = alike.filter((agent) => hasWork(files, agent, week)).map((agent) => agent.slug);
+    const waiting = alike.filter(({ next }) => next?.heldBy).map((agent) => agent.slug);
     const whoWaits = waiting.length > 0 ? `The work of ${waiting.join(', ')} is held.` : 'No work is held yet.';
     return { kind: 'stopped', agent: waiting[0] ?? slug, title, detail: prose(reason, whoWaits), waiting, mend };
   });

@@ -9,7 +9,7 @@ import type { Issue } from '../../store/records/agents.ts';
 import { readWeek, storedWeeks } from '../../store/records/tasks.ts';
 import { mapAgentOrTeam } from '../agent-or-team.ts';
 import type { Context } from '../operation.ts';
-import { unlessDamaged } from '../unless-damaged.ts';
+import { Unreadable } from '../unreadable.ts';
 
 export const LISTED_STATES = ['revising', 'in-review', 'ready', 'accepted', 'discarded'] as const;
 type ListedState = Exclude<ResultState, 'none'>;
@@ -45,10 +45,10 @@ export async function listResults(
   { project, env, config }: Context,
   { agent, states = LISTED_STATES, offset = 0, limit = 50 }: Wanted,
 ): Promise<ResultList> {
-  const damaged: Issue[] = [];
+  const unreadable = new Unreadable();
   const { results, issues } = mapAgentOrTeam(project, agent, ({ slug }) =>
     storedWeeks(project, slug).flatMap(
-      (week) => unlessDamaged(damaged, slug, () => readWeek(project, slug, week).tasks) ?? [],
+      (week) => unreadable.or([], slug, () => readWeek(project, slug, week).tasks),
     ),
   );
   const tasks = results.flat().filter((task) => kindOf(task).isOwnersWork);
@@ -68,7 +68,7 @@ export async function listResults(
     total: wanted.length,
     counts,
     timeZone: config.timeZone,
-    issues: [...issues, ...damaged],
+    issues: [...issues, ...unreadable.issues],
   };
 }
 

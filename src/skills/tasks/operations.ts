@@ -10,14 +10,14 @@ import { stopRuns } from '../../heartbeat/stop.ts';
 import { announceEnd } from '../../notify/results.ts';
 import { repositoryOf } from '../../results/repository.ts';
 import { RUNNERS } from '../../runners/descriptions.ts';
-import { type Issue, readAgent } from '../../store/records/agents.ts';
+import { readAgent } from '../../store/records/agents.ts';
 import { findRun } from '../../store/records/runs.ts';
 import { findTask, readTask, saveTasks, skippedAfter } from '../../store/records/tasks.ts';
 import { Confirmed, type Context, operation } from '../operation.ts';
 import { AgentHint, toVerify, workFields } from '../plan/task-input.ts';
 import { showTask, takeTask } from '../routines/occurrences.ts';
 import { viewRun } from '../runs/view.ts';
-import { unlessDamaged } from '../unless-damaged.ts';
+import { Unreadable } from '../unreadable.ts';
 import { ancestorsOf, blockedBelow, delegatedBy, explainBlockedBelow } from './chain.ts';
 import { deciding } from './deciding.ts';
 import { inboxFields, putInQueue } from './inbox-task.ts';
@@ -58,9 +58,9 @@ export const operations = {
     handler({ id, agent }, context) {
       const { project } = context;
       const task = showTask(project, id, agent);
-      const issues: Issue[] = [];
+      const unreadable = new Unreadable();
       const runs = task.runs.flatMap(
-        (run) => unlessDamaged(issues, task.agent, () => findRun(project, run, task.agent)) ?? [],
+        (run) => unreadable.or(undefined, task.agent, () => findRun(project, run, task.agent)) ?? [],
       );
       const last = runs.at(-1);
       const { reopen, ...refusals }: Refusals = last?.denials?.length
@@ -80,7 +80,7 @@ export const operations = {
         children: delegatedBy(project, task),
         /** The tasks down its chain at which it waits for the owner. */
         blockedAt: blocked.length > 0 ? blocked.map((each) => viewTask(each)) : undefined,
-        issues,
+        issues: unreadable.issues,
       };
     },
   }),

@@ -8,8 +8,10 @@ import { isDecision, NeedsYou } from '../team/needs-you.tsx';
 import { When } from '../time/clock.tsx';
 import { Nothing } from '../ui/folded-list.tsx';
 import { Body, Page, Section } from '../ui/layout.tsx';
+import { Pager, usePage } from '../ui/pager.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { Badge, LOOKS, StatusIcon } from '../ui/status.tsx';
+import { ChoiceLink } from './choice-link.tsx';
 import { RESULT_LOOKS } from './looks.ts';
 import { useResults } from './queries.ts';
 
@@ -42,7 +44,7 @@ const GROUPS: Group[] = [
 export default function ResultsPage(): ReactNode {
   const [params] = useSearchParams();
   const group = GROUPS.find(({ name }) => name === params.get('show')) ?? DECIDED;
-  const page = Number(/^[1-9]\d{0,5}$/.exec(params.get('page') ?? '') ?? 1);
+  const { page } = usePage();
   const query = useResults({
     states: group.states.join(),
     offset: String((page - 1) * PAGE_SIZE),
@@ -63,33 +65,27 @@ export default function ResultsPage(): ReactNode {
           </Loaded>
         </Section>
         <Section title="All results">
-          <Loaded query={query}>{(list) => <Listing list={list} group={group} page={page} />}</Loaded>
+          <Loaded query={query}>{(list) => <Listing list={list} group={group} />}</Loaded>
         </Section>
       </Body>
     </Page>
   );
 }
 
-function Listing({ list, group, page }: { list: ResultList; group: Group; page: number }): ReactNode {
+function Listing({ list, group }: { list: ResultList; group: Group }): ReactNode {
   const { results, total, counts } = list;
-  const pages = Math.max(1, Math.ceil(total / PAGE_SIZE));
-  const toPage = (number: number): string => `?show=${group.name}&page=${number}`;
+  const { page, before, after } = usePage();
   return (
     <>
       <nav aria-label="State" className="flex flex-wrap gap-1.5">
         {GROUPS.map(({ name, label, states }) => (
-          <Link
-            key={name}
-            to={`?show=${name}`}
-            aria-current={name === group.name}
-            className="button aria-[current=true]:border-line-strong aria-[current=true]:bg-selected aria-[current=true]:text-ink"
-          >
+          <ChoiceLink key={name} to={`?show=${name}`} isChosen={name === group.name}>
             {label} <span className="font-normal">{states.reduce((sum, state) => sum + counts[state], 0)}</span>
-          </Link>
+          </ChoiceLink>
         ))}
       </nav>
       {results.length === 0 ? (
-        <Nothing>{total === 0 ? group.empty : `There is no page ${page}.`}</Nothing>
+        <Nothing>{total === 0 ? group.empty : 'The list ends before this page.'}</Nothing>
       ) : (
         <ul className="card divide-y overflow-hidden">
           {results.map((result) => (
@@ -97,21 +93,7 @@ function Listing({ list, group, page }: { list: ResultList; group: Group; page: 
           ))}
         </ul>
       )}
-      {(pages > 1 || page > 1) && (
-        <nav aria-label="Pages of results" className="flex items-center gap-1.5">
-          <span className="mr-auto text-faint text-xs">{page <= pages && `Page ${page} of ${pages}`}</span>
-          {page > 1 && (
-            <Link to={toPage(Math.min(page - 1, pages))} className="button">
-              Newer
-            </Link>
-          )}
-          {page < pages && (
-            <Link to={toPage(page + 1)} className="button">
-              Older
-            </Link>
-          )}
-        </nav>
-      )}
+      <Pager before={before} after={page * PAGE_SIZE < total ? after : undefined} />
     </>
   );
 }

@@ -10,7 +10,9 @@ import { Section } from '../ui/layout.tsx';
 import { Markdown } from '../ui/markdown.tsx';
 import { Banner } from '../ui/states.tsx';
 import { short } from './decide.tsx';
-import { FileCards } from './diff/file-cards.tsx';
+import { ChoiceLink } from './choice-link.tsx';
+import { InlineDeliverable } from '../deliverables/file-view.tsx';
+import { FileCards, type ShownFile } from './diff/file-cards.tsx';
 import { filesOfPatch, wholeFile } from './diff/patch.ts';
 import type { Notes } from './notes.ts';
 
@@ -25,22 +27,16 @@ export default function Work({ result, notes }: Props): ReactNode {
   const { sinceLast, version, change, files } = result;
   const onlyLast = sinceLast && params.has('changes');
   const ofVersion = params.has('version') ? `version=${version}` : '';
-  const tab =
-    'button aria-[current=true]:border-line-strong aria-[current=true]:bg-selected aria-[current=true]:text-ink';
   return (
     <>
       {sinceLast && (
         <nav aria-label="Compare" className="flex flex-wrap gap-1.5">
-          <Link to={`?${ofVersion}`} aria-current={!onlyLast} className={tab}>
+          <ChoiceLink to={`?${ofVersion}`} isChosen={!onlyLast}>
             The whole result
-          </Link>
-          <Link
-            to={`?${[ofVersion, 'changes=last'].filter(Boolean).join('&')}`}
-            aria-current={!!onlyLast}
-            className={tab}
-          >
+          </ChoiceLink>
+          <ChoiceLink to={`?changes=last${ofVersion && `&${ofVersion}`}`} isChosen={!!onlyLast}>
             Since version {version - 1}
-          </Link>
+          </ChoiceLink>
         </nav>
       )}
       {onlyLast ? (
@@ -78,21 +74,25 @@ function Patch({ diff, expected, notes }: { diff: string; expected?: { path: str
   );
 }
 
+/** Only what still lies in the deliverables folder is served. An earlier version's files come as text alone. */
+function shownFile(agent: string, { path, name, size, text, truncated }: Result['files'][number]): ShownFile {
+  const file = path.startsWith(`.aweek/agents/${agent}/artifacts/`) ? { agent, path } : undefined;
+  const markdown = text && /\.(md|markdown)$/i.test(name) && <Markdown file={file}>{text}</Markdown>;
+  const isNoPlainText = text === undefined || /\.([ct]sv|html?|svg)$/i.test(name);
+  return {
+    ...wholeFile(name, text),
+    remarks: [formatSize(size), ...(truncated ? ['Only its start is shown'] : [])],
+    preview: markdown || (file && isNoPlainText && <InlineDeliverable {...file} />),
+    action: file && (
+      <FileLink file={file} aria-label={`Open ${name}`} className="button h-7 text-xs">
+        Open
+      </FileLink>
+    ),
+  };
+}
+
 function Files({ result: { agent, files, moreFiles }, notes }: Props): ReactNode {
-  const shown = useMemo(
-    () =>
-      files.map(({ path, name, size, text, truncated }) => ({
-        ...wholeFile(name, text),
-        remarks: [formatSize(size), ...(truncated ? ['Only its start is shown'] : [])],
-        preview: text && /\.(md|markdown)$/i.test(name) ? <Markdown>{text}</Markdown> : undefined,
-        action: path.startsWith(`.aweek/agents/${agent}/artifacts/`) && (
-          <FileLink file={{ agent, path }} aria-label={`Open ${name}`} className="button h-7 text-xs">
-            Open
-          </FileLink>
-        ),
-      })),
-    [agent, files],
-  );
+  const shown = useMemo(() => files.map((file) => shownFile(agent, file)), [agent, files]);
   return (
     <Section title="Files" aside={plural(files.length + moreFiles, 'file')}>
       <FileCards files={shown} notes={notes} />

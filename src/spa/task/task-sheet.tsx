@@ -39,7 +39,8 @@ export function TaskSheet({ id, agent }: { id: string; agent?: string }): ReactN
 
 function Details(details: TaskDetails): ReactNode {
   const { task, runs } = details;
-  const files = useDeliverables({ agent: task.agent, taskId: task.id }).data?.deliverables ?? [];
+  const listing = useDeliverables({ agent: task.agent, taskId: task.id, limit: '1000' }).data;
+  const files = listing?.deliverables ?? [];
   // The last words of a run that failed or stopped are no result.
   const summary = runs.at(-1)?.outcome === 'completed' ? runs.at(-1)?.summary : undefined;
   const answered = task.questions?.filter(({ answer }) => answer) ?? [];
@@ -66,6 +67,11 @@ function Details(details: TaskDetails): ReactNode {
               <FileRow key={file.file} file={file} brief />
             ))}
           </FoldedList>
+          {listing?.more && (
+            <Link to={`/agents/${task.agent}/deliverables`} className="link">
+              The rest are among the deliverables of {task.agent}
+            </Link>
+          )}
         </Section>
       )}
       <Section title="Prompt">

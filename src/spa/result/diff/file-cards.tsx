@@ -35,9 +35,10 @@ export function FileCards({ files, notes }: { files: ShownFile[]; notes?: Notes 
 
   let unfolded = 0;
   const startsOpen = ({ lines, preview }: ShownFile): boolean => {
-    const fits = (preview || lines.length <= LONGEST_UNFOLDED) && unfolded + lines.length <= UNFOLDED_IN_ALL;
-    if (fits) unfolded += lines.length;
-    return Boolean(fits);
+    const weight = preview ? LONGEST_UNFOLDED : lines.length;
+    const fits = weight <= LONGEST_UNFOLDED && unfolded + weight <= UNFOLDED_IN_ALL;
+    if (fits) unfolded += weight;
+    return fits;
   };
 
   return (
@@ -120,7 +121,8 @@ function FileCard({ file, notes, startsOpen, isTarget }: CardProps): ReactNode {
     setOpen(true);
     goTo(card.current);
   }, [isTarget]);
-  const open = wanted && lines.length > 0;
+  const isEmpty = lines.length === 0 && !preview;
+  const open = wanted && !isEmpty;
   const folded = !open && lines.length > 0 && `${plural(lines.length - 1, 'line')} folded`;
 
   return (
@@ -129,13 +131,13 @@ function FileCard({ file, notes, startsOpen, isTarget }: CardProps): ReactNode {
         <button
           type="button"
           aria-expanded={open}
-          aria-disabled={lines.length === 0}
+          aria-disabled={isEmpty}
           onClick={() => setOpen(!open)}
           className="flex min-h-10 min-w-0 flex-1 items-center gap-2 rounded-xl py-1.5 pr-1 pl-2.5 text-left -outline-offset-2 aria-disabled:cursor-default"
         >
           <ChevronRight
             size={14}
-            className={clsx('text-faint', open && 'rotate-90', lines.length === 0 && 'invisible')}
+            className={clsx('text-faint', open && 'rotate-90', isEmpty && 'invisible')}
           />
           <span className="wrap-anywhere mr-auto flex min-w-0 flex-wrap items-baseline gap-x-2 text-xs">
             <span className="font-medium font-mono">{path}</span>{' '}
@@ -143,7 +145,7 @@ function FileCard({ file, notes, startsOpen, isTarget }: CardProps): ReactNode {
           </span>{' '}
           <Counts {...file} />
         </button>
-        {open && preview && (
+        {open && preview && lines.length > 0 && (
           <button type="button" onClick={() => setAsLines(!asLines)} className="button h-7 text-xs">
             {asLines ? 'Rendered' : 'Lines'}
           </button>

@@ -17,7 +17,12 @@ const rowsOf = (page: Page) => page.getByRole('region', { name: 'Needs you' }).l
 test("a routine's failures have dates, its pause outlasts their retries, and the team limit says who waits", async () => {
   const box = await sandbox({ now: '2026-06-01T12:00+02:00', script: steps(report('failed', 'No feed.'), 'Done.') });
   for (const slug of ['analyst', 'scout', 'writer']) await box.hire(slug);
-  const { routine } = await box.aweek.routines.add({ agent: 'scout', title: 'Scan', prompt: 'Scan.', cron: '0 3 * * *' });
+  const { routine } = await box.aweek.routines.add({
+    agent: 'scout',
+    title: 'Scan',
+    prompt: 'Scan.',
+    cron: '0 3 * * *',
+  });
   for (const day of [2, 3, 4]) {
     box.moveClock(`2026-06-0${day}T03:01+02:00`);
     await box.tick();
@@ -54,8 +59,14 @@ test("a routine's failures have dates, its pause outlasts their retries, and the
 test('a sheet shows the whole chain and that it waits for you, and a long question keeps its form', async () => {
   const question = `Which **currency** do you want?\n\n${'The figures come in euros and in dollars. '.repeat(12)}\n\n- Euros\n- Dollars`;
   const handOn = (to: string) => aweekTool('delegate', { to, title: `Help from ${to}`, prompt: 'Help.', wait: true });
-  const calls = { writer: handOn('researcher'), researcher: handOn('analyst'), analyst: aweekTool('ask_owner', { question }) };
-  const box = await sandbox({ script: (request) => steps(calls[/You are (\w+)\./.exec(request.system)[1]], 'Done.')(request) });
+  const calls = {
+    writer: handOn('researcher'),
+    researcher: handOn('analyst'),
+    analyst: aweekTool('ask_owner', { question }),
+  };
+  const box = await sandbox({
+    script: (request) => steps(calls[/You are (\w+)\./.exec(request.system)[1]], 'Done.')(request),
+  });
   for (const slug of Object.keys(calls)) await box.hire(slug);
   const id = await box.plan('writer', { title: 'Write the report' });
   await box.tick();
@@ -67,7 +78,10 @@ test('a sheet shows the whole chain and that it waits for you, and a long questi
   await rowsOf(page).getByRole('button', { name: 'Show all' }).click();
   await atBothWidths(page, 'question', async () => {
     const quotation = rowsOf(page).locator('blockquote');
-    expect([await quotation.locator('p').count(), await quotation.locator('li').allTextContents()]).toEqual([2, ['Euros', 'Dollars']]);
+    expect([await quotation.locator('p').count(), await quotation.locator('li').allTextContents()]).toEqual([
+      2,
+      ['Euros', 'Dollars'],
+    ]);
     expect(await quotation.innerText()).not.toContain('**');
   });
 
@@ -183,7 +197,10 @@ test('a parked call shows exactly, a blocked host is named, and a grant is offer
   expect((await box.cli(['inbox'])).stdout).not.toContain('aweek agent mailer --allow');
 
   await moveTo(page, '/results');
-  await paste(box, `${await copy(page.getByRole('region', { name: 'Waiting for your decision' }), 'aweek allow')} --yes`);
+  await paste(
+    box,
+    `${await copy(page.getByRole('region', { name: 'Waiting for your decision' }), 'aweek allow')} --yes`,
+  );
   await turn(send("'all  **of** you'"), report('done', 'Sent.'));
   expect(sent()).toEqual(['all  **of** you']);
   expect(errors).toEqual([]);

@@ -9,7 +9,9 @@ export const CLIPBOARD = { permissions: ['clipboard-read', 'clipboard-write'] };
 
 /** The commands that a part of the page offers. */
 export async function commandsIn(part: Locator): Promise<string[]> {
-  const labels = await part.getByRole('button', { name: /^Copy / }).evaluateAll((all) => all.map((each) => each.ariaLabel));
+  const labels = await part
+    .getByRole('button', { name: /^Copy / })
+    .evaluateAll((all) => all.map((each) => each.ariaLabel));
   return labels.map((label) => label.slice('Copy '.length));
 }
 

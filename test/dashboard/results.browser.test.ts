@@ -29,7 +29,10 @@ test('a change is read, sent back with notes on its lines, and accepted, all by 
     const work = steps(bash(command), report('done', summary), 'Done.');
     box.model.script = (request) => (request.system.includes('You are auditor') ? review : work)(request);
   };
-  coderDoes(`sed -i.old 's/base = 4/base = 5/' src/price.ts; rm src/*.old; echo "It's \\$(five)." >> README.md`, 'The base is **$5** now.');
+  coderDoes(
+    `sed -i.old 's/base = 4/base = 5/' src/price.ts; rm src/*.old; echo "It's \\$(five)." >> README.md`,
+    'The base is **$5** now.',
+  );
   const verify = { command: String.raw`printf '\033[32m2 passed\033[0m\n0 failed\n'` };
   const id = await box.plan('coder', { title: 'Raise the price', verify, reviewer: 'auditor' });
   await box.tick();
@@ -67,7 +70,9 @@ test('a change is read, sent back with notes on its lines, and accepted, all by 
   await number('README.md, line 2').tap();
   await page.keyboard.type('Plain');
   await box.hire('newcomer');
-  await page.waitForResponse(async (answer) => answer.url().endsWith('/api/agents') && (await answer.text()).includes('newcomer'));
+  await page.waitForResponse(
+    async (answer) => answer.url().endsWith('/api/agents') && (await answer.text()).includes('newcomer'),
+  );
   await page.keyboard.type(' words.');
   await page.getByRole('button', { name: 'Send back 3 notes' }).tap();
   await note('the whole result').fill('- Nearly there.');
@@ -164,7 +169,10 @@ test('a huge and odd diff is folded, says what it leaves out, and hides nothing 
 
   await header('e-huge.txt').click();
   expect(await rows('e-huge.txt')).toBe(499);
-  await page.getByRole('navigation', { name: /^List of/ }).getByRole('link', { name: 'd-long.js' }).click();
+  await page
+    .getByRole('navigation', { name: /^List of/ })
+    .getByRole('link', { name: 'd-long.js' })
+    .click();
   for (let times = 0; times < 2; times++) await card('d-long.js').getByText('Show more lines').click();
   expect([await rows('d-long.js'), await page.evaluate('document.activeElement.ariaLabel')]).toEqual([
     1200,

@@ -47,9 +47,7 @@ export async function listResults(
 ): Promise<ResultList> {
   const unreadable = new Unreadable();
   const { results, issues } = mapAgentOrTeam(project, agent, ({ slug }) =>
-    storedWeeks(project, slug).flatMap(
-      (week) => unreadable.or([], slug, () => readWeek(project, slug, week).tasks),
-    ),
+    storedWeeks(project, slug).flatMap((week) => unreadable.or([], slug, () => readWeek(project, slug, week).tasks)),
   );
   const tasks = results.flat().filter((task) => kindOf(task).isOwnersWork);
   const undecided = tasks.filter((task) => isOpenChange(task) && !task.ruling);

@@ -68,7 +68,9 @@ export const AGENT_LOOKS: Record<AgentSummary['state'], Look> = {
   held: { label: 'Held', icon: TriangleAlert, tone: 'bad' },
 };
 
-export function taskLook(task: Pick<TaskView, 'status' | 'verified' | 'unconfirmed' | 'waitsFor'> & { draft?: boolean }): Look {
+export function taskLook(
+  task: Pick<TaskView, 'status' | 'verified' | 'unconfirmed' | 'waitsFor'> & { draft?: boolean },
+): Look {
   if (task.draft) return LOOKS.draft;
   if (task.status === 'pending' && holdOf(task)) return LOOKS.held;
   if (task.unconfirmed) return LOOKS.unconfirmed;

@@ -135,10 +135,7 @@ function FileCard({ file, notes, startsOpen, isTarget }: CardProps): ReactNode {
           onClick={() => setOpen(!open)}
           className="flex min-h-10 min-w-0 flex-1 items-center gap-2 rounded-xl py-1.5 pr-1 pl-2.5 text-left -outline-offset-2 aria-disabled:cursor-default"
         >
-          <ChevronRight
-            size={14}
-            className={clsx('text-faint', open && 'rotate-90', isEmpty && 'invisible')}
-          />
+          <ChevronRight size={14} className={clsx('text-faint', open && 'rotate-90', isEmpty && 'invisible')} />
           <span className="wrap-anywhere mr-auto flex min-w-0 flex-wrap items-baseline gap-x-2 text-xs">
             <span className="font-medium font-mono">{path}</span>{' '}
             <span className="text-faint">{[...remarks, folded].filter(Boolean).join(' · ')}</span>

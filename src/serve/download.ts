@@ -14,8 +14,15 @@ const Query = Exactly({ ...whichFile, inline: Type.Optional(OneOf(['true', 'fals
 const CHUNK = 256 * 1024;
 /** The only kinds that a browser may show by itself. */
 const INLINE_TYPES: Record<string, string> = { ...IMAGE_TYPES, '.pdf': 'application/pdf' };
-/** An `<img>` needs this type, and runs and fetches nothing of an SVG. */
-const TYPES: Record<string, string> = { ...INLINE_TYPES, '.svg': 'image/svg+xml' };
+/** No page, script or style sheet gets its type. An `<img>` needs that of an SVG, and runs and fetches nothing in it. */
+const TYPES: Record<string, string> = {
+  ...INLINE_TYPES,
+  '.svg': 'image/svg+xml',
+  '.csv': 'text/csv',
+  '.json': 'application/json',
+  '.md': 'text/markdown',
+  '.txt': 'text/plain',
+};
 const SEALED = "sandbox; default-src 'none'; frame-ancestors 'none'";
 
 /** RFC 6266: the whole name as UTF-8, after a plain one for older clients. */

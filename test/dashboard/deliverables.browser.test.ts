@@ -27,7 +27,10 @@ test('a 6 MB CSV is a table with every row in reach, a 10 MB PNG enlarges, a PDF
   const cellsOf = (row: number) => dialog.locator('tr').nth(row).locator('th, td').allTextContents();
 
   for (const [name, content] of Object.entries(files)) {
-    const [download] = await Promise.all([page.waitForEvent('download'), page.getByLabel(`Download ${name}`).click()]);
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      page.getByRole('listitem').filter({ hasText: name }).getByLabel('Download').click(),
+    ]);
     expect(download.suggestedFilename()).toBe(name);
     expect(readFileSync(await download.path()).equals(Buffer.from(content)), name).toBe(true);
   }

@@ -45,7 +45,7 @@ test('a search says what it covers, reaches all its matches, and lands on each w
 
   await atBothWidths(page, 'search-paged', async () => {
     await moveTo(page, '/search?query=usual');
-    await page.getByText('Best matches').waitFor();
+    await results.nth(29).waitFor();
     await page.getByText('40 results').waitFor();
     const first = await results.locator('p').allTextContents();
     await page.getByRole('link', { name: 'Next' }).click();
@@ -85,6 +85,7 @@ test('a search says what it covers, reaches all its matches, and lands on each w
   const seen: string[] = [];
   for (const newest of [26, 19, 12, 5]) {
     await days.first().getByText(`Mar ${newest},`).waitFor();
+    if (newest < 26) await expectInView(days.first());
     seen.push(...(await days.allTextContents()));
     if (newest > 5) await page.getByRole('link', { name: 'Older' }).click();
   }

@@ -80,8 +80,9 @@ function Table({ csv: { header, rows, width, flawedRow }, row, onRow }: { csv: C
             {[...shown.entries()].map(([place, cells]) => (
               <tr
                 key={place}
-                ref={row && skipped + place + 1 === row ? reveal : undefined}
-                className="align-baseline *:px-3 *:py-1.5 not-last:*:border-b hover:bg-muted/60"
+                ref={skipped + place + 1 === row ? reveal : undefined}
+                aria-current={skipped + place + 1 === row || undefined}
+                className="align-baseline *:px-3 *:py-1.5 not-last:*:border-b hover:bg-muted/60 aria-[current]:bg-accent/8"
               >
                 <th scope="row" className="whitespace-nowrap text-right font-normal text-faint text-xs">
                   {figure(skipped + place + 1)}

@@ -1,5 +1,5 @@
 import { Download, FileCode, FileImage, FileSpreadsheet, FileText, type LucideIcon } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useId } from 'react';
 import { formatSize } from '../../core/size.ts';
 import { printable } from '../../core/text/text.ts';
 import type { Deliverable } from '../api-types.ts';
@@ -21,6 +21,7 @@ const pathInTask = ({ path, name, taskId }: Deliverable): string =>
 /** `brief` leaves out the agent and task, where the page has named them, and `dated` the day. */
 export function FileRow({ file, brief, dated }: { file: Deliverable; brief?: boolean; dated?: boolean }): ReactNode {
   const Icon = ICONS.find(([pattern]) => pattern.test(file.name))?.[1] ?? FileText;
+  const nameId = useId();
   return (
     <li className="row">
       <span
@@ -30,7 +31,7 @@ export function FileRow({ file, brief, dated }: { file: Deliverable; brief?: boo
         <Icon size={16} />
       </span>
       <div className="min-w-0 flex-1">
-        <FileLink file={file} className="covers block truncate font-medium">
+        <FileLink id={nameId} file={file} className="covers block truncate font-medium">
           {pathInTask(file)}
         </FileLink>
         <p className="truncate text-faint text-xs">
@@ -40,7 +41,13 @@ export function FileRow({ file, brief, dated }: { file: Deliverable; brief?: boo
       <span className="text-faint text-xs">
         {dated ? <Clock at={file.modifiedAt} /> : <When at={file.modifiedAt} />}
       </span>
-      <a href={fileUrl(file)} download aria-label={`Download ${file.name}`} className="icon-button relative -mr-2">
+      <a
+        href={fileUrl(file)}
+        download
+        aria-label="Download"
+        aria-describedby={nameId}
+        className="icon-button relative -mr-2"
+      >
         <Download size={15} />
       </a>
     </li>

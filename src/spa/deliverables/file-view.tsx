@@ -31,6 +31,8 @@ interface ViewProps {
   onPlace(place: Place): void;
 }
 
+const isMarkdown = ({ name }: File): boolean => /\.(md|markdown)$/i.test(name);
+
 function formOf(file: File): Form {
   if (isPicture(file.name)) return 'picture';
   if (/\.pdf$/i.test(file.name)) return 'pdf';
@@ -38,7 +40,7 @@ function formOf(file: File): Form {
   // These two are fetched whole, and a larger file would come unmasked.
   if (/\.[ct]sv$/i.test(file.name) && file.size <= MAX_MASKED_FILE) return 'table';
   if (/\.html?$/i.test(file.name) && file.size <= MAX_MASKED_FILE) return 'page';
-  return /\.(md|markdown)$/i.test(file.name) && file.text.length <= LONGEST_PARSED ? 'markdown' : 'text';
+  return isMarkdown(file) && file.text.length <= LONGEST_PARSED ? 'markdown' : 'text';
 }
 
 /** A deliverable within a page. `path` is its `path` or `file` in `deliverables list`. */
@@ -129,6 +131,9 @@ function Source({ file }: { file: File }): ReactNode {
     <>
       {file.truncated && (
         <Banner title="This is only the start of the file">Download it to read all {formatSize(file.size)}.</Banner>
+      )}
+      {isMarkdown(file) && file.text.length > LONGEST_PARSED && (
+        <p className="text-faint text-xs">Markdown this long is shown as plain text.</p>
       )}
       <pre className="verbatim">
         <Marked>{file.text}</Marked>

@@ -20,7 +20,7 @@ function isHarmless(element: Element, attribute: string): boolean {
   if (!NAMES_A_PLACE.test(attribute)) return true;
   const value = element.getAttribute(attribute) ?? '';
   if (element.matches('img, image')) return /(src|href)$/.test(attribute) && value.startsWith('data:image/');
-  return attribute.endsWith('href') && value.startsWith(element.matches('a') ? `${THIS_PAGE}#` : '#');
+  return attribute.endsWith('href') && value.startsWith(element.matches('a, area') ? `${THIS_PAGE}#` : '#');
 }
 
 /** Returns whether anything had to go. A named field can hide a form's members: a hidden method throws, so only those are used. */
@@ -69,7 +69,7 @@ async function attachFiles(page: Document, from: FileAt): Promise<void> {
 
 /** A link within the page keeps working. Any other shows its address when it is pointed at. */
 function redirectLinks(page: Document): void {
-  for (const link of page.querySelectorAll('a[href]')) {
+  for (const link of page.querySelectorAll('a[href], area[href]')) {
     const href = link.getAttribute('href') ?? '';
     if (href.startsWith('#')) link.setAttribute('href', THIS_PAGE + href);
     else link.setAttribute('title', href);

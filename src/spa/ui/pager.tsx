@@ -16,9 +16,12 @@ export function usePage(): { page: number; before?: string; after: string } {
 
 /** A new page is read, and tabbed through, from its top. */
 function toTop({ currentTarget }: MouseEvent): void {
-  const scroller = currentTarget.closest<HTMLElement>('section[tabindex]');
-  scroller?.focus();
-  if (scroller) scroller.scrollTop = 0;
+  const list = currentTarget.closest('section');
+  if (!list) return;
+  if (!list.hasAttribute('tabindex')) list.tabIndex = -1;
+  list.focus({ preventScroll: true });
+  list.scrollTop = 0;
+  list.scrollIntoView({ block: 'start' });
 }
 
 interface PagerProps {

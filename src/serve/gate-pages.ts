@@ -38,8 +38,8 @@ export function tokenPage(query: URLSearchParams, variable: string): Html {
   const kept = [...query].filter(([name]) => name !== 'token');
   return page(
     'This dashboard needs its token',
-    html`<p>It follows <code>?token=</code> in the address that <code>aweek serve</code> printed, and is new at each start.
-  If you set <code>${variable}</code>, it is that.</p>
+    html`<p>Enter the value of <code>${variable}</code> if you set it. Otherwise <code>aweek serve</code> makes a token
+  at each start, and prints it after <code>?token=</code> in its address.</p>
 <form>
   ${kept.map(([name, value]) => html`<input type="hidden" name="${name}" value="${value}">`)}
   <label for="token">Token</label>

@@ -135,6 +135,7 @@ test('a damaged transcript is named, and the steps around the damage show', asyn
     expect(await issues(), damage).toEqual([box.path(path)]);
   }
   appendFileSync(box.path(path), `\0\0\0\n${line('After')}`);
+  expect((await box.cli(['logs', run.id])).stderr.match(/some of its lines are damaged/g)).toHaveLength(1);
 
   const { page, errors } = await open(`${(await serve(box)).origin}/agents/writer/runs/${run.id}`);
   // The lines that are added later are sound, and must not make the page forget.

@@ -59,8 +59,11 @@ export function withBrowser() {
   };
 }
 
+/** All that some helpers need, so that they also serve a tab in Firefox. */
+type Scripted = Pick<Page, 'evaluate'>;
+
 /** Goes to an address as a link would, which is much quicker than loading the app again. */
-export async function moveTo(page: Page, path: string): Promise<void> {
+export async function moveTo(page: Scripted, path: string): Promise<void> {
   await page.evaluate((to) => {
     history.pushState({ key: String(Math.random()), idx: (history.state?.idx ?? 0) + 1 }, '', to);
     dispatchEvent(new PopStateEvent('popstate'));
@@ -68,7 +71,7 @@ export async function moveTo(page: Page, path: string): Promise<void> {
 }
 
 /** What axe rates serious or critical, each as its rule and element. Unless told, it runs all its usual rules. */
-export async function seriousFindings(page: Page, runOnly?: string[]): Promise<string[]> {
+export async function seriousFindings(page: Scripted, runOnly?: string[]): Promise<string[]> {
   if (!(await page.evaluate('"axe" in window'))) await page.evaluate(axe.source);
   const options = JSON.stringify({ runOnly, resultTypes: ['violations'], reporter: 'no-passes' });
   const violations = await page.evaluate<axe.Result[]>(`axe.run(${options}).then((found) => found.violations)`);
@@ -78,9 +81,11 @@ export async function seriousFindings(page: Page, runOnly?: string[]): Promise<s
 }
 
 /** The parts of the page that scroll sideways. A table may, and so may whatever carries `data-wide`. */
-function tooWide(page: Page): Promise<string[]> {
-  return page.$$eval('html, main, section[tabindex]:not([aria-label=Table], [data-wide])', (boxes) =>
-    boxes.filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.ariaLabel ?? each.tagName),
+export function tooWide(page: Scripted): Promise<string[]> {
+  return page.evaluate(() =>
+    [...document.querySelectorAll('html, main, section[tabindex]:not([aria-label=Table], [data-wide])')]
+      .filter((each) => each.scrollWidth > each.clientWidth)
+      .map((each) => each.ariaLabel ?? each.tagName),
   );
 }
 

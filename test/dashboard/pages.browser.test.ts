@@ -5,7 +5,7 @@ import { buildDemoTeam } from '../../scripts/demo/team.ts';
 import { addWeeks, weekAt } from '../../src/core/time/time.ts';
 import { serve } from '../serve/served.ts';
 import { sandbox } from '../support/sandbox.ts';
-import { DESKTOP, moveTo, PHONE, seriousFindings, withBrowser } from './browser.ts';
+import { DESKTOP, moveTo, PHONE, seriousFindings, tooWide, withBrowser } from './browser.ts';
 
 const open = withBrowser();
 /** A theme changes only colours, so the second one needs only axe's rules about them. */
@@ -55,10 +55,7 @@ test('every page shows in both themes and widths, with no error, serious finding
         if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${view}.png`) });
         expect.soft(await seriousFindings(page, RULES[colorScheme]), view).toEqual([]);
       }
-      const tooWide = await page.$$eval('html, main, section[tabindex]:not([aria-label=Table])', (boxes) =>
-        boxes.filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.ariaLabel ?? each.tagName),
-      );
-      expect.soft(tooWide, `${name}-${device}`).toEqual([]);
+      expect.soft(await tooWide(page), `${name}-${device}`).toEqual([]);
     }
   }
   expect(backgrounds.size).toBe(2);

@@ -94,6 +94,7 @@ test("Settings speaks the owner's words, and gives an address that opens the cal
     await page.getByText('aweek config retentionDays 30').waitFor();
     await row('Keep transcripts for').click();
 
+    await subscription.scrollIntoViewIfNeeded();
     await subscription.getByLabel('Whose tasks').selectOption('scout');
     const address = new URL(await subscription.getByText('agent=scout').innerText());
     expect(address.origin).toBe(origin);

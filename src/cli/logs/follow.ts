@@ -11,7 +11,7 @@ import { isLocked } from '../../store/locks.ts';
 import { lastRunOf } from '../../store/records/runs.ts';
 import { readTask } from '../../store/records/tasks.ts';
 import type { Session } from '../session.ts';
-import { dim, type Lines, print, safeCopy } from '../terminal.ts';
+import { dim, type Lines, print, safeCopy, warn } from '../terminal.ts';
 import { heading, paragraph } from '../views/prose.ts';
 import { costOf, entryLines, outcomeOf, runResult } from '../views/runs.ts';
 import type { TaskDetails } from '../views/tasks.ts';
@@ -25,6 +25,7 @@ export class Follower {
   readonly #cli: Session;
   readonly #full: boolean;
   readonly #offsets = new Map<string, number | 'ended'>();
+  readonly #damaged = new Set<string>();
   #speaker: string | undefined;
   #lastText = '';
 
@@ -35,7 +36,11 @@ export class Follower {
 
   async catchUp({ id, agent }: RunName): Promise<void> {
     for (let from = this.#offsets.get(id) ?? 0; from !== 'ended'; ) {
-      const { run, entries, end, size } = await this.#cli.aweek.runs.transcript({ id, agent, from });
+      const { run, entries, end, size, issues } = await this.#cli.aweek.runs.transcript({ id, agent, from });
+      for (const { file, message } of issues) {
+        if (!this.#damaged.has(file)) warn(message);
+        this.#damaged.add(file);
+      }
       const ended = run.outcome !== undefined && end === from;
       if (this.#cli.options.json) print(entries.map((entry) => literal(JSON.stringify({ runId: id, ...entry }))));
       else print(this.#lines(safeCopy({ run, entries, size }), ended));

@@ -116,6 +116,8 @@ test('Activity names a damaged runs, agent or week file, and shows every run tha
     await moveTo(page, '/activity?agent=writer');
     await expectJobs(page, [4, 2]);
     await named(damaged[0]);
+    await moveTo(page, '/activity?agent=scout');
+    await expectJobs(page, [5, 3, 1]);
     await moveTo(page, '/activity');
     await expectJobs(page, [5, 4, 3, 2, 1]);
     for (const path of damaged) await named(path);

@@ -3,59 +3,43 @@ import { FileError, invalidInput } from '../../core/errors.ts';
 import { Described, Id, OneOf, Slug, Text } from '../../core/fields.ts';
 import type { Run } from '../../core/outcome/run.ts';
 import { hasOutcome, RUN_FILTERS } from '../../core/outcome/run-filters.ts';
-import { isDate, toIso, toMs } from '../../core/time/instant.ts';
+import { byInstant, isDate, toIso, toMs } from '../../core/time/instant.ts';
 import { checkWeek, daySpan, parseLocalWallClock, type Span, weekSpan } from '../../core/time/time.ts';
 import { conforms } from '../../core/validate.ts';
 import type { Files } from '../../store/files.ts';
-import { agentSlugs, type Issue } from '../../store/records/agents.ts';
+import { agentSlugs, mapAgents, readAgent } from '../../store/records/agents.ts';
 import { readRun, runDays, runsDuring, runsOfDay } from '../../store/records/runs.ts';
-import { mapAgentOrTeam } from '../agent-or-team.ts';
 import { operation } from '../operation.ts';
 import { Week } from '../plan/task-input.ts';
 import { viewRun } from './view.ts';
 
 interface Search {
-  agent: string | undefined;
+  slugs: string[];
   wanted(run: Run): boolean;
+  /** What `read` returns, or nothing if it met a damaged file that may be passed over. */
+  attempt<Item>(slug: string, read: () => Item[]): Item[];
 }
 
-interface Found {
-  runs: Run[];
-  issues: Issue[];
-}
-
-const newestFirst = (a: Run, b: Run): number => toMs(b.startedAt) - toMs(a.startedAt) || b.id.localeCompare(a.id);
+const newestFirst = (a: Run, b: Run): number => byInstant(b.startedAt, a.startedAt) || b.id.localeCompare(a.id);
 const utcDay = (at: number): string => toIso(at).slice(0, 10);
 
-/** Reads back a day at a time, until it has more than `limit`. A damaged file costs its own runs, and is an issue. */
-function latestRuns(files: Files, { agent, wanted }: Search, begunIn: Span, limit: number): Found {
-  // An agent whose own file is damaged still has its runs.
-  const { issues } = mapAgentOrTeam(files, agent, () => {});
-  const orIssue = <Item>(slug: string, read: () => Item[]): Item[] => {
-    try {
-      return read();
-    } catch (error) {
-      if (!(error instanceof FileError)) throw error;
-      issues.push({ file: error.file, message: error.message, agent: slug });
-      return [];
-    }
-  };
+/** Reads back a day at a time, until it has more than `limit`. */
+function latestRuns(files: Files, { slugs, wanted, attempt }: Search, begunIn: Span, limit: number): Run[] {
   const [oldest, newest] = [utcDay(begunIn.start), utcDay(begunIn.end - 1)];
-  const days = (agent ? [agent] : agentSlugs(files).filter((slug) => conforms(Slug, slug)))
-    .flatMap((slug) => orIssue(slug, () => runDays(files, slug)).map((day) => ({ slug, day })))
+  const days = slugs
+    .flatMap((slug) => attempt(slug, () => runDays(files, slug)).map((day) => ({ slug, day })))
     .filter(({ day }) => day >= oldest && day <= newest)
-    .sort((a, b) => b.day.localeCompare(a.day));
+    .sort((a, b) => byInstant(b.day, a.day));
   const runs: Run[] = [];
   for (const [index, { slug, day }] of days.entries()) {
     if (runs.length > limit && day !== days[index - 1]?.day) break;
-    runs.push(...orIssue(slug, () => runsOfDay(files, slug, day)).filter(wanted));
+    runs.push(...attempt(slug, () => runsOfDay(files, slug, day)).filter(wanted));
   }
-  return { runs, issues };
+  return runs;
 }
 
-function runsIn(files: Files, { agent, wanted }: Search, span: Span): Found {
-  const { results, issues } = mapAgentOrTeam(files, agent, ({ slug }) => runsDuring(files, slug, span));
-  return { runs: results.flat().filter(wanted), issues };
+function runsIn(files: Files, { slugs, wanted, attempt }: Search, span: Span): Run[] {
+  return slugs.flatMap((slug) => attempt(slug, () => runsDuring(files, slug, span))).filter(wanted);
 }
 
 function spanOfDay(day: string | undefined, timeZone: string): Span {
@@ -73,9 +57,12 @@ export const list = operation({
     day: Type.Optional(Text(10, "The day on which they began, in the project's zone, such as 2026-12-25")),
     outcome: Type.Optional(OneOf(RUN_FILTERS)),
     before: Type.Optional(Described(Id, 'Only runs older than this one. While "more" is true, pass the last id')),
+    partial: Type.Optional(
+      Type.Boolean({ description: "Name one agent's damaged files in issues, as the team's are, instead of refusing" }),
+    ),
     limit: Type.Optional(Type.Integer({ minimum: 1, maximum: 10_000, description: '50 unless given' })),
   },
-  handler({ agent, week, day, outcome, before, limit = 50 }, { project, config: { timeZone } }) {
+  handler({ agent, week, day, outcome, before, partial, limit = 50 }, { project, config: { timeZone } }) {
     const last = before === undefined ? undefined : readRun(project, before);
     const { start, end: endOfDay } = spanOfDay(day, timeZone);
     const end = last ? Math.min(endOfDay, toMs(last.startedAt) + 1) : endOfDay;
@@ -84,9 +71,24 @@ export const list = operation({
       toMs(run.startedAt) < end &&
       (!outcome || hasOutcome(run, outcome)) &&
       (!last || newestFirst(last, run) < 0);
-    const { runs, issues } = week
-      ? runsIn(project, { agent, wanted }, weekSpan(checkWeek(week), timeZone))
-      : latestRuns(project, { agent, wanted }, { start, end }, limit);
+
+    // An agent whose own file is damaged still has its runs.
+    const issues = agent ? [] : mapAgents(project, () => {}).issues;
+    const attempt: Search['attempt'] = (slug, read) => {
+      try {
+        return read();
+      } catch (error) {
+        if (!(error instanceof FileError) || (agent && !partial)) throw error;
+        issues.push({ file: error.file, message: error.message, agent: slug });
+        return [];
+      }
+    };
+    if (agent) attempt(agent, () => [readAgent(project, agent)]);
+    const slugs = agent ? [agent] : agentSlugs(project).filter((slug) => conforms(Slug, slug));
+    const search = { slugs, wanted, attempt };
+    const runs = week
+      ? runsIn(project, search, weekSpan(checkWeek(week), timeZone))
+      : latestRuns(project, search, { start, end }, limit);
     return { timeZone, runs: runs.sort(newestFirst).slice(0, limit).map(viewRun), more: runs.length > limit, issues };
   },
 });

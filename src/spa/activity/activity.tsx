@@ -31,7 +31,7 @@ export function Activity({ agent }: { agent?: string }): ReactNode {
   const filters = filtersIn(params);
   const before = params.get('before') || undefined;
   const shown = Math.min(MOST_AT_ONCE, Math.max(AT_A_TIME, Number.parseInt(params.get('shown') ?? '', 10) || 0));
-  const wanted = { ...filters, agent: agent ?? filters.agent, before, limit: String(shown) };
+  const wanted = { ...filters, agent: agent ?? filters.agent, before, partial: 'true', limit: String(shown) };
   const query = useRuns(wanted);
 
   function move(place: { shown?: string; before?: string }, replace = false): void {

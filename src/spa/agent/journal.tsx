@@ -33,7 +33,7 @@ export function JournalDay({ agent, text, hit }: { agent: string; text: string; 
         <Found query={sought} className="min-w-0 flex-1">
           <Link to={`/agents/${agent}/runs/${run}`} className={clsx('covers block font-medium', !sought && 'truncate')}>
             <Marked>{title}</Marked>
-          </Link>
+          </Link>{' '}
           <p className={clsx('wrap-anywhere text-soft', sought ? 'whitespace-pre-line' : 'line-clamp-3')}>
             <Marked>{words.join('\n').trim()}</Marked>
           </p>

@@ -33,7 +33,7 @@ export const useWeek = hookFor(
 );
 export const useRuns = hookFor(
   'runs',
-  (query: { agent?: string; outcome?: string; day?: string; before?: string; limit: string }) =>
+  (query: { agent?: string; outcome?: string; day?: string; before?: string; partial?: string; limit: string }) =>
     api.runs.$get({ query }),
   STEADY,
 );

@@ -13,7 +13,14 @@ test('what is typed goes into the address, is marked in the results, and leads t
   };
   const shown = showDashboard('/search', {
     search: ({ query }) => ({ matches: query === '(café 東京' ? [match] : [], total: 1, issues: [] }),
-    'agents/writer/deliverable': { name: 'menu.html', size: 9, modifiedAt: NOW, kind: 'text', text: '<b>Café</b>' },
+    'agents/writer/deliverable': {
+      name: 'menu.html',
+      file: match.path,
+      size: 9,
+      modifiedAt: NOW,
+      kind: 'text',
+      text: '<b>Café</b>',
+    },
   });
   Element.prototype.scrollIntoView ??= () => {};
   await userEvent.type(await screen.findByRole('searchbox'), '(café 東京');

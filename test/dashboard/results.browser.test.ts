@@ -42,6 +42,7 @@ test('a change is read, sent back with notes on its lines, and accepted, all by 
   const region = (name: string) => page.getByRole('region', { name, exact: true });
   const number = (line: string) => page.getByRole('button', { name: `Write a note on ${line}`, exact: true });
   const note = (line: string) => page.getByRole('textbox', { name: `Note on ${line}`, exact: true });
+  page.on('response', async (answer) => answer.ok() || errors.push(`${answer.url()}: ${await answer.text().catch(String)}`));
   const before = [box.snapshot(), box.state()];
   await region('Needs you').getByRole('link', { name: 'Raise the price' }).click();
   await page.locator('[data-token~=keyword]', { hasText: 'const' }).first().waitFor();

@@ -26,7 +26,7 @@ export function refusalsOf(task: Task, run: Run, agent: Agent, config: Config): 
       left.includes(denial) ? { ...denial, grant: grantFor(denial, agent, task, run) } : { ...denial, granted: true },
     ),
     // `tasks allow` lets all of the calls through, so all of them are shown for as long as one needs it.
-    approval: left.length > 0 ? approvalRequest(task, run, agent) : undefined,
+    approval: left.some(({ call }) => call) ? approvalRequest(task, run, agent) : undefined,
     suggestion: isOpen(task) ? undefined : suggestSandbox(task, stillRefused, agent, config),
     reopen: reopenSandboxed(task, stillRefused, agent),
   };

@@ -20,6 +20,15 @@ export function canBeRevised(result: Result): boolean {
   return isLatest(result) && hasEnded(result) && result.cost.runs > 0 && !result.change?.continuedBy;
 }
 
+const NOTES_ID = 'notes';
+
+/** For where the notes and their command lie below a long diff. */
+export function showNotes(): void {
+  const notes = document.getElementById(NOTES_ID);
+  notes?.scrollIntoView();
+  notes?.focus();
+}
+
 export function Decide({ result, notes }: { result: Result; notes: Notes & { isKept: boolean } }): ReactNode {
   const { id, state, status, change, canBeAccepted } = result;
   const later = change?.continuedBy ?? (isLatest(result) ? undefined : id);
@@ -38,7 +47,7 @@ export function Decide({ result, notes }: { result: Result; notes: Notes & { isK
   return (
     <>
       {canBeAccepted && isUndecided && <Accept id={id} change={change} />}
-      {canBeRevised(result) && <SendBack result={result} notes={notes} />}
+      {canBeRevised(result) && (<div id={NOTES_ID} tabIndex={-1} className="scroll-mt-4 outline-none"><SendBack result={result} notes={notes} /></div>)}
       {isUndecided && (status !== 'skipped' || change) && (
         <Section title="Discard">
           <Command>{aweek('discard', id)}</Command>

@@ -11,7 +11,7 @@ import { Body, Page, Section } from '../ui/layout.tsx';
 import { Markdown } from '../ui/markdown.tsx';
 import { Banner, Loaded, Loading } from '../ui/states.tsx';
 import { Badge, LOOKS, taskLook } from '../ui/status.tsx';
-import { canBeRevised, Decide } from './decide.tsx';
+import { canBeRevised, Decide, showNotes } from './decide.tsx';
 import { RESULT_LOOKS } from './looks.ts';
 import { useNotes, writtenOf } from './notes.ts';
 import { useResult } from './queries.ts';
@@ -69,21 +69,19 @@ function Reader({ result }: { result: Result }): ReactNode {
               <Work result={result} notes={canBeRevised(result) ? notes : undefined} />
             </Suspense>
           )}
-        </div>
-        {written > 0 && (
+        {written > 0 && canBeRevised(result) && (
           <button
             type="button"
-            onClick={() => document.getElementById('decide')?.focus()}
-            className="button sticky bottom-3 justify-self-end shadow-sheet xl:hidden"
+            onClick={showNotes}
+            className="button sticky bottom-3 z-20 self-end shadow-sheet xl:hidden"
           >
             Send back {plural(written, 'note')}
           </button>
         )}
+        </div>
         <aside
-          id="decide"
           aria-label="Your decision"
-          tabIndex={-1}
-          className="flex min-w-0 flex-col gap-6 outline-none xl:sticky xl:top-5 xl:-m-1 xl:max-h-[calc(100dvh-7rem)] xl:overflow-y-auto xl:p-1"
+          className="flex min-w-0 flex-col gap-6 xl:sticky xl:top-5 xl:-m-1 xl:max-h-[calc(100dvh-7rem)] xl:overflow-y-auto xl:p-1"
         >
           <Decide result={result} notes={notes} />
         </aside>

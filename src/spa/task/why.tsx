@@ -3,6 +3,7 @@ import { GlobeLock } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { blockedHosts, describeUnoffered } from '../../core/task/grants.ts';
 import type { ApprovalRequest } from '../../core/task/waiting-calls.ts';
+import { partsOf } from '../../core/text/quote.ts';
 import type { TaskDetails } from '../api-types.ts';
 import { Command, Reason } from '../ui/command.tsx';
 import { Scroller } from '../ui/layout.tsx';
@@ -56,7 +57,8 @@ export function Choices({
     <>
       {approval && (
         <Scroller label="The exact call" className="flex max-h-72 flex-col gap-1">
-          <Reason quote={Verbatim}>{approval.text}</Reason>
+          {partsOf(approval.text).map(({ text, isQuotation }, index) =>
+            isQuotation ? <Verbatim key={index}>{text}</Verbatim> : <p key={index} className="wrap-anywhere whitespace-pre-wrap">{text}</p>)}
         </Scroller>
       )}
       <div className="flex flex-wrap gap-1.5 empty:hidden">

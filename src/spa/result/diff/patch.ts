@@ -7,6 +7,7 @@ export interface PatchFile {
   /** Unique in its list. */
   key: string;
   path: string;
+  renamedFrom?: string;
   /** What its lines do not tell, such as that it was renamed. */
   remarks: string[];
   added: number;
@@ -47,6 +48,7 @@ function fileOf(section: string, isCut: boolean): PatchFile {
     // A file that becomes a link is deleted and then added.
     key: header.isDelete ? `${path} (deleted)` : path,
     path,
+    renamedFrom: header.isRename ? pathIn(header.oldFileName) : undefined,
     remarks: [...remarksOn(header), ...(sentence ? [sentence] : []), ...(isCut ? ['Only its start is shown'] : [])],
     added: lines.filter((line) => line.startsWith('+')).length,
     removed: lines.filter((line) => line.startsWith('-')).length,
@@ -68,7 +70,7 @@ export function filesOfPatch(patch: string, expected: readonly { path: string }[
       .slice(1)
       .map((section) => fileOf(section, false)),
   ];
-  const shown = new Set(files.map(({ path }) => path));
+  const shown = new Set(files.flatMap(({ path, renamedFrom }) => [path, renamedFrom]));
   const leftOut = expected.map(({ path }) => pathIn(`b/${path}`)).filter((path) => !shown.has(path));
   return [...files, ...leftOut.map((path) => ({ ...wholeFile(path), key: path, remarks: ['Left out'] }))];
 }

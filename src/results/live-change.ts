@@ -40,6 +40,13 @@ export async function lookAtChange(files: Files, repository: Repository, task: T
 const lost = ({ change }: Task, base: string): LiveChange | undefined =>
   change && { branch: change.branch, base, head: change.head, fork: change.fork ?? change.head, standing: 'lost' };
 
+/** Work that git cannot read must not hide what was committed. Nor must a worktree that its run has just removed. */
+function workIn(path: string, repository: Repository): Promise<string | undefined> {
+  return unlessRefused(snapshotOf(checkoutAt(path, repository))).catch((error: unknown) =>
+    (error as NodeJS.ErrnoException).code === 'ENOENT' ? undefined : Promise.reject(error),
+  );
+}
+
 async function askGitAbout(files: Files, repository: Repository, task: Task): Promise<LiveChange | undefined> {
   const { change, start } = task;
   const hasLeftWork = start && task.status !== 'completed';
@@ -52,8 +59,7 @@ async function askGitAbout(files: Files, repository: Repository, task: Task): Pr
   const tip = isSettled || !branch ? undefined : await tipOf(repository, branch);
   // A worktree that was left on another commit says nothing of the branch.
   const isAtWork = tree && (tree.branch === branch || !change);
-  // Work that git cannot read must not hide what was committed.
-  const live = (isAtWork && (await unlessRefused(snapshotOf(checkoutAt(tree.path, repository))))) || tip;
+  const live = (isAtWork && (await workIn(tree.path, repository))) || tip;
   const head = live ?? (change && (await commitOf(repository, change.head)));
   if (!head) return lost(task, base);
 

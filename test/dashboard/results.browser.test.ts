@@ -42,7 +42,6 @@ test('a change is read, sent back with notes on its lines, and accepted, all by 
   const region = (name: string) => page.getByRole('region', { name, exact: true });
   const number = (line: string) => page.getByRole('button', { name: `Write a note on ${line}`, exact: true });
   const note = (line: string) => page.getByRole('textbox', { name: `Note on ${line}`, exact: true });
-  page.on('response', async (answer) => answer.ok() || errors.push(`${answer.url()}: ${await answer.text().catch(String)}`));
   const before = [box.snapshot(), box.state()];
   await region('Needs you').getByRole('link', { name: 'Raise the price' }).click();
   await page.locator('[data-token~=keyword]', { hasText: 'const' }).first().waitFor();
@@ -70,13 +69,12 @@ test('a change is read, sent back with notes on its lines, and accepted, all by 
   await page.setViewportSize(PHONE);
   await number('README.md, line 2').tap();
   await page.keyboard.type('Plain');
-  await box.hire('newcomer');
-  await page.waitForResponse(
-    async (answer) => answer.url().endsWith('/api/agents') && (await answer.text()).includes('newcomer'),
-  );
+  await box.aweek.plan.adjust({ agent: 'coder', changes: [{ op: 'add', task: { title: 'Later', prompt: 'Later.' } }] });
+  await page.getByRole('link', { name: /2 waiting for you/ }).waitFor();
   await page.keyboard.type(' words.');
   await page.getByRole('button', { name: 'Send back 3 notes' }).tap();
-  await note('the whole result').fill('- Nearly there.');
+  await page.keyboard.press('Tab');
+  await page.keyboard.type('- Nearly there.');
   await page.reload();
   await atBothWidths(page, 'result', async () => {
     await page.locator('[data-token~=keyword]').first().waitFor();

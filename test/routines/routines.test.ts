@@ -137,6 +137,12 @@ test('a blocked occurrence stops no later one, and three failures running pause 
   expect((await box.aweek.routines.list()).routines).toMatchObject([
     { paused: true, reason: expect.stringContaining('malformed'), nextRuns: [] },
   ]);
+
+  // It is in the inbox until the owner resumes it, or says that it is to stay paused.
+  const listed = async () => (await box.aweek.inbox.list()).items.filter(({ kind }) => kind === 'routine');
+  expect(await listed()).toMatchObject([{ routineId: id, mend: `aweek routines resume ${id}` }]);
+  await box.aweek.routines.pause({ id });
+  expect(await listed()).toEqual([]);
 });
 
 test('a routine that lacks a permission pauses after three runs, and one command grants it and resumes', async () => {

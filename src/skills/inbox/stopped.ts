@@ -31,12 +31,13 @@ export function stoppedItems(roster: readonly AgentSummary[]): InboxItem[] {
 export function pausedRoutineItems(files: Files, slug: string): InboxItem[] {
   return readRoutines(files, slug)
     .filter(isPausedByAweek)
-    .map(({ id, title, pause }) => ({
+    .map(({ id, title, pause, failures }) => ({
       kind: 'routine',
       agent: slug,
       title,
       detail: pause?.reason ?? '',
       routineId: id,
+      cause: failures?.at(-1),
       mend: `aweek routines resume ${id}`,
     }));
 }

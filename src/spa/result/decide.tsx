@@ -47,7 +47,11 @@ export function Decide({ result, notes }: { result: Result; notes: Notes & { isK
   return (
     <>
       {canBeAccepted && isUndecided && <Accept id={id} change={change} />}
-      {canBeRevised(result) && (<div id={NOTES_ID} tabIndex={-1} className="scroll-mt-4 outline-none"><SendBack result={result} notes={notes} /></div>)}
+      {canBeRevised(result) && (
+        <div id={NOTES_ID} tabIndex={-1} className="scroll-mt-4 outline-none">
+          <SendBack result={result} notes={notes} />
+        </div>
+      )}
       {isUndecided && (status !== 'skipped' || change) && (
         <Section title="Discard">
           <Command>{aweek('discard', id)}</Command>

@@ -69,15 +69,15 @@ function Reader({ result }: { result: Result }): ReactNode {
               <Work result={result} notes={canBeRevised(result) ? notes : undefined} />
             </Suspense>
           )}
-        {written > 0 && canBeRevised(result) && (
-          <button
-            type="button"
-            onClick={showNotes}
-            className="button sticky bottom-3 z-20 self-end shadow-sheet xl:hidden"
-          >
-            Send back {plural(written, 'note')}
-          </button>
-        )}
+          {written > 0 && canBeRevised(result) && (
+            <button
+              type="button"
+              onClick={showNotes}
+              className="button sticky bottom-3 z-20 self-end shadow-sheet xl:hidden"
+            >
+              Send back {plural(written, 'note')}
+            </button>
+          )}
         </div>
         <aside
           aria-label="Your decision"

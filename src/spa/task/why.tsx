@@ -58,7 +58,14 @@ export function Choices({
       {approval && (
         <Scroller label="The exact call" className="flex max-h-72 flex-col gap-1">
           {partsOf(approval.text).map(({ text, isQuotation }, index) =>
-            isQuotation ? <Verbatim key={index}>{text}</Verbatim> : <p key={index} className="wrap-anywhere whitespace-pre-wrap">{text}</p>)}
+            isQuotation ? (
+              <Verbatim key={index}>{text}</Verbatim>
+            ) : (
+              <p key={index} className="wrap-anywhere whitespace-pre-wrap">
+                {text}
+              </p>
+            ),
+          )}
         </Scroller>
       )}
       <div className="flex flex-wrap gap-1.5 empty:hidden">

@@ -40,8 +40,9 @@ export function addCalendarCommand(program: Program): void {
         const { setStatuses, taskNumbered } = await import('./numbers.ts');
         const { calendarLines, hasStatus } = await import('./view.ts');
         const grid = { days: parseDays(options.days ?? 'mon-sun'), hours: given(options.hours, parseHours) };
-        const result = await cli.aweek.calendar.week(which);
-        const numbered = result.tasks.map((task, at) => ({ number: at + 1, ...task }));
+        const { carried, ...result } = await cli.aweek.calendar.week(which);
+        // Those of earlier weeks come last, so that they change no other task's number.
+        const numbered = [...result.tasks, ...carried].map((task, at) => ({ number: at + 1, ...task }));
         if (options.set) return setStatuses(cli, numbered, options.set);
         if (options.task !== undefined) {
           const { taskInFull } = await import('../views/tasks.ts');

@@ -4,7 +4,7 @@ import { explanation, heading, issueLines, nextStep, paragraph } from '../views/
 import { lookOf } from '../views/status.ts';
 import { type Grid, gridLines, listLines, type Numbered } from './grid.ts';
 
-type NumberedWeek = Omit<ResultOf<'calendar', 'week'>, 'tasks'> & { tasks: Numbered[] };
+type NumberedWeek = Omit<ResultOf<'calendar', 'week'>, 'tasks' | 'carried'> & { tasks: Numbered[] };
 
 interface CalendarView {
   agent?: string;

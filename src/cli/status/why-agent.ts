@@ -9,8 +9,10 @@ import { agentHeading, agentStanding } from '../views/team.ts';
 /** Every task would repeat that the heartbeat is missing, so that is said once, at the end. */
 export async function whyAgent(cli: Session, agent: string): Promise<void> {
   const result = await cli.aweek.summary.agent({ agent });
-  const { tasks } = safeCopy(await cli.aweek.calendar.week({ agent }));
-  const ended = tasks.filter(({ status, cause }) => ['failed', 'skipped'].includes(status) && cause !== 'gate-closed');
+  const { tasks, carried } = safeCopy(await cli.aweek.calendar.week({ agent }));
+  const ended = [...tasks, ...carried].filter(
+    ({ status, cause }) => ['failed', 'skipped'].includes(status) && cause !== 'gate-closed',
+  );
   const { items } = safeCopy(await cli.aweek.inbox.list());
   const grantsFor = (id: string): string[] => items.find(({ taskId }) => taskId === id)?.grants ?? [];
   const health = heartbeatHealth({ project: cli.project, config: cli.config, now: Date.now() });

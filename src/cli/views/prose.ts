@@ -77,7 +77,7 @@ export function withRemarks(figures: string, budget: Budget): string {
   return remarks.length > 0 ? `${figures} (${remarks.join(', ')})` : figures;
 }
 
-/** `1.6M of 2M (80% used)`, in the colour of its danger. */
+/** `1.6M of 2M`, in the colour of its danger. */
 export function budgetCell(budget: Budget): string {
   const share = shareUsed(budget);
   const words = withRemarks(describeBudget(budget).replace(' tokens', ''), budget);

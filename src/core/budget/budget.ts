@@ -62,11 +62,9 @@ export function describeBudget(budget: Budget): string {
   return `${formatTokens(budget.used)}${budget.limit > 0 ? ` of ${formatTokens(budget.limit)}` : ''} tokens`;
 }
 
-/** What must be said beside a budget's figures, such as `85% used` and `since the top-up`. */
+/** What must be said beside a budget's figures, such as `since the top-up`. */
 export function budgetRemarks(budget: Budget): string[] {
-  const share = shareUsed(budget);
   return [
-    ...(share >= WARN_AT ? [`${Math.floor(share * 100)}% used`] : []),
     ...(budget.toppedUpAt ? ['since the top-up'] : []),
     ...(budget.partial ? ['without a file that cannot be read'] : []),
   ];

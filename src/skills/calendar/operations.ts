@@ -41,7 +41,7 @@ function viewWithHold(task: Task, { waitById, state }: Foreseen, { config, now }
 export const operations = {
   week: operation({
     summary:
-      "Lists a week's tasks from the plan, routines and the agent's queue, and then those of earlier weeks that run in it, with time off, paused routines and pipelines, for one agent or the team",
+      "Lists a week's tasks from the plan, routines and the agent's queue, and apart from them those of earlier weeks that run in it, with time off, paused routines and pipelines, for one agent or the team",
     effect: 'read',
     input: { agent: Type.Optional(Slug), week: Type.Optional(Week) },
     handler(input, context) {
@@ -61,20 +61,19 @@ export const operations = {
         results.flatMap((each) => each.own),
         team,
       );
-      // They come last, so that the numbers by which the CLI names a week's own tasks stay as they are.
-      const carried = results.flatMap(({ earlier }) => earlier.result);
-      const tasks: CalendarTask[] = [
-        ...own.map((task) => viewWithHold(task, foreseen, context)),
-        ...carried.map(({ task, ranAt }) => ({ ...viewWithHold(task, foreseen, context), carried: { ranAt } })),
-      ];
+      const earlier = results.flatMap((each) => each.earlier.result);
       return {
         week,
         timeZone,
-        tasks,
+        tasks: own.map((task): CalendarTask => viewWithHold(task, foreseen, context)),
+        /** The tasks of earlier weeks that run in this one. */
+        carried: earlier.map(
+          ({ task, ranAt }): CalendarTask => ({ ...viewWithHold(task, foreseen, context), carried: { ranAt } }),
+        ),
         timeOff: timeOffIn(span, foreseen.state, now, input.agent),
         stoppedRoutines: stoppedRoutines(team, span, context, input.agent),
         pipelines: pipelinesOf(own, team),
-        issues: distinctIssues([...issues, ...results.flatMap(({ earlier }) => earlier.issues)]),
+        issues: distinctIssues([...issues, ...results.flatMap((each) => each.earlier.issues)]),
       };
     },
   }),

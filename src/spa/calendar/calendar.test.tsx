@@ -5,7 +5,15 @@ import { aRun, aTask, NOW, region, showDashboard } from '../../../test/dashboard
 
 const weekWith = (...tasks: unknown[]) => ({
   forecasts: { forecasts: [{ agent: 'writer', text: 'About $2.' }] },
-  calendar: ({ week = '2026-W52' }) => ({ week, tasks, timeOff: [], stoppedRoutines: [], pipelines: [], issues: [] }),
+  calendar: ({ week = '2026-W52' }) => ({
+    week,
+    tasks,
+    carried: [],
+    timeOff: [],
+    stoppedRoutines: [],
+    pipelines: [],
+    issues: [],
+  }),
 });
 const card = (title: string) => screen.findByTitle(title);
 

@@ -45,12 +45,15 @@ export function Calendar({ agent }: { agent?: string }): ReactNode {
   );
 }
 
-function Week({ agent, week, tasks, ...notes }: CalendarWeek & { agent?: string }): ReactNode {
+function Week({ agent, week, tasks, carried, ...notes }: CalendarWeek & { agent?: string }): ReactNode {
   const { timeOff } = notes;
   const timeZone = useContext(TimeZone);
   const team = useTeam().data?.agents;
   const now = localTime(useNow(), timeZone);
-  const placement = useMemo(() => place(tasks, datesOf(week), timeZone), [tasks, week, timeZone]);
+  const placement = useMemo(
+    () => place([...tasks, ...carried], datesOf(week), timeZone),
+    [tasks, carried, week, timeZone],
+  );
   const off = useMemo(() => {
     const agents = agent ? [agent] : (team ?? []).map(({ slug }) => slug);
     return new Map(datesOf(week).map((date) => [date, allOffOn(date, timeOff, agents, timeZone)]));

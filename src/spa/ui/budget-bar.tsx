@@ -24,8 +24,9 @@ export function BudgetBar({ budget }: { budget: Budget }): ReactNode {
 
 /** In words, what a bar's colour says, and what its figures leave out. */
 export function BudgetRemarks({ budget }: { budget: Budget }): ReactNode {
-  const remarks = budgetRemarks(budget);
-  const warns = shareUsed(budget) >= WARN_AT || budget.partial;
+  const share = shareUsed(budget);
+  const remarks = [...(share >= WARN_AT ? [`${Math.floor(share * 100)}% used`] : []), ...budgetRemarks(budget)];
+  const warns = share >= WARN_AT || budget.partial;
   if (remarks.length === 0) return null;
   return (
     <p className={clsx('mt-1 flex gap-1 text-xs', warns ? 'text-warn' : 'text-faint')}>

@@ -50,11 +50,11 @@ test("last week's work that runs on Monday shows and counts, and each card tells
     const card = (title: string) =>
       region(page, device === 'desktop' ? 'Hours' : 'Agenda').getByTitle(title, { exact: true });
     await expectText(card('Letter'), /Finished From week 52/);
-    await expectText(card('Proofread'), /Held Agent paused/);
-    await expectText(card('Survey'), /Held Out of budget/);
+    await expectText(card('Proofread'), /Held:? agent paused/i);
+    await expectText(card('Survey'), /Held:? out of budget/i);
     await expectText(card('Note'), 'Unconfirmed');
     await expectText(card('Report'), 'Failed');
-    // Whatever the colour of its agent, as another of whose cards shows it.
+    // The last number of an oklch colour is its hue, and 25 is red.
     const hueOf = (title: string) =>
       card(title).evaluate((link) => getComputedStyle(link).backgroundColor.split(' ')[2]);
     expect(await hueOf('Report')).toBe('25)');
@@ -106,6 +106,12 @@ test('the calendar shows time off, working hours, pipelines and a routine that a
       ['2027-01-02', 12],
     ] as const;
     expect(await Promise.all(cells.map(([date, hour]) => shade(date, hour)))).toEqual([['0%'], [], ['50%'], ['0%']]);
+  });
+
+  await moveTo(page, '/calendar');
+  await atBothWidths(page, 'unfolded', async () => {
+    await page.getByRole('button', { name: /2 more/ }).click();
+    await expectText(page.locator('a:focus'), /Sweep/);
   });
 
   await moveTo(page, '/agents/writer/profile');

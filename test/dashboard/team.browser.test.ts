@@ -81,6 +81,12 @@ test('Team and Usage give the figures of the CLI after a top-up, at the team lim
     await region(page, 'Accepted work').scrollIntoViewIfNeeded();
   });
   await expectText(rowOf(region(page, 'By week'), 'This week'), 'This week 60k');
+  await moveTo(page, '/agents/writer/reviews?find=poem');
+  await atBothWidths(page, 'review', async () => {
+    await expectText(region(page, 'Results'), accepted);
+    await expectText(page.locator('mark'), /^Poem$/);
+  });
+  await moveTo(page, '/usage');
   await page.getByRole('button', { name: 'Dollars' }).click();
   await page.reload();
   await expectText(figure(page, 'This week so far'), dollars);

@@ -66,7 +66,7 @@ export function describeBudget(budget: Budget): string {
 export function budgetRemarks(budget: Budget): string[] {
   return [
     ...(budget.toppedUpAt ? ['since the top-up'] : []),
-    ...(budget.partial ? ['without a file that cannot be read'] : []),
+    ...(budget.partial ? ['maybe more: a file cannot be read'] : []),
   ];
 }
 

@@ -1,5 +1,5 @@
 import { Type } from '@sinclair/typebox';
-import { Described, Slug } from '../../core/fields.ts';
+import { Described, LocalDate, Slug } from '../../core/fields.ts';
 import { reviewPage } from '../../core/review/review-page.ts';
 import { parseLocalWallClock } from '../../core/time/time.ts';
 import { dayPeriod, readReview, weekPeriod } from '../../memory/reviews.ts';
@@ -7,7 +7,6 @@ import { operation } from '../operation.ts';
 import { Week, weekOrCurrent } from '../plan/task-input.ts';
 
 const whose = { agent: Type.Optional(Described(Slug, 'Unset, the team')) };
-const LocalDate = Type.String({ pattern: '^\\d{4}-\\d\\d-\\d\\d$', expected: 'a date such as "2026-12-28"' });
 
 export const operations = {
   weekly: operation({

@@ -1,3 +1,4 @@
+import clsx from 'clsx';
 import { CalendarOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useSearchParams } from 'react-router';
@@ -12,6 +13,7 @@ import { FileLink, TaskLink } from '../shell/sheet-links.tsx';
 import { Command } from '../ui/command.tsx';
 import { listCounts } from '../ui/counts.ts';
 import { FoldedList } from '../ui/folded-list.tsx';
+import { Found, Marked, useSoughtTerms } from '../ui/found.tsx';
 import { Body, Figure, Figures, Section } from '../ui/layout.tsx';
 import { Empty } from '../ui/states.tsx';
 import { type Look, StatusIcon, taskLook } from '../ui/status.tsx';
@@ -48,6 +50,7 @@ function Review({
   objectives,
   feedback,
 }: AgentReview): ReactNode {
+  const [params] = useSearchParams();
   const { planned, completed, verified, unconfirmed, failed, skipped, blocked, open, runs, tokens, costUsd } = figures;
   return (
     <Body>
@@ -65,7 +68,7 @@ function Review({
           In {plural(runs, 'run')}, at list price
         </Figure>
       </Figures>
-      <div className="grid items-start gap-6 lg:grid-cols-[3fr_2fr]">
+      <Found query={params.get('find') ?? undefined} className="grid items-start gap-6 lg:grid-cols-[3fr_2fr]">
         <div className="flex min-w-0 flex-col gap-6">
           <Part title="Not done">
             {undone.map((task) => (
@@ -114,22 +117,25 @@ function Review({
           <Part title="Your feedback">
             {feedback.map(({ text, taskId, title }) => (
               <li key={taskId + text} className="px-4 py-2.5">
-                <p>{text}</p>
+                <p>
+                  <Marked>{text}</Marked>
+                </p>
                 <p className="text-faint text-xs">{title}</p>
               </li>
             ))}
           </Part>
         </div>
-      </div>
+      </Found>
     </Body>
   );
 }
 
 function Part({ title, children }: { title: string; children: ReactNode[] }): ReactNode {
+  const isSearched = useSoughtTerms().length > 0;
   if (children.length === 0) return null;
   return (
     <Section title={title}>
-      <FoldedList room={8}>{children}</FoldedList>
+      <FoldedList room={isSearched ? children.length : 8}>{children}</FoldedList>
     </Section>
   );
 }
@@ -144,14 +150,17 @@ interface TaskRowProps {
 }
 
 function TaskRow({ agent, taskId, title, look, words, mend }: TaskRowProps): ReactNode {
+  const isSearched = useSoughtTerms().length > 0;
   return (
     <li className="row items-start">
       <StatusIcon look={look} className="mt-0.75" />
       <div className="min-w-0">
         <TaskLink task={{ id: taskId, agent }} className="covers block truncate font-medium">
-          {title}
+          <Marked>{title}</Marked>
         </TaskLink>
-        <p className="line-clamp-2 text-faint text-xs">{words ? inline(words) : look.label}</p>
+        <p className={clsx('text-faint text-xs', !isSearched && 'line-clamp-2')}>
+          <Marked>{words ? inline(words) : look.label}</Marked>
+        </p>
         {mend && <Command className="mt-2">{mend}</Command>}
       </div>
     </li>

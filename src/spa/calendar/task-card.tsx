@@ -14,7 +14,7 @@ import { mostTelling, timeOf } from './placement.ts';
 const EDGES: Partial<Record<CalendarTask['status'], string>> = {
   'in-progress': 'border-(--solid) bg-(--tint-strong)',
   blocked: 'border-warn/70 bg-(--tint)',
-  failed: 'border-bad/70 bg-(--tint)',
+  failed: 'border-bad bg-(--tint-strong)',
   skipped: 'border-transparent bg-muted',
 };
 
@@ -41,8 +41,11 @@ export function TaskCard({ task, roomy }: { task: CalendarTask; roomy?: boolean 
   const clock = at && localTime(at, timeZone).clock;
   const agentHue = useHue()(task.agent);
   const troubleHue = TROUBLE_HUES[task.status];
-  const remarks = remarksOn(task, useContext(Pipelines)).join(', ');
   const isDoubtful = Boolean(holdOf(task) || task.unconfirmed);
+  // A small card leaves its status to the icon, unless that is trouble.
+  const spellsOut = !roomy && (isDoubtful || troubleHue !== undefined);
+  const details = remarksOn(task, useContext(Pipelines)).join(', ');
+  const remarks = [spellsOut && look.label, details].filter(Boolean).join(': ');
   return (
     <TaskLink
       task={task}
@@ -72,7 +75,7 @@ export function TaskCard({ task, roomy }: { task: CalendarTask; roomy?: boolean 
         {clock && !roomy && <span className="tabular-nums">{clock}</span>}{' '}
         <span className="truncate">{task.agent}</span>{' '}
         {task.source !== 'plan' && <StatusIcon look={SOURCE_LOOKS[task.source]} size={10} />}{' '}
-        <span className={roomy ? 'ml-auto text-soft' : 'sr-only'}>{look.label}</span>
+        {!spellsOut && <span className={roomy ? 'ml-auto text-soft' : 'sr-only'}>{look.label}</span>}
         <Glyph look={look} size={12} className={clsx(!roomy && 'ml-auto')} />
       </span>
       {remarks && ' '}

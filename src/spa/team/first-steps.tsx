@@ -25,7 +25,7 @@ function stepsFor(agents: readonly AgentSummary[], now: number): Step[] {
     {
       title: 'Hire an agent',
       words: 'Begin from a template, or describe your own with `aweek hire`.',
-      command: 'aweek hire --template researcher',
+      command: 'aweek hire --template researcher --no-routines',
       done: slug !== undefined,
     },
     {

@@ -16,6 +16,7 @@ const COLUMNS =
   'grid grid-cols-2 gap-x-6 xl:grid-cols-[minmax(0,1.7fr)_7rem_minmax(0,1fr)_minmax(0,1.2fr)_minmax(0,1.2fr)]';
 const SEGMENTS = {
   completed: 'bg-good-fill',
+  unconfirmed: 'bg-good-fill/40',
   'in-progress': 'bg-accent-fill',
   blocked: 'bg-warn-fill',
   failed: 'bg-bad-fill',
@@ -111,6 +112,7 @@ function NextTime({ runAt, heldBy, heldUntil }: NonNullable<AgentSummary['next']
 
 function Progress({ tasks }: { tasks: AgentSummary['tasks'] }): ReactNode {
   const { failed, blocked, unconfirmed, draft } = tasks;
+  const parts = { ...tasks, completed: tasks.completed - unconfirmed };
   const approved = tasks.total - draft;
   return (
     <div className="min-w-0 text-xs">
@@ -120,7 +122,7 @@ function Progress({ tasks }: { tasks: AgentSummary['tasks'] }): ReactNode {
       </p>
       <div className="flex h-1.5 gap-px overflow-hidden rounded-full bg-selected">
         {Object.entries(SEGMENTS).map(([status, fill]) => {
-          const count = tasks[status as keyof typeof SEGMENTS];
+          const count = parts[status as keyof typeof SEGMENTS];
           return count > 0 && <span key={status} className={fill} style={{ width: `${(count / approved) * 100}%` }} />;
         })}
       </div>

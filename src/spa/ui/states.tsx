@@ -12,11 +12,11 @@ export { Banner };
 
 export function Empty({ icon: Icon = TriangleAlert, title, command, children }: MessageProps): ReactNode {
   return (
-    <div className="m-auto flex max-w-lg flex-col items-center px-4 py-14 text-center">
+    <div className="m-auto flex min-w-0 max-w-lg flex-col items-center px-4 py-14 text-center">
       <span className="card mb-4 flex size-10 items-center justify-center text-faint">
         <Icon size={18} />
       </span>
-      <h2 className="font-semibold text-base">{title}</h2>
+      <h2 className="wrap-anywhere font-semibold text-base">{title}</h2>
       <p className="mt-1 max-w-full text-balance text-faint">{children}</p>
       {command && <Command className="mt-4">{command}</Command>}
     </div>

@@ -107,8 +107,8 @@ test('Team and Usage give the figures of the CLI after a top-up, at the team lim
   await moveTo(page, '/agents');
   await atBothWidths(page, 'team-limit', async () => {
     await expectText(
-      region(page, 'Content'),
-      /The team limit is reached The team has used its 50k .*? Waiting: scout\. /,
+      region(page, 'Agents'),
+      /The team limit is reached\. The team has used its 50k .*? Waiting: scout\. /,
     );
     await expectText(agent('scout'), /Team limit.*Survey Held: team limit Until: Mon, Jan 4, 2027 00:00/);
     await expectText(agent('writer'), /Team limit.*Nothing planned/);

@@ -53,7 +53,7 @@ function TimeOffWords({ kind, agents, hours, until, mend }: TimeOff): ReactNode 
 
 export function Notes({ timeOff, stoppedRoutines, pipelines }: WeekNotes): ReactNode {
   return (
-    <ul className="flex flex-col gap-1.5">
+    <ul className="flex flex-col gap-3 lg:gap-1.5">
       {stoppedRoutines.map(({ id, agent, title, paused, reason = '', mend }) => (
         <Note key={id} icon={CirclePause} warns command={mend}>
           <span className="font-medium text-ink">
@@ -84,7 +84,7 @@ export function DayOff({ date, timeOff }: { date: string; timeOff: TimeOff[] }):
   const notes = timeOff.flatMap((each) => {
     const parts = partsOn(date, each, timeZone);
     const who = each.agents.join(', ');
-    const what = { away: 'You are away', pause: `${who} is paused`, hours: `Outside the working hours of ${who}` };
+    const what = { away: 'You are away', pause: `${who} is paused`, hours: `Off hours of ${who}:` };
     if (parts.length === 0) return [];
     return (
       <Note key={each.kind + who} icon={ICONS[each.kind]}>

@@ -1,5 +1,5 @@
 // The four answers that the owner came for: is it running, what needs me, what did I get, what did it cost.
-import { CirclePause, CloudOff, DatabaseBackup, Gauge, HeartCrack, HeartOff, HeartPulse } from 'lucide-react';
+import { CirclePause, CloudOff, DatabaseBackup, HeartCrack, HeartOff, HeartPulse } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatTokens, formatUsd } from '../../core/budget/usage.ts';
 import type { AgentSummary, InboxItem, Team } from '../api-types.ts';
@@ -70,20 +70,8 @@ export function Glance({ team, waiting }: { team: Team; waiting?: InboxItem[] })
   );
 }
 
-/** One limit stops every agent, so it is told once, with those whose work it holds. */
-function TeamLimit({ agents }: { agents: AgentSummary[] }): ReactNode {
-  const stopped = agents.find(({ waitsFor }) => waitsFor === 'team-budget');
-  const waiting = agents.filter(({ next }) => next?.heldBy === 'team-budget').map(({ slug }) => slug);
-  if (!stopped) return null;
-  return (
-    <Banner icon={Gauge} tone="bad" title="The team limit is reached" command={stopped.mend}>
-      {stopped.reason} {waiting.length > 0 ? `Waiting: ${waiting.join(', ')}.` : 'No work waits for it.'}
-    </Banner>
-  );
-}
-
 /** Whatever keeps work from starting, each with its fix. */
-export function Troubles({ team: { heartbeat, outages, away, agents, backup } }: { team: Team }): ReactNode {
+export function Troubles({ team: { heartbeat, outages, away, backup } }: { team: Team }): ReactNode {
   const look = HEARTBEATS[heartbeat.state];
   return (
     <div className="flex flex-col gap-2 empty:hidden">
@@ -102,7 +90,6 @@ export function Troubles({ team: { heartbeat, outages, away, agents, backup } }:
           Scheduled work waits until: <When at={away.until} />.
         </Banner>
       )}
-      <TeamLimit agents={agents} />
       {outages.map(({ reason, agents: parked, since, resetsAt, mend }) => (
         <Banner key={parked[0]} icon={CloudOff} title={reason} command={mend}>
           Work for {parked.join(', ')} waits until it is back. Since: <When at={since} />.

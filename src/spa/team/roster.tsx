@@ -23,12 +23,13 @@ const SEGMENTS = {
   skipped: 'bg-line-strong',
 };
 
-/** What holds the whole team has one banner, and is not repeated in each row. */
+/** What holds the whole team is told once, and is not repeated in each row. */
 const TOLD_ONCE: AgentSummary['waitsFor'][] = ['team-budget', 'away'];
 
 export function Roster({ agents, unreadable }: { agents: AgentSummary[]; unreadable: string[] }): ReactNode {
   return (
     <div className="card overflow-hidden">
+      <TeamLimit agents={agents} />
       <div aria-hidden className={clsx(COLUMNS, 'border-b px-4 py-2 text-faint text-xs max-xl:hidden')}>
         {['Agent', 'State', 'This week', 'Next', 'Budget'].map((heading) => (
           <span key={heading}>{heading}</span>
@@ -46,6 +47,18 @@ export function Roster({ agents, unreadable }: { agents: AgentSummary[]; unreada
         ))}
       </ul>
     </div>
+  );
+}
+
+function TeamLimit({ agents }: { agents: AgentSummary[] }): ReactNode {
+  const stopped = agents.find(({ waitsFor }) => waitsFor === 'team-budget');
+  const waiting = agents.filter(({ next }) => next?.heldBy === 'team-budget').map(({ slug }) => slug);
+  if (!stopped) return null;
+  return (
+    <p className="border-b bg-bad/5 px-4 py-2.5 text-soft">
+      <span className="font-medium text-ink">The team limit is reached.</span> {stopped.reason}{' '}
+      {waiting.length > 0 ? `Waiting: ${waiting.join(', ')}.` : 'No work waits for it.'}
+    </p>
   );
 }
 

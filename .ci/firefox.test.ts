@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { buildDemoTeam } from '../scripts/demo/team.ts';
 import { DESKTOP, moveTo, PHONE, seriousFindings, tooWide } from '../test/dashboard/browser.ts';
+import { withWaitingChange } from '../test/dashboard/waiting-change.ts';
 import { serve } from '../test/serve/served.ts';
 import { sandbox } from '../test/support/sandbox.ts';
 import { KEYS, openFirefox } from './firefox.ts';
@@ -50,5 +51,10 @@ test('in Firefox the token is asked for, the pages show at both widths, a sheet 
   await tab.until("document.activeElement.matches('[role=dialog]')");
   await tab.type(KEYS.escape);
   await tab.until("!document.querySelector('[role=dialog]') && location.search === ''");
+
+  const change = await withWaitingChange();
+  await tab.goto(`${(await serve(change.box)).origin}/results/${change.id}`);
+  await shows(change.added);
+  expect([await seriousFindings(tab), await tooWide(tab)]).toEqual([[], []]);
   expect(tab.errors).toEqual([]);
 });

@@ -62,6 +62,7 @@ test('the printed link works from another machine: pages, live changes, copying,
   await page.getByText('The editor').waitFor();
   await stop();
   const restarted = await serveOnEveryAddress();
+  await page.getByRole('heading', { name: 'This dashboard needs its token' }).waitFor();
   await page.getByLabel('Token').fill(restarted.link.searchParams.get('token') ?? '');
   await page.keyboard.press('Enter');
   await page.getByText('The editor').waitFor();

@@ -17,11 +17,11 @@ test("last week's work that runs on Monday shows and counts, and each card tells
   box.moveClock(MONDAY);
   await box.aweek.tasks.answer({ id: asked, answer: 'Warm.' });
   await box.aweek.tasks.retry({ id: failed });
-  await box.plan('writer', { title: 'Note', prompt: 'Say nothing.' });
-  await box.plan('scout', { title: 'Survey' });
+  await box.plan('writer', { title: 'Note', prompt: 'Say nothing.', runAt: '2026-12-28T09:55' });
+  await box.plan('scout', { title: 'Survey', runAt: '2026-12-28T09:55' });
   await box.tick();
   await box.aweek.manage.pause({ agent: 'editor' });
-  await box.plan('editor', { title: 'Proofread', runAt: box.inMinutes(-180) });
+  await box.plan('editor', { title: 'Proofread', runAt: '2026-12-28T07:00' });
 
   const { page, errors } = await openOn(open, box);
   const agent = (slug: string) => rowOf(region(page, 'Agents'), slug);
@@ -43,7 +43,7 @@ test("last week's work that runs on Monday shows and counts, and each card tells
   expect(stdout).toMatch(/writer +idle +3\/3 /);
   expect((await box.cli(['calendar', '--list'])).stdout).toMatch(/Mon 10:\d\d .*Letter \(from 2026-W52\)/);
 
-  await box.plan('writer', { title: 'Report', prompt: 'Give up.', runAt: box.inMinutes(-30) });
+  await box.plan('writer', { title: 'Report', prompt: 'Give up.', runAt: '2026-12-28T09:50' });
   await box.tick();
   await moveTo(page, '/calendar');
   await atBothWidths(page, 'monday-calendar', async (device) => {

@@ -25,13 +25,14 @@ export const asPrompted: Script = ({ prompt, prompts, step }) => {
   };
 };
 
-/** The dashboard in a browser whose clock agrees with the project's. */
+/** The Team page in a browser whose clock agrees with the project's. */
 export async function openOn(open: ReturnType<typeof withBrowser>, box: Sandbox) {
   const { origin } = await serve(box);
   const { page, errors } = await open('about:blank');
   await page.clock.setSystemTime(box.now());
-  await page.goto(origin);
-  return { page, errors, origin };
+  await page.goto(`${origin}/agents`);
+  await page.getByRole('heading', { name: 'Team', exact: true }).waitFor();
+  return { page, errors };
 }
 
 export const region = (page: Page, name: string) => page.getByRole('region', { name, exact: true });

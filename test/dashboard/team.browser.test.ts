@@ -41,11 +41,12 @@ test('the first steps stay until a task has run, and their commands, as they are
   expect(errors).toEqual([]);
 });
 
-test('Team and Usage give the figures of the CLI after a top-up, at the team limit and beside a damaged file', async () => {
+test('Team and Usage give the figures of the CLI, also after a top-up and at the team limit', async () => {
   const box = await sandbox({ script: asPrompted, now: MONDAY });
   await box.hire('scout', { weeklyTokenLimit: 24_000 });
   await box.hire('writer', { weeklyTokenLimit: 376_000 });
-  const [kept] = [await box.plan('writer', { title: 'Guide' }), await box.plan('scout', { prompt: 'Say nothing.' })];
+  await box.plan('scout', { prompt: 'Say nothing.' });
+  const kept = await box.plan('writer', { title: 'Guide' });
   const dropped = await box.plan('writer', { title: 'Poem' });
   await box.tick();
   await box.aweek.results.accept({ id: kept, confirmed: true });

@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { toMs } from '../../core/time/instant.ts';
+import { MINUTE, toMs } from '../../core/time/instant.ts';
 import type { AgentSummary } from '../api-types.ts';
 import { Command, Sentence } from '../ui/command.tsx';
 import { aweek } from '../ui/shell-words.ts';
@@ -14,11 +14,13 @@ interface Step {
   done: boolean;
 }
 
+/** The browser's clock may be behind the server's. */
+const CLOCK_MARGIN = 5 * MINUTE;
 const FIRST_TASK = 'Explain on one page what this repository does';
 
 function stepsFor(agents: readonly AgentSummary[], now: number): Step[] {
   const hasWorkDue = ({ running, next }: AgentSummary): boolean =>
-    Boolean(running || (next && (!next.runAt || toMs(next.runAt) <= now)));
+    Boolean(running || (next && (!next.runAt || toMs(next.runAt) <= now + CLOCK_MARGIN)));
   const [working, drafting] = [agents.find(hasWorkDue), agents.find(({ tasks }) => tasks.draft > 0)];
   const slug = (working ?? drafting ?? agents[0])?.slug;
   return [

@@ -69,10 +69,13 @@ test('a change is read, sent back with notes on its lines, and accepted, all by 
   await page.setViewportSize(PHONE);
   await number('README.md, line 2').tap();
   await page.keyboard.type('Plain');
-  await box.aweek.plan.adjust({ agent: 'auditor', changes: [{ op: 'add', task: { title: 'Later', prompt: 'Later.' } }] });
+  await box.aweek.plan.adjust({
+    agent: 'auditor',
+    changes: [{ op: 'add', task: { title: 'Later', prompt: 'Later.' } }],
+  });
   await page.getByRole('link', { name: /2 waiting for you/ }).waitFor();
   await page.keyboard.type(' words.');
-  await page.getByRole('button', { name: 'Send back 3 notes' }).tap();
+  await page.getByRole('button', { name: 'Go to your 3 notes' }).tap();
   await page.keyboard.press('Tab');
   await page.keyboard.type('- Nearly there.');
   await page.reload();

@@ -75,7 +75,7 @@ function Reader({ result }: { result: Result }): ReactNode {
               onClick={showNotes}
               className="button sticky bottom-3 z-20 self-end shadow-sheet xl:hidden"
             >
-              Send back {plural(written, 'note')}
+              Go to your {plural(written, 'note')}
             </button>
           )}
         </div>

@@ -13,7 +13,7 @@ import { Banner } from '../ui/states.tsx';
 import { ChoiceLink } from './choice-link.tsx';
 import { short } from './decide.tsx';
 import { FileCards, type ShownFile } from './diff/file-cards.tsx';
-import { filesOfPatch, wholeFile } from './diff/patch.ts';
+import { filesOfPatch, isCut, wholeFile } from './diff/patch.ts';
 import type { Notes } from './notes.ts';
 
 interface Props {
@@ -24,7 +24,7 @@ interface Props {
 
 export default function Work({ result, notes }: Props): ReactNode {
   const [params] = useSearchParams();
-  const { sinceLast, version, change, files } = result;
+  const { sinceLast, version, change, files, revisions } = result;
   const onlyLast = sinceLast && params.has('changes');
   const ofVersion = params.has('version') ? `version=${version}` : '';
   return (
@@ -41,22 +41,23 @@ export default function Work({ result, notes }: Props): ReactNode {
       )}
       {onlyLast ? (
         <Section title={`Since version ${version - 1}`}>
-          <Patch diff={sinceLast.diff} notes={notes} />
+          <Patch
+            diff={sinceLast.diff}
+            ends={change && [revisions[version - 2]?.head ?? change.fork, change.head]}
+            notes={notes}
+          />
         </Section>
       ) : (
         <>
           {files.length > 0 && <Files result={result} notes={notes} />}
           {change && (
             <Section title="Change" aside={change.size}>
-              {change.truncated && (
-                <Banner
-                  title="The middle of the diff is left out"
-                  command={`git diff ${short(change.fork)} ${short(change.head)}`}
-                >
-                  It is too large to show. This command prints all of it.
-                </Banner>
-              )}
-              <Patch diff={change.diff} expected={change.truncated ? change.files : undefined} notes={notes} />
+              <Patch
+                diff={change.diff}
+                ends={[change.fork, change.head]}
+                expected={change.truncated ? change.files : undefined}
+                notes={notes}
+              />
             </Section>
           )}
         </>
@@ -65,12 +66,26 @@ export default function Work({ result, notes }: Props): ReactNode {
   );
 }
 
-function Patch({ diff, expected, notes }: { diff: string; expected?: { path: string }[]; notes?: Notes }): ReactNode {
-  const files = useMemo(() => filesOfPatch(diff, expected), [diff, expected]);
-  return files.length > 0 ? (
-    <FileCards files={files} notes={notes} />
-  ) : (
-    <Nothing>There is no difference to show.</Nothing>
+interface PatchProps {
+  diff: string;
+  /** The commits that it lies between. */
+  ends?: string[];
+  expected?: { path: string }[];
+  notes?: Notes;
+}
+
+function Patch({ diff, ends, expected, notes }: PatchProps): ReactNode {
+  const [files, lacksMiddle] = useMemo(() => [filesOfPatch(diff, expected), isCut(diff)] as const, [diff, expected]);
+  if (files.length === 0) return <Nothing>There is no difference to show.</Nothing>;
+  return (
+    <>
+      {lacksMiddle && (
+        <Banner title="The middle of the diff is left out" command={ends && `git diff ${ends.map(short).join(' ')}`}>
+          It is too large to show here.
+        </Banner>
+      )}
+      <FileCards files={files} notes={notes} />
+    </>
   );
 }
 

@@ -14,8 +14,9 @@ import type { ReactNode } from 'react';
 import { Link, NavLink } from 'react-router';
 import type { Team } from '../api-types.ts';
 import { useInbox } from '../data/queries.ts';
+import { agentLook } from '../team/agent-look.ts';
 import { AgentName } from '../ui/agent-mark.tsx';
-import { AGENT_LOOKS, StatusIcon } from '../ui/status.tsx';
+import { StatusIcon } from '../ui/status.tsx';
 import { ThemeSwitch } from './theme-switch.tsx';
 
 type Place = [label: string, to: string, icon: LucideIcon];
@@ -80,10 +81,10 @@ export function Sidebar({ team, connected }: { team?: Team; connected: boolean }
       </nav>
       <nav aria-label="Agents" className="relative flex min-h-0 flex-1 flex-col gap-px overflow-y-auto">
         {!!team?.agents.length && <p className="px-2 pt-2 pb-1 font-medium text-faint text-xs">Agents</p>}
-        {team?.agents.map(({ slug, state }) => (
-          <NavLink key={slug} to={`/agents/${slug}`} className={ITEM}>
-            <AgentName slug={slug} />
-            {state !== 'idle' && <StatusIcon look={AGENT_LOOKS[state]} size={13} className="ml-auto" />}
+        {team?.agents.map((agent) => (
+          <NavLink key={agent.slug} to={`/agents/${agent.slug}`} className={ITEM}>
+            <AgentName slug={agent.slug} />
+            {agent.state !== 'idle' && <StatusIcon look={agentLook(agent)} size={13} className="ml-auto" />}
           </NavLink>
         ))}
       </nav>

@@ -34,7 +34,7 @@ function remarksOn(header: Partial<StructuredPatch>): string[] {
   ].filter((remark) => typeof remark === 'string');
 }
 
-function fileOf(section: string, isCut: boolean): PatchFile {
+function fileOf(section: string): PatchFile {
   const all = section.replace(/\n$/, '').split('\n');
   const first = all.findIndex((line) => line.startsWith('@@'));
   const [head, lines] = first < 0 ? [all, []] : [all.slice(0, first), all.slice(first)];
@@ -49,11 +49,18 @@ function fileOf(section: string, isCut: boolean): PatchFile {
     key: header.isDelete ? `${path} (deleted)` : path,
     path,
     renamedFrom: header.isRename ? pathIn(header.oldFileName) : undefined,
-    remarks: [...remarksOn(header), ...(sentence ? [sentence] : []), ...(isCut ? ['Only its start is shown'] : [])],
+    remarks: [...remarksOn(header), ...(sentence ? [sentence] : [])],
     added: lines.filter((line) => line.startsWith('+')).length,
     removed: lines.filter((line) => line.startsWith('-')).length,
     lines,
   };
+}
+
+export const isCut = (patch: string): boolean => CUT.test(patch);
+
+/** Its lines are not all there to be counted. */
+function startOf(file: PatchFile): PatchFile {
+  return { ...file, added: 0, removed: 0, remarks: [...file.remarks, 'Only its start is shown'] };
 }
 
 /** Those of `expected` that a cut has taken are listed without lines. */
@@ -63,16 +70,13 @@ export function filesOfPatch(patch: string, expected: readonly { path: string }[
   const before = sections(start);
   // The cut falls within a line, and after it within a file whose name and line numbers are lost.
   const cut = end === undefined ? undefined : before.pop()?.replace(/\n[^\n]*$/, '');
-  const files = [
-    ...before.map((section) => fileOf(section, false)),
-    ...(cut?.includes('\n@@') ? [fileOf(cut, true)] : []),
-    ...sections(end ?? '')
-      .slice(1)
-      .map((section) => fileOf(section, false)),
-  ];
-  const shown = new Set(files.flatMap(({ path, renamedFrom }) => [path, renamedFrom]));
+  const first = [...before.map(fileOf), ...(cut?.includes('\n@@') ? [startOf(fileOf(cut))] : [])];
+  const last = sections(end ?? '')
+    .slice(1)
+    .map(fileOf);
+  const shown = new Set([...first, ...last].flatMap(({ path, renamedFrom }) => [path, renamedFrom]));
   const leftOut = expected.map(({ path }) => pathIn(`b/${path}`)).filter((path) => !shown.has(path));
-  return [...files, ...leftOut.map((path) => ({ ...wholeFile(path), key: path, remarks: ['Left out'] }))];
+  return [...first, ...leftOut.map((path) => ({ ...wholeFile(path), key: path, remarks: ['Left out'] })), ...last];
 }
 
 /** A file's text as lines that nothing has changed. */

@@ -22,9 +22,10 @@ const HEADLINES: Record<InboxItem['kind'], string> = {
 const spaced = (blocks: Lines[]): Lines => blocks.map((block, at) => [at > 0 && '', block]);
 
 export function itemLines(item: InboxItem, timeZone: string): Lines {
-  const { kind, agent, title, detail, at, waiting, grants = [], mend } = item;
+  const { kind, agent, title, detail, routineId, at, waiting, grants = [], mend } = item;
+  // A routine's occurrences have one title, so their time tells them apart.
   return [
-    heading(`${waiting ? 'The team' : agent} ${HEADLINES[kind]}: ${title}`, at && nearTime(at, timeZone)),
+    heading(`${waiting ? 'The team' : agent} ${HEADLINES[kind]}: ${title}`, routineId && at && nearTime(at, timeZone)),
     (kind === 'question' || kind === 'draft' ? quotation : paragraph)(detail, '  '),
     choiceLines(item, [...grants, mend, kind === 'failed' ? `aweek discard ${item.taskId}` : undefined], '  '),
   ];

@@ -23,7 +23,7 @@ export interface InboxItem {
   title: string;
   detail: string;
   taskId?: string;
-  /** Of a routine that aweek has paused. */
+  /** The routine that aweek has paused, or that the task comes from. */
   routineId?: string;
   week?: string;
   /** When it happened, or for a routine's occurrence when that was due. */

@@ -34,6 +34,7 @@ function itemFor(config: Config, agent: Agent, task: Task, run: Run | undefined)
     title: task.title,
     detail: task.reason ?? '',
     taskId: task.id,
+    routineId: task.routineId,
     week: task.week,
     at: (task.routineId && task.runAt) || (task.endedAt ?? run?.endedAt),
     cause: task.cause,

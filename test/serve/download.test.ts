@@ -105,10 +105,17 @@ test('a secret in a text is masked and the answer says so, while every other byt
   expect([await bytesOf(response), response.headers.get('aweek-masked')]).toEqual([binary, null]);
 });
 
+/** The garbage collector would close a forgotten file in the end, and hide the leak. */
+const KEEP_HANDLES = `const fs = require('node:fs/promises'), { open } = fs, kept = [];
+fs.open = (...given) => (kept.push(open(...given)), kept.at(-1));`;
+
 test.runIf(existsSync('/proc/self/fd'))(
   '8 GiB begin at once, and a download that is dropped leaves no file open',
   async () => {
-    const { box, server, get } = await serving({ 'huge.bin': '' });
+    const { box, server, get } = await serving(
+      { 'huge.bin': '', 'keep.cjs': KEEP_HANDLES },
+      { NODE_OPTIONS: `--require ./${FOLDER}/keep.cjs` },
+    );
     truncateSync(box.path(`${FOLDER}/huge.bin`), 2 ** 33);
     const own = `/proc/${server.child.pid}`;
     function isOpen(fd: string) {
@@ -128,6 +135,5 @@ test.runIf(existsSync('/proc/self/fd'))(
     expect(peakKilobytes).toBeLessThan(500_000);
     await reader?.cancel();
     await eventually(() => opened() === 0);
-    expect(server.output.stderr).not.toContain('garbage collection');
   },
 );

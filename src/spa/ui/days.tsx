@@ -39,7 +39,7 @@ export function Days<Item>({ items, at, onOlder, children }: DaysProps<Item>): R
   );
 }
 
-export function ShowOlder({ onClick }: { onClick: () => void }): ReactNode {
+function ShowOlder({ onClick }: { onClick: () => void }): ReactNode {
   return (
     <button type="button" onClick={onClick} className="button self-center">
       Show older

@@ -1,5 +1,4 @@
 // A deliverable's own bytes. Whatever they are, a browser must never take them for a page or a script of the dashboard.
-import { isUtf8 } from 'node:buffer';
 import type { FileHandle } from 'node:fs/promises';
 import { basename, extname } from 'node:path';
 import { Type } from '@sinclair/typebox';
@@ -33,18 +32,16 @@ function disposition(manner: 'inline' | 'attachment', name: string): string {
   return `${manner}; filename="${plain}"; filename*=UTF-8''${encoded}`;
 }
 
-/** Undefined unless the file is text that holds a secret. Every other byte stays as it is, whatever the encoding. */
+/** Undefined unless the file is text that holds a secret. */
 async function maskedCopy(
   handle: FileHandle,
   size: number,
   conceal: (text: string) => string,
 ): Promise<Buffer<ArrayBuffer> | undefined> {
   if (size > MAX_MASKED_FILE || (await bytesAt(handle, 0, Math.min(size, CHUNK))).includes(0)) return undefined;
-  const bytes = await bytesAt(handle, 0, size);
-  const encoding = isUtf8(bytes) ? 'utf8' : 'latin1';
-  const text = bytes.toString(encoding);
+  const text = (await bytesAt(handle, 0, size)).toString();
   const masked = conceal(text);
-  return masked === text ? undefined : Buffer.from(masked, encoding);
+  return masked === text ? undefined : Buffer.from(masked);
 }
 
 /** Reads only as fast as the client takes it, and closes the file however the stream ends. */

@@ -36,7 +36,8 @@ test('a 6 MB CSV is a table with every row in reach, a 10 MB PNG enlarges, a PDF
   }
 
   await moveTo(page, sheet('latin.csv'));
-  await dialog.getByRole('cell', { name: 'Köln' }).waitFor();
+  await dialog.getByRole('cell', { name: 'K\uFFFDln' }).waitFor();
+  await dialog.getByText('This file is not UTF-8 text').waitFor();
   await atBothWidths(page, 'file-csv', async () => {
     await moveTo(page, sheet('sales.csv'));
     await dialog.getByText('Rows 1–100 of 100,000').waitFor();

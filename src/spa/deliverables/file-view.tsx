@@ -86,6 +86,11 @@ export function FileView({ file, place, onPlace }: ViewProps): ReactNode {
       {file.kind === 'text' && file.text.includes(MASKED) && (
         <p className="text-faint text-xs">{MASKED} stands for a secret, here and in the download.</p>
       )}
+      {file.kind === 'text' && form !== 'pdf' && file.text.includes('\uFFFD') && (
+        <Banner title="This file is not UTF-8 text">
+          Some characters show as {'\uFFFD'}. Download it to open it in its own encoding.
+        </Banner>
+      )}
       <Found query={place.find} className="flex min-w-0 flex-col gap-3">
         <Suspense fallback={<Loading />}>
           <Content form={showsSource ? 'text' : form} file={file} place={place} onPlace={onPlace} />

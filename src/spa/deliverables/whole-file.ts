@@ -11,15 +11,7 @@ export async function fetchFile(file: FileAt): Promise<Response> {
   throw new AweekError(code, message, hint);
 }
 
-/** What is not UTF-8 is most often a spreadsheet's export from Windows. */
-export async function fetchText(file: FileAt): Promise<string> {
-  const bytes = await (await fetchFile(file)).arrayBuffer();
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder('windows-1252').decode(bytes);
-  }
-}
+export const fetchText = async (file: FileAt): Promise<string> => (await fetchFile(file)).text();
 
 /** Loads once for each version of the file, and not at every change in the project. */
 export function useLoadedOnce<Result>(file: Deliverable, load: () => Promise<Result>): UseQueryResult<Result> {

@@ -101,6 +101,6 @@ test('settings are taken as people type them, and a slip is refused for what it 
   expect(await refused(box, 'config timeZone Europe/Berln')).toContain('Europe/Berln');
   expect(await refused(box, 'config digestTime "mon 8am" --yes')).toContain('a time such as');
   expect(await type(box, 'routines preview --when "every weekday at 9"')).toContain('09:00');
-  expect(await refused(box, 'routines run Daily')).toContain("Unknown command 'run'. Choose from list, show");
+  expect(await refused(box, 'routines start Daily')).toContain("Unknown command 'start'. Choose from list, show");
   expect(await refused(box, 'top-up writer 500k')).not.toContain('quotes');
 });

@@ -30,6 +30,11 @@ test('away holds all scheduled work, ends by itself with no flood, and sends one
   const stale = await box.plan('writer', { title: 'Tuesday', runAt: '2026-06-02T10:00' });
   await box.plan('writer', { title: 'Needed', runAt: '2026-06-03T10:00', ifMissed: 'run' });
   expect(await type(box, 'away --until "next mon 9am"')).toContain('until Mon 2026-06-08 09:00');
+  const away = /You are away until Mon 2026-06-08 09:00[\s\S]*aweek away --end/;
+  const untilTuesday = await type(box, `why ${stale}`);
+  expect(untilTuesday).toMatch(away);
+  expect(untilTuesday).not.toContain('It will run');
+  expect(await type(box, 'calendar --list')).toMatch(away);
   await box.tickAt('06-02T10:01', '06-04T08:00', '06-05T16:30', '06-08T08:30');
   expect([box.model.requests, await box.notifications()]).toEqual([[], []]);
   expect(await type(box, 'summary')).toMatch(

@@ -87,6 +87,27 @@ test('hiring says what it left out, and the owner can see, lift and renew the li
   expect(await findings(box)).toEqual([]);
 });
 
+test('limits are lifted only with a yes, whichever way', async () => {
+  const box = await sandbox();
+  box.write('.claude/agents/checker.md', READER);
+  await type(box, 'hire checker');
+  await expect(box.exec('manage', 'configure', { agent: 'checker', toolLimits: null })).rejects.toThrow(
+    'what checker may do unattended',
+  );
+});
+
+test('a starter that keeps an identity file takes its model and limits, unless the owner chose otherwise', async () => {
+  const box = await sandbox();
+  for (const slug of ['maintainer', 'caretaker']) box.write(`.claude/agents/${slug}.md`, READER);
+  const { stdout } = await box.cli(['hire', '--template', 'maintainer', '--yes']);
+  expect(stdout).toMatch(/Model +haiku\nAccess +read/);
+  await box.cli(['hire', '--template', 'caretaker', '--access', 'edit', '--model', 'opus', '--yes']);
+  const limited = { toolLimits: expect.arrayContaining(['deny bash']) };
+  expect((await shown(box, 'maintainer')).settings).toMatchObject({ model: 'haiku', access: 'read', ...limited });
+  expect((await shown(box, 'caretaker')).settings).toMatchObject({ model: 'opus', access: 'edit', ...limited });
+  expect((await findings(box)).filter(({ status }) => status !== 'ok')).toEqual([]);
+});
+
 test('an agent that is hired already stays as it is, and doctor points out the difference', async () => {
   const box = await sandbox();
   await box.hire('checker');

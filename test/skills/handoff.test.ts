@@ -61,6 +61,14 @@ test('the agent goes on from all the uncommitted work, which stays as it is unti
   expect([git('branch', '--show-current'), git('status', '--porcelain')]).toEqual(['export', '']);
 });
 
+test('work that is handed to a paused agent, or while the owner is away, is said to wait', async () => {
+  const { box } = await project();
+  await box.aweek.manage.away({ until: box.inMinutes(600) });
+  expect((await handOff(box)).warnings).toEqual([expect.stringMatching(/away until.*aweek away --end/)]);
+  await box.aweek.manage.pause({ agent: 'writer' });
+  expect((await handOff(box)).warnings).toEqual([expect.stringMatching(/is paused.*aweek resume writer/)]);
+});
+
 test('a secret is refused, until its file is left out or the owner agrees', async () => {
   const { box, git, filesOf } = await project();
   await box.aweek.manage.pause({ agent: 'writer' });

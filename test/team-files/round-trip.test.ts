@@ -161,6 +161,16 @@ test("a new prompt keeps the identity file's other fields, and leaves a shared f
   expect((await applyTeam(box)).changes).toEqual([]);
 });
 
+test('apply shows the prompt of a subagent that it would overwrite, and names the limits that it does not take', async () => {
+  const box = await smallTeam();
+  box.write('.claude/agents/scout.md', '---\nname: scout\ndescription: Mine\ntools: Read\n---\nMy own words.');
+  box.write('team/agents/scout/agent.md', '---\ndescription: Ours\n---\nOurs.');
+  const shown = await type(box, 'apply team --dry-run');
+  expect(shown).toMatch(/- description: Mine[\s\S]*- +My own words\.\n +\+ +Ours\./);
+  expect(shown).toMatch(/aweek\s+hire\s+scout\s+--refresh/);
+  await expect(applyTeam(box, { confirmed: false })).rejects.toThrow('scout.md is rewritten');
+});
+
 test('export removes what the team has lost, spares other files, and asks before it drops an edit', async () => {
   const box = await smallTeam();
   box.write('team/README.md', 'Ours');

@@ -1,3 +1,4 @@
+import { formatLocal } from '../../core/time/time.ts';
 import type { ResultOf } from '../../skills/registry.ts';
 import { dim, type Lines } from '../terminal.ts';
 import { explanation, heading, issueLines, nextStep, paragraph } from '../views/prose.ts';
@@ -23,8 +24,13 @@ export function hasStatus(task: Numbered, words: readonly string[]): boolean {
   return words.includes(lookOf(task).word) || (task.status === 'completed' && words.includes('completed'));
 }
 
+function describeHold({ kind, agents, until }: NumberedWeek['timeOff'][number], timeZone: string): string {
+  const end = until ? ` until ${formatLocal(until, timeZone)}` : '';
+  return kind === 'away' ? `You are away${end}, and scheduled work waits.` : `${agents.join(', ')} is paused${end}.`;
+}
+
 export function calendarLines(
-  { week, timeZone, tasks, stoppedRoutines, issues }: NumberedWeek,
+  { week, timeZone, tasks, timeOff, stoppedRoutines, issues }: NumberedWeek,
   view: CalendarView,
 ): Lines {
   const { agent, grid, all, filter } = view;
@@ -40,6 +46,7 @@ export function calendarLines(
           paragraph(filter ? `No task is ${filter.join(' or ')}.` : 'No tasks in this week.', '', dim),
           !filter && !view.week && nextStep(`aweek calendar${agent ? ` ${agent}` : ''} --week next`),
         ],
+    timeOff.map((each) => each.mend && ['', explanation({ reason: describeHold(each, timeZone), mend: each.mend })]),
     stoppedRoutines.map(({ title, paused, mend }) => [
       '',
       explanation({ reason: `The routine "${title}" ${paused ? 'is paused' : 'gets no rounds'}.`, mend }),

@@ -1,5 +1,6 @@
 // Which changes let an agent do more, reach more or spend more unattended.
 import { EXCEPT } from '../access/exceptions.ts';
+import { parseLimit } from '../access/tool-limits.ts';
 import { ACCESS_LEVELS } from '../fields.ts';
 
 type Rule = (from: unknown, to: unknown) => boolean;
@@ -14,11 +15,12 @@ const turnsOn: Rule = (_, to) => to === true;
 /** 0 means no limit, and so does none. */
 const lifts: Rule = (from, to) => Boolean(from) && (!to || Number(to) > Number(from));
 
-/** The later of two patterns counts, so only more patterns at the end are sure to ask no less. */
-const asksLess: Rule = (from, to) =>
-  listOf(from).some((pattern, at) => listOf(to)[at] !== pattern) ||
-  (listOf(from).length > 0 &&
-    listOf(to).some((pattern, at) => at >= listOf(from).length && pattern.startsWith(EXCEPT)));
+/** The later of two lines counts, so only more lines at the end, with no exception among them, are sure to hold no less. */
+const loosens =
+  (isException: (line: string) => boolean): Rule =>
+  (from, to) =>
+    listOf(from).some((line, at) => listOf(to)[at] !== line) ||
+    (listOf(from).length > 0 && listOf(to).slice(listOf(from).length).some(isException));
 
 const RULES = new Map<string, Rule>(
   Object.entries<Rule>({
@@ -31,7 +33,8 @@ const RULES = new Map<string, Rule>(
     trusts: gains,
     fallback: gains,
     deny: loses,
-    ask: asksLess,
+    ask: loosens((pattern) => pattern.startsWith(EXCEPT)),
+    toolLimits: loosens((line) => parseLimit(line).effect !== 'deny'),
     // On, it lets read and edit agents run any command. Off, it no longer holds their checks.
     sandbox: (from, to) => from !== undefined || to === true,
     autoApprove: turnsOn,

@@ -1,9 +1,13 @@
 // Turns the owner's conversation, and the work in their checkout, into a task.
 import { resolve } from 'node:path';
+import type { Agent } from '../../core/agent.ts';
 import { invalidInput } from '../../core/errors.ts';
+import { awayUntil } from '../../core/schedule/away.ts';
+import { pauseOf } from '../../core/schedule/time-off.ts';
 import type { Task } from '../../core/task/task.ts';
 import { asName } from '../../core/text/quote.ts';
 import { oneLine, shellQuote, titleFrom } from '../../core/text/text.ts';
+import { formatLocal } from '../../core/time/time.ts';
 import { newTaskId } from '../../files/ids.ts';
 import { exists } from '../../files/text-file.ts';
 import { type Checkout, gitIn } from '../../git/commits.ts';
@@ -13,6 +17,7 @@ import { inspectChange, maskForChanges } from '../../results/inspect.ts';
 import { repositoryOf } from '../../results/repository.ts';
 import { keepCommit, keptCommits } from '../../results/versions.ts';
 import { readAgent } from '../../store/records/agents.ts';
+import { readAway } from '../../store/records/time-off.ts';
 import { type Context, requireConfirmation } from '../operation.ts';
 import { putInQueue } from '../tasks/inbox-task.ts';
 import { type TaskView, viewTask } from '../tasks/view.ts';
@@ -70,13 +75,27 @@ function warningsOf({ branch, head, commit, beyondReach }: OwnWork): string[] {
   ].filter((warning) => typeof warning === 'string');
 }
 
-export async function handOff(input: Handoff, { project, env, now }: Context): Promise<HandedOff> {
+/** What keeps the agent from finishing the work, or from starting it for now. */
+function hindrancesOf(agent: Agent, { project, config, now }: Context): string[] {
+  const pause = pauseOf(agent, now);
+  const backAt = awayUntil(readAway(project), now);
+  const away =
+    backAt &&
+    `You are away until ${formatLocal(backAt, config.timeZone)}, so it waits until then, or until \`aweek away --end\`.`;
+  return [
+    agent.access === 'read' && `${agent.slug} may only read, so it cannot change these files.`,
+    pause ? `${agent.slug} is paused. \`aweek resume ${agent.slug}\` lets it start.` : away,
+  ].filter((warning) => typeof warning === 'string');
+}
+
+export async function handOff(input: Handoff, context: Context): Promise<HandedOff> {
+  const { project, env, now } = context;
   const { leaveOut = [] } = input;
-  const { slug: agent, access } = readAgent(project, input.work.agent);
+  const { agent } = input.work;
+  const hindrances = hindrancesOf(readAgent(project, agent), context);
   const [id, title] = [newTaskId(), input.work.title ?? titleFrom(input.goal)];
   const queue = (fields: Pick<Task, 'prompt'> & Partial<Task>): TaskView =>
     viewTask(project.transact((tx) => putInQueue(tx, { ...input.work, ...fields, id, title, author: 'owner' }, now)));
-  const readsOnly = access === 'read' ? [`${agent} may only read, so it cannot change these files.`] : [];
 
   const repository = repositoryOf(project, env);
   const top = await checkoutOf(repository, input.folder);
@@ -84,7 +103,7 @@ export async function handOff(input: Handoff, { project, env, now }: Context): P
     const inPlace = `The project is no git repository with a commit, so ${agent} will work on your own files, with no change to accept or discard.`;
     requireConfirmation(input, inPlace);
     const task = queue({ prompt: handoffPrompt(input, undefined), isolation: 'none' });
-    return { task, toAccept: [], warnings: [inPlace, ...readsOnly] };
+    return { task, toAccept: [], warnings: [inPlace, ...hindrances] };
   }
 
   const mask = maskForChanges(project, env);
@@ -108,7 +127,7 @@ export async function handOff(input: Handoff, { project, env, now }: Context): P
       task: queue({ prompt, isolation: 'worktree', startsFrom: { base: branch, commit } }),
       taken: { branch, commit, uncommitted: sizeIn(stat) || undefined },
       toAccept: stepsToAccept(id, top, work, leaveOut),
-      warnings: [...warningsOf(work), ...secrets, ...readsOnly],
+      warnings: [...warningsOf(work), ...secrets, ...hindrances],
     };
   } catch (error) {
     for (const ref of (await keptCommits(repository)).get(id) ?? []) await gitIn(repository, 'update-ref', '-d', ref);

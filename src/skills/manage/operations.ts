@@ -29,7 +29,18 @@ import { checkReviewer } from './reviewer.ts';
 import { paused, pauseFields, resumed, timeOff } from './time-off.ts';
 
 /** The settings that say what an agent may do unattended. */
-const POWERS = ['access', 'allow', 'deny', 'ask', 'sandbox', 'hosts', 'readPaths', 'trusts', 'autoApprove'] as const;
+const POWERS = [
+  'access',
+  'allow',
+  'deny',
+  'ask',
+  'toolLimits',
+  'sandbox',
+  'hosts',
+  'readPaths',
+  'trusts',
+  'autoApprove',
+] as const;
 
 type Standing = Agent & { paused: boolean; budget: Budget };
 

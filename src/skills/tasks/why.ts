@@ -1,6 +1,7 @@
 // Why a task ran, did not, or when it will.
 
 import { wasLeftBehind } from '../../core/recurrence/pipeline.ts';
+import { awayUntil } from '../../core/schedule/away.ts';
 import { type Explanation, explainWait, type Wait } from '../../core/schedule/explain.ts';
 import { pauseOf } from '../../core/schedule/time-off.ts';
 import { describeProof, fixFor, hasEnded, type Task } from '../../core/task/task.ts';
@@ -107,6 +108,12 @@ function explainOpen(task: Task, decision: Foreseen, context: Context): Explanat
       ? { for: 'time' as const, at: Date.parse(task.runAt) }
       : undefined;
   const wait = decision.waitById.get(task.id) ?? unstored;
+  const backAt = wait?.for === 'time' && awayUntil(decision.state.away, wait.at);
+  if (backAt) {
+    const { timeZone } = context.config;
+    const away = explainWait({ for: 'away', at: backAt }, task, timeZone);
+    return { ...away, reason: `It is due ${formatLocal(wait.at, timeZone)}. ${away.reason}` };
+  }
   const { reason, mend } = wait
     ? explainOwnWait(wait, task, context.config.timeZone)
     : { reason: 'It is due, and starts on the next heartbeat.', mend: undefined };

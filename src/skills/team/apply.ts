@@ -7,7 +7,9 @@ import { MASKED } from '../../core/secrets/mask.ts';
 import { differenceOf, type TeamChange } from '../../core/team/difference.ts';
 import { changeLines, summaryOf } from '../../core/team/difference-text.ts';
 import { holdsMask } from '../../core/team/portable.ts';
+import type { Fields } from '../../core/team/team.ts';
 import { Transaction } from '../../store/files.ts';
+import type { FromFile } from '../hire/from-file.ts';
 import type { Context } from '../operation.ts';
 import { borderOf } from './border.ts';
 import { currentTeam } from './current.ts';
@@ -32,11 +34,23 @@ export interface Difference {
 export interface Staged {
   difference: Difference;
   identities: ReadonlyMap<string, IdentityWrite>;
+  taken: FromFile[];
+}
+
+/** A new agent's identity file may be there already, as a subagent that was never hired. */
+function withLostText(change: TeamChange, identities: Staged['identities']): TeamChange {
+  const lost = change.kind === 'agent' && change.action === 'add' && identities.get(change.name)?.replaces;
+  if (!lost) return change;
+  const texts: Fields = { description: lost.description, prompt: lost.systemPrompt };
+  const fields = change.fields.map((each) =>
+    texts[each.field] && texts[each.field] !== each.to ? { ...each, from: texts[each.field] } : each,
+  );
+  return { ...change, fields };
 }
 
 function stageTeam(tx: Transaction, context: Context, request: Request): Staged {
   const { team, label, ignored } = request.source;
-  const stage: Stage = { ...request, tx, context, border: borderOf(context), notes: [] };
+  const stage: Stage = { ...request, tx, context, border: borderOf(context), notes: [], taken: [] };
   const renames = stageNames(stage, currentTeam(tx, context));
   const before = currentTeam(tx, context);
   stageSettings(stage, before);
@@ -44,7 +58,7 @@ function stageTeam(tx: Transaction, context: Context, request: Request): Staged 
   stageResultLists(stage, stageRoutines(stage, before));
   const after = currentTeam(tx, context, new Map([...identities].map(([slug, { identity }]) => [slug, identity])));
 
-  const changes = differenceOf(before, after);
+  const changes = differenceOf(before, after).map((change) => withLostText(change, identities));
   const masked = changes.filter(({ fields }) => fields.some(({ to }) => holdsMask(to)));
   const notes = [
     ...renames,
@@ -61,19 +75,19 @@ function stageTeam(tx: Transaction, context: Context, request: Request): Staged 
   const digest = createHash('sha256')
     .update(JSON.stringify([changes, notes]))
     .digest('hex');
-  return { difference: { source: label, changes, kept, notes, digest }, identities };
+  return { difference: { source: label, changes, kept, notes, digest }, identities, taken: stage.taken };
 }
 
 export function previewTeam(context: Context, request: Request): Difference {
   return stageTeam(new Transaction(context.project.dir), context, request).difference;
 }
 
-/** For a caller that has shown no preview: every command and all wider access, and then the whole in a sentence. */
-export function consequenceOf({ changes }: Difference): string {
+/** For a caller that has shown no preview: every command, all wider access and the notes, and then the whole in a sentence. */
+export function consequenceOf({ changes, notes }: Difference): string {
   const cautions = changes
     .map((change) => ({ ...change, fields: change.fields.filter(({ caution }) => caution) }))
     .filter(({ fields, action }) => fields.length > 0 || action === 'remove');
-  return [...cautions.flatMap(changeLines), summaryOf(changes)].join('\n');
+  return [...cautions.flatMap(changeLines), ...notes, summaryOf(changes)].join('\n');
 }
 
 /** All or nothing. `confirm` refuses by throwing. */

@@ -11,6 +11,8 @@ export interface IdentityWrite {
   text: string;
   /** As it will be read back. */
   identity: Identity;
+  /** What the file holds now, and will lose. */
+  replaces?: Identity;
 }
 
 const HEADER = /^\s*---[^\S\n]*\n((?:[^\n]*\n)*?)---[^\S\n]*(?:\n|$)/;

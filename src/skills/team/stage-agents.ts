@@ -4,9 +4,10 @@ import { DEFAULT_TOKEN_LIMIT, runnerAndModel } from '../../core/agent.ts';
 import { FileError } from '../../core/errors.ts';
 import { readConfig } from '../../store/config.ts';
 import { readAgent, readStrategy, writeAgent, writeStrategy } from '../../store/records/agents.ts';
-import { findIdentityFile, readIdentity } from '../../subagents/discovery.ts';
+import { findIdentityFile, type IdentityFile, readIdentity } from '../../subagents/discovery.ts';
 import type { Identity } from '../../subagents/identity.ts';
 import { edited } from '../edits.ts';
+import { differences, hashOfDeclared, takeFromFile } from '../hire/from-file.ts';
 import { checkModel, enrol } from '../hire/hiring.ts';
 import { describeFallbacks } from '../manage/fallbacks.ts';
 import { checkReviewer } from '../manage/reviewer.ts';
@@ -41,13 +42,28 @@ function stageSettings(
   writeAgent(tx, agent);
 }
 
+/** Hiring takes the model and limits of a file that is there. `apply` keeps to the team's files, and names the difference. */
+function stageFileSettings({ tx, hiring, notes, taken: allTaken }: Stage, file: IdentityFile): void {
+  // Doctor names such a file. It is no reason to refuse a team that takes nothing from it.
+  if (!hiring && hashOfDeclared(file) === 'unreadable') return;
+  const agent = readAgent(tx, file.slug);
+  const { taken, identitySeen } = takeFromFile(file, readConfig(tx), { ...hiring, runner: agent.runner });
+  const { model = agent.model, access = agent.access, toolLimits = agent.toolLimits } = taken;
+  const unlike = differences(agent, { ...taken, toolLimits }).join(', ');
+  if (hiring) {
+    writeAgent(tx, { ...agent, model, access, toolLimits, identitySeen });
+    allTaken.push(taken);
+  } else if (unlike) notes.push(`${file.path} has ${unlike}. To take that, run \`aweek hire ${file.slug} --refresh\`.`);
+}
+
 /** Undefined if the file that the agent has will do. */
-function stageIdentity(stage: Stage, slug: string, wanted: TeamAgent): IdentityWrite | undefined {
+function stageIdentity(stage: Stage, slug: string, wanted: TeamAgent, isNew: boolean): IdentityWrite | undefined {
   const { tx, context, border, hiring, notes } = stage;
   const { runner } = runnerAndModel(readAgent(tx, slug), readConfig(tx));
   const search = { projectDir: tx.dir, runner, env: context.env };
   const found = findIdentityFile(search, slug);
   const current = found && readIdentity(found);
+  if (found && isNew) stageFileSettings(stage, { ...found, slug });
   if (found && hiring) {
     notes.push(`${slug} keeps the identity file that is there: ${found.path}.`);
     return undefined;
@@ -63,7 +79,7 @@ function stageIdentity(stage: Stage, slug: string, wanted: TeamAgent): IdentityW
   const place = relative(tx.dir, write.path);
   if (found)
     notes.push(found.path === write.path ? `${place} is rewritten.` : `${place} takes the place of ${found.path}.`);
-  return write;
+  return found?.path === write.path ? { ...write, replaces: current } : write;
 }
 
 /** Gives the identity files to write, by slug. */
@@ -84,7 +100,7 @@ export function stageAgents(stage: Stage, current: Current): Map<string, Identit
   for (const [slug, wanted] of source.team.agents)
     blaming(`${source.label}/${agentPath(slug)}`, () => {
       stageSettings(stage, slug, wanted, current.agents.get(slug));
-      const write = stageIdentity(stage, slug, wanted);
+      const write = stageIdentity(stage, slug, wanted, !current.agents.has(slug));
       if (write) writes.set(slug, write);
     });
   return writes;

@@ -47,7 +47,7 @@ function requestFor(
     routines: withRoutines === false ? new Map() : routines,
   };
   const ignored = [...source.ignored, ...(source.team.settings ? [SETTINGS_PATH] : [])];
-  return { source: { ...source, team, ignored }, hiring: true };
+  return { source: { ...source, team, ignored }, hiring: chosen };
 }
 
 function confirmRoutines(slug: string, { source }: Request, confirmed?: boolean): void {
@@ -113,7 +113,7 @@ export const operations = {
       const request = requestFor(starter, input, context);
       const agents = [...request.source.team.agents.keys()];
       const [slug = ''] = agents;
-      const { difference, identities } = applyTeam(context, { ...request, digest }, (staged) =>
+      const { difference, identities, taken } = applyTeam(context, { ...request, digest }, (staged) =>
         starter.isModest
           ? confirmRoutines(slug, request, confirmed)
           : requireConfirmation({ confirmed }, consequenceOf(staged)),
@@ -123,6 +123,7 @@ export const operations = {
         slug,
         path: findIdentityFile(searchFor(context, readAgent(project, slug).runner), slug)?.path ?? '',
         identity: identities.has(slug) ? ('created' as const) : ('kept' as const),
+        taken: taken.find((each) => each.slug === slug),
         agents,
         routines: agents
           .flatMap((each) => readRoutines(project, each))

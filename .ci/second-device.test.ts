@@ -46,8 +46,8 @@ test('the printed link works from another machine: pages, live changes, copying,
   /** Presses a copy button, and pastes into the search field to see what it copied. */
   async function copiedBy(path: string, label: RegExp): Promise<string> {
     await page.goto(link.origin + path);
+    // With no clipboard API, the copy is made before the click returns.
     await page.getByRole('button', { name: label }).last().click();
-    await page.getByText('Copied').waitFor();
     await page.goto(`${link.origin}/search`);
     const field = page.locator('main input').first();
     await field.press('Control+V');

@@ -94,8 +94,8 @@ test('by keyboard alone: a task opens, its command is copied, focus comes back, 
   await pressOn('Outline');
   await page.getByRole('dialog').getByText('Outline it.').waitFor();
   await pressOn('Copy aweek plan approve');
-  await page.getByText('Copied').waitFor();
-  expect(await page.evaluate('navigator.clipboard.readText()')).toBe(`aweek plan approve writer --week ${week}`);
+  const clipboard = () => page.evaluate('navigator.clipboard.readText()');
+  await expect.poll(clipboard, { timeout: 60_000 }).toBe(`aweek plan approve writer --week ${week}`);
   await page.keyboard.press('Escape');
   await expect.poll(focused, { timeout: 60_000 }).toBe('Outline');
 

@@ -128,7 +128,7 @@ test('a damaged file of runs, of an agent or of a week is named once, with no fa
   await box.hire('scout', { weeklyTokenLimit: 30_000 });
   await box.hire('writer', { weeklyTokenLimit: 370_000 });
   await box.plan('scout', { title: 'Survey' });
-  await box.plan('writer', { title: 'Guide' });
+  const guide = await box.plan('writer', { title: 'Guide' });
   await box.tick();
   const { page } = await openOn(open, box);
   const named = region(page, 'Unreadable files');
@@ -160,6 +160,18 @@ test('a damaged file of runs, of an agent or of a week is named once, with no fa
       await expectText(region(page, 'Accepted work'), 'scout');
       expect(await named.getByText(path).count()).toBe(1);
     });
+    if (kind === 'runs') {
+      expect(await region(page, 'By model').innerText()).not.toContain('%');
+      expect((await box.cli(['show', guide])).stdout).toMatch(/At least 0 tokens, in 1 run[\s\S]*2026-12-28\.json/);
+      for (const address of [`/results/${guide}`, `/activity?task=${guide}`]) {
+        await moveTo(page, address);
+        const view = page.getByRole(address.includes('task=') ? 'dialog' : 'main');
+        await atBothWidths(page, 'damaged-result', async () => {
+          await expectText(view, 'At least 0 tokens');
+          await expectText(view, path);
+        });
+      }
+    }
     await moveTo(page, '/agents/writer/reviews');
     await expectText(page.getByRole('alert'), name);
     await page.getByRole('link', { name: 'Strategy' }).waitFor();

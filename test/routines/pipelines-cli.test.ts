@@ -42,7 +42,7 @@ test('a pipeline is tried with no heartbeat, and its latest deliverables keep th
   rmSync(path('.aweek'), { recursive: true });
   expect((await say('restore', '--yes')).code).toBe(0);
   expect(letter()).toBe('Write 2');
-}, 120_000);
+});
 
 test('a failed stage explains the rest, and retrying it lets them run', async () => {
   const { say, desk, tick } = await threeStages();
@@ -59,7 +59,7 @@ test('a failed stage explains the rest, and retrying it lets them run', async ()
   await say('retry', task.id);
   await tick();
   expect(desk.done).toEqual(['Research', 'Write', 'Edit']);
-}, 120_000);
+});
 
 test('a model is set, shown and cleared, and a pause is given an end', async () => {
   const { say } = await threeStages();
@@ -70,4 +70,4 @@ test('a model is set, shown and cleared, and a pause is given an end', async () 
   expect(task.model).toBe('acme/small');
   const paused = await say('routines', 'pause', 'Write', '--until', '2099-01-05 09:00');
   expect(paused.text).toMatch(/"Write" is paused until Mon 2099-01-05 09:00.*does not run without it: "Edit"/);
-}, 120_000);
+});

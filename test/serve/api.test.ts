@@ -148,7 +148,7 @@ test('every kind of change is announced and then served, without waiting for the
     box.write('.claude/agents/writer.md', '---\ndescription: Edited\n---\nHi'),
   );
   await shows('/api/agents/writer/strategy', 'By hand', () => box.write('.aweek/agents/writer/plan.md', 'By hand'));
-  await shows('/api/calendar', 'Fresh', () => box.plan('writer', { title: 'Fresh' }));
+  await shows('/api/calendar', 'Fresh', () => box.plan('writer', { title: 'Fresh', runAt: box.inMinutes(0) }));
   await shows('/api/calendar', 'Second', () => box.plan('writer', { title: 'Second', runAt: undefined }));
   await shows('/api/runs', '"outcome":"completed"', () => box.tick());
   await shows('/api/usage', '"runs":3', () => box.plan('writer').then(box.tick));

@@ -43,6 +43,7 @@ test('the feed opens with the token in its address, masks secrets, writes nothin
   expect(unfolded(body)).toContain('Log in with [secret].');
   expect(titlesIn((await ask(`${FEED}?token=${token}&agent=scout`)).body)).toHaveLength(1);
   expect((await ask(`${FEED}?token=${token}&agent=nobody`)).status).toBe(404);
+  expect((await ask(`${FEED}?token=${token}&agnet=scout`)).status).toBe(400);
   expect(box.snapshot('.aweek/agents')).toEqual(before);
 
   box.write('.aweek/agents/scout.json', '{"cut');

@@ -5,7 +5,7 @@ import { literal, plural, shellQuote } from '../../core/text/text.ts';
 import type { ResultView } from '../../skills/results/show.ts';
 import type { Session } from '../session.ts';
 import { bold, cyan, dim, green, type Lines, type Paint, red, yellow } from '../terminal.ts';
-import { fields, heading, nextStep, paragraph, plain, quotation, section } from '../views/prose.ts';
+import { fields, heading, issueLines, nextStep, paragraph, plain, quotation, section } from '../views/prose.ts';
 
 const CHECK_LINES_SHOWN = 15;
 
@@ -28,6 +28,7 @@ export function showResult(cli: Session, result: ResultView, { onlyChanges, with
       ? changesLines(shown, result.sinceLast?.diff)
       : [factLines(shown), fileLines(shown), diffSection(result)],
     shown.change?.warnings.length ? ['', shown.change.warnings.map((warning) => paragraph(warning, '', yellow))] : [],
+    issueLines(shown.issues),
     withSteps && stepLines(shown, onlyChanges),
   ]);
 }
@@ -66,7 +67,7 @@ function factLines(shown: ResultView): Lines {
       ),
     Cost:
       cost.runs > 0 &&
-      `${formatTokens(cost.tokens)} tokens${cost.usd > 0 ? `, ${formatUsd(cost.usd)}` : ''}, in ${plural(cost.runs, 'run')}`,
+      `${cost.partial ? 'At least ' : ''}${formatTokens(cost.tokens)} tokens${cost.usd > 0 ? `, ${formatUsd(cost.usd)}` : ''}, in ${plural(cost.runs, 'run')}`,
     'Sent back': sentBack
       .map(({ text, reviewer }) => (reviewer ? prose(`By ${reviewer}:`, quoted(text)) : text))
       .join('\n'),

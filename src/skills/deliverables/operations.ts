@@ -33,8 +33,8 @@ async function contentOf(handle: FileHandle, { path, stats: { size } }: Entry, i
     return { kind: 'image', dataUrl: `data:${type};base64,${(await bytesAt(handle, 0, size)).toString('base64')}` };
   const bytes = await bytesAt(handle, 0, Math.min(size, MAX_TEXT));
   if (bytes.includes(0)) return { kind: 'binary' };
-  const text = new TextDecoder().decode(bytes);
   const truncated = size > MAX_TEXT;
+  const text = new TextDecoder().decode(bytes, { stream: truncated });
   if (!truncated) return { kind: 'text', text, truncated };
   // Half a secret would slip past the mask, so a long text is cut between lines, or else the cut is marked.
   return { kind: 'text', text: text.slice(0, text.lastIndexOf('\n') + 1) || `${text}…`, truncated };

@@ -22,7 +22,10 @@ import { repositoryOf } from '../../results/repository.ts';
 import { noteSeen } from '../../results/seen.ts';
 import { isFinished, stateOf, warningsFor } from '../../results/standing.ts';
 import { filesOfVersion, filesSetAside } from '../../results/versions.ts';
+import type { Files } from '../../store/files.ts';
 import type { Project } from '../../store/project.ts';
+import type { Issue } from '../../store/records/agents.ts';
+import { distinctIssues, readAround } from '../../store/records/read-around.ts';
 import { runsOfTask } from '../../store/records/runs.ts';
 import type { Context } from '../operation.ts';
 
@@ -57,8 +60,8 @@ export interface ResultView {
   /** How far it can be trusted, in a sentence or two. */
   proof?: string;
   check?: { passed: boolean; output: string; command?: string };
-  /** Of all the runs up to this version. */
-  cost: { tokens: number; usd: number; runs: number };
+  /** Of all the runs up to this version. It is `partial` if the record of one cannot be read. */
+  cost: { tokens: number; usd: number; runs: number; partial?: true };
   files: (ResultFile & { text?: string; truncated?: boolean })[];
   /** How many more files there are. */
   moreFiles: number;
@@ -77,9 +80,12 @@ export interface ResultView {
   /** What this version has changed since the one before: a diff of its files and its change, and that one's summary. */
   sinceLast?: { diff: string; summary: string };
   timeZone: string;
+  issues: Issue[];
 }
 
 interface Version {
+  runIds: string[];
+  /** Those whose records can be read. */
   runs: Run[];
   files: ResultFile[];
   head?: string;
@@ -97,18 +103,25 @@ export async function showResult(
   if (version > versions)
     throw invalidInput(`Task ${task.id} has no version ${version}.`, `Its latest is ${versions}.`);
 
+  const issues: Issue[] = [];
+  function readable<Value>(read: (files: Files) => Value, otherwise: Value): Value {
+    const around = readAround(project, task.agent, read, otherwise);
+    issues.push(...around.issues);
+    return around.result;
+  }
   const [repository, mask] = [repositoryOf(project, env), maskForChanges(project, env)];
-  const live = await lookAtChange(project, repository, task);
+  const live = await readable((files) => lookAtChange(files, repository, task), undefined);
   // A revision that has undone everything leaves no change, but the versions before it had one.
   const origin = live ?? undoneChange(task);
   const versionAt = (number: number): Version => {
     const sentBack = revisions[number - 1];
-    const runs = runsOfTask(project, { ...task, runs: task.runs.slice(0, sentBack?.runs) });
+    const runIds = task.runs.slice(0, sentBack?.runs);
+    const runs = readable((files) => runsOfTask(files, { ...task, runs: runIds }), []);
     const files = (sentBack && filesOfVersion(project, task, number)) ?? [
-      ...resultFiles(project, task),
+      ...readable((files) => resultFiles(files, task), []),
       ...filesSetAside(project, task),
     ];
-    return { runs, files, head: sentBack ? sentBack.head : live?.head };
+    return { runIds, runs, files, head: sentBack ? sentBack.head : live?.head };
   };
   const shown = versionAt(version);
   const isLatest = version > revisions.length;
@@ -117,7 +130,8 @@ export async function showResult(
   if (change && isLatest && !peek) noteSeen(repository, task.id, change);
 
   const before = version > 1 ? versionAt(version - 1) : undefined;
-  const { check, worktree: { keptAt, diffStat = '' } = {} } = shown.runs.at(-1) ?? {};
+  const { check, worktree: { keptAt, diffStat = '' } = {} } =
+    shown.runs.find(({ id }) => id === shown.runIds.at(-1)) ?? {};
   return {
     id: task.id,
     agent: task.agent,
@@ -128,13 +142,17 @@ export async function showResult(
     summary: summaryOf(shown),
     proof: isLatest && task.status === 'completed' ? describeProof(task) : undefined,
     check: check && { ...check, command: task.verify?.command },
-    cost: { ...spendOf(shown.runs), runs: shown.runs.length },
+    cost: {
+      ...spendOf(shown.runs),
+      runs: shown.runIds.length,
+      ...(shown.runs.length < shown.runIds.length && { partial: true }),
+    },
     files: withTexts(project, shown.files.slice(0, MAX_FILES), mask),
     moreFiles: Math.max(0, shown.files.length - MAX_FILES),
     change,
     keptAt: keptAt && exists(keptAt) ? keptAt : undefined,
     leftOut: LEFT_OUT.exec(diffStat)?.[0],
-    canBeAccepted: isFinished(project, task, live),
+    canBeAccepted: readable((files) => isFinished(files, task, live), false),
     opinion: isLatest ? task.opinion : undefined,
     ruling: task.ruling,
     version,
@@ -145,6 +163,7 @@ export async function showResult(
       summary: summaryOf(before),
     },
     timeZone: config.timeZone,
+    issues: distinctIssues(issues),
   };
 }
 
@@ -157,7 +176,9 @@ function undoneChange({ id, agent, start }: Task): LiveChange | undefined {
 const isInGit = async (repository: Repository, commit: string): Promise<boolean> =>
   (await unlessRefused(commitOf(repository, commit))) !== undefined;
 
-const summaryOf = ({ runs }: Version): string => runs.findLast(({ summary }) => summary)?.summary ?? '';
+/** Without the last run's record, an earlier run's words would pass for it. */
+const summaryOf = ({ runs, runIds }: Version): string =>
+  (runs.at(-1)?.id === runIds.at(-1) && runs.findLast(({ summary }) => summary)?.summary) || '';
 
 async function viewChange(repository: Repository, task: Task, live: LiveChange, mask: Mask): Promise<ChangeView> {
   const { branch, base, head, fork } = live;

@@ -68,16 +68,6 @@ function waitsIn({ starts, waits, state }: Decision): Map<string, Wait | undefin
   );
 }
 
-/** Views tasks with the reason for which each is held, if it is. */
-export function taskViewer(context: Context): (task: Task) => TaskView {
-  const waits = foresee(context).waitById;
-  const { timeZone } = context.config;
-  return (task) => {
-    const wait = waits.get(task.id);
-    return viewTask(task, wait && { wait, timeZone });
-  };
-}
-
 /** Timed tasks by their time, then the rest in the order in which they were made. */
 export function byTime(a: Pick<Task, 'runAt' | 'createdAt'>, b: Pick<Task, 'runAt' | 'createdAt'>): number {
   if (!a.runAt !== !b.runAt) return a.runAt ? -1 : 1;

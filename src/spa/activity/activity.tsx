@@ -56,7 +56,7 @@ export function Activity({ agent }: { agent?: string }): ReactNode {
         </p>
       )}
       <Loaded query={query}>
-        {({ runs, more = runs.length === shown, issues }) =>
+        {({ runs, more, issues }) =>
           runs.length === 0 ? (
             <NoRuns isFiltered={Object.values({ ...filters, before }).some(Boolean)} isDamaged={issues?.length > 0} />
           ) : (

@@ -36,7 +36,7 @@ test('activity is grouped by local day, and reaches further back on request', as
   );
   showDashboard('/agents/writer/activity', {
     'agents/writer': writer,
-    runs: ({ limit }) => ({ runs: runs.slice(0, Number(limit)) }),
+    runs: ({ limit }) => ({ runs: runs.slice(0, Number(limit)), more: runs.length > Number(limit) }),
   });
   await userEvent.click(await screen.findByText('Show older'));
   expect((await screen.findByLabelText('Yesterday')).querySelector('li')).toHaveTextContent('23:30Guide');

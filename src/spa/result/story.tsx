@@ -45,7 +45,8 @@ export function ResultFacts({ result }: { result: Result }): ReactNode {
         ),
         Cost: cost.runs > 0 && (
           <>
-            <RunCost tokens={cost.tokens} costUsd={cost.usd} estimated={false} />, in {plural(cost.runs, 'run')}
+            <RunCost tokens={cost.tokens} costUsd={cost.usd} estimated={false} partial={cost.partial} />, in{' '}
+            {plural(cost.runs, 'run')}
           </>
         ),
         Branch: change && (

@@ -113,7 +113,7 @@ function Files({ result: { agent, files, moreFiles }, notes }: Props): ReactNode
       <FileCards files={shown} notes={notes} />
       {moreFiles > 0 && (
         <Link to={`/agents/${agent}/deliverables`} className="link">
-          See the other {plural(moreFiles, 'file')} among the deliverables of {agent}
+          {plural(moreFiles, 'more file')}: see all the deliverables of {agent}
         </Link>
       )}
     </Section>

@@ -9,6 +9,7 @@ import { When } from '../time/clock.tsx';
 import { AgentName } from '../ui/agent-mark.tsx';
 import { Command, Quotation } from '../ui/command.tsx';
 import { FoldedList } from '../ui/folded-list.tsx';
+import { WithIssues } from '../ui/issues.tsx';
 import { Facts, Section } from '../ui/layout.tsx';
 import { Markdown } from '../ui/markdown.tsx';
 import { SheetBody } from '../ui/sheet.tsx';
@@ -41,11 +42,13 @@ function Details(details: TaskDetails): ReactNode {
   const { task, runs } = details;
   const listing = useDeliverables({ agent: task.agent, taskId: task.id, limit: '1000' }).data;
   const files = listing?.deliverables ?? [];
+  const last = runs.find(({ id }) => id === task.runs.at(-1));
   // The last words of a run that failed or stopped are no result.
-  const summary = runs.at(-1)?.outcome === 'completed' ? runs.at(-1)?.summary : undefined;
+  const summary = last?.outcome === 'completed' ? last.summary : undefined;
   const answered = task.questions?.filter(({ answer }) => answer) ?? [];
   return (
     <>
+      <WithIssues of={listing} />
       <Why {...details} />
       <Particulars {...details} />
       {(task.status === 'completed' || task.change) && (
@@ -92,7 +95,7 @@ function Details(details: TaskDetails): ReactNode {
           ))}
         </Section>
       )}
-      <Check verify={task.verify} check={runs.at(-1)?.check} />
+      <Check verify={task.verify} check={last?.check} />
       <Attempts runs={runs} />
       <Chain {...details} />
       {task.status === 'completed' && (
@@ -120,11 +123,12 @@ function Particulars({ task, runs }: TaskDetails): ReactNode {
         Objective: task.objectiveId,
         Gate: task.gate && <code className="wrap-anywhere font-mono text-xs">{task.gate}</code>,
         Retries: task.attempts > 0 && `${task.attempts} of ${MAX_ATTEMPTS} attempts spent`,
-        Cost: runs.length > 0 && (
+        Cost: task.runs.length > 0 && (
           <RunCost
             tokens={sum('tokens')}
             costUsd={sum('costUsd')}
             estimated={runs.some(({ estimated }) => estimated)}
+            partial={runs.length < task.runs.length}
           />
         ),
         Id: <code className="font-mono text-xs">{task.id}</code>,

@@ -85,10 +85,12 @@ function Charts({ team, rows, unit, partial }: ChartsProps): ReactNode {
   const next = shiftWeek(team.week, 1);
   const priced = { [team.week]: useForecasts(team.week).data, [next]: useForecasts(next).data };
   const forecasts = priced[team.week]?.forecasts ?? [];
-  const ahead = {
-    [team.week]: stillToCome(forecasts, unit),
-    [next]: stillToCome(priced[next]?.forecasts ?? [], unit),
-  };
+  const ahead = Object.fromEntries(
+    Object.entries(priced).map(([week, price]) => [
+      week,
+      price?.issues?.length ? undefined : stillToCome(price?.forecasts ?? [], unit),
+    ]),
+  );
   const agents = totalsBy(rows, 'agent', unit).map(([name]) => name);
   const during = (week: string): UsageRow[] => rows.filter((row) => row.week === week);
   const spent = (some: UsageRow[]): number => sum(some.map((row) => row[unit.spent]));
@@ -153,7 +155,7 @@ function Charts({ team, rows, unit, partial }: ChartsProps): ReactNode {
           <ByAgent agents={team.agents} forecasts={forecasts} unit={unit} />
         </Section>
         <Section title="By model" aside={`Last ${WEEKS} weeks`}>
-          <ByModel models={totalsBy(rows, 'model', unit)} unit={unit} />
+          <ByModel models={totalsBy(rows, 'model', unit)} unit={unit} partial={partial} />
           <Command>aweek usage --by week,agent,model --csv</Command>
         </Section>
       </div>
@@ -162,7 +164,7 @@ function Charts({ team, rows, unit, partial }: ChartsProps): ReactNode {
   );
 }
 
-function ByModel({ models, unit }: { models: [string, number][]; unit: Unit }): ReactNode {
+function ByModel({ models, unit, partial }: { models: [string, number][]; unit: Unit; partial: boolean }): ReactNode {
   const total = sum(models.map(([, amount]) => amount));
   return (
     <FoldedList room={10}>
@@ -171,7 +173,8 @@ function ByModel({ models, unit }: { models: [string, number][]; unit: Unit }): 
           <div className="flex justify-between gap-3">
             <span className="truncate font-medium">{model}</span>
             <span className="shrink-0 tabular-nums">
-              {unit.format(amount)} <span className="text-faint">{Math.round((amount / (total || 1)) * 100)}%</span>
+              {unit.format(amount)}{' '}
+              {!partial && <span className="text-faint">{Math.round((amount / (total || 1)) * 100)}%</span>}
             </span>
           </div>
           <Meter amount={amount} scale={total} hue={{ '--solid': 'var(--color-faint)' } as CSSProperties} />

@@ -92,6 +92,14 @@ test('a pause can end by itself, and cover the whole team without ending one tha
   expect(await box.statuses(...ids)).toEqual(['completed', 'completed']);
 });
 
+test.for(['pause', 'resume'])(
+  '%s with neither an agent nor --all is a mistake in the command line',
+  async (command) => {
+    const box = await sandbox();
+    expect(await box.cli([command])).toMatchObject({ code: 2, stderr: expect.stringContaining('--all') });
+  },
+);
+
 test('working hours hold runs, and that wait is no lateness even on a machine that slept through it', async () => {
   const box = await team();
   await box.hire('owl');

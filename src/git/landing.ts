@@ -43,7 +43,7 @@ async function toTheEnd({ projectDir, env }: Checkout, command: string[]): Promi
   try {
     const child = spawn('git', [...SETTINGS, ...command], {
       cwd: projectDir,
-      env: { ...env, GIT_REFLOG_ACTION: 'aweek accept' },
+      env: { ...env, GIT_REFLOG_ACTION: 'accepted through aweek' },
       detached: true,
       stdio: ['ignore', output, output],
     });

@@ -11,6 +11,8 @@ import { wordsOf } from './typing.ts';
 
 const ROOT = join(import.meta.dirname, '../..');
 const ANY = 'PLACEHOLDER';
+/** Optional parts, pipes and comments. An argument in double quotes is kept, whatever it holds. */
+const AFTER_THE_COMMAND = /( "[^"]*")| \[.*| [|>#&].*|\)".*/g;
 
 interface Named {
   line: string;
@@ -34,7 +36,7 @@ function helpOf(command: Command): string {
 
 /** What is wrong with the line, if anything. Nothing is run. */
 async function flawIn({ line, inProse }: Named): Promise<string | undefined> {
-  const general = line.replace(/<[\w|. -]+>|…/g, ANY).replace(/ \[.*| [|>#&].*|\)".*/, '');
+  const general = line.replace(/<[\w|. -]+>|…/g, ANY).replace(AFTER_THE_COMMAND, '$1');
   const words = wordsOf(general).slice(1);
   const program = buildProgram().hook('preAction', (_, command) => {
     throw { reached: command };
@@ -68,7 +70,7 @@ async function flawsIn(lines: Named[]): Promise<string[]> {
 }
 
 test('a wrong command, option, choice, setting, operation or time is noticed', async () => {
-  const wrong = ['topup a', 'pause a --why b', 'agent a --access root', 'config zone', 'exec plan ok', 'resume'];
+  const wrong = ['topup a', 'pause a --why b', 'agent a --access root', 'config zone', 'exec plan ok', 'top-up'];
   const lines = [...wrong, 'plan add a b --at soon'].map((line) => ({ line: `aweek ${line}`, where: 'here' }));
   expect(await flawsIn(lines)).toHaveLength(lines.length);
 });

@@ -23,7 +23,7 @@ test('a renamed project keeps its id and its worktrees, and an answered task goe
   box.model.script = steps(bash('cat draft.txt > final.txt'), report('done', 'Done.'), 'Done.');
   await moved.aweek.tasks.answer({ id, answer: 'Yes' });
   await moved.tick();
-  const { status, change } = await moved.task(id);
+  const { status, change } = (await moved.aweek.tasks.show({ id })).task;
   expect([status, gitIn(moved.dir, 'show', `${change.branch}:final.txt`)]).toEqual(['completed', 'draft']);
   expect(deliverablesIn(box.model.requests.at(-1).prompt)).toContain(moved.dir);
   expect(existsSync(box.dir)).toBe(false);

@@ -89,7 +89,7 @@ test('work starts from baseBranch, fetched if it is remote, and from what was la
   await box.aweek.config.edit({ key: 'baseBranch', value: 'mian', confirmed: true });
   const before = box.model.requests.length;
   expect((await box.task(await box.change('true'))).reason).toContain(
-    'baseBranch is "mian", but there is no such branch',
+    'The base branch is set to "mian", but there is no such branch',
   );
   expect(box.model.requests).toHaveLength(before);
 });

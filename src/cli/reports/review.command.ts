@@ -10,7 +10,7 @@ export function addReviewCommand(program: Program): void {
     .option('--day <day>', 'today, yesterday or 2026-12-24')
     .addHelpText(
       'after',
-      '\nOn a terminal, with no --week or --day, it goes on through your inbox: one key for each decision.',
+      '\nOn a terminal, with no --week or --day, it goes on through your inbox:\none key for each decision.',
     )
     .addHelpText('after', examples('aweek review', 'aweek review writer --week last', 'aweek review --day yesterday'))
     .action(

@@ -1,3 +1,4 @@
+import { CommanderError } from '@commander-js/extra-typings';
 import { invalidInput } from '../../core/errors.ts';
 import { plural } from '../../core/text/text.ts';
 import type { Session } from '../session.ts';
@@ -9,7 +10,7 @@ import { pausedLines, resumedLines } from './manage-view.ts';
 function chosen(command: string, agent: string | undefined, all: boolean | undefined): string | undefined {
   if (agent && all)
     throw invalidInput('Name an agent or give --all, but not both.', `For one agent: \`aweek ${command} ${agent}\`.`);
-  if (!agent && !all) throw invalidInput('The agent is missing.', `Name one, or use \`aweek ${command} --all\`.`);
+  if (!agent && !all) throw new CommanderError(1, 'aweek.missingAgent', 'name an agent, or give --all');
   return agent;
 }
 

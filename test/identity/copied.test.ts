@@ -53,7 +53,7 @@ test("a copy says what it is, and goes on in a worktree of its own without touch
   await copied.tick();
   copied = move(box, 'moved-copy', copied.dir);
   await copied.tick();
-  const { branch } = (await copied.task(id)).change;
+  const { branch } = (await copied.aweek.tasks.show({ id })).task.change;
   expect([branch === worktree.branch, gitIn(copied.dir, 'show', `${branch}:copy.txt`)]).toEqual([false, 'mine']);
   await copied.cli('teardown', 'all', '--yes');
 

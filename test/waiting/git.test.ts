@@ -48,7 +48,12 @@ test("the run's time limit ends it too, and the reason names git", async () => {
 
 test('finished work is completed and kept although counting its changes hangs', async () => {
   const box = await filtered();
-  box.hang('clean');
+  // Preparing the worktree runs the filter too, so it hangs only once the agent has begun.
+  const work = box.model.script;
+  box.model.script = (request) => {
+    box.hang('clean');
+    return work(request);
+  };
   const id = await box.plan('coder', { isolation: 'worktree', timeoutSec: 10 });
   await box.tick();
   const { task, runs } = await box.aweek.tasks.show({ id });

@@ -8,7 +8,7 @@ import { shellQuote } from '../src/core/text/text.ts';
 const env = { PATH: '/usr/sbin:/usr/bin:/sbin:/bin' };
 
 /** It has no name, and lasts as long as the process that holds it, so a test that is killed leaves nothing behind. */
-async function namespace() {
+export async function namespace() {
   const holder = spawn('unshare', ['--net', 'sh', '-ec', 'ip link set lo up; echo ready; read end'], {
     env,
     stdio: ['pipe', 'pipe', 'inherit'],

@@ -2,6 +2,7 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { shellQuote } from '../src/core/text/text.ts';
 
@@ -40,4 +41,19 @@ export async function twoMachines() {
     run('ip', 'link', 'set', 'cable', 'up');
   }
   return { server, visitor };
+}
+
+/** Makes a test's own server on loopback answer at the same address inside a namespace. `folder` holds a socket. */
+export async function bringLoopback({ enter }: { enter: string[] }, url: string, folder: string) {
+  const { port } = new URL(url);
+  const socket = join(folder, `port-${port}.sock`);
+  for (const [program, ...args] of [
+    ['socat', '-d', '-d', `UNIX-LISTEN:${socket},fork`, `TCP:127.0.0.1:${port}`],
+    [...enter, 'socat', '-d', '-d', `TCP-LISTEN:${port},bind=127.0.0.1,fork`, `UNIX-CONNECT:${socket}`],
+  ]) {
+    const relay = spawn(program, args, { env, stdio: ['ignore', 'ignore', 'pipe'] });
+    onTestFinished(() => void relay.kill());
+    const [first] = await Promise.race([once(relay.stderr, 'data'), once(relay, 'exit')]);
+    expect(String(first)).toContain('listening on');
+  }
 }

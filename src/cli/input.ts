@@ -3,11 +3,14 @@ import { createReadStream } from 'node:fs';
 import { FileError, invalidInput, messageOf } from '../core/errors.ts';
 import { excessOf, MAX_INPUT_BYTES } from '../core/json-limits.ts';
 import { decodeLines, MEBIBYTE } from '../files/text-file.ts';
+import { crossing } from './crossing.ts';
 
 export const sourceName = (file: string): string => (file === '-' ? 'stdin' : file);
 
 /** `-` is stdin. Streamed, so that a pipe works as a file and an endless one is refused. */
 export async function readInput(file: string): Promise<string> {
+  const brought = crossing.laptop?.inputs.get(file);
+  if (brought !== undefined) return brought;
   const chunks: Buffer[] = [];
   let size = 0;
   try {

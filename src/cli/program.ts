@@ -7,6 +7,7 @@ import { examples } from './define.ts';
 import { addGlobalOptions, type Program } from './global-options.ts';
 import { addHeartbeatCommand } from './heartbeat/heartbeat.command.ts';
 import { addHireCommand } from './hire/hire.command.ts';
+import { addLinkCommand } from './link/link.command.ts';
 import { addLogsCommand } from './logs/logs.command.ts';
 import { addWorktreesCommand } from './logs/worktrees.command.ts';
 import { addMemoryCommands } from './memory/memory.command.ts';
@@ -65,6 +66,7 @@ const GROUPS: Record<string, ((program: Program) => void)[]> = {
   ],
   'Connect:': [
     addServeCommand,
+    addLinkCommand,
     addSlackInitCommand,
     addHeartbeatCommand,
     addMcpCommand,

@@ -6,9 +6,11 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { promisify } from 'node:util';
+import { AweekError } from '../core/errors.ts';
 import { packageRoot } from '../process/installation.ts';
 import { findOnPath } from '../process/path.ts';
 import { currentCopy } from '../service/places.ts';
+import { crossing } from './crossing.ts';
 import { warn } from './terminal.ts';
 
 /** What one process leaves to the next. An older version may be the one that passes it on, so only add to it. */
@@ -114,6 +116,8 @@ export async function keepRunning(work: (signal: AbortSignal, from?: Handover) =
   const upgraded = untilUpgraded(installStamp(), ended.signal).finally(() => ended.abort());
   const handover = await work(ended.signal, from).finally(() => ended.abort());
   if (!(await upgraded) || stop.signal.aborted) return;
+  if (crossing.laptop)
+    throw new AweekError('ELINK_VERSION', 'aweek was upgraded on the server.', 'Upgrade it here too, and start again.');
   warn('aweek was upgraded, so it is restarting.');
   if (from) await new Promise((resolve) => process.send?.(handover, resolve));
   else await supervise(handover, stop.signal);

@@ -3,9 +3,17 @@
 import { explainAbsence, findLoss } from '../backup/losses.ts';
 import type { Config } from '../core/config.ts';
 import { AweekError, codeOf, describeError, invalidInput } from '../core/errors.ts';
-import { createAweek, type Operations, openProject, refuseInsideRun } from '../skills/registry.ts';
+import {
+  type Call,
+  call,
+  type Operations,
+  openProject,
+  operationsThrough,
+  refuseInsideRun,
+} from '../skills/registry.ts';
 import { readConfig } from '../store/config.ts';
 import type { Project } from '../store/project.ts';
+import { crossing } from './crossing.ts';
 import type { GlobalOptions } from './global-options.ts';
 import { type Lines, print, safe, safeCopy, showStatus, toJson, warn } from './terminal.ts';
 
@@ -24,13 +32,16 @@ function refuseEmpty(typed: string): void {
 
 export class Session {
   readonly options: GlobalOptions;
+  readonly call: Call;
   readonly aweek: Operations;
   /** Whether somebody is there to answer a question. */
   readonly interactive: boolean;
 
   constructor(options: GlobalOptions) {
     this.options = options;
-    this.aweek = createAweek({ projectDir: options.projectDir });
+    const local = { projectDir: options.projectDir, brought: crossing.laptop?.brought };
+    this.call = crossing.call ?? ((module, name, input) => call(module, name, input, local));
+    this.aweek = operationsThrough(this.call);
     this.interactive = Boolean(process.stdin.isTTY && process.stdout.isTTY) && !options.json;
   }
 
@@ -44,6 +55,7 @@ export class Session {
 
   /** Runs a command. Whichever it is, it says if the project, or a part of it, has vanished. */
   async run(name: string, command: () => Promise<void>): Promise<void> {
+    if (crossing.call) return command();
     try {
       await command();
     } catch (error) {

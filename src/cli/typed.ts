@@ -38,6 +38,13 @@ export function parseRuns(text: string): number {
   throw refusal(text, 'a number of runs', '6 or 50');
 }
 
+export function parseHost(typed: string): string {
+  const host = typed.trim().replace(/^\[(.*)\]$/, '$1');
+  // Node reads an empty address as every address, which an unset shell variable must never come to mean.
+  if (host === '') throw invalidInput('--host is empty.', 'Leave it out, or name an address such as 127.0.0.1.');
+  return host;
+}
+
 export function parsePort(text: string): number {
   const typed = tidy(text);
   if (/^\d+$/.test(typed) && Number(typed) <= MAX_PORT) return Number(typed);

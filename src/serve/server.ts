@@ -1,21 +1,28 @@
 import { once } from 'node:events';
-import { createServer, type Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { createServer } from 'node:http';
 import { dirname } from 'node:path';
+import type { Duplex } from 'node:stream';
 import { getRequestListener } from '@hono/node-server';
-import { AweekError, codeOf, messageOf } from '../core/errors.ts';
 import { RUNNER_NAMES } from '../core/fields.ts';
 import type { Environment } from '../files/environment.ts';
 import { type BridgeState, startBridge } from '../slack/bridge.ts';
 import type { Project } from '../store/project.ts';
 import { discoverIdentityFiles } from '../subagents/discovery.ts';
-import { namesOf } from './addresses.ts';
+import { listen, namesOf } from './addresses.ts';
 import { TOKEN_VARIABLE, tokenFor } from './admission.ts';
 import { Answers, configIfReadable } from './answers.ts';
 import { createApp, malformed } from './app.ts';
 import { type Change, watchProject } from './changes.ts';
 import { feed } from './feed.ts';
 import { WatchedProject } from './watched-project.ts';
+
+/** A port on another machine, whose connections are brought here. */
+export interface Tunnel {
+  port: number;
+  /** That machine's names, as `namesOf` gives them. */
+  names: string[];
+  onConnection(accept: (connection: Duplex) => void): void;
+}
 
 export interface ServerOptions {
   project: Project;
@@ -26,6 +33,8 @@ export interface ServerOptions {
   /** The token of the server that this one takes over from. */
   token?: string;
   buildDir: string;
+  /** With one, `host` is the other machine's, and no port is opened here. */
+  tunnel?: Tunnel;
   onSlackChange(state: BridgeState): void;
 }
 
@@ -45,20 +54,6 @@ export interface RunningServer {
 /** One commit is several file events, and a run commits at every step. Browsers hear of them together. */
 const GATHER_MS = 200;
 
-async function listen(server: Server, host: string, port: number): Promise<number> {
-  try {
-    await once(server.listen(port, host), 'listening');
-    return (server.address() as AddressInfo).port;
-  } catch (error) {
-    if (codeOf(error) === 'EADDRINUSE') {
-      const hint = `Another \`aweek serve\` may be running there. Choose another port, as with --port ${(port % 65_535) + 1}.`;
-      throw new AweekError('EPORT_BUSY', `Port ${port} on ${host} is already in use.`, hint);
-    }
-    const hint = 'Give --host an address of this machine, and --port a number above 1023.';
-    throw new AweekError('ECANNOT_LISTEN', `Cannot listen on ${host}, port ${port}: ${messageOf(error)}.`, hint);
-  }
-}
-
 function identityFolders(project: Project, env: Environment): string[] {
   try {
     return discoverIdentityFiles({ projectDir: project.dir, runner: RUNNER_NAMES[0], env }).map(({ path }) =>
@@ -71,7 +66,7 @@ function identityFolders(project: Project, env: Environment): string[] {
 }
 
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
-  const { project, env, host, port, buildDir } = options;
+  const { project, env, host, port, buildDir, tunnel } = options;
   const token = options.token ?? tokenFor(host, env);
   const tokenIsNew = token !== undefined && token !== env[TOKEN_VARIABLE]?.trim();
   const answers = new Answers(() => new WatchedProject(project.dir, watch), env);
@@ -105,7 +100,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const mask = <Value>(value: Value): Value => JSON.parse(answers.stringify(value));
   app.route('/', feed({ projectDir: project.dir, token, tokenIsNew, mask }));
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false, errorHandler: malformed }));
-  const boundPort = await listen(server, host, port);
+  const boundPort = tunnel?.port ?? (await listen(server, host, port));
   const watch = watchProject(project.dataDir, () => identityFolders(project, env), announce);
   // Only now, so that a server which finds its port busy never takes the Slack connection.
   const bridge = startBridge({
@@ -117,8 +112,12 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     },
   });
 
+  tunnel?.onConnection((connection) => server.emit('connection', connection));
+
   const query = tokenIsNew ? `?token=${token}` : '';
-  const [url = '', ...otherUrls] = namesOf(host).map((name) => `http://${name}:${boundPort}/${query}`);
+  const [url = '', ...otherUrls] = (tunnel?.names ?? namesOf(host)).map(
+    (name) => `http://${name}:${boundPort}/${query}`,
+  );
   return {
     url,
     otherUrls,

@@ -6,6 +6,7 @@ import type { Run } from '../core/outcome/run.ts';
 import type { TaskKind } from '../core/task/kinds.ts';
 import type { Environment } from '../files/environment.ts';
 import type { Project } from '../store/project.ts';
+import type { Brought } from './brought.ts';
 
 export interface Context {
   project: Project;
@@ -13,6 +14,8 @@ export interface Context {
   readonly config: Config;
   now: number;
   env: Environment;
+  /** Set when the owner calls through a link. */
+  brought?: Brought;
   /** The run that is calling. Reading it refuses the owner. */
   readonly run: Run;
 }

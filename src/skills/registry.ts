@@ -6,8 +6,10 @@ import { didYouMean, validate } from '../core/validate.ts';
 import type { Environment } from '../files/environment.ts';
 import { readConfig } from '../store/config.ts';
 import { ensureIdentity } from '../store/identity.ts';
+import { refuseIfLinked } from '../store/links.ts';
 import { migrate } from '../store/migrations.ts';
 import { findProjectDir, Project } from '../store/project.ts';
+import type { Brought } from './brought.ts';
 import { type Context, type Operation, requireConfirmation } from './operation.ts';
 
 /** A module is loaded when it is first used, which keeps every command quick to start. */
@@ -68,6 +70,14 @@ export interface CallOptions {
   env?: Environment;
 }
 
+/** For a call that has come through a link. */
+export interface VisitOptions extends CallOptions {
+  brought?: Brought;
+}
+
+/** Calls an operation of a project that is chosen already. */
+export type Call = (module: string, name: string, input: unknown) => Promise<unknown>;
+
 export async function loadModule(module: string): Promise<Record<string, Operation>> {
   if (Object.hasOwn(MODULES, module))
     return (await MODULES[module as ModuleName]()).operations as Record<string, Operation>;
@@ -100,7 +110,7 @@ export function refuseInsideRun(env: Environment, what: string): void {
 }
 
 /** A Slack turn that does not bypass permissions may be acting on text from the web. */
-function refuseIfReadOnly(env: Environment, what: string): void {
+export function refuseIfReadOnly(env: Environment, what: string): void {
   if (!env.AWEEK_READ_ONLY) return;
   throw new AweekError(
     'EREAD_ONLY',
@@ -112,6 +122,7 @@ function refuseIfReadOnly(env: Environment, what: string): void {
 /** Finds the project, or where one has vanished from, and migrates it if its format is an older one. */
 export function openProject({ projectDir, env = process.env }: CallOptions, findsVanished = true): Project {
   const named = projectDir ?? (env.AWEEK_RUN_ID ? env.AWEEK_PROJECT_DIR : undefined);
+  refuseIfLinked(named, env);
   const vanished = named === undefined && findsVanished ? vanishedAbove(process.cwd(), env) : undefined;
   const dir = vanished?.dir ?? findProjectDir(named, process.cwd());
   migrate(dir);
@@ -134,14 +145,13 @@ async function withLoss(result: unknown, project: Project, env: Environment): Pr
   return dataLoss ? { ...result, dataLoss } : result;
 }
 
-export async function call(
+/** The checks that need no project: who calls, and with what. */
+export async function admit(
   module: string,
   name: string,
   given: unknown,
-  options: CallOptions = {},
-  open = openProject,
-): Promise<unknown> {
-  const { env = process.env } = options;
+  env: Environment,
+): Promise<{ declared: Operation; input: Record<string, unknown> }> {
   const declared = await loadOperation(module, name);
   if (!declared.tool) refuseInsideRun(env, `\`${module} ${name}\``);
   if (declared.effect !== 'read') refuseIfReadOnly(env, `\`${module} ${name}\``);
@@ -150,12 +160,23 @@ export async function call(
     ? `Its fields are: ${Object.keys(declared.input.properties).join(', ') || 'none'}. Nothing was changed, so call it again.`
     : `See its input with \`aweek exec ${module} ${name} --help\`. Nothing was changed.`;
   const tidied = declared.tidy && given && typeof given === 'object' ? declared.tidy({ ...given }) : given;
-  let input = validate(
+  const input = validate(
     declared.input,
     withoutNeedlessConfirmation(declared, tidied ?? {}),
     (flaw) => new SchemaError(flaw, hint),
   );
+  return { declared, input };
+}
 
+export async function call(
+  module: string,
+  name: string,
+  given: unknown,
+  options: VisitOptions = {},
+  open = openProject,
+): Promise<unknown> {
+  const { env = process.env, brought } = options;
+  let { declared, input } = await admit(module, name, given, env);
   const project = open(options, !declared.setsUp);
   if (!declared.beforeSetup) requireProject(project, env);
   if (declared.effect === 'destructive' && !declared.asksItself) requireConfirmation(input, `${declared.summary}.`);
@@ -167,6 +188,7 @@ export async function call(
     project,
     env,
     now: Date.now(),
+    brought,
     get config() {
       return readConfig(project);
     },
@@ -194,12 +216,15 @@ function withoutNeedlessConfirmation(declared: Operation, input: unknown): unkno
 }
 
 export function createAweek(options: CallOptions = {}): Operations {
+  return operationsThrough((module, name, input) => call(module, name, input, options));
+}
+
+export function operationsThrough(through: Call): Operations {
   const bind = (module: string): object =>
     new Proxy(
       {},
       {
-        get: (_, name) =>
-          name === 'then' ? undefined : (input: unknown) => call(module, String(name), input, options),
+        get: (_, name) => (name === 'then' ? undefined : (input: unknown) => through(module, String(name), input)),
       },
     );
   return Object.fromEntries(MODULE_NAMES.map((module) => [module, bind(module)])) as Operations;

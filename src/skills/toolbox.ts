@@ -4,11 +4,11 @@ import { kindOf } from '../core/task/kinds.ts';
 import type { Toolbox } from '../run/spec.ts';
 import { findRun } from '../store/records/runs.ts';
 import { plainSchema } from './plain-schema.ts';
-import { type CallOptions, call, listOperations, openProject } from './registry.ts';
+import { type Call, type CallOptions, call, listOperations, openProject } from './registry.ts';
 
 type Offered = Awaited<ReturnType<typeof listOperations>>[number] & { tool: string };
 
-export function openToolbox(options: CallOptions): Toolbox {
+export function openToolbox(options: CallOptions, through?: Call): Toolbox {
   const { AWEEK_RUN_ID: runId, AWEEK_READ_ONLY: readOnly } = options.env ?? process.env;
   const offered = async (): Promise<Offered[]> =>
     (await listOperations())
@@ -32,7 +32,9 @@ export function openToolbox(options: CallOptions): Toolbox {
       try {
         const entry = (await offered()).find(({ tool }) => tool === name);
         if (!entry) throw new AweekError('EUNKNOWN_OPERATION', `There is no tool "${name}" here.`, 'List the tools.');
-        return { text: JSON.stringify(await call(entry.module, entry.name, input, options)), isError: false };
+        const { module, name: operation } = entry;
+        const result = await (through ? through(module, operation, input) : call(module, operation, input, options));
+        return { text: JSON.stringify(result), isError: false };
       } catch (error) {
         return { text: JSON.stringify({ error: describeError(error) }), isError: true };
       }

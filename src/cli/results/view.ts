@@ -3,6 +3,7 @@ import { OPINIONS, RESOLVE } from '../../core/result/state.ts';
 import { asName, prose, quoted } from '../../core/text/quote.ts';
 import { literal, plural, shellQuote } from '../../core/text/text.ts';
 import type { ResultView } from '../../skills/results/show.ts';
+import { crossing } from '../crossing.ts';
 import type { Session } from '../session.ts';
 import { bold, cyan, dim, green, type Lines, type Paint, red, yellow } from '../terminal.ts';
 import { fields, heading, issueLines, nextStep, paragraph, plain, quotation, section } from '../views/prose.ts';
@@ -103,13 +104,18 @@ function patchLines(diff: string): Lines {
     .map((line) => paintOf(line)(line));
 }
 
-function diffSection({ change }: ResultView): Lines {
+function diffSection({ id, change }: ResultView): Lines {
   if (!change?.diff) return [];
   const whole = `git diff ${change.fork.slice(0, 12)} ${change.head.slice(0, 12)}`;
   return [
     '',
     patchLines(change.diff),
-    change.truncated && ['', 'The middle of the diff is left out. For all of it:', nextStep(whole)],
+    change.truncated && [
+      '',
+      'The middle of the diff is left out. For all of it:',
+      crossing.laptop && nextStep(`aweek link --fetch ${id}`),
+      nextStep(whole),
+    ],
   ];
 }
 
@@ -141,6 +147,7 @@ function stepLines(
     const words = change?.conflicts ? ` ${shellQuote(RESOLVE)}` : '';
     return [
       sinceLast && !onlyChanges && `aweek show ${id} --changes`,
+      crossing.laptop && change && `aweek link --fetch ${id}`,
       `aweek accept ${id}`,
       `aweek revise ${id}${words}`,
       `aweek discard ${id}`,

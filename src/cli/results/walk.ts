@@ -6,6 +6,7 @@ import { plural } from '../../core/text/text.ts';
 import type { InboxItem } from '../../skills/inbox/operations.ts';
 import type { TaskView } from '../../skills/tasks/view.ts';
 import { askFor } from '../asked.ts';
+import { crossing } from '../crossing.ts';
 import { planLines } from '../plan/plan-view.ts';
 import type { Session } from '../session.ts';
 import { itemLines } from '../status/inbox-view.ts';
@@ -65,7 +66,7 @@ async function decideOn(choices: Choice[]): Promise<'quit' | undefined> {
 async function readKey(options: readonly Omit<Choice, 'take'>[]): Promise<string> {
   const { stdin } = process;
   stdin.setRawMode(true).resume();
-  await pause(TYPED_AHEAD_MS);
+  await (crossing.laptop?.pause ?? pause)(TYPED_AHEAD_MS);
   print(['', options.map(({ key, label }) => `${bold(key)} ${label}`).join('   ')]);
   try {
     for await (const [data] of on(stdin, 'data', { close: ['end'] })) {

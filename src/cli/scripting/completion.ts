@@ -4,6 +4,7 @@ import type { CommandUnknownOpts, Option } from '@commander-js/extra-typings';
 import { Settings } from '../../core/config.ts';
 import { loadModule, MODULE_NAMES } from '../../skills/registry.ts';
 import { agentSlugs } from '../../store/records/agents.ts';
+import { crossing } from '../crossing.ts';
 import { Session } from '../session.ts';
 import { print } from '../terminal.ts';
 
@@ -35,7 +36,8 @@ export function printScript(shell: keyof typeof SCRIPTS): void {
 /** What an argument or an option's value can be follows from its name, such as `<task|agent>`. */
 async function valuesOf(cli: Session, names: string, operands: string[]): Promise<string[]> {
   const sources: Record<string, () => string[] | Promise<string[]>> = {
-    agent: () => agentSlugs(cli.project),
+    agent: async () =>
+      crossing.call ? (await cli.aweek.summary.team()).agents.map(({ slug }) => slug) : agentSlugs(cli.project),
     task: async () => {
       const [{ tasks }, { items }] = await Promise.all([cli.aweek.calendar.week(), cli.aweek.inbox.list()]);
       return [...tasks.map(({ id }) => id), ...items.flatMap(({ taskId }) => taskId ?? [])];

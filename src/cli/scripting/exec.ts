@@ -1,7 +1,7 @@
 // `aweek exec` always prints JSON, with or without `--json`.
 
 import { invalidInput } from '../../core/errors.ts';
-import { call, loadModule, loadOperation, MODULE_NAMES } from '../../skills/registry.ts';
+import { loadModule, loadOperation, MODULE_NAMES } from '../../skills/registry.ts';
 import { parseJsonInput, readInput, sourceName } from '../input.ts';
 import type { Session } from '../session.ts';
 import { print, toJson } from '../terminal.ts';
@@ -28,12 +28,12 @@ async function inputFrom(json: string | undefined, file: string | undefined): Pr
 }
 
 export async function callOperation(
-  { options: { projectDir, yes } }: Session,
+  { options: { yes }, call }: Session,
   module: string,
   name: string,
   source: { json?: string; file?: string },
 ): Promise<void> {
   await loadOperation(module, name); // Refuses an unknown operation before waiting on stdin.
   const input = await inputFrom(source.json, source.file);
-  print(toJson(await call(module, name, yes ? { confirmed: true, ...input } : input, { projectDir })));
+  print(toJson(await call(module, name, yes ? { confirmed: true, ...input } : input)));
 }

@@ -9,7 +9,7 @@ export function addMcpCommand(program: Program): void {
     .action(
       withSession(async (cli) => {
         const { serveMcp } = await import('../../mcp/server.ts');
-        await serveMcp({ projectDir: cli.options.projectDir });
+        await serveMcp({ projectDir: cli.options.projectDir }, cli.call);
       }),
     );
 }

@@ -1,4 +1,3 @@
-import { invalidInput } from '../../core/errors.ts';
 import { examples, withSession } from '../define.ts';
 import type { Program } from '../global-options.ts';
 
@@ -14,10 +13,8 @@ export function addServeCommand(program: Program): void {
     .action(
       withSession(async (cli, options) => {
         cli.requireOwner('the dashboard');
-        const host = options.host.trim().replace(/^\[(.*)\]$/, '$1');
-        // Node reads an empty address as every address, which an unset shell variable must never come to mean.
-        if (host === '') throw invalidInput('--host is empty.', 'Leave it out, or name an address such as 127.0.0.1.');
-        const { parsePort } = await import('../typed.ts');
+        const { parseHost, parsePort } = await import('../typed.ts');
+        const host = parseHost(options.host);
         const { findDashboard, serveUntilStopped } = await import('./serving.ts');
         const dashboard = findDashboard(options.buildDir);
         await serveUntilStopped(cli, dashboard, { host, port: parsePort(options.port), browse: options.open });

@@ -7,6 +7,7 @@ import { missingBuild } from '../../serve/pages.ts';
 import { startServer } from '../../serve/server.ts';
 import type { BridgeState } from '../../slack/state.ts';
 import { loadMask } from '../../store/secrets.ts';
+import { crossing } from '../crossing.ts';
 import { type Handover, keepRunning } from '../restart.ts';
 import type { Session } from '../session.ts';
 import { bold, dim, print, safe, warn } from '../terminal.ts';
@@ -20,7 +21,7 @@ interface Dashboard {
 
 /** A folder that the owner named must hold a build. Without aweek's own, the API is still served. */
 export function findDashboard(named: string | undefined): Dashboard {
-  const buildDir = resolve(named ?? join(packageRoot, 'dist/spa'));
+  const buildDir = resolve(crossing.laptop?.dashboard?.buildDir ?? named ?? join(packageRoot, 'dist/spa'));
   const missing = missingBuild(buildDir);
   if (missing && named !== undefined) throw missing;
   return { buildDir, missing };
@@ -54,14 +55,15 @@ async function serve(
   const { env } = process;
   const { project } = cli;
   const onSlackChange = (state: BridgeState): void => showSlack(cli, state);
-  const server = await startServer({ project, env, host, port, token, buildDir, onSlackChange });
+  const { tunnel, browse: open = openBrowser } = crossing.laptop?.dashboard ?? {};
+  const server = await startServer({ project, env, host, port, token, buildDir, tunnel, onSlackChange });
   // Slack's SDKs throw from their own timers and sockets. The server holds no state that such a fault could spoil.
   process.on('uncaughtException', (error) => warn(loadMask(project, env)(`Still serving after: ${messageOf(error)}`)));
   process.stderr.on('error', () => {});
   cli.show(
     { url: server.url, otherUrls: server.otherUrls, projectDir: project.dir },
     ({ url, otherUrls, projectDir }) => [
-      `The dashboard for ${projectDir} is at ${bold(url)}`,
+      `The dashboard for ${projectDir}${crossing.laptop ? ` on ${crossing.laptop.host}` : ''} is at ${bold(url)}`,
       ...otherUrls.map((other) => dim(`Also at ${other}`)),
       server.token !== undefined && !server.tokenIsNew && dim(`It asks for the token in ${TOKEN_VARIABLE}.`),
       server.tokenIsNew &&
@@ -71,7 +73,7 @@ async function serve(
   );
   showSlack(cli, server.slack);
   if (missing) warn(`${missing.message} Only the API is served. ${missing.hint}`);
-  else if (browse) openBrowser(server.otherUrls.at(-1) ?? server.url);
+  else if (browse) open(server.otherUrls.at(-1) ?? server.url);
   if (!signal.aborted) await once(signal, 'abort');
   await server.close();
   return { projectDir: project.dir, port: server.port, token: server.token };

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { AweekError } from '../../core/errors.ts';
 import { shellQuote } from '../../core/text/text.ts';
+import { crossing } from '../crossing.ts';
 import type { Session } from '../session.ts';
 import { safe } from '../terminal.ts';
 
@@ -8,7 +9,8 @@ export async function openConversation(cli: Session, id: string): Promise<void> 
   const result = await cli.aweek.tasks.open({ id });
   const [program = '', ...args] = result.command;
   const line = `cd ${shellQuote(result.folder)} && ${result.command.map(shellQuote).join(' ')}`;
-  if (!cli.interactive) return cli.show(result, () => safe(line));
+  const host = crossing.laptop?.host;
+  if (!cli.interactive) return cli.show(result, () => safe(host ? `ssh -t ${host} ${shellQuote(line)}` : line));
   const { error, status } = spawnSync(program, args, { cwd: result.folder, stdio: 'inherit' });
   if (error) throw new AweekError('ENO_RUNNER', `${program} could not be started: ${error.message}.`, `Run: ${line}`);
   process.exitCode = status ?? 1;

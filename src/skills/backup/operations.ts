@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { Type } from '@sinclair/typebox';
 import { writeArchive } from '../../backup/archive.ts';
 import { describeSnapshot, ownVault, vaultsAt } from '../../backup/losses.ts';
@@ -10,12 +10,12 @@ import { leftOutOf, type Snapshot, Vault } from '../../backup/state.ts';
 import { AweekError, invalidInput } from '../../core/errors.ts';
 import { Text } from '../../core/fields.ts';
 import { clip, plural } from '../../core/text/text.ts';
-import { statsOf } from '../../files/walk.ts';
 import { backUp } from '../../heartbeat/back-up.ts';
 import { installedHeartbeat } from '../../service/installed.ts';
 import type { Warning } from '../../service/job.ts';
 import { ensureIdentity } from '../../store/identity.ts';
 import { Confirmed, type Context, operation, requireConfirmation } from '../operation.ts';
+import { checkDestination, insideProject } from './destination.ts';
 
 const MAX_LISTED = 50;
 
@@ -25,16 +25,6 @@ const viewOf = ({ id, at, kind, agents }: Snapshot): Pick<Snapshot, 'id' | 'at' 
   kind,
   agents: Object.keys(agents).sort(),
 });
-
-function checkDestination(file: string, input: { confirmed?: boolean }): string {
-  if (!statSync(dirname(file), { throwIfNoEntry: false })?.isDirectory())
-    throw invalidInput(`There is no folder ${dirname(file)}.`, 'Create it, or name another file.');
-  const present = statsOf(file);
-  if (present && !present.isFile())
-    throw invalidInput(`${file} is not a plain file.`, 'Name the file to write, such as team.bundle.');
-  if (present) requireConfirmation(input, `This overwrites ${file}.`);
-  return file;
-}
 
 function consequenceOf({ from, repairs, files }: Restoration, file: string | undefined): string {
   const source = `${file ?? `the snapshot ${from.id}`} (${describeSnapshot(from)})`;
@@ -79,13 +69,8 @@ export const operations = {
       const secrets = input.secrets === true;
       const omitted = await writeArchive(project, env, { from: Repository.of(vault, env), snapshot, file, secrets });
       const leftOut = leftOutOf(state);
-      const warnings = [
-        file.startsWith(`${project.dir}/`) && {
-          message: 'The archive is inside the project, where `git clean` would delete it and `git add` commit it.',
-          mend: 'Move it elsewhere.',
-        },
-        leftOut && { message: leftOut, mend: 'Copy whatever you need of that yourself.' },
-      ].flatMap((warning) => warning || []);
+      const warnings = insideProject(file, project.dir);
+      if (leftOut) warnings.push({ message: leftOut, mend: 'Copy whatever you need of that yourself.' });
       return {
         id: snapshot.id,
         snapshot: viewOf(snapshot),

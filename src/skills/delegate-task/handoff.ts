@@ -10,14 +10,17 @@ import { oneLine, shellQuote, titleFrom } from '../../core/text/text.ts';
 import { formatLocal } from '../../core/time/time.ts';
 import { newTaskId } from '../../files/ids.ts';
 import { exists } from '../../files/text-file.ts';
-import { type Checkout, gitIn } from '../../git/commits.ts';
+import { type Checkout, gitIn, tipOf } from '../../git/commits.ts';
 import { sizeIn, statBetween } from '../../git/diffs.ts';
+import type { Repository } from '../../git/locate.ts';
 import { allBut, type OwnWork, repositoryFolder, takeOwnWork, topOf } from '../../git/own-work.ts';
 import { inspectChange, maskForChanges } from '../../results/inspect.ts';
 import { repositoryOf } from '../../results/repository.ts';
 import { keepCommit, keptCommits } from '../../results/versions.ts';
+import type { Files } from '../../store/files.ts';
 import { readAgent } from '../../store/records/agents.ts';
 import { readAway } from '../../store/records/time-off.ts';
+import { REMOTE, type TakenWork } from '../brought.ts';
 import { type Context, requireConfirmation } from '../operation.ts';
 import { putInQueue } from '../tasks/inbox-task.ts';
 import { type TaskView, viewTask } from '../tasks/view.ts';
@@ -57,13 +60,18 @@ async function checkoutOf(repository: Checkout, folder: string | undefined): Pro
 }
 
 /** The change holds the uncommitted work, so git will not merge it while that work also lies in the checkout. */
-function stepsToAccept(id: string, top: Checkout, work: OwnWork, leaveOut: readonly string[]): string[] {
-  const stash = ['git', '-C', top.projectDir, 'stash', 'push', '--include-untracked', '--', ...allBut(leaveOut)];
+function stepsToAccept(id: string, { dir, work }: TakenWork, leaveOut: readonly string[]): string[] {
+  const stash = ['git', '-C', dir, 'stash', 'push', '--include-untracked', '--', ...allBut(leaveOut)];
   return [
     `aweek show ${id}`,
     ...(work.commit === work.head ? [] : [stash.map(shellQuote).join(' ')]),
     `aweek accept ${id}${work.branch ? '' : ' --into BRANCH'}`,
   ];
+}
+
+/** A change is merged where the team lives. */
+function stepsToBringHome({ dir, work: { branch = 'BRANCH' } }: TakenWork): string[] {
+  return ['aweek link --fetch', ['git', '-C', dir, 'merge', `${REMOTE}/${branch}`].map(shellQuote).join(' ')];
 }
 
 function warningsOf({ branch, head, commit, beyondReach }: OwnWork): string[] {
@@ -88,6 +96,44 @@ function hindrancesOf(agent: Agent, { project, config, now }: Context): string[]
   ].filter((warning) => typeof warning === 'string');
 }
 
+interface Wish extends Pick<Handoff, 'goal' | 'folder' | 'leaveOut' | 'confirmed'> {
+  agent: string;
+  title?: string;
+}
+
+/** Names the files that seem to hold a secret, and refuses unless the owner has agreed to that. */
+async function secretsIn(
+  { head, commit }: OwnWork,
+  wish: Wish,
+  files: Files,
+  repository: Repository,
+): Promise<string[]> {
+  const mask = maskForChanges(files, repository.env);
+  const { secretsIn: paths } = await inspectChange(repository, {}, { fork: head, head: commit }, mask);
+  if (!paths) return [];
+  const found = `The uncommitted work seems to hold a secret, in ${named(paths)}.`;
+  const choice = `Name such files in "leaveOut", or else ${wish.agent} can read them and they become part of its change.`;
+  requireConfirmation(wish, `${found} ${choice}`, 'ESECRET');
+  return [found];
+}
+
+/** Undefined outside a repository. */
+export async function takeWork(wish: Wish, files: Files, repository: Repository): Promise<TakenWork | undefined> {
+  const top = await checkoutOf(repository, wish.folder);
+  if (!top) return undefined;
+  const message = maskForChanges(files, repository.env)(`Begin: ${oneLine(wish.title ?? titleFrom(wish.goal))}`);
+  const work = await takeOwnWork(top, message, wish.leaveOut ?? []);
+  return { dir: top.projectDir, work, secrets: await secretsIn(work, wish, files, repository) };
+}
+
+/** For work from a linked checkout. The laptop knows none of the team's secrets, and may be on a branch of its own. */
+async function receiveWork(taken: TakenWork, wish: Wish, files: Files, repository: Repository): Promise<TakenWork> {
+  const { branch, head } = taken.work;
+  const secrets = new Set([...taken.secrets, ...(await secretsIn(taken.work, wish, files, repository))]);
+  if (branch && !(await tipOf(repository, branch))) await gitIn(repository, 'branch', '--no-track', '--', branch, head);
+  return { ...taken, secrets: [...secrets] };
+}
+
 export async function handOff(input: Handoff, context: Context): Promise<HandedOff> {
   const { project, env, now } = context;
   const { leaveOut = [] } = input;
@@ -98,25 +144,17 @@ export async function handOff(input: Handoff, context: Context): Promise<HandedO
     viewTask(project.transact((tx) => putInQueue(tx, { ...input.work, ...fields, id, title, author: 'owner' }, now)));
 
   const repository = repositoryOf(project, env);
-  const top = await checkoutOf(repository, input.folder);
-  if (!top) {
+  const [wish, brought] = [{ ...input, agent, title }, context.brought?.checkout];
+  const taken = await (brought ? receiveWork(brought, wish, project, repository) : takeWork(wish, project, repository));
+  if (!taken) {
     const inPlace = `The project is no git repository with a commit, so ${agent} will work on your own files, with no change to accept or discard.`;
     requireConfirmation(input, inPlace);
     const task = queue({ prompt: handoffPrompt(input, undefined), isolation: 'none' });
     return { task, toAccept: [], warnings: [inPlace, ...hindrances] };
   }
 
-  const mask = maskForChanges(project, env);
-  const work = await takeOwnWork(top, mask(`Begin: ${oneLine(title)}`), leaveOut);
+  const { work, secrets } = taken;
   const { branch, head, commit } = work;
-  const { secretsIn } = await inspectChange(repository, {}, { fork: head, head: commit }, mask);
-  const secrets = secretsIn ? [`The uncommitted work seems to hold a secret, in ${named(secretsIn)}.`] : [];
-  if (secretsIn)
-    requireConfirmation(
-      input,
-      `${secrets} Name such files in "leaveOut", or else ${agent} can read them and they become part of its change.`,
-      'ESECRET',
-    );
   const stat = await statBetween(repository, head, commit);
 
   // The commit is kept first, so that no task ever names one that git may collect.
@@ -126,7 +164,7 @@ export async function handOff(input: Handoff, context: Context): Promise<HandedO
     return {
       task: queue({ prompt, isolation: 'worktree', startsFrom: { base: branch, commit } }),
       taken: { branch, commit, uncommitted: sizeIn(stat) || undefined },
-      toAccept: stepsToAccept(id, top, work, leaveOut),
+      toAccept: [...stepsToAccept(id, taken, leaveOut), ...(brought ? stepsToBringHome(brought) : [])],
       warnings: [...warningsOf(work), ...secrets, ...hindrances],
     };
   } catch (error) {

@@ -4,6 +4,7 @@ import { agentSlugs, type Issue, mapAgents } from '../../store/records/agents.ts
 import { discoverIdentityFiles, findIdentityFile } from '../../subagents/discovery.ts';
 import { type IdentityFile, readIdentity, type Search } from '../../subagents/identity-file.ts';
 import { pluginAgents } from '../../subagents/plugin-agents.ts';
+import type { Brought } from '../brought.ts';
 import type { Context } from '../operation.ts';
 import { searchFor } from './hiring.ts';
 
@@ -11,6 +12,11 @@ import { searchFor } from './hiring.ts';
 type Found = IdentityFile & { description: string; hired: boolean; hiredAs?: string };
 
 const NO_SLUG = 'its name has no Latin letter or digit to make a slug of, or is that of another subagent. Rename it.';
+
+/** The subagents that a linked checkout has and this machine lacks. */
+export function onlyOnLaptop(context: Context): NonNullable<Brought['subagents']> {
+  return context.brought?.subagents?.filter(({ slug }) => !findIdentityFile(searchFor(context), slug)) ?? [];
+}
 
 export function discover(context: Context): { subagents: Found[]; issues: Issue[] } {
   const issues: Issue[] = [];
@@ -25,6 +31,8 @@ export function discover(context: Context): { subagents: Found[]; issues: Issue[
   }
   const search = searchFor(context);
   const team = agentSlugs(context.project);
+  const isIgnored = (slug: string): boolean =>
+    context.config.ignoredSubagentPrefixes.some((prefix) => slug.startsWith(prefix));
   const own = discoverIdentityFiles(search);
   const files = [...own, ...reporting(() => pluginAgents(search, ({ isEnabled }) => isEnabled))].filter(
     // The owner's own file takes the place of a plugin's.
@@ -37,11 +45,13 @@ export function discover(context: Context): { subagents: Found[]; issues: Issue[
     reporting((): Found[] => {
       const hiredAs = team.includes(file.slug) ? undefined : unlisted.find((each) => each?.path === file.path)?.slug;
       const hired = team.includes(file.slug) || hiredAs !== undefined;
-      if (!hired && context.config.ignoredSubagentPrefixes.some((prefix) => file.slug.startsWith(prefix))) return [];
+      if (!hired && isIgnored(file.slug)) return [];
       if (!file.slug || files.find(({ slug }) => slug === file.slug) !== file) throw new FileError(file.path, NO_SLUG);
       return [{ ...file, description: readIdentity(file).description, hired, ...(hiredAs && { hiredAs }) }];
     }),
   );
+  for (const { text: _, ...file } of onlyOnLaptop(context))
+    if (!team.includes(file.slug) && !isIgnored(file.slug)) subagents.push({ ...file, hired: false });
   return { subagents: subagents.sort((a, b) => (a.slug < b.slug ? -1 : 1)), issues };
 }
 

@@ -1,9 +1,12 @@
+import { join } from 'node:path';
 import { Type } from '@sinclair/typebox';
 import { FileError, invalidInput } from '../../core/errors.ts';
 import { Prompt, Slug, Text } from '../../core/fields.ts';
 import { agentSlugs } from '../../store/records/agents.ts';
+import { newIdentityPath } from '../../subagents/discovery.ts';
 import { operation } from '../operation.ts';
-import { discover, fileToAdopt } from './discover.ts';
+import { withIdentityWrites } from '../team/identities.ts';
+import { discover, fileToAdopt, onlyOnLaptop } from './discover.ts';
 import type { FromFile } from './from-file.ts';
 import { enrolFromFile, hireAgent, hiringSettings, searchFor, slugForName } from './hiring.ts';
 import { limitOperations } from './limits.ts';
@@ -51,26 +54,31 @@ export const operations = {
         throw invalidInput('Give either "slugs" or "all": true.', 'See who there is with `aweek exec hire discover`.');
       const { subagents, issues } = discover(context);
       const everyone = subagents.filter(({ plugin }) => !plugin).map(({ slug, hiredAs = slug }) => hiredAs);
-      const result = context.project.transact((tx) => {
-        const team = agentSlugs(tx);
-        const wanted = new Set(
-          slugs?.map((slug) => (team.includes(slug) ? slug : slugMeant(slug, subagents))) ?? everyone,
-        );
-        const skipped = [...wanted].filter((slug) => team.includes(slug));
-        const unread = all ? [...issues] : [];
-        const taken = [...wanted].flatMap((slug): FromFile[] => {
-          if (skipped.includes(slug)) return [];
-          try {
-            const file = fileToAdopt(searchFor(context, chosen.runner), slug, subagents);
-            return [enrolFromFile(tx, context, file, chosen, limits)];
-          } catch (error) {
-            if (!all || !(error instanceof FileError)) throw error;
-            unread.push({ file: error.file, message: error.message });
-            return [];
-          }
-        });
-        return { hired: taken.map(({ slug }) => slug), skipped, taken, issues: unread };
-      });
+      const toCopy = onlyOnLaptop(context);
+      const result = withIdentityWrites((write) =>
+        context.project.transact((tx) => {
+          const team = agentSlugs(tx);
+          const wanted = new Set(
+            slugs?.map((slug) => (team.includes(slug) ? slug : slugMeant(slug, subagents))) ?? everyone,
+          );
+          const skipped = [...wanted].filter((slug) => team.includes(slug));
+          const unread = all ? [...issues] : [];
+          const taken = [...wanted].flatMap((slug): FromFile[] => {
+            if (skipped.includes(slug)) return [];
+            const copy = toCopy.find((each) => each.slug === slug);
+            if (copy) write({ path: join(tx.dir, newIdentityPath(copy.host, slug)), text: copy.text });
+            try {
+              const file = fileToAdopt(searchFor(context, chosen.runner), slug, subagents);
+              return [enrolFromFile(tx, context, file, chosen, limits)];
+            } catch (error) {
+              if (!all || !(error instanceof FileError)) throw error;
+              unread.push({ file: error.file, message: error.message });
+              return [];
+            }
+          });
+          return { hired: taken.map(({ slug }) => slug), skipped, taken, issues: unread };
+        }),
+      );
       return { ...result, ...warningsOnHiring(context, result.hired) };
     },
   }),

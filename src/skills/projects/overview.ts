@@ -4,6 +4,7 @@ import type { Spend } from '../../core/budget/usage.ts';
 import { describeError, FileError } from '../../core/errors.ts';
 import { shellQuote } from '../../core/text/text.ts';
 import { readConfig } from '../../store/config.ts';
+import { addressOf, findLink } from '../../store/links.ts';
 import { Project } from '../../store/project.ts';
 import { agentSlugs } from '../../store/records/agents.ts';
 import { readBudgetWeek } from '../../store/records/budget-week.ts';
@@ -47,6 +48,8 @@ function readSpend(project: Project, timeZone: string, now: number): { spend: Sp
 /** Never rejects: whatever is wrong with the project goes into its own overview. */
 export async function overviewOf(dir: string, { env, now }: Pick<Context, 'env' | 'now'>): Promise<Overview> {
   try {
+    const link = findLink(dir, env);
+    if (link) return { dir, state: 'missing', reason: `Its team lives on ${addressOf(link)}.` };
     const project = new Project(dir);
     const context = { project, config: readConfig(project), env, now };
     const roster = readRoster({

@@ -66,7 +66,8 @@ function writeSettings(chosen: Choices, input: { confirmed?: boolean }, context:
     project.create();
     return project.transact((tx) => {
       if (isSetUp(tx)) return 'skipped';
-      writeConfig(tx, { timeZone: chosen.timeZone ?? systemZone(), runner: chosen.runner ?? defaultRunner(env) });
+      const timeZone = chosen.timeZone ?? context.brought?.timeZone ?? systemZone();
+      writeConfig(tx, { timeZone, runner: chosen.runner ?? defaultRunner(env) });
       return 'created';
     });
   }

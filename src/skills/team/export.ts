@@ -24,7 +24,7 @@ export interface Exported {
   notes: string[];
 }
 
-function filesAt(dir: string, { project }: Context): Texts {
+export function filesAt(dir: string, { project }: Pick<Context, 'project'>): Texts {
   if (`${dir}/`.startsWith(`${project.dataDir}/`))
     throw invalidInput(`${dir} is aweek's own data.`, 'Name a folder outside .aweek/, such as team/.');
   if (!exists(dir)) return new Map();
@@ -41,6 +41,11 @@ function removeFile(dir: string, path: string): void {
     folder = dirname(folder)
   )
     rmdirSync(join(dir, folder));
+}
+
+export function writeFiles(dir: string, written: [path: string, text: string][], removed: string[]): void {
+  for (const [path, text] of written) replaceFile(join(dir, path), text);
+  for (const path of removed) removeFile(dir, path);
 }
 
 export function exportTeam(context: Context, { folder, confirmed }: { folder: string; confirmed?: boolean }): Exported {
@@ -63,8 +68,7 @@ export function exportTeam(context: Context, { folder, confirmed }: { folder: st
 
   const written = [...texts].filter(([path, text]) => found.get(path) !== text);
   const removed = [...found.keys()].filter((path) => !texts.has(path));
-  for (const [path, text] of written) replaceFile(join(dir, path), text);
-  for (const path of removed) removeFile(dir, path);
+  writeFiles(dir, written, removed);
   const names = Object.fromEntries([...current.stored].map(([name, { id }]) => [id, fileNameOf(name)]));
   project.transact((tx) => noteTeamFiles(tx, names, texts));
 

@@ -52,7 +52,9 @@ export function replaceFile(path: string, content: string | Buffer): void {
 }
 
 /** Runs `work`, and undoes what it wrote through `write` if it throws. */
-export function withIdentityWrites<Result>(work: (write: (file: IdentityWrite) => void) => Result): Result {
+export function withIdentityWrites<Result>(
+  work: (write: (file: Pick<IdentityWrite, 'path' | 'text'>) => void) => Result,
+): Result {
   const earlier = new Map<string, Buffer | undefined>();
   try {
     return work(({ path, text }) => {

@@ -24,7 +24,7 @@ export const operations = {
     effect: 'read',
     input: whatToApply,
     handler: async ({ source, prune }, context) =>
-      previewTeam(context, { source: await readSource(source, context.env), prune }),
+      previewTeam(context, { source: await readSource(source, context), prune }),
   }),
 
   apply: operation({
@@ -34,7 +34,7 @@ export const operations = {
     wakes: true,
     input: { ...whatToApply, digest: Digest, confirmed: Confirmed },
     async handler({ source, confirmed, ...rest }, context) {
-      const request = { ...rest, source: await readSource(source, context.env) };
+      const request = { ...rest, source: await readSource(source, context) };
       const { difference } = applyTeam(context, request, (staged) => {
         if (staged.changes.length > 0) requireConfirmation({ confirmed }, consequenceOf(staged));
       });

@@ -2,8 +2,8 @@
 import { resolve } from 'node:path';
 import { invalidInput } from '../../core/errors.ts';
 import { addressFrom, withoutLogin } from '../../core/team/address.ts';
-import type { Environment } from '../../files/environment.ts';
 import { exists, statFile } from '../../files/text-file.ts';
+import type { Context } from '../operation.ts';
 import { readFolder } from './folder.ts';
 import { teamOf } from './layout.ts';
 import type { Contents } from './listing.ts';
@@ -24,7 +24,9 @@ export function sourceOf(contents: Contents, label: string): Source {
   );
 }
 
-export async function readSource(typed: string, env: Environment): Promise<Source> {
+export async function readSource(typed: string, { env, brought }: Pick<Context, 'env' | 'brought'>): Promise<Source> {
+  if (brought?.source)
+    return sourceOf({ ...brought.source, texts: new Map(brought.source.texts) }, brought.source.label);
   const label = withoutLogin(typed).replace(/(?<=.)\/+$/, '');
   const dir = resolve(typed);
   const isBareRepository = exists(`${dir}/HEAD`) && exists(`${dir}/objects`);

@@ -72,8 +72,8 @@ export const operations = {
     effect: 'read',
     beforeSetup: true,
     input: { name: Name },
-    async handler(input, { env }) {
-      const { name, description, source, lead, isModest } = await readStarter(input.name, env);
+    async handler(input, context) {
+      const { name, description, source, lead, isModest } = await readStarter(input.name, context);
       return {
         name,
         description,
@@ -98,7 +98,7 @@ export const operations = {
     effect: 'read',
     input: whatToHire,
     handler: async (input, context) =>
-      previewTeam(context, requestFor(await readStarter(input.name, context.env), input, context)),
+      previewTeam(context, requestFor(await readStarter(input.name, context), input, context)),
   }),
 
   hire: operation({
@@ -109,7 +109,7 @@ export const operations = {
     input: { ...whatToHire, digest: Digest, confirmed: Confirmed },
     async handler({ digest, confirmed, ...input }, context) {
       const { project, config, now } = context;
-      const starter = await readStarter(input.name, context.env);
+      const starter = await readStarter(input.name, context);
       const request = requestFor(starter, input, context);
       const agents = [...request.source.team.agents.keys()];
       const [slug = ''] = agents;

@@ -5,9 +5,9 @@ import { addressFrom } from '../../core/team/address.ts';
 import { fileNameOf, ownerOf } from '../../core/team/team.ts';
 import { clip, oneLine } from '../../core/text/text.ts';
 import { didYouMean } from '../../core/validate.ts';
-import type { Environment } from '../../files/environment.ts';
 import { exists } from '../../files/text-file.ts';
 import { packageRoot } from '../../process/installation.ts';
+import type { Context } from '../operation.ts';
 import { readFolder } from '../team/folder.ts';
 import { README_PATH } from '../team/layout.ts';
 import type { TeamAgent, WholeTeam } from '../team/schemas.ts';
@@ -45,17 +45,17 @@ export function ownStarter(name: string): Starter {
 }
 
 /** A starter's name comes before a folder of that name, which `./writer` reaches. */
-export async function readStarter(typed: string, env: Environment): Promise<Starter> {
+export async function readStarter(typed: string, context: Pick<Context, 'env' | 'brought'>): Promise<Starter> {
   const given = typed.trim().toLowerCase().replace(/\s+/g, '-');
   const name = NAMES.find((each) => each === given || each === FULL_NAMES.get(given));
   if (name) return ownStarter(name);
-  if (!addressFrom(typed) && !typed.includes('/') && !exists(typed))
+  if (!context.brought?.source && !addressFrom(typed) && !typed.includes('/') && !exists(typed))
     throw new AweekError(
       'EUNKNOWN_TEMPLATE',
       `There is no template "${typed}".${didYouMean(given, NAMES)}`,
       `Choose from ${NAMES.join(', ')}, or give a folder or a git address.`,
     );
-  const source = await readSource(typed, env);
+  const source = await readSource(typed, context);
   return starterOf(source, basename(source.label), false);
 }
 

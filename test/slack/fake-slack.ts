@@ -161,6 +161,14 @@ export async function fakeSlack() {
       'configuration',
       () => ({ app_id: 'A0APP', credentials: { signing_secret: 'signing-secret-value' } }),
     ],
+    'apps.manifest.validate': [
+      'configuration',
+      (args) => {
+        const { settings } = JSON.parse(args.manifest);
+        // Events and buttons need an address or Socket Mode.
+        return settings.socket_mode_enabled ? {} : 'invalid_manifest';
+      },
+    ],
     'apps.token.create': ['configuration', () => ({ token: APP_TOKEN })],
   };
 
@@ -226,7 +234,7 @@ export async function fakeSlack() {
     fail: (method: string, failure: Failure, times = Number.POSITIVE_INFINITY, after = 0) =>
       void failures.set(method, { failure, times, after }),
     mend: () => failures.clear(),
-    issue: (token: string, kind: 'bot' | 'app') => void tokens.set(token, kind),
+    issue: (token: string, kind: 'bot' | 'app' | 'configuration') => void tokens.set(token, kind),
     revoke: (token: string) => void tokens.set(token, 'revoked'),
     connected: () => eventually(() => sockets.size > 0),
     dropSockets() {

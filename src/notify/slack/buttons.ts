@@ -45,7 +45,7 @@ export function actionsOf({ notification, revision, result }: Shown): Action[] {
 }
 
 /** A button carries only its action. What it acts on is looked up in aweek's record of the message. */
-export function buttonFor(action: Action, { result }: Shown): Button {
+export function buttonFor(action: Action, { result }: Pick<Post, 'result'>): Button {
   const merges = action === 'accept' && result?.head ? 'This merges the change into its base.' : undefined;
   const { label, style, askFirst = merges } = BUTTONS[action];
   const confirm = askFirst && {

@@ -82,6 +82,7 @@ test('it is made without a project, and with settings that cannot be read', asyn
   const absent = await box.cli(['doctor', '--report']);
   box.write('.aweek/config.json', '{ "timeZone": zebra');
   const damaged = await box.cli(['doctor', '--report']);
+  expect(absent.stdout).toContain('- fail: project (no aweek project)');
   expect(absent.stdout).toContain('- settings: ENOT_SET_UP');
   expect(damaged.stdout).toContain('- fail: project (config.json, not valid JSON)');
   for (const { code, stdout, stderr } of [absent, damaged]) {

@@ -28,6 +28,7 @@ const CAUSES = [
   'not valid JSON',
   'cannot be read',
   'newer',
+  'no aweek project',
   'not on PATH',
   'cannot be used',
   'logged out',

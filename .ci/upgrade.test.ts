@@ -57,7 +57,8 @@ async function machine(script: Script) {
     execFileSync('ps', ['-Aww', '-o', 'args='], { encoding: 'utf8' })
       .split('\n')
       .filter((line) => line.includes(`${box.home}/.local/share/aweek/`) && !line.includes('/sleeper.js'));
-  const idle = () => eventually(() => jobProcesses().length === 0);
+  // Looked at twice, since `ps` can miss a worker whose tick starts it and ends while the list is being read.
+  const idle = () => eventually(() => jobProcesses().length === 0 && jobProcesses().length === 0);
   const lastTick = () => JSON.parse(box.read('.aweek/heartbeat/last-tick.json')).at;
 
   /** Does what cron does with the table's line at that time, and returns once the tick has looked at the calendar. */

@@ -10,6 +10,8 @@ import { addHireCommand } from './hire/hire.command.ts';
 import { addLinkCommand } from './link/link.command.ts';
 import { addLogsCommand } from './logs/logs.command.ts';
 import { addWorktreesCommand } from './logs/worktrees.command.ts';
+import { addMachinesCommands } from './machines/machines.command.ts';
+import { addWorkCommand } from './machines/work.command.ts';
 import { addMemoryCommands } from './memory/memory.command.ts';
 import { addPlanCommands } from './plan/plan.command.ts';
 import { addProjectsCommand } from './projects/projects.command.ts';
@@ -69,6 +71,8 @@ const GROUPS: Record<string, ((program: Program) => void)[]> = {
     addLinkCommand,
     addSlackInitCommand,
     addHeartbeatCommand,
+    addMachinesCommands,
+    addWorkCommand,
     addMcpCommand,
     addExecCommand,
     addCompletionCommands,

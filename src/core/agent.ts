@@ -75,6 +75,13 @@ export const AgentSettings = Exactly({
       description: 'What to run on during an outage, in order: a runner, a model, or runner:model',
     }),
   ),
+  machines: Type.Optional(
+    Type.Array(Slug, {
+      maxItems: 32,
+      description:
+        'Where it runs, in order of preference: the names of workers, and "home" for the project\'s own machine',
+    }),
+  ),
   trusts: Type.Optional(
     Type.Array(Slug, { description: "Agents whose delegated work runs at this agent's own access level" }),
   ),

@@ -1,16 +1,19 @@
 // The branch that isolated work starts from and is merged into. It may be a remote's, such as origin/main.
+
 import { AweekError, messageOf } from '../core/errors.ts';
 import {
   type Checkout,
   commitOf,
   currentBranch,
   gitIn,
+  haveSameFiles,
   isAncestor,
   makeCommit,
   mergeBase,
   mergeFiles,
   tipOf,
 } from './commits.ts';
+import { statBetween } from './diffs.ts';
 import { unlessRefused } from './git.ts';
 
 const FETCH_DEADLINE_SEC = 30;
@@ -61,6 +64,32 @@ export async function tipsOfBase(checkout: Checkout, name: string): Promise<stri
   const upstream = await unlessRefused(commitOf(checkout, `${branch}@{upstream}`));
   const tips = [await commitOf(checkout, ref), await tipOf(checkout, branch), upstream];
   return [...new Set(tips)].filter((tip) => tip !== undefined);
+}
+
+/** Where a task's work parts from its base, and its diffstat, which is empty if it changed nothing. */
+export async function measureWork(
+  checkout: Checkout,
+  start: { base?: string; commit: string },
+  head: string,
+  mergedTip?: string,
+): Promise<{ fork: string; stat: string }> {
+  const [tip] = mergedTip ? [mergedTip] : start.base ? await tipsOfBase(checkout, start.base) : [];
+  const parted = tip && (await mergeBase(checkout, tip, head));
+  const fork = parted && parted !== head ? parted : start.commit;
+  return {
+    fork,
+    stat: (await haveSameFiles(checkout, start.commit, head)) ? '' : await statBetween(checkout, fork, head),
+  };
+}
+
+/** The branch that refused a change, which for a remote's base is the local one. */
+export async function branchToMergeIn(
+  checkout: Checkout,
+  base?: string,
+): Promise<{ name: string; tip: string } | undefined> {
+  const name = base ? (await baseNamed(checkout, base)).branch : await currentBranch(checkout);
+  const tip = name && ((await tipOf(checkout, name)) ?? (base && (await tipsOfBase(checkout, base))[0]));
+  return name && tip ? { name, tip } : undefined;
 }
 
 /** How many commits up to `commit` the base lacks, as after it was rewritten. A base that is gone lacks none. */

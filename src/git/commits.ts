@@ -45,7 +45,7 @@ export const fileAt = (checkout: Checkout, commit: string, path: string): Promis
   unlessRefused(gitIn(checkout, 'cat-file', 'blob', `${commit}:${path}`));
 
 /** Commits carry the owner's name, as those made by hand do. Where git knows none, they carry aweek's. */
-async function authorship(checkout: Checkout): Promise<Environment> {
+export async function authorship(checkout: Checkout): Promise<Environment> {
   const known = await unlessRefused(gitIn(checkout, '-c', 'user.useConfigOnly=true', 'var', 'GIT_COMMITTER_IDENT'));
   const [, name = 'aweek', email = 'aweek@localhost'] = /^(.+) <(.*)>/.exec(known ?? '') ?? [];
   return { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_COMMITTER_NAME: name, GIT_COMMITTER_EMAIL: email };

@@ -24,7 +24,10 @@ export interface Tree {
 const NO_BRANCH = '(no branch)';
 
 /** A folder outside the project for what belongs to it on this machine alone. */
-export function stateFolder({ env, projectId }: Repository, kind: 'worktrees' | 'merges' | 'seen'): string {
+export function stateFolder(
+  { env, projectId }: Pick<Repository, 'env' | 'projectId'>,
+  kind: 'worktrees' | 'merges' | 'seen' | 'mirrors',
+): string {
   return join(env.XDG_STATE_HOME || join(homeOf(env), '.local/state'), 'aweek', kind, projectId);
 }
 

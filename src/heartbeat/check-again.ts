@@ -29,7 +29,8 @@ export async function checkAgain(
     config,
     agent,
     task,
-    run: readRun(project, task.runs.at(-1) ?? '', task.agent),
+    // It runs here and by home's rules, wherever the task did.
+    run: { ...readRun(project, task.runs.at(-1) ?? '', task.agent), machine: undefined, ceiling: undefined },
   });
   try {
     const actor = { ...actorOf(job, ''), id: `check-${randomSuffix()}` };

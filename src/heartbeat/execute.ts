@@ -8,7 +8,7 @@ import type { Toolbox } from '../run/spec.ts';
 import { readRun } from '../store/records/runs.ts';
 import { loadMask } from '../store/secrets.ts';
 import { bringDeliverablesAlong } from './after-move.ts';
-import type { Claim } from './claim.ts';
+import { type Claim, describeMove } from './claim.ts';
 import { type Job, prepareJob } from './job.ts';
 import { maskDeliverables, tidyDeliverables } from './record/deliverables.ts';
 import type { Recorded } from './record/finish.ts';
@@ -41,7 +41,11 @@ export async function execute(claim: Claim, openToolbox: OpenToolbox, moved: Abo
     const { spec, toldOf } = await specFor(job);
     const ledger = new TaskLedger(job);
     const tools = openToolbox({ projectDir: startDir, env: { ...job.tickEnv, AWEEK_RUN_ID: job.run.id } });
-    const recorded = await recordRun(spec, ledger, tools, stopper);
+    const move = describeMove(job.task, job.run);
+    if (move) await ledger.enter({ type: 'note', text: move });
+    const { machine } = job.run;
+    const carrier = machine ? (await import('./elsewhere.ts')).carrierTo(machine, job, toldOf) : undefined;
+    const recorded = await recordRun(spec, ledger, tools, stopper, carrier);
     // However it ended, it worked and was checked with paths that had stopped being true.
     const ending: Ending = project.dir === startDir ? withMissingKeys(job, recorded) : { kind: 'stopped', by: MOVED };
     hasEnded = isFinal(verdictOf(ending, ledger.standing()));
@@ -68,8 +72,8 @@ function heedStopRequest({ project, run }: Claim, stopper: AbortController): voi
   }
 }
 
-function withMissingKeys({ leftBehind: { keys }, agent }: Job, ending: Ending): Ending {
-  if (ending.kind !== 'outage' || ending.cause !== 'logged-out' || keys.length === 0) return ending;
+function withMissingKeys({ leftBehind: { keys }, agent, run }: Job, ending: Ending): Ending {
+  if (run.machine || ending.kind !== 'outage' || ending.cause !== 'logged-out' || keys.length === 0) return ending;
   const advice = `The scheduled job lacks ${keys.join(', ')}: put it in .aweek/agents/${agent.slug}/.env.`;
   return { ...ending, message: `${advice} ${ending.message}` };
 }

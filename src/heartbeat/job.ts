@@ -5,7 +5,7 @@ import type { Task } from '../core/task/task.ts';
 import type { Environment } from '../files/environment.ts';
 import { makeFolderIn } from '../files/folders.ts';
 import { statsOf } from '../files/walk.ts';
-import { isRunnerVariable } from '../runners/descriptions.ts';
+import { inheritedEnv, runVariables } from '../run/inherited-env.ts';
 import { type LeftBehind, leftBehind } from '../service/left-behind.ts';
 import type { Transaction } from '../store/files.ts';
 import { deliverablesDir } from '../store/records/agents.ts';
@@ -25,32 +25,19 @@ export interface Job extends Claim {
   leftBehind: LeftBehind;
 }
 
-/** Slack's tokens, and what a host or another run left in the environment of a tick that was started by hand. */
-const NOT_INHERITED = /^(SLACK_|AWEEK_(RUN_ID|PROCESS_MARK|PROJECT_DIR|DELIVERABLES_DIR|TASK_ID|READ_ONLY)$)/;
-
-export function inheritedEnv(tickEnv: Environment): Environment {
-  const isInherited = (name: string): boolean => !NOT_INHERITED.test(name) && !isRunnerVariable('session', name);
-  return Object.fromEntries(Object.entries(tickEnv).filter(([name]) => isInherited(name)));
-}
-
 export function prepareJob(claim: Claim): Job {
   const { project, tickEnv, config, agent, task, run } = claim;
   const deliverables = deliverablesDir(project, agent.slug, task.id);
   // An earlier run may have left a link in the folder's place, which would widen where this one may write.
   for (const folder of [dirname(deliverables), deliverables]) if (statsOf(folder)?.isSymbolicLink()) unlinkSync(folder);
   makeFolderIn(project.dataDir, relative(project.dataDir, deliverables));
-  const own = {
-    AWEEK_RUN_ID: run.id,
-    AWEEK_TASK_ID: task.id,
-    AWEEK_PROJECT_DIR: project.dir,
-    AWEEK_DELIVERABLES_DIR: deliverables,
-  };
+  const own = runVariables(run, project.dir, deliverables);
   const env = { ...inheritedEnv(tickEnv), ...readAgentEnv(project, agent.slug), ...own };
   return {
     ...claim,
     deliverablesDir: deliverables,
     env,
-    account: accountKey(project, config, agent),
+    account: accountKey(project, config, agent, run.machine),
     model: runnerAndModel(agent, config).model,
     mask: loadMask(project, tickEnv),
     leftBehind: leftBehind(project.dir, 'heartbeat', run.runner, env),

@@ -1,4 +1,5 @@
 // All that a task's run needs to know, read out of the project's files.
+
 import { inOwnForm } from '../core/access/patterns.ts';
 import { sandboxOf } from '../core/access/reach.ts';
 import type { Agent } from '../core/agent.ts';
@@ -6,10 +7,12 @@ import { openRevision } from '../core/result/state.ts';
 import { kindOf } from '../core/task/kinds.ts';
 import type { Actor } from '../run/agents-code.ts';
 import type { RunSpec } from '../run/spec.ts';
+import { withinCeiling } from '../runners/policy/ceiling.ts';
 import type { Bounds } from '../runners/runner.ts';
 import { readAgentEnv } from '../store/secrets.ts';
 import { readIdentity } from '../subagents/discovery.ts';
 import { stampsHere } from './after-move.ts';
+import { accessAtHome } from './claim.ts';
 import { approvalBounds } from './decisions.ts';
 import type { Job } from './job.ts';
 import { writeScript } from './prompt/prompt.ts';
@@ -65,19 +68,21 @@ export function limitsOf({ config, task }: Job): RunSpec['limitsSec'] {
 
 function boundsOf(job: Job): Bounds {
   const { project, config, agent, task, run, deliverablesDir } = job;
+  const access = run.ceiling ? accessAtHome(task, agent) : run.access;
   // A run below its agent's own level does not get that agent's extra commands, hosts and folders either.
-  const { allow = [], hosts, readPaths }: Partial<Agent> = run.access === agent.access ? agent : {};
-  return {
-    access: run.access,
+  const { allow = [], hosts, readPaths }: Partial<Agent> = access === agent.access ? agent : {};
+  const bounds: Bounds = {
+    access,
     allow: kindOf(task).acts ? allow.map(inOwnForm) : [],
     deny: (agent.deny ?? []).map(inOwnForm),
     toolLimits: agent.toolLimits,
     readPaths,
-    sandbox: sandboxOf({ ...agent, access: run.access, hosts }, config),
+    sandbox: sandboxOf({ ...agent, access, hosts }, config),
     projectDir: project.dir,
     deliverablesDir,
     ...approvalBounds(job),
   };
+  return withinCeiling(bounds, run.ceiling ?? 'shell', [...config.sandboxHosts, ...(hosts ?? [])]);
 }
 
 /** A task that has had a conversation has passed its gate already. */

@@ -17,6 +17,7 @@ import { type Issue, mapAgents, readStrategy } from '../store/records/agents.ts'
 import { readBudgetWeek } from '../store/records/budget-week.ts';
 import { readDelegated } from '../store/records/delegated.ts';
 import { tasksInReview } from '../store/records/in-review.ts';
+import { readMachines } from '../store/records/machines.ts';
 import { readRoutines } from '../store/records/routines.ts';
 import { runsDuring, runsSinceRetry } from '../store/records/runs.ts';
 import { readBudget, readTeamSpend } from '../store/records/spend.ts';
@@ -68,6 +69,7 @@ export function loadState(files: Files, env: Environment, now: number): { state:
     accounts: readAccounts(files),
     findTask,
     away: readAway(files),
+    fleet: agents.some(({ agent }) => agent.machines) ? { machines: readMachines(files), now } : undefined,
     ownerEditedAt: agents.some(({ agent }) => agent.yieldMinutes) ? readOwnersLastEdit(files) : undefined,
     teamTokens: () => team().tokens,
     teamProblem: once(() => {
@@ -128,10 +130,16 @@ function readinessOf(
     return {
       budget: readBudget(files, agent, config.timeZone, now),
       ...route,
-      routes: (task) => (task?.model || agent.fallback ? routesOf(files, config, agent, task) : [route]),
+      routes: (task) =>
+        task?.model || agent.fallback || agent.machines ? routesOf(files, config, agent, task) : [route],
       runsOn:
-        lastRun?.fallback && !lastRun.endedAt
-          ? routeFor(files, config, { ...agent, runner: lastRun.runner, model: lastRun.fallback.model })
+        lastRun && !lastRun.endedAt && (lastRun.fallback || lastRun.machine || agent.machines)
+          ? routeFor(
+              files,
+              config,
+              lastRun.fallback ? { ...agent, runner: lastRun.runner, model: lastRun.fallback.model } : agent,
+              lastRun.machine,
+            )
           : undefined,
       lastStartedAt: lastRun ? toMs(lastRun.startedAt) : 0,
     };

@@ -1,10 +1,12 @@
 // One short `aweek heartbeat`: rescue, decide, start workers, tell the owner, leave.
+
 import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as pause } from 'node:timers/promises';
 import { AweekError, messageOf } from '../core/errors.ts';
 import type { Reading } from '../core/schedule/clock.ts';
 import type { Decision } from '../core/schedule/decide.ts';
+import { slotsInAll } from '../core/schedule/machines.ts';
 import { toIso } from '../core/time/instant.ts';
 import type { Environment } from '../files/environment.ts';
 import { isHeldByStopped } from '../store/lock-holder.ts';
@@ -18,6 +20,7 @@ import { doChores } from './chores/chores.ts';
 import { heedClock, recordReading } from './clock/watch.ts';
 import { sendCouriers } from './couriers.ts';
 import { launch } from './launch.ts';
+import { lookAtMachines } from './machines.ts';
 import { attendToChanges } from './open-changes.ts';
 import { rescue, runningTasks } from './rescue.ts';
 import { advanceSchedule, tickAgainAt } from './schedule.ts';
@@ -74,6 +77,7 @@ async function rescueAndStart(
   choresAt?: number,
 ): Promise<Started> {
   await lookAtCheckout(project, env);
+  await lookAtMachines(project, env);
   let reading: Reading | undefined;
   const look = (): Omit<Started, 'workers'> =>
     project.transact((tx) => {
@@ -91,7 +95,7 @@ async function rescueAndStart(
   const rescued = await rescue(project, env, runningTasks(decision.state));
   const corrected = reading && (await orLog(project, env, heedClock(project, env, reading, decision.state)));
   if (rescued || corrected) ({ decision, working } = look());
-  const wanted = Math.min(decision.starts.length, decision.state.config.maxConcurrentRuns - working);
+  const wanted = Math.min(decision.starts.length, slotsInAll(decision.state) - working);
   const workers = Array.from({ length: wanted }, () => launch('worker', [project.dir], env));
   return { decision, working, workers };
 }

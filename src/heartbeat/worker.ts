@@ -1,5 +1,5 @@
 import { messageOf } from '../core/errors.ts';
-import { routeOf } from '../core/schedule/routes.ts';
+import { slotsInAll } from '../core/schedule/machines.ts';
 import type { Environment } from '../files/environment.ts';
 import { identify } from '../process/processes.ts';
 import { readConfig } from '../store/config.ts';
@@ -8,11 +8,13 @@ import { ensureIdentity } from '../store/identity.ts';
 import { type Lock, lockSync } from '../store/locks.ts';
 import { log } from '../store/log.ts';
 import type { Project } from '../store/project.ts';
+import { readMachines } from '../store/records/machines.ts';
 import { backUp } from './back-up.ts';
 import { claim } from './claim.ts';
 import { sendCouriers } from './couriers.ts';
 import { execute, type OpenToolbox } from './execute.ts';
 import { launch } from './launch.ts';
+import { lookAtMachines } from './machines.ts';
 import { attendToChanges } from './open-changes.ts';
 import { finish } from './record/finish.ts';
 import { advanceSchedule, tickAgainAt } from './schedule.ts';
@@ -33,23 +35,23 @@ export async function work(
   let leavesWork = false;
   for (let first = true; ; first = false) {
     await lookAtCheckout(project, env);
+    await lookAtMachines(project, env);
     const next = project.transact((tx) => {
       const now = Date.now();
-      const { maxConcurrentRuns } = readConfig(tx);
-      slot ??= takeSlot(project, maxConcurrentRuns);
+      const slots = slotsInAll({ config: readConfig(tx), fleet: { machines: readMachines(tx), now } });
+      slot ??= takeSlot(project, slots);
       if (!slot) return undefined;
-      const { starts, waits, nextAt, state } = advanceSchedule(tx, env, now, { only });
+      const { starts, routes, waits, nextAt } = advanceSchedule(tx, env, now, { only });
       tickAgainAt(project, env, nextAt, now);
       leavesWork = only !== undefined && !first && waits.some(({ wait }) => wait.for === 'turn');
       const [task, ...others] = starts;
       if (!task) return void slot.release();
       // The tick has started a worker for each of the first tasks. Later ones came of this worker's own runs.
-      const helpers = first ? 0 : Math.min(others.length, maxConcurrentRuns - liveWorkers(project));
-      const agentState = state.agents.find(({ agent }) => agent.slug === task.agent);
+      const helpers = first ? 0 : Math.min(others.length, slots - liveWorkers(project));
       return {
         helpers,
         agentLock: lockSync(agentLockFile(project, task.agent)),
-        claim: claim(tx, project, env, task, worker, now, agentState && routeOf(agentState, state, task)),
+        claim: claim(tx, project, env, task, worker, now, routes.get(task.id)),
       };
     });
     if (!next) {

@@ -3,6 +3,8 @@
 import { openRevision } from '../core/result/state.ts';
 import { kindOf } from '../core/task/kinds.ts';
 import { oneLine, titleFrom } from '../core/text/text.ts';
+import { commitOf } from '../git/commits.ts';
+import { unlessRefused } from '../git/git.ts';
 import { changesOf, changeToContinue, type EarlierWork, startFrom, tasksBefore } from '../results/earlier-work.ts';
 import { repositoryOf } from '../results/repository.ts';
 import type { WorktreeSpec } from '../run/spec.ts';
@@ -19,7 +21,7 @@ export async function planWorkspace(job: Job): Promise<WorkspacePlan> {
   const { project, tickEnv, config, agent, task } = job;
   const { acts } = kindOf(task);
   const before = tasksBefore(project, task).filter(({ start, change }) => start || change);
-  const isolation = acts ? (task.isolation ?? agent.isolation) : undefined;
+  const isolation = acts ? ((await needsBranch(job)) ? 'worktree' : (task.isolation ?? agent.isolation)) : undefined;
   if (before.length === 0 && isolation !== 'worktree' && !task.start) return { builtOn: [] };
 
   const repository = repositoryOf(project, tickEnv);
@@ -54,4 +56,10 @@ export async function planWorkspace(job: Job): Promise<WorkspacePlan> {
     mergesBase: task.change?.conflicts !== undefined,
   };
   return { worktree, builtOn };
+}
+
+/** What a run changes on another machine can come home only on a branch. */
+async function needsBranch({ project, tickEnv, run }: Job): Promise<boolean> {
+  if (!run.machine || run.access === 'read') return false;
+  return (await unlessRefused(commitOf(repositoryOf(project, tickEnv), 'HEAD'))) !== undefined;
 }

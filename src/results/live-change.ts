@@ -7,7 +7,7 @@ import { patchBetween } from '../git/diffs.ts';
 import { unlessRefused } from '../git/git.ts';
 import type { Repository } from '../git/locate.ts';
 import { checkoutAt, snapshotOf } from '../git/work.ts';
-import { findTree } from '../git/worktrees.ts';
+import { branchOf, findTree } from '../git/worktrees.ts';
 import { readConfig } from '../store/config.ts';
 import type { Files } from '../store/files.ts';
 import { lastRunOf } from '../store/records/runs.ts';
@@ -56,7 +56,8 @@ async function askGitAbout(files: Files, repository: Repository, task: Task): Pr
 
   const isSettled = change && (change.continuedBy || (task.ruling && !change.pullRequest));
   const tree = isSettled ? undefined : await findTree(repository, task);
-  const tip = isSettled || !branch ? undefined : await tipOf(repository, branch);
+  // Of work that is under way on another machine there is only the branch.
+  const tip = isSettled ? undefined : await tipOf(repository, branch || branchOf(task));
   // A worktree that was left on another commit says nothing of the branch.
   const isAtWork = tree && (tree.branch === branch || !change);
   const live = (isAtWork && (await workIn(tree.path, repository))) || tip;
@@ -67,7 +68,7 @@ async function askGitAbout(files: Files, repository: Repository, task: Task): Pr
   const parted = tips[0] && (await mergeBase(repository, tips[0], head));
   const fork = (parted !== head && !isSettled && parted) || (change?.fork ?? start?.commit ?? head);
   if (!change && (await haveSameFiles(repository, start?.commit ?? fork, head))) return undefined;
-  const found = { branch: branch || (tree?.branch ?? ''), base, head, fork };
+  const found = { branch: branch || (tree?.branch ?? branchOf(task)), base, head, fork };
   // A branch that is gone may have been merged into the one that the owner is on.
   for (const other of live || isSettled ? tips : [...tips, 'HEAD'])
     if (base !== branch && (await holdsChange(repository, other, head))) return { ...found, standing: 'merged' };

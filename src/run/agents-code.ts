@@ -13,15 +13,16 @@ export interface Errand {
   folder: string;
   limitSec: number;
   signal?: AbortSignal;
+  maxOutputBytes?: number;
   /** It may write its folder even if the agent may only read. */
   writes?: boolean;
 }
 
 export async function runAgentsCode(
   { id, runner, env, agent }: Actor,
-  { command, folder, limitSec, signal, writes }: Errand,
+  { command, folder, limitSec, signal, maxOutputBytes, writes }: Errand,
 ): Promise<CommandResult & { refusals: Refusal[] }> {
-  const request = { ...agent, command, folder, env, mark: id, timeoutMs: limitSec * SECOND, signal };
+  const request = { ...agent, command, folder, env, mark: id, timeoutMs: limitSec * SECOND, signal, maxOutputBytes };
   const { bounds } = agent;
   if (bounds === 'bypass' || !isConfined(bounds)) return { ...(await runCommand(request)), refusals: [] };
   const { runConfined } = await import('../runners/sandbox/command.ts');

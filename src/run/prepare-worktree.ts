@@ -1,8 +1,8 @@
 // Opens an isolated run's worktree and makes it ready for the agent.
 import { codeOf, messageOf } from '../core/errors.ts';
 import type { Start } from '../core/result/result.ts';
-import { baseNamed, freshStart, tipsOfBase } from '../git/base.ts';
-import { type Checkout, currentBranch, gitIn, mergeBase, tipOf } from '../git/commits.ts';
+import { branchToMergeIn, freshStart, tipsOfBase } from '../git/base.ts';
+import { type Checkout, currentBranch, gitIn, mergeBase } from '../git/commits.ts';
 import type { Repository, Tree } from '../git/locate.ts';
 import { checkoutAt, mergeInto } from '../git/work.ts';
 import { deleteBranch, openWorktree, removeIfClean, removeWorktree } from '../git/worktrees.ts';
@@ -50,7 +50,8 @@ export async function* prepareWorktree(
 
   await undoFurnishing(tree);
   const [trusted] = start.base ? await tipsOfBase(repository, start.base) : [];
-  const merged = spec.mergesBase ? await mergeInBase(repository, tree, spec, start) : undefined;
+  const base = spec.mergesBase ? await branchToMergeIn(repository, start.base) : undefined;
+  const merged = base && { tip: base.tip, conflicts: await mergeInto(tree, base, spec.subject) };
   const furnishing = { path: place.path, setup: spec.setup, trusted };
   const setUpAgain = (): Promise<string | undefined> =>
     furnish(actor, repository, { ...furnishing, again: true }).then(
@@ -76,16 +77,4 @@ export async function* prepareWorktree(
 async function presumedStart(project: Checkout, tree: Checkout): Promise<Start> {
   const [ours, theirs] = [await gitIn(tree, 'rev-parse', 'HEAD'), await gitIn(project, 'rev-parse', 'HEAD')];
   return { base: await currentBranch(project), commit: (await mergeBase(project, ours, theirs)) ?? ours };
-}
-
-/** Merges the branch that refused the change, which for a remote's base is the local one. */
-async function mergeInBase(
-  project: Checkout,
-  tree: Checkout,
-  spec: WorktreeSpec,
-  { base }: Start,
-): Promise<Merged | undefined> {
-  const name = base ? (await baseNamed(project, base)).branch : await currentBranch(project);
-  const tip = name && ((await tipOf(project, name)) ?? (base && (await tipsOfBase(project, base))[0]));
-  return name && tip ? { tip, conflicts: await mergeInto(tree, { name, tip }, spec.subject) } : undefined;
 }

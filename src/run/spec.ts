@@ -75,6 +75,8 @@ export type RunEvent =
   | { type: 'prompt'; text: string; isReminder?: boolean }
   /** The earlier conversation is given up: its CLI has lost it, the provider refuses it, or the run is elsewhere now. */
   | { type: 'restart'; because: 'lost' | 'refused' | 'moved' }
+  /** A remark of aweek's, for the transcript. */
+  | { type: 'note'; text: string }
   /** How the files that the check requires look. The next run's spec needs it. */
   | { type: 'required-files'; stamps: Record<string, string> }
   /** The agent has stopped working. `written` are the paths that its file tools changed. */

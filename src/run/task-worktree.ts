@@ -4,9 +4,9 @@ import { messageOf } from '../core/errors.ts';
 import type { Ending } from '../core/outcome/ending.ts';
 import { isFinal, verdictOf } from '../core/outcome/verdict.ts';
 import { asName } from '../core/text/quote.ts';
-import { tipsOfBase } from '../git/base.ts';
-import { type Checkout, haveSameFiles, mergeBase } from '../git/commits.ts';
-import { filesWithMarkers, sizeIn, statBetween } from '../git/diffs.ts';
+import { measureWork } from '../git/base.ts';
+import type { Checkout } from '../git/commits.ts';
+import { filesWithMarkers, sizeIn } from '../git/diffs.ts';
 import { GIT_DEADLINE_SEC } from '../git/git.ts';
 import type { Repository } from '../git/locate.ts';
 import { amongEntries, checkoutAt, commitAll, furnitureOf, returnTo, snapshotOf, uncommittedIn } from '../git/work.ts';
@@ -116,9 +116,7 @@ export class TaskWorktree implements Workspace {
       if (!spec.keepsWork) return void (isFinal(verdict) && (await this.#discard()));
       const head = isFinal(verdict) ? await this.#commit() : this.#failure ? undefined : await snapshotOf(this.#tree);
       if (!head) throw new Error(this.#failure);
-      const isChanged = !(await haveSameFiles(repository, this.#at.start.commit, head));
-      const fork = await this.#forkOf(head);
-      const stat = isChanged ? await statBetween(repository, fork, head) : '';
+      const { fork, stat } = await measureWork(repository, this.#at.start, head, this.#at.merged?.tip);
       const isFurniture = amongEntries(furnitureOf(path));
       const ignored = named((await ignoredIn(this.#tree)).filter((entry) => !isFurniture(entry)));
       const inTree = outputs.map((file) => join(relative(path, this.folder), file));
@@ -141,13 +139,6 @@ export class TaskWorktree implements Workspace {
   async #discard(): Promise<void> {
     await removeWorktree(this.#at.repository, this.#at.path);
     await deleteBranch(this.#at.repository, this.#branch.name);
-  }
-
-  async #forkOf(head: string): Promise<string> {
-    const { repository, start, merged } = this.#at;
-    const [tip] = merged ? [merged.tip] : start.base ? await tipsOfBase(repository, start.base) : [];
-    const fork = tip && (await mergeBase(repository, tip, head));
-    return fork && fork !== head ? fork : start.commit;
   }
 
   async #commit(): Promise<string | undefined> {

@@ -48,6 +48,8 @@ export interface RunnerDescription {
   };
   /** Its settings in a project, which no run may change. */
   protectedPaths: readonly string[];
+  /** The project's instructions, of which it reads the first that is there. It reads none in a sealed run. */
+  instructions: readonly string[];
   /** A file of the owner's own instructions that it reads in its folder and those above, and that is kept out of git. */
   personalInstructions?: string;
   /** Set when it cannot load aweek's plugin, and needs the skills copied to this folder instead. */

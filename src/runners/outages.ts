@@ -23,16 +23,16 @@ export function endingOfRefusal(status: number, message: string): Ending {
   return cause ? { kind: 'outage', cause, message } : { kind: 'fault', message, passing: false, refused: true };
 }
 
-export function describeOutage(runner: RunnerName, cause: OutageCause): Required<Explanation> {
+export function describeOutage(runner: RunnerName, cause: OutageCause, machine?: string): Required<Explanation> {
   const { title, loginCommand } = RUNNERS[runner];
   const [state, mend = 'aweek doctor'] = {
     'logged-out': ['is logged out', loginCommand],
     'no-credit': ['is out of credit'],
     'usage-limit': ['is over its usage limit'],
     offline: ['cannot reach its provider'],
-    'not-installed': ["is not on the heartbeat's PATH"],
+    'not-installed': [`is not on the ${machine ? 'worker' : 'heartbeat'}'s PATH`],
     unsupported: ['cannot be driven by aweek as it is installed'],
     refused: ['is being refused by its provider'],
   }[cause];
-  return { reason: `${title} ${state}.`, mend };
+  return { reason: `${machine ? `On ${machine}, ` : ''}${title} ${state}.`, mend };
 }

@@ -25,8 +25,13 @@ export interface Bounds {
   decisions?: readonly { id: string; isDenied?: boolean; outside?: boolean }[];
   /** Folders outside the project that may be read. */
   readPaths?: readonly string[];
-  /** Present if commands run in the sandbox. */
-  sandbox?: { hosts: readonly string[] };
+  /** Present if commands run in the sandbox. With `onlyAllowed`, each still needs an `allow` pattern or an approval. */
+  sandbox?: { hosts: readonly string[]; onlyAllowed?: boolean };
+  /**
+   * The work comes from another machine, so nothing of it runs outside the sandbox: no allowed or approved command, no
+   * MCP tool, and no hook, plugin or server that the project's own CLI settings name.
+   */
+  sealed?: boolean;
   /** The folder that holds `.aweek/`. It differs from the request's `folder` in a worktree, and is then read-only. */
   projectDir: string;
   /** The one folder under `.aweek/` that file tools may change. */

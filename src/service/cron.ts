@@ -51,7 +51,7 @@ async function serverPid(job: Job, env: Environment): Promise<number | undefined
   if (!existsSync(pidFileOf(job))) return undefined;
   const pid = Number(readFileSync(pidFileOf(job), 'utf8'));
   const line = (await commandLines(env))?.get(pid) ?? '';
-  return asShownByPs(line).includes(asShownByPs(`/aweek.js serve --project-dir ${job.projectDir} --no-open`))
+  return asShownByPs(line).includes(asShownByPs(`/aweek.js ${job.kind} --project-dir ${job.projectDir} --`))
     ? pid
     : undefined;
 }
@@ -77,10 +77,10 @@ export const cron: Scheduler = {
   async start(job, env) {
     await stopServer(job, env);
     const child = spawn('/bin/sh', [job.launcher], { env: {}, cwd: '/', detached: true, stdio: 'ignore' });
-    if (job.kind === 'serve') child.unref();
+    if (job.kind !== 'heartbeat') child.unref();
     return new Promise((resolve) => {
       child.once('error', () => resolve(false));
-      if (job.kind === 'serve') child.once('spawn', () => resolve(true));
+      if (job.kind !== 'heartbeat') child.once('spawn', () => resolve(true));
       else child.once('exit', (status) => resolve(status === 0));
     });
   },

@@ -1,4 +1,4 @@
-// Installing and removing a project's two jobs: the heartbeat, and `aweek serve` as a login service.
+// Installing and removing jobs: a project's heartbeat, and `aweek serve` or `aweek work` as a login service.
 import { realpathSync, rmSync } from 'node:fs';
 import { ownVault } from '../backup/losses.ts';
 import { AweekError, invalidInput } from '../core/errors.ts';
@@ -10,9 +10,9 @@ import { type Cadence, cadenceFor, longestGapSec, secondsOf } from './cadence.ts
 import { refreshCopy } from './copy.ts';
 import { hasCron } from './cron.ts';
 import {
+  type AnyJobKind,
   type InstalledJob,
   installedJob,
-  type JobKind,
   recordedJob,
   recordFile,
   type SchedulerName,
@@ -49,13 +49,13 @@ interface Wish {
   facts?: object;
 }
 
-async function chooseScheduler(kind: JobKind, { env, platform }: Host): Promise<SchedulerName> {
+async function chooseScheduler(kind: AnyJobKind, { env, platform }: Host): Promise<SchedulerName> {
   if (platform === 'darwin') return 'launchd';
   // Only systemd brings a server back after a crash.
-  if (kind === 'serve' && (await hasSystemd(env))) return 'systemd';
+  if (kind !== 'heartbeat' && (await hasSystemd(env))) return 'systemd';
   if (hasCron(env)) return 'cron';
   if (await hasSystemd(env)) return 'systemd';
-  const foreground = kind === 'heartbeat' ? 'aweek heartbeat --watch' : 'aweek serve';
+  const foreground = kind === 'heartbeat' ? 'aweek heartbeat --watch' : `aweek ${kind}`;
   throw new AweekError(
     'ENO_SCHEDULER',
     'This system has neither cron nor a systemd user manager.',
@@ -91,14 +91,14 @@ function refuseUnfit(job: Job, host: Host, scheduler?: SchedulerName): void {
   }
 }
 
-async function uninstall(kind: JobKind, record: InstalledJob, env: Environment): Promise<Step[]> {
+async function uninstall(kind: AnyJobKind, record: InstalledJob, env: Environment): Promise<Step[]> {
   const jobEnv = { ...env, ...record.env };
   const job = jobFor(kind, record.projectDir, jobEnv);
   return [...(await schedulers[record.scheduler].remove(job, jobEnv)), dropPath('launcher', job.launcher)];
 }
 
 /** The job that a moved project left behind. A copied project's original is still there, and keeps its job. */
-export function abandonedJob(projectDir: string, kind: JobKind): InstalledJob | undefined {
+export function abandonedJob(projectDir: string, kind: AnyJobKind): InstalledJob | undefined {
   const record = recordedJob(projectDir, kind);
   return record && exists(record.launcher) && !exists(recordFile(record.projectDir, kind)) ? record : undefined;
 }
@@ -107,7 +107,7 @@ export async function jobWarnings(projectDir: string, scheduler: SchedulerName, 
   return scheduler === 'launchd' ? privacyWarnings(projectDir, env) : schedulers[scheduler].warnings(env);
 }
 
-async function install(kind: JobKind, folder: string, host: Host, wish: Wish): Promise<InstallReport> {
+async function install(kind: AnyJobKind, folder: string, host: Host, wish: Wish): Promise<InstallReport> {
   const projectDir = realpathSync.native(folder);
   const backupNote = ownVault(new Files(projectDir), host.env)?.path('state.json');
   const job = { ...jobFor(kind, projectDir, host.env), backupNote };
@@ -120,7 +120,7 @@ async function install(kind: JobKind, folder: string, host: Host, wish: Wish): P
   const launcher = putFile('launcher', job.launcher, launcherScript(job, env, host.node, wish.flags), 0o700);
   const entry = await schedulers[scheduler].install(job, host.env, wish.cadence);
   const steps = [copy, launcher, ...entry];
-  if (kind === 'serve' && changed(copy, launcher) && !changed(...entry))
+  if (kind !== 'heartbeat' && changed(copy, launcher) && !changed(...entry))
     await schedulers[scheduler].start(job, host.env);
 
   // The old job goes only once the new one is in, so that a refusal leaves the project with the one that it had.
@@ -174,8 +174,16 @@ export function installLoginService(
   return install('serve', projectDir, host, { scheduler, flags });
 }
 
+export function installWorker(
+  machineFolder: string,
+  host: Host,
+  wish: Pick<Wish, 'scheduler' | 'flags'>,
+): Promise<InstallReport> {
+  return install('work', machineFolder, host, wish);
+}
+
 /** It also finds a job whose record was lost, since the launcher shows that one was installed. */
-export async function removeJob(kind: JobKind, folder: string, host: Host): Promise<Step[]> {
+export async function removeJob(kind: AnyJobKind, folder: string, host: Host): Promise<Step[]> {
   const projectDir = realpathSync.native(folder);
   const job = jobFor(kind, projectDir, host.env);
   const recorded = recordedJob(projectDir, kind);

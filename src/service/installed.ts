@@ -5,6 +5,8 @@ import { exists, MEBIBYTE, readBytes } from '../files/text-file.ts';
 
 export type SchedulerName = 'launchd' | 'systemd' | 'cron';
 export type JobKind = 'heartbeat' | 'serve';
+/** The job of `aweek work` belongs to no project. Its machine's folder stands in for one. */
+export type AnyJobKind = JobKind | 'work';
 
 export interface InstalledJob {
   projectDir: string;
@@ -24,12 +26,12 @@ export interface InstalledHeartbeat extends InstalledJob {
   requestedSec: number;
 }
 
-export function recordFile(projectDir: string, kind: JobKind): string {
+export function recordFile(projectDir: string, kind: AnyJobKind): string {
   return join(projectDir, '.aweek', 'heartbeat', kind === 'heartbeat' ? 'job.json' : 'login-service.json');
 }
 
 /** The record as it is written, even when it came along with a copied or moved project. A damaged one counts as none. */
-export function recordedJob(projectDir: string, kind: JobKind): InstalledJob | undefined {
+export function recordedJob(projectDir: string, kind: AnyJobKind): InstalledJob | undefined {
   const bytes = readBytes(recordFile(projectDir, kind), MEBIBYTE);
   if (!bytes) return undefined;
   try {
@@ -42,7 +44,7 @@ export function recordedJob(projectDir: string, kind: JobKind): InstalledJob | u
   }
 }
 
-export function installedJob(projectDir: string, kind: JobKind): InstalledJob | undefined {
+export function installedJob(projectDir: string, kind: AnyJobKind): InstalledJob | undefined {
   const job = recordedJob(projectDir, kind);
   // The launcher is missing when the project reached the same path on another machine.
   return job && job.projectDir === realpathSync.native(projectDir) && exists(job.launcher) ? job : undefined;

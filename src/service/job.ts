@@ -4,11 +4,11 @@ import type { Environment } from '../files/environment.ts';
 import { digest } from '../files/ids.ts';
 import { userFolder } from '../store/user-folder.ts';
 import type { Cadence } from './cadence.ts';
-import type { JobKind } from './installed.ts';
+import type { AnyJobKind } from './installed.ts';
 import type { Step } from './steps.ts';
 
 export interface Job {
-  kind: JobKind;
+  kind: AnyJobKind;
   projectDir: string;
   /** `io.aweek.<kind>.<hash of the project's path>` */
   label: string;
@@ -36,7 +36,7 @@ export interface Warning {
 }
 
 /** `projectDir` must be a real path, so that a project has one job however it was reached. */
-export function jobFor(kind: JobKind, projectDir: string, env: Environment): Job {
+export function jobFor(kind: AnyJobKind, projectDir: string, env: Environment): Job {
   const hash = digest(projectDir).slice(0, 12);
   const stem = join(userFolder(env), 'jobs', hash, kind);
   return { kind, projectDir, label: `io.aweek.${kind}.${hash}`, launcher: `${stem}.sh`, log: `${stem}.log` };

@@ -65,7 +65,7 @@ export const launchd: Scheduler = {
   remove: (job, env) => removeAgent(job.label, env),
 
   async start(job, env) {
-    const restart = job.kind === 'serve' ? ['-k'] : [];
+    const restart = job.kind !== 'heartbeat' ? ['-k'] : [];
     return (await runTool('launchctl', ['kickstart', ...restart, `${DOMAIN}/${job.label}`], env)).ok;
   },
 

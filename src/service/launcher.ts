@@ -43,6 +43,7 @@ export function launcherScript(job: Job, env: Record<string, string>, node: stri
       : `echo $$ >${shellQuote(pidFileOf(job))}\nexec ${command} </dev/null >>"$log" 2>&1`;
   // The heartbeat itself tells the owner that the data has vanished, and how to restore it.
   const orHasBackup = job.kind === 'heartbeat' && job.backupNote ? ` || [ -f ${shellQuote(job.backupNote)} ]` : '';
+  const installing = job.kind === 'work' ? '"aweek work --install" again' : '"aweek service install" in the project';
   return `#!/bin/sh
 # Written by aweek, which replaces it at the next install. With "check", it prints the job's PATH and starts nothing.
 export HOME=${shellQuote(homeOf(env))} PATH=${shellQuote(env.PATH ?? '')}
@@ -76,14 +77,14 @@ done
 { cd "$project/.aweek"${orHasBackup}; } 2>/dev/null && cd "$project" 2>/dev/null ||
   give_up 'the project has moved or cannot be read. Run "aweek doctor" where it is now.'
 copy=$(cd -P ${shellQuote(currentCopy(env))} 2>/dev/null && [ -f dist/bin/aweek.js ] && pwd) ||
-  give_up 'its copy of aweek is gone. Run "aweek service install" in the project.'
+  give_up 'its copy of aweek is gone. Run ${installing}.'
 
 node=${shellQuote(node)}
 if [ ! -x "$node" ]; then
   for node in ${NODE_PLACES.join(' \\\n    ')} ''; do
     [ -x "$node" ] && "$node" -e '${NODE_IS_RECENT}' 2>/dev/null && break
   done
-  [ -n "$node" ] || give_up 'Node 20.19 or later was not found. Install it, then run "aweek service install" in the project.'
+  [ -n "$node" ] || give_up 'Node 20.19 or later was not found. Install it, then run ${installing}.'
 fi
 [ "$mode" = check ] && printf '%s' "$PATH:$(dirname "$node")" && exit
 

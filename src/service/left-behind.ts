@@ -2,7 +2,7 @@
 import type { RunnerName } from '../core/fields.ts';
 import type { Environment } from '../files/environment.ts';
 import { RUNNERS } from '../runners/descriptions.ts';
-import { installedJob, type JobKind } from './installed.ts';
+import { type AnyJobKind, installedJob } from './installed.ts';
 
 export interface LeftBehind {
   keys: string[];
@@ -10,7 +10,7 @@ export interface LeftBehind {
   keyless: boolean;
 }
 
-export function leftBehind(projectDir: string, kind: JobKind, runner: RunnerName, env: Environment): LeftBehind {
+export function leftBehind(projectDir: string, kind: AnyJobKind, runner: RunnerName, env: Environment): LeftBehind {
   const job = installedJob(projectDir, kind);
   const keys = (job?.withheld ?? []).filter((name) => RUNNERS[runner].variables.credentials.test(name) && !env[name]);
   // An older install did not record what it withheld.

@@ -56,7 +56,8 @@ export const systemd: Scheduler = {
   },
 
   async start(job, env) {
-    return (await systemctl(env, job.kind === 'serve' ? 'restart' : 'start', '--no-block', `${job.label}.service`)).ok;
+    return (await systemctl(env, job.kind !== 'heartbeat' ? 'restart' : 'start', '--no-block', `${job.label}.service`))
+      .ok;
   },
 
   async holds(job, env) {

@@ -39,6 +39,7 @@ const MODULES = {
   memory: () => import('./memory/operations.ts'),
   reviews: () => import('./reviews/operations.ts'),
   notifications: () => import('./notifications/operations.ts'),
+  machines: () => import('./machines/operations.ts'),
   heartbeat: () => import('./heartbeat/operations.ts'),
   'slack-init': () => import('./slack-init/operations.ts'),
   agent: () => import('./agent/operations.ts'),

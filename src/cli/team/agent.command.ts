@@ -42,6 +42,7 @@ function declareAgent(program: Program) {
     .addOption(choice('--runner <cli>', "default is the project's", [...RUNNER_NAMES, 'default']))
     .option('--model <model>', 'as the runner names it, or default')
     .option('--fallback <list>', 'for outages, in order: runner, model or runner:model; or none', repeated)
+    .option('--machines <list>', 'where it runs, in order: names of workers, and home', repeated)
     .option('--hours <hours>', 'when its runs may start: "22:00-06:00", always or default')
     .option('--hold-off <time>', 'stay out of the checkout this long after your edits, or none')
     .addOption(budgetOption())
@@ -75,6 +76,14 @@ async function configure(cli: Session, agent: string, options: OptionsOf<typeof 
   const minutesIn = (typed: string): number =>
     /^\d+$/.test(typed.trim()) ? Number(typed) : Math.ceil(parseSeconds(typed) / 60);
   const fallback = options.fallback?.flatMap((list) => list.split(',')).map((entry) => entry.trim());
+  const machines = given(options.machines, (lists) => [
+    ...new Set(
+      lists
+        .join()
+        .toLowerCase()
+        .match(/[^\s,]+/g),
+    ),
+  ]);
   const { storedEntry, fromHere } = await import('./entries.ts');
   const { settings } = await cli.aweek.summary.agent({ agent });
   const { allow = [], deny = [], ask = [], hosts = [], readPaths = [], trusts = [] } = settings;
@@ -95,6 +104,7 @@ async function configure(cli: Session, agent: string, options: OptionsOf<typeof 
     runner: options.runner === 'default' ? null : options.runner,
     model: given(options.model?.trim(), (model) => (model.toLowerCase() === 'default' ? null : model)),
     fallback: fallback?.some(isNone) ? null : fallback,
+    machines: machines?.every((name) => name === 'home' || isNone(name)) ? null : machines,
     workingHours: given(options.hours, (typed) =>
       isNone(typed) || typed.trim() === 'default' ? null : spellHours(typed),
     ),

@@ -48,12 +48,13 @@ export function attemptTable(runs: readonly RunView[], timeZone: string): Lines 
 }
 
 /** What a run left behind. */
-export function runResult({ summary, files, check, worktree, fallback }: RunView): Lines {
+export function runResult({ summary, files, check, worktree, fallback, machine }: RunView): Lines {
   return fields({
     Summary: quoted(summary),
     Files: files?.map(asName).join('\n'),
     Check: check && (check.passed ? 'passed' : prose('failed', quoted(check.output))),
     Branch: worktree && `${worktree.branch}\n${worktree.diffStat}`,
+    Machine: machine,
     Fallback: fallback?.billing,
     Worktree: worktree?.keptAt,
   });

@@ -165,6 +165,7 @@ export function agentSettings({
     'Holds off': settings.yieldMinutes
       ? `for ${settings.yieldMinutes} min after you change a file in the checkout`
       : undefined,
+    Machines: settings.machines?.join(', then '),
     Reviewer: settings.reviewer,
     Changes: settings.autoPullRequest ? 'pushed as pull requests when their check passes' : undefined,
     Planning: settings.planning === false ? 'left out of the weekly planning runs' : undefined,

@@ -8,6 +8,8 @@ export type Stop =
   | { for: 'moved' | 'copied' }
   | { for: 'timeout' | 'silence'; seconds: number }
   | { for: 'budget'; reason: string }
+  /** The other machine that it ran on was stopped or cut off. */
+  | { for: 'machine'; reason: string }
   | { for: 'task-limit'; limit: number };
 
 /** What the task's check found. It passed if there is no flaw. */

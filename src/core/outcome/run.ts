@@ -69,6 +69,9 @@ export const Run = Type.Object({
   fallback: Type.Optional(
     Type.Object({ runner: RunnerName, model: Type.Optional(Type.String()), billing: Type.String() }),
   ),
+  /** Absent if it ran at home. `ceiling` is that machine's highest access level, if it is below `shell`. */
+  machine: Type.Optional(Slug),
+  ceiling: Type.Optional(Access),
   access: Access,
   /** The highest level that the chain which delegated the task allowed. */
   accessLimit: Type.Optional(Access),

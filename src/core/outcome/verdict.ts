@@ -125,6 +125,8 @@ function verdictOfStop(stop: Stop): Verdict {
       return resume('stopped', 'It was running in the original when this copy was made.', 'interrupted');
     case 'budget':
       return resume('budget', stop.reason, 'stopped by a budget, which now has room again');
+    case 'machine':
+      return resume('outage', stop.reason, 'interrupted because its machine went offline');
     case 'task-limit': {
       const reason = `It was stopped at its limit of ${formatTokens(stop.limit)} tokens.`;
       return { next: 'failed', cause: 'task-limit', reason };

@@ -3,9 +3,11 @@
 import { isOpen, type Task } from '../task/task.ts';
 import { awayUntil } from './away.ts';
 import type { Wait } from './explain.ts';
+import { HOME, slotsOn } from './machines.ts';
 import { type Account, type Witness, workOf } from './outage.ts';
+import { outageOn, routeOf } from './routes.ts';
 import { type Settled, settle } from './settle.ts';
-import type { AgentState, State } from './state.ts';
+import type { AgentState, Route, State } from './state.ts';
 import { accountInOutage, agentWait, byTurn, problemWait, taskWait } from './waits.ts';
 
 export interface DecideOptions {
@@ -18,6 +20,8 @@ export interface DecideOptions {
 export interface Decision extends Settled {
   /** To start now: at most one per agent, the agent that has waited longest first. */
   starts: Task[];
+  /** By the id of each task that starts, where and on what it runs. */
+  routes: Map<string, Route>;
   /** Every other open task, with what it waits for. */
   waits: { task: Task; wait: Wait }[];
   /** When something next falls due by the clock alone. */
@@ -26,6 +30,7 @@ export interface Decision extends Settled {
 
 interface Candidate {
   task: Task;
+  agentState: AgentState;
   lastStartedAt: number;
   /** The account whose outage this run would probe. */
   probes?: Account;
@@ -74,6 +79,7 @@ export function decide(before: State, now: number, options: DecideOptions = {}):
       } else {
         candidates.push({
           task,
+          agentState,
           lastStartedAt: readiness.lastStartedAt,
           probes: accountInOutage(agentState, state, task),
         });
@@ -82,26 +88,25 @@ export function decide(before: State, now: number, options: DecideOptions = {}):
     }
   }
 
-  const beingProbed = new Set(
-    running.map((agentState) =>
-      accountInOutage(
-        agentState,
-        state,
-        agentState.tasks.find(({ status }) => status === 'in-progress'),
-      ),
-    ),
-  );
+  const inProgress = ({ tasks }: AgentState): Task | undefined => tasks.find(({ status }) => status === 'in-progress');
+  const taken = running.flatMap((agentState) => routeOf(agentState, state, inProgress(agentState)) ?? []);
+  const hasRoom = ({ machine }: Route): boolean =>
+    taken.filter((route) => route.machine === machine).length < slotsOn(machine ?? HOME, state);
   const turnOf = ({ task, probes }: Candidate): number => lastProbe(probes, ({ agent }) => agent === task.agent);
   const starts: Task[] = [];
-  for (const { task, probes } of candidates.sort(
+  const routes: Decision['routes'] = new Map();
+  for (const { task, agentState } of candidates.sort(
     (a, b) => turnOf(a) - turnOf(b) || a.lastStartedAt - b.lastStartedAt,
   )) {
-    if (probes && beingProbed.has(probes)) waits.push({ task, wait: { for: 'probe' } });
-    else if (running.length + starts.length >= state.config.maxConcurrentRuns)
-      waits.push({ task, wait: { for: 'slot' } });
+    const route = routeOf(agentState, state, task, hasRoom);
+    const probes = route && outageOn(route, state);
+    if (probes && taken.some((other) => outageOn(other, state) === probes))
+      waits.push({ task, wait: { for: 'probe' } });
+    else if (!route || !hasRoom(route)) waits.push({ task, wait: { for: 'slot' } });
     else {
       starts.push(task);
-      beingProbed.add(probes);
+      routes.set(task.id, route);
+      taken.push(route);
     }
   }
 
@@ -110,5 +115,5 @@ export function decide(before: State, now: number, options: DecideOptions = {}):
   for (const { wait } of waits) {
     if ('at' in wait && wait.at !== undefined && wait.at > now) nextAt = Math.min(nextAt ?? wait.at, wait.at);
   }
-  return { ...settled, starts, waits, nextAt };
+  return { ...settled, starts, routes, waits, nextAt };
 }

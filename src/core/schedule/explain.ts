@@ -19,6 +19,8 @@ export type Wait =
   | { for: 'children' | 'dependencies'; ids: string[]; inReview?: true }
   | { for: 'resume'; reason: string; at?: number }
   | ({ for: 'mend' } & Explanation)
+  /** With `at`, it waits for the one machine that has its conversation. */
+  | ({ for: 'machine'; at?: number } & Explanation)
   | { for: 'budget'; budget: Budget; at: number }
   | { for: 'team-budget'; limit: number; used: number; at: number }
   | { for: 'outage'; outage: Outage; at?: number };
@@ -91,6 +93,12 @@ export function explainWait(
       };
     case 'mend':
       return { reason: wait.reason, mend: wait.mend };
+    case 'machine': {
+      const until = when
+        ? `It waits for the machine that has its conversation until ${when}, and then starts afresh on another.`
+        : `Work of ${agent} waits for a machine, and spends no attempt.`;
+      return { reason: `${wait.reason} ${until}`, mend: wait.mend };
+    }
     case 'budget':
       return {
         reason: `${agent} has used ${describeBudget(wait.budget)}, and is paused until ${when}.`,

@@ -52,6 +52,8 @@ const Refusal = Type.Object({
 export const Account = Type.Object({
   key: Type.String(),
   runner: RunnerName,
+  /** Absent at home. */
+  machine: Type.Optional(Type.String()),
   outage: Type.Optional(Outage),
   refusal: Type.Optional(Refusal),
   quota: Type.Optional(Type.Array(QuotaWindow)),

@@ -1,7 +1,8 @@
-// Which runner, model and account a task runs on: its own, or during an outage the first fallback that works.
+// Which machine, runner, model and account a task runs on: its own, or during an outage the first fallback that works.
 import { RUNNER_NAMES, type RunnerName } from '../fields.ts';
 import type { Task } from '../task/task.ts';
 import { toMs } from '../time/instant.ts';
+import { HOME, placesFor } from './machines.ts';
 import { type Account, modelKey, type QuotaWindow } from './outage.ts';
 import type { AgentState, Route, State } from './state.ts';
 
@@ -31,14 +32,33 @@ export function reservedUntil(
 }
 
 /**
- * Its own route is tried again whenever its outage may be probed, which costs nothing. With every route out, it waits
- * for its own. Undefined if the agent cannot work at all.
+ * Its own model on the first machine that can run it, and a fallback only if none can. A route is tried again whenever
+ * its outage may be probed, which costs nothing. With every route out, it waits for its own. Undefined if the agent
+ * cannot work at all.
  */
-export function routeOf(agentState: AgentState, state: State, task?: Task): Route | undefined {
+export function routeOf(
+  agentState: AgentState,
+  state: State,
+  task?: Task,
+  hasRoom: (route: Route) => boolean = () => true,
+): Route | undefined {
   const readiness = agentState.readiness();
   if ('problem' in readiness) return undefined;
   if (task?.status === 'in-progress' && readiness.runsOn) return readiness.runsOn;
-  const [own = readiness, ...fallbacks] = readiness.routes?.(task) ?? [];
-  const isOpen = (route: Route): boolean => outageOn(route, state)?.outage?.mayProbe !== false;
-  return isOpen(own) ? own : (fallbacks.find((route) => !route.flaw && isOpen(route)) ?? own);
+  const all = readiness.routes?.(task) ?? [readiness];
+  const places = placesFor(agentState.agent, state, task);
+  const routes = Array.isArray(places) ? all.filter(({ machine = HOME }) => places.includes(machine)) : all;
+  const open = routes.filter(
+    (route) => !(route.isFallback && route.flaw) && outageOn(route, state)?.outage?.mayProbe !== false,
+  );
+  const best = open.filter(({ runner, model }) => runner === open[0]?.runner && model === open[0]?.model);
+  const unreserved = best.filter((route) => !isReserved(route, state, task));
+  return unreserved.find(hasRoom) ?? unreserved[0] ?? best[0] ?? routes[0];
+}
+
+function isReserved({ account }: Route, { accounts, config, fleet }: State, task?: Task): boolean {
+  if (!fleet || task?.priority === 'critical') return false;
+  return (
+    reservedUntil(accounts.find(({ key }) => key === account)?.quota, config.reserveQuota, fleet.now) !== undefined
+  );
 }

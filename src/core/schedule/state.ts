@@ -1,18 +1,30 @@
 import type { Agent } from '../agent.ts';
 import type { Budget } from '../budget/budget.ts';
 import type { Config } from '../config.ts';
-import type { RunnerName } from '../fields.ts';
+import type { Access, RunnerName } from '../fields.ts';
 import type { Routine } from '../recurrence/routine.ts';
 import type { Task } from '../task/task.ts';
 import type { Away } from './away.ts';
 import type { Explanation } from './explain.ts';
 import type { Account } from './outage.ts';
 
+/** Another machine, as the heartbeat last saw it. */
+export interface Machine {
+  name: string;
+  /** How many runs it takes at once, less those that it has from other projects. */
+  slots: number;
+  maxAccess: Access;
+  /** Set while it can take no run. */
+  away?: Explanation & { since?: string };
+}
+
 /** What a run works with, and which account pays for it. */
 export interface Route {
   account: string;
   runner?: RunnerName;
   model?: string;
+  /** Absent at home. */
+  machine?: string;
   isFallback?: boolean;
   /** Why its runner could never run its model. */
   flaw?: string;
@@ -23,9 +35,9 @@ export type Readiness =
   | (Route & {
       budget: Budget;
       lastStartedAt: number;
-      /** The task's own route and then the fallbacks. Absent, there is only the agent's. */
+      /** The task's own model and then the fallbacks, each on every machine. Absent, there is only the agent's. */
       routes?(task?: Task): Route[];
-      /** The fallback that its run in progress uses. */
+      /** The route of its run in progress, if it has a choice of them. */
       runsOn?: Route;
     })
   | { problem: Explanation };
@@ -45,6 +57,8 @@ export interface State {
   /** Any task of any week. `unknown` while a file that might hold it cannot be read. */
   findTask(id: string, agent?: string): Task | 'gone' | 'unknown';
   away?: Away;
+  /** The other machines that agents name, and the time at which this state holds. Absent if none names any. */
+  fleet?: { machines: readonly Machine[]; now: number };
   /** When the owner last changed a file in the checkout, if any agent holds off for that. */
   ownerEditedAt?: number;
   teamTokens(): number;

@@ -5,6 +5,7 @@ import type { Task } from '../task/task.ts';
 import { MINUTE, toMs } from '../time/instant.ts';
 import type { Wait } from './explain.ts';
 import { closedUntil } from './hours.ts';
+import { HOME, machinesOf } from './machines.ts';
 import type { State } from './state.ts';
 
 /** Undefined once it has run out. */
@@ -31,7 +32,11 @@ export function timeOffWait(agent: Agent, task: Task, state: State, now: number)
   const opensAt = closedUntil(hours, config.timeZone, now);
   if (hours && opensAt) return { for: 'hours', hours, at: opensAt };
   const editsCheckout =
-    kindOf(task).acts && agent.access !== 'read' && (task.isolation ?? agent.isolation) !== 'worktree' && !task.start;
+    kindOf(task).acts &&
+    agent.access !== 'read' &&
+    machinesOf(agent).includes(HOME) &&
+    (task.isolation ?? agent.isolation) !== 'worktree' &&
+    !task.start;
   const freeAt = (ownerEditedAt ?? 0) + (agent.yieldMinutes ?? 0) * MINUTE;
   return editsCheckout && agent.yieldMinutes && freeAt > now ? { for: 'owner', at: freeAt } : undefined;
 }

@@ -6,6 +6,7 @@ import { byInstant, toMs } from '../time/instant.ts';
 import { weekAt } from '../time/time.ts';
 import { awayUntil } from './away.ts';
 import type { Wait } from './explain.ts';
+import { machinesOf, placesFor } from './machines.ts';
 import type { Account } from './outage.ts';
 import { outageOn, reservedUntil, routeOf } from './routes.ts';
 import type { AgentState, State } from './state.ts';
@@ -79,9 +80,17 @@ export function agentWait(agentState: AgentState, task: Task, state: State, now:
         ? `aweek routines edit ${task.routineId} --model none`
         : `aweek plan edit ${task.id} --model none`,
     };
-  const wait = outageWait(agentState, state, false, task) ?? quotaWait(agentState, state, now, task);
+  const wait =
+    machineWait(agentState, state, task) ??
+    outageWait(agentState, state, false, task) ??
+    quotaWait(agentState, state, now, task);
   if (wait) return wait;
   return isUntimed(task) && !isResumable(task) && !task.queuedAt ? { for: 'tick' } : undefined;
+}
+
+export function machineWait({ agent }: AgentState, state: State, task?: Task): Wait | undefined {
+  const places = placesFor(agent, state, task);
+  return Array.isArray(places) ? undefined : places;
 }
 
 export function quotaWait(agentState: AgentState, state: State, now: number, task?: Task): Wait | undefined {
@@ -109,8 +118,8 @@ export function outageWait(agentState: AgentState, state: State, evenIfProbing =
 export function outageAhead(task: Task, wait: Wait | undefined, state: State): Wait | undefined {
   if (wait && !['tick', 'turn', 'slot', 'probe'].includes(wait.for)) return undefined;
   const agentState = state.agents.find(({ agent }) => agent.slug === task.agent);
-  // With a fallback, a probe that fails delays nothing.
-  const outage =
-    agentState && !agentState.agent.fallback?.length ? outageWait(agentState, state, true, task) : undefined;
+  // With a fallback or another machine, a probe that fails delays nothing.
+  const hasNoChoice = agentState && !agentState.agent.fallback?.length && machinesOf(agentState.agent).length === 1;
+  const outage = hasNoChoice ? outageWait(agentState, state, true, task) : undefined;
   return outage?.for === 'outage' ? { ...outage, at: undefined } : undefined;
 }

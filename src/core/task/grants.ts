@@ -47,7 +47,7 @@ export function isGranted(denial: Denial, agent: Agent, task: Task, run: Run, co
   if (!grant) return false;
   const { flag, value } = grant;
   if (flag === 'trust') return agent.trusts?.includes(value) ?? false;
-  if (agent.access === 'shell' && run.access !== 'shell') return true;
+  if (agent.access === 'shell' && run.access !== 'shell' && !run.ceiling) return true;
   if (flag === 'access') return agent.access === value;
   const given = [...(agent[LISTS[flag]] ?? []), ...(flag === 'host' ? config.sandboxHosts : [])];
   // In a line of several commands, a pattern answers for only one.
@@ -116,6 +116,12 @@ const isOneLine = (pattern: string): boolean => !pattern.includes('\n') && patte
 function narrowestGrant(denial: Denial, agent: Agent, task: Task, run: Run): Grant | undefined {
   const { action, target } = denial;
   if (denial.final) return undefined;
+  // Nothing that is granted at home lifts a machine's ceiling.
+  const isWithinCeiling =
+    action === 'network' ||
+    action === 'command' ||
+    (action === 'write' && run.ceiling !== 'read' && agent.access === 'read');
+  if (run.ceiling && !isWithinCeiling) return undefined;
   const { origin } = task;
   if (origin?.access && lowerAccess(agent.access, origin.access) !== agent.access && run.access !== agent.access) {
     const trustHelps = lowerAccess(agent.access, origin.accessBefore ?? 'shell') !== run.access;

@@ -159,6 +159,8 @@ export const Task = Type.Object({
       id: Type.String(),
       runner: RunnerName,
       folder: Type.String(),
+      /** Absent if it is at home. */
+      machine: Type.Optional(Slug),
       /** The owner wants the task to go on in a new one. */
       abandoned: Type.Optional(Type.Boolean()),
     }),

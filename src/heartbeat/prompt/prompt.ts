@@ -96,7 +96,10 @@ export async function writeScript(
   const continuation = joined(time, task.resumeNote, ...orders, ...material);
   const script: Script = {
     opening: joined(time, task.resumeNote, ...background, ...orders, ...material),
-    resume: conversation && !conversation.abandoned ? { ...conversation, continuation } : undefined,
+    resume:
+      conversation && !conversation.abandoned && conversation.machine === job.run.machine
+        ? { ...conversation, continuation }
+        : undefined,
     closing: joined(...rules, section('Limits', limits(job, now))),
     brief: joined(
       'This conversation was shortened. These are the instructions that it began with.',

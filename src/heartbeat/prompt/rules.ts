@@ -48,8 +48,9 @@ export function permissions(bounds: Bounds): string {
       : `You may run only these commands, where * stands for anything: ${listed(allow)}. Each part of a pipe or a chain must be one of them.`;
   const hosts = bounds.sandbox?.hosts ?? [];
   const confined = lines(
-    `You may run any command. Each runs in a sandbox with those same limits and a private $TMPDIR, and what it starts ends with it. Git can stage and commit only in a worktree of your own. Commands can reach ${hosts.length > 0 ? `only these hosts: ${listed(hosts)}` : 'no host'}.`,
+    `${bounds.sandbox?.onlyAllowed ? commands : 'You may run any command.'} Each runs in a sandbox with those same limits and a private $TMPDIR, and what it starts ends with it. Git can stage and commit only in a worktree of your own. Commands can reach ${hosts.length > 0 ? `only these hosts: ${listed(hosts)}` : 'no host'}.`,
     allow.length > 0 &&
+      !bounds.sealed &&
       `These run outside it, if the line holds nothing else (* stands for anything): ${listed(allow)}.`,
   );
   const unconfined =
@@ -57,7 +58,7 @@ export function permissions(bounds: Bounds): string {
   return lines(
     FILE_ACCESS[access],
     readPaths.length > 0 && `You may also read: ${listed(readPaths)}.`,
-    isConfined(bounds) ? confined : unconfined,
+    isConfined(bounds) && !(bounds.sandbox?.onlyAllowed && allow.length === 0) ? confined : unconfined,
     deny.length > 0 && `Always refused: ${listed(deny)}.`,
     toolLimits.length > 0 &&
       `These limits on your tools narrow all of that, and the last that matches a call decides: ${listed(describeLimits(toolLimits))}. They do not hold for your deliverables folder, aweek's tools or what the owner has allowed by name.`,

@@ -6,6 +6,7 @@ import { MAX_SUMMARY, type Run } from '../../core/outcome/run.ts';
 import { type Standing, standingOf } from '../../core/outcome/standing.ts';
 import { type Verdict, verdictOf } from '../../core/outcome/verdict.ts';
 import { isInReview, verdictOfReview } from '../../core/result/reviewer.ts';
+import { GIVE_UP_AFTER_MS } from '../../core/schedule/machines.ts';
 import { grantFor, reopenSandboxed, suggestSandbox, withGrant } from '../../core/task/grants.ts';
 import { fixFor, type Task } from '../../core/task/task.ts';
 import { advance } from '../../core/task/task-life.ts';
@@ -41,6 +42,8 @@ export interface Recorded {
   payer?: Payer & { answered: boolean };
   /** Delegated tasks whose results the prompt carried. */
   toldOf?: string[];
+  /** For how long the task must not start again. */
+  holdMs?: number;
 }
 
 const MAX_REASON = 4000;
@@ -102,6 +105,7 @@ export async function finish(
         resumeNote: task.status === 'pending' ? resumeNote : undefined,
       };
     }
+    if (recorded.holdMs && task.status === 'pending') task = { ...task, notBefore: toIso(now + recorded.holdMs) };
     saveTasks(tx, [task]);
     if (outage) beginOutage(tx, run, outage, now);
 
@@ -146,7 +150,10 @@ function withOutage(
   const outage = isRefusal && outageBehind(tx, run, { ...payer, message: ending.message }, now);
   if (!outage) return { ending };
   const { cause, message } = outage;
-  return { ending: { kind: 'outage', cause, message, headline: describeOutage(run.runner, cause).reason }, outage };
+  return {
+    ending: { kind: 'outage', cause, message, headline: describeOutage(run.runner, cause, run.machine).reason },
+    outage,
+  };
 }
 
 function verdictAtEnd(tx: Transaction, ending: Ending, task: Task, run: Run): Verdict {
@@ -182,7 +189,9 @@ export async function finishCrashed(
     kind: 'crashed',
     message: 'Its worker died while it ran: it was killed, or the machine went down.',
   };
-  if (run) return void (await finish({ project, tickEnv, task, run }, { ending }));
+  // Another machine goes on until its lease has run out.
+  const holdMs = run?.machine ? GIVE_UP_AFTER_MS : undefined;
+  if (run) return void (await finish({ project, tickEnv, task, run }, { ending, holdMs }));
   await project.transactWhenFree((tx) => {
     const current = readTask(tx, task.id, task.agent);
     const verdict = verdictOf(ending, standingOf(current, []));

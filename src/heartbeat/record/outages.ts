@@ -45,7 +45,8 @@ export interface FoundRefusal extends Payer {
   answered: boolean;
 }
 
-const accountAt = (tx: Transaction, key: string, { runner }: Run): Account => findAccount(tx, key) ?? { key, runner };
+const accountAt = (tx: Transaction, key: string, { runner, machine }: Run): Account =>
+  findAccount(tx, key) ?? { key, runner, machine };
 
 const witnessOf = ({ agent, taskId, routineId }: Run): Witness => ({ agent, taskId, routineId });
 
@@ -55,7 +56,7 @@ export function beginOutage(tx: Transaction, run: Run, found: FoundOutage, now: 
   const account = accountAt(tx, found.ofModel ? modelKey(found) : found.account, run);
   const since = account.outage?.since ?? toIso(now);
   const probes = [...(account.outage?.probes ?? found.witnesses ?? []), witnessOf(run)].slice(-MAX_PROBES_KEPT);
-  const { reason, mend } = describeOutage(run.runner, cause);
+  const { reason, mend } = describeOutage(run.runner, cause, run.machine);
   saveAccount(tx, { ...account, outage: { cause, message, reason, mend, since, resetsAt, mayProbe: false, probes } });
   const when = resetsAt ? formatLocal(resetsAt, readConfig(tx).timeZone) : 'on each heartbeat';
   const whose = found.ofModel ? `Tasks on ${found.model ?? 'its default model'}` : 'Its tasks';

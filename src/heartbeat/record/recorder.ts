@@ -6,7 +6,7 @@ import type { Ending, Stop } from '../../core/outcome/ending.ts';
 import type { Standing } from '../../core/outcome/standing.ts';
 import type { CommandResult } from '../../process/command.ts';
 import { brokenBy, run } from '../../run/run.ts';
-import type { RunEvent, RunSpec, Toolbox } from '../../run/spec.ts';
+import type { RunEvent, RunSpec, Supervisor, Toolbox } from '../../run/spec.ts';
 
 /** Where one run is written down: under its agent for a task, and apart from every agent for Slack. */
 export interface Ledger {
@@ -20,6 +20,9 @@ export interface Ledger {
   standing?(): Standing;
 }
 
+/** Carries a run out, here or on another machine. */
+export type Carrier = (spec: RunSpec, supervisor: Supervisor) => AsyncIterable<RunEvent>;
+
 const NOTHING_ON_RECORD: Standing = { denials: [], awaited: [], hasCheck: false };
 
 /** Never throws, and returns only once no process of the run is alive. Abort `stopper` with a `Stop` to end it. */
@@ -28,6 +31,7 @@ export async function recordRun(
   ledger: Ledger,
   tools: Toolbox,
   stopper: AbortController,
+  carry: Carrier = run,
 ): Promise<Ending> {
   let failure: Ending | undefined;
   /** What cannot be recorded must not be spent. The run's events go on to its end, when no process is left. */
@@ -41,7 +45,7 @@ export async function recordRun(
     }
   }
 
-  const events = run(spec, {
+  const events = carry(spec, {
     tools,
     admit: async (gate) => ledger.admit?.(gate) ?? { data: '' },
     standing: async () => ledger.standing?.() ?? NOTHING_ON_RECORD,

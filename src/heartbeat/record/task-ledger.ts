@@ -76,6 +76,9 @@ export class TaskLedger implements Ledger {
         if (event.because === 'lost')
           await project.transactWhenFree((tx) => changeTask(tx, job.task, { conversation: undefined }));
         break;
+      case 'note':
+        this.#transcript.note(event.text);
+        break;
       case 'repeating':
         this.#transcript.note(`aweek warned ${event.subagent ? 'a subagent' : 'it'} that it is repeating itself.`);
         break;
@@ -85,12 +88,13 @@ export class TaskLedger implements Ledger {
       case 'conversation':
         this.answered = true;
         await project.transactWhenFree((tx) => {
-          changeTask(tx, job.task, { conversation: { id: event.id, runner: run.runner, folder: event.folder } });
+          const conversation = { id: event.id, runner: run.runner, folder: event.folder, machine: run.machine };
+          changeTask(tx, job.task, { conversation });
           endOutages(tx, job);
         });
         break;
       case 'quota': {
-        const account = { key: job.account, runner: run.runner };
+        const account = { key: job.account, runner: run.runner, machine: run.machine };
         await project.transactWhenFree((tx) =>
           saveAccount(tx, { ...account, ...findAccount(tx, job.account), quota: event.windows }),
         );

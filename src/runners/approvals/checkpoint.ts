@@ -121,6 +121,8 @@ export class Checkpoint {
 
   /** Adds the call to what the sandbox has blocked while a command ran. */
   withCall({ callId = '', ...denial }: Denial): Denial {
+    // No approval would let it out.
+    if (this.#bounds.sealed) return denial;
     const call = this.#running.get(callId)?.call;
     if (call && this.#decisionOn(call)?.isDenied) return { ...denial, final: true };
     const shown = call && this.#shown(call, true);
@@ -197,9 +199,9 @@ export class Checkpoint {
 
   /** The call for the owner to decide on. Undefined where nobody can be asked, or if it is too large. */
   #shown(call: Call, needsGrant: boolean): RefusedCall | undefined {
-    const { decisions, sandbox } = this.#bounds;
+    const { decisions, sandbox, sealed } = this.#bounds;
     if (!decisions || JSON.stringify(call.input ?? {}).length > MAX_SHOWN) return undefined;
-    const outside = needsGrant && sandbox !== undefined && call.attempts[0]?.action === 'command';
+    const outside = needsGrant && sandbox !== undefined && !sealed && call.attempts[0]?.action === 'command';
     return {
       id: this.#fingerprint(call),
       input: call.input,

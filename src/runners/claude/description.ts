@@ -43,6 +43,7 @@ export const claude: RunnerDescription = {
     },
   },
   protectedPaths: ['.claude', '.mcp.json'],
+  instructions: ['CLAUDE.md'],
   personalInstructions: 'CLAUDE.local.md',
   metersQuota: true,
   providerOf: () => 'anthropic',

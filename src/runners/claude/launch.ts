@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { SECOND } from '../../core/time/instant.ts';
 import type { Environment } from '../../files/environment.ts';
-import { SECRET_GLOBS } from '../policy/files.ts';
+import { isSealed, SECRET_GLOBS } from '../policy/files.ts';
 import { toolGrants } from '../policy/judge.ts';
 import type { TurnRequest } from '../runner.ts';
 import { claudeHome } from './description.ts';
@@ -46,6 +46,7 @@ export function argumentsFor({ bounds, identity, model, conversationId, tools, c
       : ['--permission-mode=default', `--settings=${JSON.stringify(settings)}`]),
     ...(tools ? [`--mcp-config=${JSON.stringify({ mcpServers })}`] : []),
     ...(toolGrants(bounds).allow.length === 0 ? ['--strict-mcp-config'] : []),
+    ...(isSealed(bounds) ? ['--setting-sources=user'] : []),
     ...(model ? [`--model=${model}`] : []),
     ...(conversationId ? [`--resume=${conversationId}`] : []),
   ];

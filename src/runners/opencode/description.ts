@@ -41,6 +41,7 @@ export const opencode = {
     modelFor,
   },
   protectedPaths: ['.opencode', 'opencode.json', 'opencode.jsonc'],
+  instructions: ['AGENTS.md', 'CLAUDE.md'],
   skillsFolder: (env: Environment) => join(configHome(env), 'opencode/skills'),
   metersQuota: false,
   providerOf: (model) => model?.split('/')[0] ?? 'default',

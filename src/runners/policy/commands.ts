@@ -37,7 +37,7 @@ export function matchesAny(patterns: readonly string[], text: string): boolean {
 }
 
 export function refuseCommand(source: string, startDir: string, scope: Scope): string | undefined {
-  if (!isConfined(scope)) return refuseUnconfined(source, startDir, scope);
+  if (!isConfined(scope) || scope.sandbox?.onlyAllowed) return refuseUnconfined(source, startDir, scope);
   return isWayOut(source, startDir, scope) ? undefined : refuseConfined(source, startDir, scope);
 }
 

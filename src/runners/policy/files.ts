@@ -31,6 +31,8 @@ export function isConfined({ sandbox, access }: Bounds): boolean {
   return sandbox !== undefined && access !== 'shell';
 }
 
+export const isSealed = (bounds: TurnRequest['bounds']): boolean => bounds !== 'bypass' && bounds.sealed === true;
+
 /** Under the home folder. */
 const BACKUPS = '.local/share/aweek/projects';
 

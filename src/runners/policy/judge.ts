@@ -69,6 +69,7 @@ export function writesOf(attempts: readonly Attempt[]): { wrote?: string[] } {
 /** The patterns that can name a tool of the owner's MCP servers, as `server_tool`. Other tools need not be offered. */
 export function toolGrants(bounds: TurnRequest['bounds']): { allow: string[]; deny: string[] } {
   if (bounds === 'bypass') return { allow: ['*'], deny: [] };
+  if (bounds.sealed) return { allow: [], deny: [] };
   const ofTools = (patterns: readonly string[]): string[] =>
     patterns.map((pattern) => exactLine(pattern) ?? pattern.trim()).filter((text) => /^[\w*-]*[_*][\w*-]*$/.test(text));
   const asked = bounds.decisions ? (bounds.ask ?? []) : [];
@@ -86,7 +87,8 @@ const CHECKS: Record<Attempt['action'], (subject: string, scope: Scope, cwd: str
   read: refuseRead,
   write: refuseWrite,
   command: (command, scope, cwd) => refuseCommand(command, cwd, scope),
-  other(tool, { access, allow, deny }) {
+  other(tool, { access, allow, deny, sealed }) {
+    if (sealed) return 'This machine lends no tools of its own to the work that it is sent.';
     if (matchesAny(deny, tool)) return 'The owner has denied it.';
     if (access === 'shell' || matchesAny(allow, tool)) return undefined;
     return `With ${access} access, this tool runs only if the owner has allowed it.`;

@@ -66,9 +66,9 @@ export class Confinement {
     this.#enclosure.catch(() => {});
   }
 
-  /** Lets this exact command run outside, once. */
+  /** Lets this exact command run outside, once, unless the run is sealed. */
   letOut(command: string): void {
-    this.#letOut.push(command);
+    if (!this.#options.scope.sealed) this.#letOut.push(command);
   }
 
   /** What was kept from the commands that have ended, or only from the one with this text. */

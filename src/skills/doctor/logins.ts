@@ -1,13 +1,15 @@
 // The doctor's checks of each CLI and its login, once for every account that agents use.
+
 import { runnerAndModel } from '../../core/agent.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { RunnerName } from '../../core/fields.ts';
+import { HOME, machinesOf } from '../../core/schedule/machines.ts';
 import type { Outage } from '../../core/schedule/outage.ts';
 import { formatLocal } from '../../core/time/time.ts';
 import type { Environment } from '../../files/environment.ts';
-import { inheritedEnv } from '../../heartbeat/job.ts';
 import { accountKey, accountKeys } from '../../heartbeat/routes.ts';
 import { findOnPath } from '../../process/path.ts';
+import { inheritedEnv } from '../../run/inherited-env.ts';
 import { RUNNERS } from '../../runners/descriptions.ts';
 import { loadRunner } from '../../runners/index.ts';
 import { describeOutage } from '../../runners/outages.ts';
@@ -32,27 +34,30 @@ interface AccountInUse {
 
 function accountsInUse({ project, config }: Context): AccountInUse[] {
   const accounts = new Map<string, AccountInUse>();
-  mapAgents(project, (agent) => {
+  const { results: hired } = mapAgents(project, (agent) => {
+    if (!machinesOf(agent).includes(HOME)) return;
     const key = accountKey(project, config, agent);
     const own = readAgentEnv(project, agent.slug);
     const account = accounts.get(key) ?? { keys: [], runner: runnerAndModel(agent, config).runner, agents: [], own };
     account.namesModels = runnerAndModel(agent, config).model !== undefined;
     account.agents.push(agent.slug);
-    account.keys.push(...accountKeys(project, config, agent));
+    account.keys.push(...accountKeys(project, config, { ...agent, machines: undefined }));
     accounts.set(key, account);
   });
-  return accounts.size > 0 ? [...accounts.values()] : [{ keys: [], runner: config.runner, agents: [], own: {} }];
+  return hired.length > 0 ? [...accounts.values()] : [{ keys: [], runner: config.runner, agents: [], own: {} }];
 }
 
-function checkOutage(outage: Outage, runner: RunnerName, { config }: Context): Check {
-  const { reason, mend } = describeOutage(runner, outage.cause);
+export function checkOutage(outage: Outage, runner: RunnerName, { config }: Context, machine?: string): Check {
+  const { reason, mend } = describeOutage(runner, outage.cause, machine);
   const when = outage.resetsAt ? `at ${formatLocal(outage.resetsAt, config.timeZone)}` : 'once a try succeeds';
   const remedy = {
-    'logged-out': `Run \`${mend}\`.`,
+    'logged-out': `Run \`${mend}\`${machine ? ' there' : ''}.`,
     'no-credit': 'Add credit to the account.',
     'usage-limit': 'Wait, or raise the limit.',
     offline: 'Check the network.',
-    'not-installed': 'Install it, then run `aweek service install`.',
+    'not-installed': machine
+      ? 'Install it there, and start the worker again.'
+      : 'Install it, then run `aweek service install`.',
     unsupported: outage.message,
     refused: `The provider says: ${outage.message}`,
   }[outage.cause];

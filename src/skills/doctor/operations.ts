@@ -15,6 +15,7 @@ import { checkLoginsAsTheJob } from './launchd.ts';
 import { checkLeftovers } from './leftovers.ts';
 import { checkLocks } from './locks.ts';
 import { checkLogins } from './logins.ts';
+import { checkMachines } from './machines.ts';
 import { checkChosenResults } from './notifications.ts';
 import { checkIdentity, needsRepair, repairAfterMove } from './repair.ts';
 import { checkPatterns, checkSandbox } from './sandbox.ts';
@@ -45,6 +46,7 @@ async function checkProject(context: Context): Promise<Check[]> {
     ...(await examine('login', () => checkLoginsAsTheJob(context, scheduled))),
     ...webSearchWarnings(context).map(({ message, mend }) => warn('web search', message, mend)),
     ...(await examine('sandbox', () => checkSandbox(context, scheduled ?? context.env))),
+    ...(await examine('machines', () => checkMachines(context, scheduled))),
     ...(await examine('patterns', () => checkPatterns(context))),
     ...(await examine('identities', () => checkIdentityFiles(context))),
     ...checkDataFiles(context, scheduled ?? context.env),

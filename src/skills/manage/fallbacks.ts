@@ -7,7 +7,7 @@ import type { Files } from '../../store/files.ts';
 /** Who is billed for each. It refuses one whose runner could never run its model. */
 export function describeFallbacks(files: Files, agent: Agent): string[] {
   return routesOf(files, readConfig(files), agent)
-    .slice(1)
+    .filter(({ isFallback }) => isFallback)
     .map((route) => {
       if (route.flaw) throw invalidInput(route.flaw, 'Write a fallback as RUNNER, MODEL or RUNNER:MODEL.');
       return describeBilling(files, agent.slug, route);

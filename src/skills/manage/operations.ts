@@ -21,6 +21,7 @@ import { keepSpend } from '../../store/records/usage.ts';
 import { findIdentityFile } from '../../subagents/discovery.ts';
 import { changesTo, edited } from '../edits.ts';
 import { checkModel, searchFor } from '../hire/hiring.ts';
+import { describeMachines } from '../machines/consequence.ts';
 import { Confirmed, type Context, operation, requireConfirmation } from '../operation.ts';
 import { checkedLists } from '../sandbox/reach.ts';
 import { turnedOnWarnings, wayOutWarnings } from '../sandbox/warnings.ts';
@@ -124,6 +125,8 @@ export const operations = {
             { confirmed },
             `During an outage, ${slug} will run on ${describeFallbacks(tx, changed).join('; then on ')}.`,
           );
+        const moved = describeMachines(slug, changes.machines);
+        if (moved) requireConfirmation({ confirmed }, moved);
         if (changes.autoPullRequest)
           requireConfirmation(
             { confirmed },

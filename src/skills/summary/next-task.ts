@@ -4,7 +4,7 @@ import type { Wait } from '../../core/schedule/explain.ts';
 import { closedUntil } from '../../core/schedule/hours.ts';
 import type { AgentState, State } from '../../core/schedule/state.ts';
 import { hoursOf, startsAtOnce } from '../../core/schedule/time-off.ts';
-import { agentHold, outageWait, quotaWait } from '../../core/schedule/waits.ts';
+import { agentHold, machineWait, outageWait, quotaWait } from '../../core/schedule/waits.ts';
 import { isDraft, type Task } from '../../core/task/task.ts';
 import { toIso, toMs } from '../../core/time/instant.ts';
 import { mondayOfWeek, weekAt } from '../../core/time/time.ts';
@@ -37,13 +37,15 @@ function holdOn(task: Task, agentState: AgentState, state: State, now: number): 
   const hours = startsAtOnce(task, state) ? undefined : hoursOf(agentState.agent, state.config);
   const wait =
     agentHold(agentState, state, now, task) ??
+    machineWait(agentState, state, task) ??
     outageWait(agentState, state, true, task) ??
     quotaWait(agentState, state, now, task);
   const endsAt = wait && 'at' in wait ? wait.at : undefined;
   if (endsAt !== undefined && dueAt < endsAt)
     return { heldBy: wait?.for, heldUntil: toIso(closedUntil(hours, timeZone, endsAt) ?? endsAt) };
-  // An outage with no known end may be over at any heartbeat, so it holds only what is due.
-  if (wait && endsAt === undefined && (wait.for !== 'outage' || dueAt === now)) return { heldBy: wait.for };
+  // An outage with no known end, or a machine's absence, may be over at any heartbeat, so it holds only what is due.
+  if (wait && endsAt === undefined && (!['outage', 'machine'].includes(wait.for) || dueAt === now))
+    return { heldBy: wait.for };
   const opensAt = closedUntil(hours, timeZone, dueAt);
   return opensAt ? { heldBy: 'hours', heldUntil: toIso(opensAt) } : {};
 }

@@ -26,11 +26,11 @@ import { hasRunATask, lastBackupOf, weekSpendOf } from './team-facts.ts';
 function subscriptionsIn(
   state: State,
   now: number,
-): { runner: RunnerName; agents: string[]; windows: QuotaWindow[] }[] {
-  return state.accounts.flatMap(({ key, runner, quota = [] }) => {
+): { runner: RunnerName; machine?: string; agents: string[]; windows: QuotaWindow[] }[] {
+  return state.accounts.flatMap(({ key, runner, machine, quota = [] }) => {
     const windows = quota.filter(({ resetsAt }) => toMs(resetsAt) > now);
     const users = windows.length > 0 ? state.agents.filter((each) => routeOf(each, state)?.account === key) : [];
-    return users.length > 0 ? [{ runner, agents: users.map(({ agent }) => agent.slug), windows }] : [];
+    return users.length > 0 ? [{ runner, machine, agents: users.map(({ agent }) => agent.slug), windows }] : [];
   });
 }
 
@@ -44,13 +44,24 @@ export const operations = {
       const { agents, issues, state } = readRoster(context);
       const { timeZone, teamTokenLimit } = state.config;
       const { spent, issues: uncounted } = weekSpendOf(context);
-      const outages = state.accounts.flatMap(({ key, runner, outage }) => {
+      const outages = state.accounts.flatMap(({ key, runner, machine, outage }) => {
         const parked = outage
           ? state.agents.filter((each) => accountInOutage(each, state)?.key === key).map(({ agent }) => agent.slug)
           : [];
         if (!outage || parked.length === 0) return [];
         const { cause, message, since, resetsAt } = outage;
-        return [{ runner, cause, message, since, resetsAt, agents: parked, ...describeOutage(runner, cause) }];
+        return [
+          {
+            runner,
+            machine,
+            cause,
+            message,
+            since,
+            resetsAt,
+            agents: parked,
+            ...describeOutage(runner, cause, machine),
+          },
+        ];
       });
       return {
         projectDir: context.project.dir,
@@ -100,7 +111,7 @@ export const operations = {
           summary.waitsFor === 'mend'
             ? []
             : routesOf(project, context.config, settings)
-                .slice(1)
+                .filter(({ isFallback }) => isFallback)
                 .map((route) => describeBilling(project, slug, route)),
         identity: file && {
           path: file.path,

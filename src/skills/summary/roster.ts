@@ -9,7 +9,7 @@ import { explainWait, type Wait } from '../../core/schedule/explain.ts';
 import { closedUntil } from '../../core/schedule/hours.ts';
 import type { AgentState, State } from '../../core/schedule/state.ts';
 import { hoursOf } from '../../core/schedule/time-off.ts';
-import { agentHold, outageWait, quotaWait } from '../../core/schedule/waits.ts';
+import { agentHold, machineWait, outageWait, quotaWait } from '../../core/schedule/waits.ts';
 import { kindOf } from '../../core/task/kinds.ts';
 import { isDraft, type Task, type TaskStatus } from '../../core/task/task.ts';
 import { weekAt } from '../../core/time/time.ts';
@@ -56,6 +56,7 @@ const STATE_OF: Partial<Record<Wait['for'], AgentSummary['state']>> = {
   outage: 'outage',
   mend: 'held',
   quota: 'held',
+  machine: 'held',
   away: 'paused',
 };
 
@@ -105,7 +106,12 @@ function summarise(agentState: AgentState, state: State, context: Context): { su
   const hours = hoursOf(agent, config);
   const opensAt = closedUntil(hours, config.timeZone, now);
   const offHours: Wait | undefined = hours && opensAt ? { for: 'hours', hours, at: opensAt } : undefined;
-  const wait = hold ?? outageWait(agentState, state, true) ?? quotaWait(agentState, state, now) ?? offHours;
+  const wait =
+    hold ??
+    machineWait(agentState, state) ??
+    outageWait(agentState, state, true) ??
+    quotaWait(agentState, state, now) ??
+    offHours;
   const running = agentState.tasks.find(({ status }) => status === 'in-progress');
   const carried = readAround(project, agent.slug, (files) => carriedInto(files, agent.slug, span, now), []);
   const tasks = [

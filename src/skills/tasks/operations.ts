@@ -184,6 +184,12 @@ export const operations = {
         throw new AweekError('ETASK_STATE', `Task ${id} is running.`, `Wait, or stop it with \`aweek cancel ${id}\`.`);
       if (!conversation)
         throw new AweekError('ENO_CONVERSATION', `Task ${id} has had no conversation.`, `See \`aweek why ${id}\`.`);
+      if (conversation.machine)
+        throw new AweekError(
+          'ENO_CONVERSATION',
+          `The conversation of ${id} is on ${conversation.machine}, and cannot go on here.`,
+          `Read it with \`aweek logs ${id}\`, or go on with \`aweek revise ${id}\`.`,
+        );
       const repository = repositoryOf(project, env);
       const isIsolated = conversation.folder.includes(`/${repository.projectId}/${task.agent}/${task.id}`);
       if (!isIsolated && conversation.folder !== project.dir)

@@ -1,4 +1,5 @@
 // Staging the agents of a team's files, with the checks that hiring and `aweek agent` make.
+
 import { relative } from 'node:path';
 import { DEFAULT_TOKEN_LIMIT, runnerAndModel } from '../../core/agent.ts';
 import { FileError } from '../../core/errors.ts';
@@ -9,6 +10,7 @@ import type { Identity } from '../../subagents/identity.ts';
 import { edited } from '../edits.ts';
 import { differences, hashOfDeclared, takeFromFile } from '../hire/from-file.ts';
 import { checkModel, enrol } from '../hire/hiring.ts';
+import { describeMachines } from '../machines/consequence.ts';
 import { describeFallbacks } from '../manage/fallbacks.ts';
 import { checkReviewer } from '../manage/reviewer.ts';
 import { checkedLists } from '../sandbox/reach.ts';
@@ -39,6 +41,8 @@ function stageSettings(
   checkModel(runnerAndModel(agent, readConfig(tx)).runner, edit.model);
   if (edit.fallback?.length)
     notes.push(`During an outage, ${slug} will run on ${describeFallbacks(tx, agent).join('; then on ')}.`);
+  const moved = describeMachines(slug, edit.machines);
+  if (moved) notes.push(moved);
   writeAgent(tx, agent);
 }
 

@@ -89,6 +89,7 @@ function Settings({
         Isolation: settings.isolation === 'worktree' && 'A git worktree of its own',
         Hours: workingHours && `${workingHours}${settings.workingHours ? '' : " (the team's)"}`,
         'Holds off': !!settings.yieldMinutes && `For ${settings.yieldMinutes} min after you change a file`,
+        Machines: settings.machines?.join(', then '),
         Reviewer: settings.reviewer,
         Drafts: settings.autoApprove ? 'Approved by themselves when they fit' : 'Wait for your approval',
         'Weekly limit': [

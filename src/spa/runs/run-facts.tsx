@@ -30,6 +30,7 @@ export function RunFacts({ run }: { run: RunView }): ReactNode {
             </>
           ),
           Runner: `${run.runnerTitle}, ${run.access} access`,
+          Machine: run.machine,
           Model: [...new Set(run.spend.map(({ model }) => model))].join(', '),
           Cost: (
             <>

@@ -35,6 +35,7 @@ export const WORDING: Record<keyof Config, Wording> = {
   runner: ['Runs', 'Runner'],
   model: ['Runs', 'Model'],
   maxConcurrentRuns: ['Runs', 'Runs at once'],
+  machineWaitSec: ['Runs', "Wait for a task's machine", seconds],
   maxRunSec: ['Runs', 'Time limit of a run', seconds],
   maxSilenceSec: ['Runs', 'Longest silence', seconds],
   commandTimeoutSec: ['Runs', 'Time limit of a gate or check', seconds],

@@ -9,6 +9,7 @@ const HOLDS: Partial<Record<NonNullable<TaskView['waitsFor']>, string>> = {
   owner: 'you are editing',
   quota: 'subscription reserved',
   outage: 'outage',
+  machine: 'machine offline',
   mend: 'needs a fix',
 };
 

@@ -2,6 +2,7 @@
 
 import type { Agent, PermissionRule } from '@opencode-ai/sdk/v2/types';
 import type { Environment } from '../../../files/environment.ts';
+import { isSealed } from '../../policy/files.ts';
 import { toolGrants } from '../../policy/judge.ts';
 import type { TurnRequest } from '../../runner.ts';
 import type { Shims } from '../shims.ts';
@@ -88,6 +89,7 @@ export function environmentFor(request: TurnRequest, shims: Shims, gateUrl: stri
     PATH: shims.path,
     OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
     ...(request.webSearch && { OPENCODE_ENABLE_EXA: '1' }),
+    ...(isSealed(request.bounds) && { OPENCODE_DISABLE_PROJECT_CONFIG: '1' }),
     OPENCODE_DISABLE_AUTOUPDATE: '1',
     OPENCODE_EXPERIMENTAL_BACKGROUND_SUBAGENTS: 'false',
     OPENCODE_EXPERIMENTAL_DISABLE_FILEWATCHER: 'true',

@@ -1,6 +1,8 @@
 // How OpenCode 2 is configured for a run. Nothing is written to the owner's configuration.
+
 import { dirname } from 'node:path';
 import type { Environment } from '../../../files/environment.ts';
+import { isSealed } from '../../policy/files.ts';
 import type { TurnRequest } from '../../runner.ts';
 import type { Shims } from '../shims.ts';
 import { aroundProxy, inheritedConfig } from '../surroundings.ts';
@@ -42,6 +44,7 @@ export function environmentFor(request: TurnRequest, shims: Shims, gateUrl: stri
     ...aroundProxy(env),
     PATH: shims.path,
     OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
+    ...(isSealed(request.bounds) && { OPENCODE_DISABLE_PROJECT_CONFIG: '1' }),
     OPENCODE_DISABLE_AUTOUPDATE: '1',
     OPENCODE_DISABLE_FILEWATCHER: '1',
     ...(!freeModels && { OPENCODE_DISABLE_FREE_MODELS: '1' }),

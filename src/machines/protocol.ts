@@ -155,7 +155,7 @@ const Ran = Type.Object({
 const MAX_STEPS = 1000;
 const Steps = Type.Integer({ minimum: 0, maximum: MAX_STEPS });
 
-const Call = Type.Union([
+export const Call = Type.Union([
   call('begin', {}),
   /** Home sends a bundle of what the machine lacks, if it lacks anything. */
   call('code', { has: Type.Array(Commit, { maxItems: 1000 }) }),
@@ -177,7 +177,7 @@ const Call = Type.Union([
 export type Call = Static<typeof Call>;
 
 /** One with no `id` wants no answer. */
-export const Request = Type.Object({ id: Optional(Count), request: Call });
+export const Request = Type.Object({ id: Optional(Count), request: Type.Unknown() });
 
 export interface Answers {
   begin: Order;

@@ -17,7 +17,7 @@ import { describeOutage } from '../../runners/outages.ts';
 import { Database, explainFailure } from '../database.ts';
 import { requireDatabaseUrl } from '../database-url.ts';
 import { clearMessages, Line } from '../line.ts';
-import { Request, type Ticket } from '../protocol.ts';
+import { Call, Request, type Ticket } from '../protocol.ts';
 import { Queue } from '../queue.ts';
 import { Answerer, type Visit } from './answers.ts';
 import { AwayBranch } from './branch.ts';
@@ -131,9 +131,10 @@ async function* converse(
     try {
       const sent = validate(Request, message, unreadable);
       id = sent.id;
+      const call = validate(Call, sent.request, unreadable);
       if (!lease.hasBegun) lease.begin();
-      if (sent.request.call === 'end') return failure ?? asEnded(sent.request.ending);
-      reply = { answer: yield* answerer.answer(sent.request) };
+      if (call.call === 'end') return failure ?? asEnded(call.ending);
+      reply = { answer: yield* answerer.answer(call) };
     } catch (error) {
       // What cannot be recorded must not go on. The machine is still heard out, so that its run is known to have ended.
       if (!failure) lease.stop(SHUTDOWN, STOP_GRACE_SEC);

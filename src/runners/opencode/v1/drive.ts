@@ -1,10 +1,11 @@
 // One run of OpenCode 1.x. docs/runners.md says why it is driven this way.
+
 import type { Agent, Config, Session, SessionPromptAsyncData } from '@opencode-ai/sdk/v2/types';
 import type { Ending } from '../../../core/outcome/ending.ts';
 import { REPEAT_WARNING } from '../../../core/outcome/repeats.ts';
 import { type AwakeTimer, awakeTimer } from '../../../process/awake-timer.ts';
 import { onAbort, STOP_GRACE_MS } from '../../cli.ts';
-import { physical } from '../../policy/files.ts';
+import { isSealed, physical } from '../../policy/files.ts';
 import type { TurnEvent, TurnRequest } from '../../runner.ts';
 import { Threads, UNPACED } from '../../threads.ts';
 import { UNGATED } from '../endings.ts';
@@ -14,11 +15,17 @@ import { endingOfError, errorIn } from './ending.ts';
 import { agentName, environmentFor, SESSION_RULES, unboundSubagents } from './launch.ts';
 import { isFree, listProviders } from './login.ts';
 import { Permissions } from './permissions.ts';
+import { findProjectPlugin } from './project-plugins.ts';
 import type { ServerEvent, ToolPart } from './protocol.ts';
 import { StepGate } from './step-gate.ts';
 import { Turn } from './turn.ts';
 
 export async function* drive(program: string, request: TurnRequest): AsyncGenerator<TurnEvent, Ending> {
+  const plugin = isSealed(request.bounds) && findProjectPlugin(request.folder);
+  if (plugin) {
+    const message = `OpenCode 1 would run the project's plugins (${plugin}) outside the sandbox. Install OpenCode 2 on that machine, or start its worker with --max-access shell.`;
+    return { kind: 'fault', message, passing: false };
+  }
   const shims = new Shims(request);
   const gate = new StepGate();
   try {

@@ -8,6 +8,7 @@ import { messageOf } from '../src/core/errors.ts';
 import { help, history, idle, idle1000, search, summary } from './bench/commands.ts';
 import { api, bundle, transcript } from './bench/dashboard.ts';
 import { cellsOf, HEADINGS, inMs } from './bench/figure.ts';
+import { machines } from './bench/machines.ts';
 import { bareNode, compare } from './bench/measure.ts';
 import { minutely } from './bench/minutely.ts';
 import { request } from './bench/requests.ts';
@@ -30,6 +31,7 @@ const ROWS = {
   transcript,
   bundle,
   sandbox,
+  machines,
 };
 const NAMES = Object.keys(ROWS) as (keyof typeof ROWS)[];
 const WIDTHS = [36, 18, 7, 16, 8, 18];

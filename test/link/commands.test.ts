@@ -113,9 +113,12 @@ test('an archive comes to the laptop and goes back, and leaves no copy on the se
 });
 
 test('questions are asked at the terminal, in colour, and the editor is the one on the laptop', async () => {
-  const { laptop, server } = await linked();
+  const { laptop, server, ssh } = await linked();
   const asking = atTerminal(laptop, 'delegate writer');
-  await asking.on('What is to be done?', `Write é${ENTER}`);
+  // No shell is there to take over, so it continues at once after Ctrl-Z.
+  await asking.on('What is to be done?', '\x1a');
+  await eventually(() => /"method":"keys".*\{"id":\d+\}/s.test(ssh.sent()));
+  await asking.on('', `Write é${ENTER}`);
   expect(await asking.done).toMatchObject({ code: 0, screen: expect.stringContaining('Sent to writer.') });
   expect((await server.aweek.calendar.week()).tasks).toMatchObject([{ title: 'Write é' }]);
 

@@ -20,14 +20,14 @@ import { connect, type Server } from './connection.ts';
 import { viewOf } from './linking.ts';
 import { moveRepository, repositoryToMove } from './move-repository.ts';
 import { forgetLink, saveLink } from './record.ts';
-import { scratchPath } from './scratch.ts';
+import { clearScratch, scratchPath } from './scratch.ts';
 import { askWhoHasIt, holdMove, retire } from './settle.ts';
 import { upload } from './transfer.ts';
 
 function consequenceOf(project: Project, link: Link, withHeartbeat: boolean): string {
   const team = plural(agentSlugs(project).length, 'agent');
   const heartbeat = withHeartbeat ? 'The heartbeat goes from here to there.' : 'The heartbeat here is removed.';
-  return `This moves ${team}, their secrets and their branches to ${addressOf(link)}. Live runs are stopped, and go on there. ${heartbeat}`;
+  return `This moves the team of ${team}, with its secrets and branches, to ${addressOf(link)}. Live runs are stopped, and go on there. ${heartbeat}`;
 }
 
 /** A tick that had begun before the move ends first. */
@@ -48,6 +48,11 @@ function readPathWarnings(project: Project): Warning[] {
 async function copyTeam(server: Server, project: Project, id: string): Promise<Warning[]> {
   await stopWork(project);
   const ofRepository = await moveRepository(server, project);
+  // The archive holds every secret, and a signal runs no exit handler.
+  process.once('SIGINT', () => {
+    clearScratch();
+    process.kill(process.pid, 'SIGINT');
+  });
   const wish = { file: scratchPath('team.bundle'), secrets: true };
   const archive = (await call('backup', 'create', wish, {}, () => project)) as ResultOf<'backup', 'create'>;
   const ofServer = await server.ask('receive', { id, file: await upload(server, archive.file) });

@@ -46,7 +46,10 @@ export function borrowTerminal(peer: Peer<LaptopMethods>, terminal: Terminal): v
   peer.offer(methods);
   // Ctrl-Z at a question arrives as a key, and readline then signals this process.
   process.on('SIGTSTP', () => {
-    const resume = (): boolean => process.emit('SIGCONT', 'SIGCONT');
+    const resume = (): void => {
+      // readline pauses stdin as it continues, which would leave the question deaf.
+      if (process.emit('SIGCONT', 'SIGCONT')) streams.stdin.resume();
+    };
     peer.ask('suspend', {}).then(resume, resume);
   });
 }

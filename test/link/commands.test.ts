@@ -59,6 +59,16 @@ test("the files that a command reads are the laptop's, and so is stdin", async (
   expect(JSON.stringify(await server.aweek.memory.read({}))).toContain('Thursdays');
 });
 
+test("a secret of the laptop's shell goes only to the command that reads it, which may also read stdin", async () => {
+  const { laptop, ssh } = await linked();
+  const env = { AWEEK_DATABASE_URL: 'secret-address', SLACK_BOT_TOKEN: 'secret-token', API_KEY: 'secret-key' };
+  await type(laptop, 'query', { env });
+  expect(ssh.sent()).not.toContain('secret-');
+  expect((await errorOf(laptop, ['machines', 'connect'], { env })).message).toMatch(/^AWEEK_DATABASE_URL is not a/);
+  expect(ssh.sent().match(/secret-\w+/g)).toEqual(['secret-address']);
+  expect(await errorOf(laptop, ['machines', 'connect'], { stdin: 'piped' })).toMatchObject({ code: 'EDATABASE_URL' });
+});
+
 test("export, apply and hire use the laptop's folders", async () => {
   const { laptop, server } = await linked();
   expect(await json(laptop, 'export team')).toMatchObject({ folder: laptop.path('team'), agents: 1 });

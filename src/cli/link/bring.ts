@@ -13,14 +13,19 @@ export const FILE_OPTIONS = ['--prompt-file', '--compact'];
 
 const VARIABLES = ['AWEEK_READ_ONLY', 'TERM', 'NO_COLOR', 'FORCE_COLOR'];
 
-/** `subject` is a command or a module. A secret goes only to the one that is documented to read it. */
-export function variablesFor(subject: string): Variables {
+/** For a command's words, or a module and its operation. A secret goes only to what is documented to read it. */
+export function variablesFor(subject = '', action = ''): Variables {
   const names = [
     ...VARIABLES,
     ...(subject === 'serve' ? ['AWEEK_SERVE_TOKEN'] : []),
+    ...(subject === 'machines' && action === 'connect' ? ['AWEEK_DATABASE_URL'] : []),
     ...(subject === 'slack-init' ? Object.keys(process.env).filter((name) => name.startsWith('SLACK_')) : []),
   ];
   return Object.fromEntries(names.map((name) => [name, process.env[name] ?? null]));
+}
+
+export function wordsOf(command: CommandUnknownOpts): string[] {
+  return command.parent ? [...wordsOf(command.parent), command.name()] : [];
 }
 
 export async function inputsOf(command: CommandUnknownOpts): Promise<CommandLine['inputs']> {

@@ -4,7 +4,7 @@ import { relative } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { CommandUnknownOpts } from '@commander-js/extra-typings';
 import type { Link } from '../../store/links.ts';
-import { bring, inputsOf, variablesFor } from './bring.ts';
+import { bring, inputsOf, variablesFor, wordsOf } from './bring.ts';
 import { connectToProject, findSsh, type Server } from './connection.ts';
 import type { Ending, LaptopMethods, Output, Screen } from './protocol.ts';
 import { connectionLost, SSH_FAILED, sshArguments } from './ssh.ts';
@@ -65,7 +65,7 @@ export async function forward(link: Link, command: CommandUnknownOpts, args: str
       args,
       subfolder: relative(link.dir, process.cwd()),
       host: link.host,
-      variables: variablesFor(name),
+      variables: variablesFor(...wordsOf(command)),
       terminal: { hasKeyboard: process.stdin.isTTY === true, stdout: screenOf('stdout'), stderr: screenOf('stderr') },
       inputs,
       brought,

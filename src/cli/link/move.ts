@@ -36,13 +36,20 @@ async function stopWork(project: Project): Promise<void> {
   await stopEverything(project, process.env).finally(() => lock.release());
 }
 
-function readPathWarnings(project: Project): Warning[] {
-  return mapAgents(project, ({ slug, readPaths = [] }) =>
+/** Settings that mean something else on another machine. */
+function warningsForAgents(project: Project): Warning[] {
+  const agents = mapAgents(project, (agent) => agent).results;
+  const ofPaths = agents.flatMap(({ slug, readPaths = [] }) =>
     readPaths.map((path) => ({
       message: `${slug} may read ${path}, which now means that folder on the server.`,
       mend: `See its folders with \`aweek agent ${slug}\`.`,
     })),
-  ).results.flat();
+  );
+  const ofWorkers = {
+    message: "The server is now `home` for the team's workers, and the database's address did not move.",
+    mend: 'Run `aweek machines connect`.',
+  };
+  return agents.some(({ machines }) => machines?.some((name) => name !== 'home')) ? [...ofPaths, ofWorkers] : ofPaths;
 }
 
 async function copyTeam(server: Server, project: Project, id: string): Promise<Warning[]> {
@@ -56,7 +63,7 @@ async function copyTeam(server: Server, project: Project, id: string): Promise<W
   const wish = { file: scratchPath('team.bundle'), secrets: true };
   const archive = (await call('backup', 'create', wish, {}, () => project)) as ResultOf<'backup', 'create'>;
   const ofServer = await server.ask('receive', { id, file: await upload(server, archive.file) });
-  return [...ofRepository, ...archive.warnings, ...readPathWarnings(project), ...ofServer];
+  return [...ofRepository, ...archive.warnings, ...warningsForAgents(project), ...ofServer];
 }
 
 /** Returns once the server has the team for good. If it rejects, the team is here, or the link says that nobody knows. */

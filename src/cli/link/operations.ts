@@ -53,7 +53,7 @@ export function callsThrough(link: Link, mayAsk: boolean): Call {
         name,
         input: { ...input, ...changes },
         brought: { ...brought, ...more },
-        variables: variablesFor(module),
+        variables: variablesFor(module, name),
       });
     try {
       const errand = ERRANDS[`${module} ${name}`];

@@ -2,15 +2,12 @@
 import type { CommandUnknownOpts } from '@commander-js/extra-typings';
 import type { FoundLink } from '../../store/links.ts';
 import { crossing } from '../crossing.ts';
+import { wordsOf } from './bring.ts';
 
 const ABOUT_THIS_MACHINE = ['link', 'work', 'completion'];
 
 /** These handle the laptop's own files or editor, and know the project only through its operations. */
 const RUN_HERE = ['exec', 'mcp', 'backup', 'restore', 'export', 'plan strategy', '__complete'];
-
-function wordsOf(command: CommandUnknownOpts): string[] {
-  return command.parent ? [...wordsOf(command.parent), command.name()] : [];
-}
 
 /** True if the server has run the command. Otherwise it is still to be run here. */
 export async function route(found: FoundLink, command: CommandUnknownOpts, args: string[]): Promise<boolean> {

@@ -2,16 +2,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { connect, createServer } from 'node:net';
 import { dirname, join } from 'node:path';
-import { pipeline } from 'node:stream';
 import { onTestFinished } from 'vitest';
 import { ownProgram, packageRoot } from '../src/process/installation.ts';
 import { type Host, hostEnv } from '../test/support/hosts.ts';
 import { startPostgres } from '../test/support/postgres.ts';
 import { eventually, type Sandbox } from '../test/support/sandbox.ts';
 import type { ModelRequest } from '../test/support/scripted-model.ts';
-import { namespace } from './network.ts';
+import { bringLoopback, namespace } from './network.ts';
 
 const DATABASE_ADDRESS = '192.0.2.1';
 const manual = readFileSync(join(packageRoot, 'docs/machines.md'), 'utf8');
@@ -41,14 +39,6 @@ export async function fleet(box: Sandbox, { logs = false } = {}) {
   addRole('home');
   box.env.AWEEK_DATABASE_URL = database.localUrl('home', 'aweek');
 
-  // The scripted model listens on this process's loopback, which no namespace can reach.
-  const { port } = new URL(box.model.url);
-  const modelSocket = join(box.root, 'model.socket');
-  const relay = createServer((client) => pipeline(client, connect(Number(port), '127.0.0.1'), client, () => {})).listen(
-    modelSocket,
-  );
-  onTestFinished(() => void relay.close());
-
   let count = 1;
   async function machine(name: string, { host = 'stand-in' as Host, flags = ['--max-access', 'shell'] } = {}) {
     const [place, cable] = [await namespace(), `to${++count}`];
@@ -73,7 +63,7 @@ export async function fleet(box: Sandbox, { logs = false } = {}) {
       onTestFinished(async () => void (child.kill('SIGKILL') && (await once(child, 'exit'))));
       return started;
     }
-    start('socat', `TCP-LISTEN:${port},bind=127.0.0.1,fork,reuseaddr`, `UNIX-CONNECT:${modelSocket}`);
+    await bringLoopback(place, box.model.url, home);
     const aweek = (...args: string[]) => start(...ownProgram('aweek'), ...args);
     const self = {
       name,

@@ -111,7 +111,11 @@ test('three workers run 300 tasks once each, while they are killed, frozen and c
 
   const isDone = async () =>
     (await box.aweek.summary.team()).agents.every(({ tasks }) => tasks.pending + tasks['in-progress'] === 0);
-  await expect.poll(() => box.tick().then(isDone), { timeout: 1_100_000, interval: 500 }).toBe(true);
+  while (!(await box.tick().then(isDone))) {
+    for (const { worker } of [ant, bee, cat]) expect(worker.child.exitCode, worker.output.slice(-3000)).toBeNull();
+    // What is left waits for a machine.
+    await eventually(async () => (await box.aweek.machines.list()).machines.every(({ online }) => online));
+  }
   await Promise.all(struck);
   expect(struck).toHaveLength(faults.length);
 

@@ -1,13 +1,16 @@
 // A run on another machine is the same run as at home.
+
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { type } from '../test/cli/typing.ts';
+import { json, type } from '../test/cli/typing.ts';
 import { repositoryWithCoder } from '../test/results/rig.ts';
 import { standInSchedulers } from '../test/service/schedulers.ts';
 import { eventually, sandbox } from '../test/support/sandbox.ts';
 import { aweekTool, bash, LOGGED_OUT, report, reportsDone, steps } from '../test/support/scripted-model.ts';
 import { fleet, machineOf } from './fleet.ts';
+import { twoMachines } from './network.ts';
+import { startSshd } from './ssh.ts';
 
 const done = report('done', 'Done.');
 
@@ -67,6 +70,34 @@ test('a gate, tools, deliverables, a check and a change all work, and no secret 
     database.sql('SELECT count(*) FROM aweek.messages UNION ALL SELECT count(*) FROM aweek_queue.job', 'aweek'),
   ).toBe('0\n0');
   expect(box.git('for-each-ref', 'refs/aweek-bundle')).toBe('');
+});
+
+test('a real CLI on a worker makes a change that is revised and accepted through a linked checkout', async () => {
+  const server = await repositoryWithCoder({ agent: { access: 'edit' }, config: { sandbox: true } });
+  const { worker } = await fleet(server);
+  await worker('mac', { host: 'claude', flags: [] });
+  const network = await twoMachines();
+  const ssh = await startSshd({ box: server, server: network.server, laptop: network.visitor });
+  const laptop = await sandbox({ setUp: false });
+  Object.assign(laptop.env, ssh.laptopEnv(laptop.env));
+  server.git('clone', '-q', server.dir, laptop.dir);
+  await type(laptop, ['link', ssh.target]);
+  await type(laptop, 'agent coder --machines mac --yes');
+
+  server.does('echo first > a.txt');
+  const { task, runs } = await json(laptop, 'run coder Change --verify "test -s a.txt"');
+  expect(runs).toMatchObject([{ machine: 'mac', outcome: 'completed', check: { passed: true } }]);
+  server.does('echo second >> a.txt');
+  await laptop.exec('results', 'revise', { id: task.id, text: 'Add a second line.' });
+  await type(laptop, 'heartbeat --wait --json');
+  expect(server.model.requests.at(-1).prompts).toEqual([
+    expect.any(String),
+    expect.stringContaining('Add a second line.'),
+  ]);
+  expect(new Set(server.model.requests.map(machineOf))).toEqual(new Set(['mac']));
+  expect(await type(laptop, `show ${task.id}`)).toContain('+second');
+  await type(laptop, `accept ${task.id} --yes`);
+  expect(server.read('a.txt')).toBe('first\nsecond\n');
 });
 
 test('a budget stops a remote run, which goes on in its conversation with its work', async () => {

@@ -32,7 +32,7 @@ export async function startPostgres({
   // It refuses to run as root.
   const asOwner = process.getuid?.() === 0 ? ['setpriv', '--reuid=postgres', '--regid=postgres', '--clear-groups'] : [];
   const run = (...words: string[]) => {
-    const [program, ...args] = [...asOwner, ...words];
+    const [program = '', ...args] = [...asOwner, ...words];
     return execFileSync(program, args, { env, cwd: folder, encoding: 'utf8', stdio: 'pipe' });
   };
   chmodSync(folder, 0o777);
@@ -64,7 +64,7 @@ export async function startPostgres({
   let server: ReturnType<typeof spawn> | undefined;
   async function start() {
     const options = [`listen_addresses=${address}`, `unix_socket_directories=${folder}`, ...settings];
-    const [program, ...args] = [
+    const [program = '', ...args] = [
       ...enter,
       ...asOwner,
       join(programs, 'postgres'),
@@ -73,9 +73,10 @@ export async function startPostgres({
       ...options.flatMap((each) => ['-c', each]),
     ];
     const output = openSync(log, 'a');
-    server = spawn(program, args, { env, cwd: folder, stdio: ['ignore', output, output] });
+    const started = spawn(program, args, { env, cwd: folder, stdio: ['ignore', output, output] });
+    server = started;
     for (; ; await pause(50)) {
-      if (server.exitCode !== null) throw new Error(readFileSync(log, 'utf8'));
+      if (started.exitCode !== null) throw new Error(readFileSync(log, 'utf8'));
       try {
         return void sql('SELECT 1');
       } catch {

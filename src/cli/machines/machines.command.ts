@@ -25,9 +25,9 @@ export function addMachinesCommands(program: Program): void {
     .description("Save the database's address for the heartbeat and workers")
     .addHelpText(
       'after',
-      '\nIt takes the address from AWEEK_DATABASE_URL, a prompt or stdin, so that it stays out of\nyour history.',
+      "\nIt takes the address from AWEEK_DATABASE_URL, a prompt or stdin, which\nkeeps it out of your shell's history.",
     )
-    .addHelpText('after', examples('aweek machines connect', 'aweek machines connect < address.txt'))
+    .addHelpText('after', examples('aweek machines connect'))
     .action(
       withSession(async (cli) => {
         const ask = async (): Promise<string> =>

@@ -54,6 +54,17 @@ async function hireAskingForAll(cli: Session, input: Input): Hired {
   return cli.aweek.templates.hire({ ...input, digest: difference.digest, confirmed: true });
 }
 
+function nextSteps(agents: string[], routines: Awaited<Hired>['routines']): Lines {
+  const whose = agents.length > 1 ? 'their' : 'its';
+  const first = routines.find(({ after, gate }) => !after && !gate);
+  return [
+    `Next, make ${whose} goals yours and look at ${whose} week:`,
+    agents.map((agent) => nextStep(`aweek plan strategy ${agent} --edit`)),
+    nextStep(`aweek calendar${agents.length > 1 ? '' : ` ${agents[0]}`} --week next`),
+    first && ['To try a routine now:', nextStep(`aweek routines run ${first.id}`)],
+  ];
+}
+
 export async function hireTemplate(cli: Session, slug: string | undefined, options: HireOptions): Promise<void> {
   const settings = settingsOf(options);
   const name = typeof options.template === 'string' ? options.template : await choose(cli);
@@ -72,8 +83,6 @@ export async function hireTemplate(cli: Session, slug: string | undefined, optio
       heartbeatWarning(cli),
     ],
     '',
-    'Next, make its goals yours and look at its week:',
-    nextStep(`aweek plan strategy ${result.slug} --edit`),
-    nextStep(`aweek calendar ${result.slug} --week next`),
+    nextSteps(agents, routines),
   ]);
 }

@@ -1,4 +1,4 @@
-import { reviewPage } from '../../core/review/review-page.ts';
+import { isActive, reviewPage } from '../../core/review/review-page.ts';
 import type { ResultOf } from '../../skills/registry.ts';
 import { wrap } from '../layout.ts';
 import { bold, dim, type Lines } from '../terminal.ts';
@@ -17,9 +17,16 @@ function pageLines(result: ResultOf<'reviews', 'weekly'>): Lines {
   });
 }
 
-export function reviewLines(review: ResultOf<'reviews', 'weekly'>, agent: string | undefined): Lines {
+/** `isLastWeekUnasked` is Monday's default, whose page is empty for a team that began today. */
+export function reviewLines(
+  review: ResultOf<'reviews', 'weekly'>,
+  agent: string | undefined,
+  isLastWeekUnasked = false,
+): Lines {
+  const thisWeek = nextStep(`aweek review${agent ? ` ${agent}` : ''} --week this`);
   return [
     pageLines(review),
+    isLastWeekUnasked && !review.agents.some(isActive) && ['That was last week. For this one:', thisWeek],
     review.drafts.length > 1 && ['', 'To approve them all:', nextStep(`aweek plan approve${agent ? ` ${agent}` : ''}`)],
     issueLines(review.issues),
   ];

@@ -19,12 +19,13 @@ export function addReviewCommand(program: Program): void {
         const { defaultReviewWeek, parseDay } = await import('./review-period.ts');
         const { reviewLines } = await import('./review-view.ts');
         const { timeZone } = cli.config;
+        const chosen = week ?? defaultReviewWeek(timeZone);
         const result = await (day === undefined
-          ? cli.aweek.reviews.weekly({ agent, week: parseWeek(week ?? defaultReviewWeek(timeZone), timeZone) })
+          ? cli.aweek.reviews.weekly({ agent, week: parseWeek(chosen, timeZone) })
           : cli.aweek.reviews.daily({ agent, date: parseDay(day, timeZone) }));
-        cli.show(result, (shown) => reviewLines(shown, agent));
-        if (cli.interactive && week === undefined && day === undefined)
-          await (await import('../results/walk.ts')).walkThroughInbox(cli, agent);
+        const isDefault = week === undefined && day === undefined;
+        cli.show(result, (shown) => reviewLines(shown, agent, isDefault && chosen === 'last'));
+        if (cli.interactive && isDefault) await (await import('../results/walk.ts')).walkThroughInbox(cli, agent);
       }),
     );
 }

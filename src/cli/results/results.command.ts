@@ -14,9 +14,14 @@ export function addResultCommands(program: Program): void {
     .addArgument(taskArgument())
     .option('--changes', 'only what its last revision changed')
     .option('--earlier <version>', 'a version that was sent back; the first is 1', versionNumber)
-    .addHelpText('after', examples('aweek show task-1a2b3c4d5e6f', 'aweek show task-1a2b3c4d5e6f --changes'))
+    .addHelpText('after', "\nA routine's id or title stands for its latest occurrence that ran.")
+    .addHelpText(
+      'after',
+      examples('aweek show task-1a2b3c4d5e6f', 'aweek show task-1a2b3c4d5e6f --changes', 'aweek show "Weekly brief"'),
+    )
     .action(
-      withSession(async (cli, id, { changes, earlier }) => {
+      withSession(async (cli, typed, { changes, earlier }) => {
+        const id = await (await import('./lookup.ts')).resultNamed(cli, typed);
         const { showResult } = await import('./view.ts');
         showResult(cli, await cli.aweek.results.show({ id, version: earlier }), { onlyChanges: changes });
       }),

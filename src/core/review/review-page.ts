@@ -54,7 +54,7 @@ function acceptanceBlocks({ acceptance }: AgentReview, quote: Quote): string[] {
   return [...list(RESULTS, [...summariseAcceptance(acceptance), ...routines]), ...list(UNUSED, unused)];
 }
 
-function isActive(review: AgentReview): boolean {
+export function isActive(review: AgentReview): boolean {
   const { figures, questions, feedback } = review;
   const listed = questions.length + feedback.length + acceptanceBlocks(review, asMarkdown).length;
   return figures.planned + figures.runs + listed > 0;

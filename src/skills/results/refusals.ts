@@ -19,7 +19,7 @@ export function requireEnded(task: Task, verb: 'revise' | 'accept' | 'discard'):
   const hint = status === 'blocked' ? `See what it needs with \`aweek why ${id}\`` : 'Wait until it has ended';
   throw refusal(
     `Task ${id} is ${status}, so it has no result to ${verb}.`,
-    `${hint}, or call it off with \`aweek cancel ${id}\`.`,
+    `${hint}, or cancel it with \`aweek cancel ${id}\`.`,
   );
 }
 
@@ -30,7 +30,7 @@ export function requireAcceptable(task: Task, isFinished: boolean): void {
     throw refusal(`The result of ${id} has been discarded.`, `Bring it back with \`aweek discard ${id} --undo\`.`);
   if (!isFinished)
     throw refusal(
-      `Task ${id} is ${status}, so its work is not finished.`,
+      `Task ${id} ${status === 'failed' ? 'has' : 'is'} ${status}, so its work is not finished.`,
       `Run it again with \`aweek retry ${id}\`, or drop it with \`aweek discard ${id}\`.`,
     );
 }

@@ -122,7 +122,7 @@ test('home takes no path, process, commit or figure from a machine on trust', as
   const ticking = box.tick();
   const { ticket } = await eventually(() => queue.take());
   const home = new Home(database, ticket);
-  await home.ask({ call: 'begin' });
+  await home.begin();
   for (const wrong of wrongs) await expect(home.ask(wrong)).rejects.toMatchObject({ code: 'EHOME' });
   await home.tell({ call: 'end', ending: { kind: 'finished', text: 'All done.' } });
   home.close();

@@ -6,12 +6,17 @@ import { type Database, MAX_MESSAGE_BYTES } from './database.ts';
 import type { Ticket } from './protocol.ts';
 
 const RETRY_MS = 250;
-const BATCH = 4;
+const BATCH = 5;
 
 const SEND = `WITH sent AS (INSERT INTO aweek.messages (mailbox, number, body) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING)
   SELECT pg_notify($4, $1)`;
-const RECEIVE = `WITH taken AS (DELETE FROM aweek.messages WHERE mailbox = $1 AND number <= $2)
-  SELECT number, body FROM aweek.messages WHERE mailbox = $1 AND number > $2 ORDER BY number LIMIT ${BATCH}`;
+/** The last message that was taken stays, to show that the database has lost none. */
+const RECEIVE = `WITH taken AS (DELETE FROM aweek.messages WHERE mailbox = $1 AND number < $2)
+  SELECT number, CASE WHEN number > $2 THEN body ELSE '' END AS body FROM aweek.messages
+  WHERE mailbox = $1 AND number >= $2 ORDER BY number LIMIT ${BATCH}`;
+const CLEAR = `DELETE FROM aweek.messages WHERE split_part(mailbox, '/', 1) NOT IN (
+  SELECT split_part(mailbox, '/', 1) FROM aweek.messages
+  WHERE sent_at > now() - interval '1 hour' AND split_part(mailbox, '/', 1) <> $1)`;
 
 type Side = 'home' | 'machine';
 
@@ -49,21 +54,24 @@ export class Line {
     return this.#sending;
   }
 
-  /** Ends when the line is closed. A message that is not JSON comes as `undefined`. */
+  /**
+   * Ends when the line is closed. A message that is not JSON comes as `undefined`. A database that crashes loses its
+   * messages, and nothing comes after that, so the run's lease runs out.
+   */
   async *received(): AsyncGenerator<unknown> {
     for (let last = 0; !this.#closed.aborted; ) {
       const rung = this.#database.nextRing(this.#ours, SECOND, this.#closed);
       const rows = await this.#database
         .query<{ number: number; body: string }>(RECEIVE, [this.#ours, last])
         .catch(() => []);
-      const before = last;
-      for (const { number, body } of rows) {
-        // A database that has crashed loses messages. Nothing past the gap is taken, so the lease runs out.
-        if (number !== last + 1 || this.#closed.aborted) break;
+      const first = Math.max(1, last);
+      const unbroken = rows.filter(({ number }, at) => number === first + at);
+      for (const { number, body } of unbroken) {
+        if (number <= last || this.#closed.aborted) continue;
         last = number;
         yield parsed(body);
       }
-      if (last - before < BATCH) await rung;
+      if (unbroken.length < BATCH) await rung;
     }
   }
 }
@@ -76,8 +84,7 @@ function parsed(body: string): unknown {
   }
 }
 
-/** Removes what is left of one run's messages, and whatever any run left an hour ago. */
+/** Removes what is left of one run's messages, and those of any run that has been silent for an hour. */
 export async function clearMessages(database: Database, { line }: Ticket): Promise<void> {
-  const text = "DELETE FROM aweek.messages WHERE starts_with(mailbox, $1) OR sent_at < now() - interval '1 hour'";
-  await database.query(text, [`${line}/`]);
+  await database.query(CLEAR, [line]);
 }

@@ -35,7 +35,7 @@ export async function carryOut(home: Home, ticket: Ticket, settings: Settings): 
   let ending: Ending;
   try {
     const unreadable = (flaw: string): AweekError => new AweekError('EORDER', `Its order cannot be read: ${flaw}`, '');
-    const order = validate(Order, await home.ask({ call: 'begin' }), unreadable);
+    const order = validate(Order, await home.begin(), unreadable);
     const secrets = readMachineSecrets(settings.folder, settings.env);
     mask = maskOf({ forms: secrets });
     ending = await follow(order, { home, ticket, secrets, mask }, settings);

@@ -27,7 +27,7 @@ export class Home {
   readonly #lease: Line;
   readonly #beats: Moment[] = [];
   readonly #waiting = new Map<number, { resolve(answer: unknown): void; reject(error: Error): void }>();
-  readonly #timer = setInterval(() => this.#beat(), BEAT_EVERY_MS);
+  readonly #timer = setInterval(() => void this.#beat(), BEAT_EVERY_MS);
   readonly #machine: string;
   /** When the last sign of life that home has answered was sent. Home heard it no earlier. */
   #renewedAt = moment();
@@ -53,6 +53,12 @@ export class Home {
   get isLost(): boolean {
     if (since(this.#renewedAt) > LEASE_MS) this.close();
     return this.#closer.signal.aborted;
+  }
+
+  /** A sign of life goes first, so that a crash of the database which loses any of the work's messages ends the lease. */
+  async begin(): Promise<unknown> {
+    await this.#beat();
+    return this.ask({ call: 'begin' });
   }
 
   stop(stop: Stop): void {
@@ -81,8 +87,8 @@ export class Home {
     this.#waiting.clear();
   }
 
-  #beat(): void {
-    if (!this.isLost) void this.#lease.send({ beat: this.#beats.push(moment()) - 1 });
+  async #beat(): Promise<void> {
+    if (!this.isLost) await this.#lease.send({ beat: this.#beats.push(moment()) - 1 });
   }
 
   async #takePulses(): Promise<void> {

@@ -95,6 +95,7 @@ export async function routeFacts(): Promise<string[]> {
           facts.push(`${subject} calls ${module} ${name}`);
           return new Uint8Array();
         },
+        download: async () => new Response(),
         stringify: asJson,
         slack: () => ({ status: 'off', warnings: [] }),
         subscribe: () => () => {},

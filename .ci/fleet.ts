@@ -59,6 +59,7 @@ export async function fleet(box: Sandbox, { logs = false } = {}) {
       const [program, ...args] = [...place.enter, ...words];
       const child = spawn(program, args, { env, cwd: home, stdio: ['ignore', 'pipe', 'pipe'] });
       const started = { child, output: '', exited: once(child, 'close').then(([code]) => code) };
+      child.once('close', (code, signal) => (started.output += `\nIt ended with ${signal ?? code}.`));
       for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (started.output += text));
       onTestFinished(async () => void (child.kill('SIGKILL') && (await once(child, 'exit'))));
       return started;

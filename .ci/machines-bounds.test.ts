@@ -99,13 +99,22 @@ test('home takes no path, process, commit or figure from a machine on trust', as
   const queue = new Queue(database, 'odd');
   onTestFinished(() => queue.close().then(() => database.close()));
   await database.listen(channelOf('odd'));
-  const say = (version = VERSION) =>
-    announce(database, 'odd', 'one', { version, slots: 1, maxAccess: 'shell', running: [] });
+  const facts = { version: '0.9.0', slots: 1, maxAccess: 'shell', running: [] };
+  const say = () => announce(database, 'odd', 'one', facts);
+  const timer = setInterval(() => void say().catch(() => {}), 1000);
+  onTestFinished(() => clearInterval(timer));
 
   const id = await box.plan('coder');
-  await say('0.9.0');
+  await say();
   await box.tick();
   expect((await box.aweek.tasks.show({ id })).why.reason).toContain('odd has aweek 0.9.0');
+
+  // It is online, but takes nothing from its queue.
+  facts.version = VERSION;
+  await say();
+  await box.tick();
+  expect(await box.task(id)).toMatchObject({ status: 'pending', attempts: 0, runs: [] });
+  expect((await box.notifications())[0].title).toContain('the worker did not take the run');
 
   const before = box.state();
   const piece = (name: string) => ({ call: 'deliver', piece: { name, offset: 0, data: 'eA==', isLast: true } });
@@ -118,7 +127,6 @@ test('home takes no path, process, commit or figure from a machine on trust', as
     { call: 'event', event: { type: 'usage', total: [usage] } },
     { call: 'commit', head: 'f'.repeat(40) },
   ];
-  await say();
   const ticking = box.tick();
   const { ticket } = await eventually(() => queue.take());
   const home = new Home(database, ticket);

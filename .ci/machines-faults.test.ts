@@ -1,5 +1,7 @@
 // Machines that die, freeze and are cut off, and a database that restarts.
+
 import { expect, test } from 'vitest';
+import { GIVE_UP_AFTER_MS } from '../src/core/schedule/machines.ts';
 import { Project } from '../src/store/project.ts';
 import { findRun } from '../src/store/records/runs.ts';
 import { deliverablesIn, eventually, sandbox } from '../test/support/sandbox.ts';
@@ -36,8 +38,8 @@ test('a worker that is cut off, or whose home dies, takes no further step and re
   ]);
 
   await eventually(async () => (await box.aweek.tasks.show({ id: ids[0] })).runs[0].outcome);
+  await eventually(async () => (await box.aweek.machines.list()).machines.every(({ online }) => online));
   await box.tick();
-  expect(await box.task(ids[1])).toMatchObject({ status: 'pending', waitsFor: 'backoff' });
   box.moveClock(box.inMinutes(1));
   await box.tick();
   const [cutOff, orphaned] = await Promise.all(ids.map((id) => box.aweek.tasks.show({ id })));
@@ -48,6 +50,8 @@ test('a worker that is cut off, or whose home dies, takes no further step and re
   ]);
   expect(cutOff.runs[0].tokens).toBeGreaterThanOrEqual(220);
   expect(orphaned.task).toMatchObject({ status: 'completed', attempts: 1 });
+  const [crashed, resumed] = orphaned.runs;
+  expect(Date.parse(resumed.startedAt) - Date.parse(crashed.endedAt)).toBeGreaterThanOrEqual(GIVE_UP_AFTER_MS);
   // What the first runs had made stayed on their machines, and came home with the second.
   for (const { task } of [cutOff, orphaned])
     expect(box.read(`.aweek/agents/${task.agent}/artifacts/${task.id}/count.txt`)).toMatch(/^0\n/);
@@ -93,9 +97,9 @@ test('three workers run 300 tasks once each, while they are killed, frozen and c
         bee.worker.child.kill('SIGSTOP') && untilGivenUp(id).then(() => bee.worker.child.kill('SIGCONT')),
     },
     { after: 110, on: 'cat', strike: (id: string) => Promise.all([cat.unplug(), untilGivenUp(id)]).then(cat.plugIn) },
-    { after: 180, on: 'ant', strike: () => database.stop().then(database.start) },
-    { after: 220, on: 'bee', strike: () => bee.stop('SIGKILL').then(bee.work) },
-    { after: 260, on: 'cat', strike: () => database.stop('crash').then(database.start) },
+    { after: 150, strike: () => database.stop().then(database.start) },
+    { after: 180, on: 'bee', strike: () => bee.stop('SIGKILL').then(bee.work) },
+    { after: 240, strike: () => database.stop('crash').then(database.start) },
   ];
   const struck: Promise<unknown>[] = [];
   const seen = new Map<string, { machine: string; at: number }[]>();
@@ -103,7 +107,8 @@ test('three workers run 300 tasks once each, while they are killed, frozen and c
     const [id, machine] = [idOf(request), machineOf(request)];
     seen.set(id, [...(seen.get(id) ?? []), { machine, at: Date.now() }]);
     const fault = faults[struck.length];
-    if (fault?.on === machine && seen.size >= fault.after && request.step === 1) struck.push(fault.strike(id));
+    if (fault && (fault.on ?? machine) === machine && seen.size >= fault.after && request.step === 1)
+      struck.push(fault.strike(id));
     return request.step > 0
       ? 'Done.'
       : { calls: [writeFile(`${deliverablesIn(request.prompt)}/done.txt`, `${id} ${machine}`)] };
@@ -112,7 +117,7 @@ test('three workers run 300 tasks once each, while they are killed, frozen and c
   const isDone = async () =>
     (await box.aweek.summary.team()).agents.every(({ tasks }) => tasks.pending + tasks['in-progress'] === 0);
   while (!(await box.tick().then(isDone))) {
-    for (const { worker } of [ant, bee, cat]) expect(worker.child.exitCode, worker.output.slice(-3000)).toBeNull();
+    for (const { worker } of [ant, bee, cat]) expect(worker.output).not.toMatch(/It ended with (?!SIGKILL)/);
     // What is left waits for a machine.
     await eventually(async () => (await box.aweek.machines.list()).machines.every(({ online }) => online));
   }

@@ -100,6 +100,36 @@ test('a real CLI on a worker makes a change that is revised and accepted through
   expect(server.read('a.txt')).toBe('first\nsecond\n');
 });
 
+test('a required file counts only where it reaches the owner, and deliverables go out without secrets', async () => {
+  const box = await repositoryWithCoder({ files: { '.gitignore': 'dist\n' } });
+  const { worker, place, database } = await fleet(box, { logs: true });
+  await worker('mac');
+  await place('coder', 'mac');
+  box.write('.aweek/agents/coder/.env', 'SHOP_TOKEN=home-9f8e7d6c5b4a\n');
+  const id = await box.plan('coder', { verify: { files: ['dist/report.md', 'kept.md'] } });
+  const folder = `.aweek/agents/coder/artifacts/${id}`;
+  box.write(`${folder}/brief.md`, 'Use home-9f8e7d6c5b4a.');
+  box.write(`${folder}/brief.bin`, Buffer.from('\xff home-9f8e7d6c5b4a', 'latin1'));
+  const first = steps(
+    bash('mkdir dist; echo all | tee dist/report.md > kept.md; cat "$AWEEK_DELIVERABLES_DIR"/*'),
+    done,
+    'Done.',
+  );
+  const second = steps(bash('cp -r dist "$AWEEK_DELIVERABLES_DIR"'), done, 'Done.');
+  box.model.script = (request) =>
+    (request.prompt.includes('dist/report.md would stay on this machine') ? second : first)(request);
+  await box.tick();
+  expect(await box.task(id)).toMatchObject({ status: 'completed', verified: true, attempts: 1 });
+  expect(box.model.requests[1].results[0].text).toMatch(/Use \[secret]\.$/);
+  expect(readdirSync(box.path(folder), { recursive: true }).sort()).toEqual([
+    'brief.bin',
+    'brief.md',
+    'dist',
+    'dist/report.md',
+  ]);
+  expect(sentTo(database)).not.toContain('9f8e7d6c5b4a');
+});
+
 test('a budget stops a remote run, which goes on in its conversation with its work', async () => {
   const box = await repositoryWithCoder({ agent: { weeklyTokenLimit: 500 } });
   const { worker, place } = await fleet(box);

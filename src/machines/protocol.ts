@@ -73,6 +73,8 @@ export const Order = Type.Object({
   check: Optional(Type.Object({ files: Optional(Lines), filesBefore: Stamps, isRevision: Flag })),
   /** The deliverables of this task and of those that it follows, from `.aweek/`. */
   files: Lines,
+  /** The other tasks among those that are under way on this machine, whose files there may be newer than home's. */
+  underWay: Lines,
   /** Absent if the project is in no repository. `inside` is its folder there. */
   code: Optional(Type.Object({ head: Commit, inside: Words, author: Type.Object({ name: Words, email: Words }) })),
   worktree: Optional(

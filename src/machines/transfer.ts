@@ -1,4 +1,5 @@
 // Files on their way between machines. A name that comes from the other side is never trusted as a path.
+
 import {
   appendFileSync,
   chmodSync,
@@ -14,10 +15,12 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { AweekError } from '../core/errors.ts';
+import { maskOf } from '../core/secrets/mask.ts';
 import { formatSize } from '../core/size.ts';
 import { inQuotes } from '../core/text/quote.ts';
 import { makeFolderIn, removeTree } from '../files/folders.ts';
 import { randomSuffix } from '../files/ids.ts';
+import { decodeText } from '../files/text-file.ts';
 import { isRealFolder, statsOf } from '../files/walk.ts';
 import type { Piece } from './protocol.ts';
 
@@ -68,6 +71,16 @@ export function* partsOf(path: string, listed: Stats): Generator<Buffer> {
     }
   } finally {
     closeSync(fd);
+  }
+}
+
+/** Undefined if the bytes hold a secret and are not text, since only text can be masked. */
+export function withoutSecrets(bytes: Buffer, secrets: readonly string[]): Buffer | undefined {
+  if (!secrets.some((secret) => bytes.includes(secret))) return bytes;
+  try {
+    return Buffer.from(maskOf({ forms: secrets })(decodeText(bytes, '')));
+  } catch {
+    return undefined;
   }
 }
 

@@ -61,8 +61,15 @@ export async function spawnGuarded(
   child.stdin.on('error', ignoreClosedPipe);
 
   const family = new ProcessFamily({ mark, root: identity });
+  const survey = (...options: Parameters<ProcessFamily['survey']>): void => {
+    try {
+      family.survey(...options);
+    } catch {
+      // Listing processes can fail for a moment, as when `ps` cannot start. The run's end lists them again.
+    }
+  };
   const surveys = setInterval(() => {
-    family.survey(true);
+    survey(true);
     guard.stdin.write(`${family.groups.join()}\n`);
   }, SURVEY_MS).unref();
   const ended = once(child, 'exit').then(async ([exitCode, signal]): Promise<Exit> => {
@@ -79,7 +86,7 @@ export async function spawnGuarded(
     child,
     identity,
     ended,
-    noteDescendants: () => void family.survey(),
+    noteDescendants: () => survey(),
     end: async () => {
       if (child.exitCode === null && child.signalCode === null) await family.end();
       return ended;

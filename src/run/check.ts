@@ -1,8 +1,10 @@
 // aweek's own check of work that the agent calls done: the files that it must produce, and the owner's command.
+
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Ending } from '../core/outcome/ending.ts';
 import { verdictOf } from '../core/outcome/verdict.ts';
+import { git, unlessRefused } from '../git/git.ts';
 import { describeExit } from '../process/command.ts';
 import { runAgentsCode } from './agents-code.ts';
 import { flawOfContent, stampOfWork } from './required-file.ts';
@@ -55,10 +57,13 @@ export async function* checkWork(
   let checked = ending;
   if (ending.kind === 'finished' && verdictOf(ending, standing).next === 'completed') {
     const settled = await workspace.settle();
-    const lacking = check?.files?.flatMap(
-      (file) => flawOfRequired(file, placesOf(check, folder, file), filesBefore) ?? [],
-    );
-    const flaws = [...settled.flaws, ...(lacking ?? [])];
+    const flaws = [...settled.flaws];
+    for (const file of check?.files ?? []) {
+      const flaw =
+        check &&
+        (flawOfRequired(file, placesOf(check, folder, file), filesBefore) ?? (await flawOfPlace(spec, folder, file)));
+      if (flaw) flaws.push(flaw);
+    }
     if (check || flaws.length > 0)
       checked = yield* runCheck(spec, supervisor.signal, { folder, command: check?.command, flaws, ending });
     if (check?.command && supervisor.signal.reason?.for !== 'moved') await settled.tidy?.();
@@ -92,6 +97,19 @@ async function* runCheck(
   if (signal?.aborted) return { kind: 'stopped', by: signal.reason };
   const failure = ran.exitCode === 0 ? [] : [`\`${command}\` ${describeExit(ran)}.`];
   return { ...ending, check: { flaws: [...flaws, ...failure], output: `${ran.stdout}${ran.stderr}` } };
+}
+
+async function flawOfPlace(
+  { isElsewhere, check, worktree }: RunSpec,
+  folder: string,
+  file: string,
+): Promise<string | undefined> {
+  if (!isElsewhere || !check) return undefined;
+  const delivered = resolve(check.deliverablesDir, file);
+  if (delivered.startsWith(`${check.deliverablesDir}/`) && existsSync(delivered)) return undefined;
+  const isCommitted =
+    worktree?.keepsWork && (await unlessRefused(git(folder, worktree, '--literal-pathspecs', 'ls-files', '--', file)));
+  return isCommitted ? undefined : `${file} would stay on this machine. Save it in the deliverables folder.`;
 }
 
 function flawOfRequired(name: string, places: string[], filesBefore: Stamps): string | undefined {

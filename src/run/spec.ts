@@ -26,6 +26,8 @@ export interface RunSpec {
   worktree?: WorktreeSpec;
   /** `filesBefore` is what the task's last `required-files` event said. In a revision, the last version's files count. */
   check?: Verify & { deliverablesDir: string; filesBefore: Record<string, string>; isRevision?: boolean };
+  /** The run is on another machine, from which only its deliverables and its commits reach the owner. */
+  isElsewhere?: boolean;
 }
 
 export interface WorktreeSpec {

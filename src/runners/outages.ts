@@ -32,6 +32,7 @@ export function describeOutage(runner: RunnerName, cause: OutageCause, machine?:
     offline: ['cannot reach its provider'],
     'not-installed': [`is not on the ${machine ? 'worker' : 'heartbeat'}'s PATH`],
     unsupported: ['cannot be driven by aweek as it is installed'],
+    'not-taken': ['was not started, since the worker did not take the run', 'aweek machines'],
     refused: ['is being refused by its provider'],
   }[cause];
   return { reason: `${machine ? `On ${machine}, ` : ''}${title} ${state}.`, mend };

@@ -9,6 +9,8 @@ export const OutageCause = OneOf([
   'not-installed',
   'unsupported',
   'refused',
+  /** A worker that seemed to be online did not take its run. */
+  'not-taken',
 ]);
 export type OutageCause = Static<typeof OutageCause>;
 

@@ -1,14 +1,16 @@
 // Home's answer to each call of a machine. The recorder does all the writing, as it does for a run at home.
+
 import { mkdtempSync, rmSync, type Stats, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { AweekError } from '../../core/errors.ts';
+import { asName } from '../../core/text/quote.ts';
 import { statsOf } from '../../files/walk.ts';
 import { writeBundle } from '../../git/bundles.ts';
 import type { RunEvent, RunSpec, Supervisor } from '../../run/spec.ts';
 import type { Line } from '../line.ts';
 import { type Call, commitsIn, type Order, type SentEvent } from '../protocol.ts';
-import { describeLimit, LIMITS, partsOf, Receiver, sendFile } from '../transfer.ts';
+import { describeLimit, LIMITS, partsOf, Receiver, sendFile, withoutSecrets } from '../transfer.ts';
 import type { AwayBranch } from './branch.ts';
 import type { Trip } from './order.ts';
 import { Unreported } from './unreported.ts';
@@ -48,7 +50,7 @@ export class Answerer {
       case 'code':
         return this.#sendCode(call.has);
       case 'files':
-        return this.#sendFiles(call.names);
+        return yield* this.#sendFiles(call.names);
       case 'event':
         return yield this.#asRunEvent(call.event);
       case 'admit':
@@ -108,13 +110,15 @@ export class Answerer {
     rmSync(file);
   }
 
-  async #sendFiles(names: string[]): Promise<void> {
+  async *#sendFiles(names: string[]): AsyncGenerator<RunEvent> {
     const { trip, files } = this.#visit;
     for (const name of new Set(names)) {
       const stats = files.get(name);
       if (!stats) continue;
+      const bytes = withoutSecrets(Buffer.concat([...partsOf(join(trip.dataDir, name), stats)]), trip.secrets);
       const file = { name, isExecutable: (stats.mode & 0o100) !== 0 };
-      await sendFile(file, partsOf(join(trip.dataDir, name), stats), (piece) => this.#line.send({ piece }));
+      if (bytes) await sendFile(file, [bytes], (piece) => this.#line.send({ piece }));
+      else yield { type: 'note', text: `${asName(name)} holds a secret and is not text, so it was not sent.` };
     }
   }
 }

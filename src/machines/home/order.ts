@@ -15,10 +15,14 @@ export interface Trip {
   task: { id: string; agent: string };
   repository: Repository;
   mask: Mask;
+  /** Each form of each of the project's secrets. */
+  secrets: readonly string[];
   dataDir: string;
   /** Deliverables folders, from `dataDir`: the task's own, and those of the tasks that its prompt names. */
   ownFolder: string;
   otherFolders: readonly string[];
+  /** The ids of those other tasks that are under way on this machine. */
+  underWay: string[];
 }
 
 /** By name, the deliverables that go along. What is over the limit stays, and the task's own come first. */
@@ -75,6 +79,7 @@ export async function writeOrder(trip: Trip, spec: RunSpec, parts: Pick<Order, '
     webSearch,
     limitsSec,
     files: parts.files,
+    underWay: trip.underWay,
     code: await describeCode(trip.repository),
     worktree: worktree && { ...worktree, setup: trip.mask(worktree.setup) },
   };

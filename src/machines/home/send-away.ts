@@ -30,7 +30,11 @@ const STOP_GRACE_SEC = 60;
 const OFFER_FOR_MS = 10 * SECOND;
 const SHUTDOWN: Stop = { for: 'shutdown' };
 
-const offline = (reason: string): Ending => ({ kind: 'stopped', by: { for: 'machine', reason } });
+/** As an outage, it has the task try its next machine, and this one again only on a later heartbeat. */
+function notTaken({ trip, spec }: Visit, message: string): Ending {
+  const headline = describeOutage(spec.runner, 'not-taken', trip.machine).reason;
+  return { kind: 'outage', cause: 'not-taken', message, headline };
+}
 
 /** Never throws. Its last event comes once the machine has ended the run, or its lease has run out. */
 export async function* sendAway(trip: Trip, spec: RunSpec, supervisor: Supervisor): AsyncGenerator<RunEvent> {
@@ -75,7 +79,7 @@ async function* attend(visit: Visit): AsyncGenerator<RunEvent, Ending> {
   let stopListening = (): void => {};
   try {
     const [refusal] = await Promise.all([offer(queue, job, ticket), database.listen(ticket.line)]);
-    if (refusal) return offline(`It could not be sent to ${machine}. ${refusal.message}`);
+    if (refusal) return notTaken(visit, refusal.message);
     isOffered = true;
     const { run, command } = spec.limitsSec;
     // A checkout and its setup may each take as long as the conversation.
@@ -91,7 +95,8 @@ async function* attend(visit: Visit): AsyncGenerator<RunEvent, Ending> {
     const estimate = answerer.unreported.estimate(spec.agent.model);
     if (estimate) yield estimate;
     if (supervisor.signal.aborted) return { kind: 'stopped', by: supervisor.signal.reason };
-    return offline(lease.hasBegun ? `${machine} went offline while it ran.` : `${machine} did not take it.`);
+    if (!lease.hasBegun) return notTaken(visit, 'It may have just gone offline.');
+    return { kind: 'stopped', by: { for: 'machine', reason: `${machine} went offline while it ran.` } };
   } finally {
     stopListening();
     closer.abort();

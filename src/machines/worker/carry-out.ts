@@ -54,7 +54,7 @@ async function follow(
   settings: Settings,
 ): Promise<Ending> {
   const { taskId } = ticket;
-  const mirror = new Mirror(ticket, order, settings.env);
+  const mirror = new Mirror(ticket, order, settings.env, home.lost);
   await mirror.prepare(home);
   const deliverables = new Deliverables(home, mirror, { id: taskId, agent: order.agent }, secrets);
   await deliverables.fetch(order);
@@ -86,7 +86,7 @@ async function follow(
     const text = `Its worktree holds files that git ignores, so it stays on ${settings.name}, in ${left.keptAt}.`;
     await home.tell({ call: 'event', event: { type: 'note', text } });
   } else if (last && left) await change.forget(left.branch);
-  if (flaws.length === 0) deliverables.clear();
+  if (flaws.length === 0) deliverables.markSent();
   if (flaws.length === 0 || ending.kind !== 'finished') return toHome(ending);
   // Work that cannot reach the owner is not done, and the agent can do something about it.
   return toHome({

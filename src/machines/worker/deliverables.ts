@@ -1,19 +1,19 @@
 // A task's deliverables on a machine: fetched before its run, and sent home as they change.
 import { rmSync, writeFileSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { messageOf } from '../../core/errors.ts';
 import { type Mask, maskOf } from '../../core/secrets/mask.ts';
 import { asName } from '../../core/text/quote.ts';
 import { removeTree } from '../../files/folders.ts';
 import { stampOf } from '../../files/stamp.ts';
-import { decodeText, exists } from '../../files/text-file.ts';
-import { type Entry, walk } from '../../files/walk.ts';
+import { exists } from '../../files/text-file.ts';
+import { type Entry, statsOf, walk } from '../../files/walk.ts';
 import type { Order } from '../protocol.ts';
-import { describeLimit, LIMITS, makeRealFolder, partsOf, Receiver, sendFile } from '../transfer.ts';
+import { describeLimit, LIMITS, makeRealFolder, partsOf, Receiver, sendFile, withoutSecrets } from '../transfer.ts';
 import type { Home } from './home.ts';
 import type { Mirror } from './mirror.ts';
 
-const DELIVERABLE = /^agents\/[a-z0-9-]+\/artifacts\/([\w-]+)\/./;
+const DELIVERABLES = /^agents\/[a-z0-9-]+\/artifacts\/[\w-]+(?=\/)/;
 const MAX_NAMED = 5;
 
 export class Deliverables {
@@ -39,25 +39,33 @@ export class Deliverables {
     this.path = join(this.#dataDir, this.#folder);
   }
 
-  /** What a run that was cut off has left is newer than what home has, so it stays if its conversation goes on. */
-  async fetch({ files, script }: Order): Promise<void> {
-    const keepsOwn = script.resume !== undefined && exists(this.#unsentMark(this.#taskId));
-    makeRealFolder(this.#dataDir, this.#folder);
-    if (!keepsOwn) {
-      this.clear();
-      makeRealFolder(this.#dataDir, this.#folder);
+  /** What a task has not sent home yet stays, for as long as its conversation goes on here. */
+  async fetch({ files, script, underWay }: Order): Promise<void> {
+    const goesOnHere = (taskId: string): boolean =>
+      taskId === this.#taskId ? script.resume !== undefined : underWay.includes(taskId);
+    const folders = new Set([this.#folder, ...files.flatMap((name) => DELIVERABLES.exec(name)?.[0] ?? [])]);
+    const names: string[] = [];
+    for (const folder of folders) {
+      const mark = this.#unsentMark(basename(folder));
+      const isNewer = exists(mark) && goesOnHere(basename(folder));
+      makeRealFolder(this.#dataDir, dirname(folder));
+      // Another run may be reading a folder that only holds copies, so that one is written over instead.
+      if (!isNewer && (exists(mark) || folder === this.#folder)) removeTree(join(this.#dataDir, folder));
+      if (!isNewer) rmSync(mark, { force: true });
+      const inIt = files.filter((name) => name.startsWith(`${folder}/`));
+      names.push(...inIt.filter((name) => !isNewer || !statsOf(join(this.#dataDir, name))));
     }
-    const names = files.filter((name) => {
-      const taskId = DELIVERABLE.exec(name)?.[1];
-      return taskId && !exists(this.#unsentMark(taskId));
-    });
+    makeRealFolder(this.#dataDir, this.#folder);
     const receiver = new Receiver(this.#dataDir, '.', LIMITS.deliverables);
     this.#home.onPiece = (piece) => names.includes(piece.name) && receiver.accept(piece);
     if (names.length > 0) await this.#home.ask({ call: 'files', names }).finally(() => receiver.close());
     this.#home.onPiece = () => {};
     writeFileSync(this.#unsentMark(this.#taskId), '');
-    for (const name of files.filter((each) => each.startsWith(`${this.#folder}/`)))
-      this.#atHome.set(relative(this.#folder, name), keepsOwn ? '' : stampOf(join(this.#dataDir, name)));
+    // A file that home has kept back must not pass for one that the agent has deleted.
+    for (const name of files.filter((each) => each.startsWith(`${this.#folder}/`))) {
+      const stamp = stampOf(join(this.#dataDir, name));
+      if (stamp) this.#atHome.set(relative(this.#folder, name), names.includes(name) ? stamp : '');
+    }
   }
 
   /** Gives a sentence for each file that cannot go. Links and the like are no deliverables, and stay behind unnamed. */
@@ -85,8 +93,7 @@ export class Deliverables {
   }
 
   /** Call it once home has them all. */
-  clear(): void {
-    removeTree(this.path);
+  markSent(): void {
     rmSync(this.#unsentMark(this.#taskId), { force: true });
   }
 
@@ -98,19 +105,13 @@ export class Deliverables {
   async #send(name: string, { path, stats }: Entry): Promise<string | undefined> {
     const stamp = stampOf(join(this.#dataDir, path));
     if (this.#atHome.get(name) === stamp) return undefined;
-    let bytes: Buffer;
+    let bytes: Buffer | undefined;
     try {
-      bytes = Buffer.concat([...partsOf(join(this.#dataDir, path), stats)]);
+      bytes = withoutSecrets(Buffer.concat([...partsOf(join(this.#dataDir, path), stats)]), this.#secrets);
     } catch (error) {
       return messageOf(error);
     }
-    if (this.#secrets.some((secret) => bytes.includes(secret))) {
-      try {
-        bytes = Buffer.from(this.#mask(decodeText(bytes, name)));
-      } catch {
-        return 'it holds a secret of this machine, and only text can be masked.';
-      }
-    }
+    if (!bytes) return 'it holds a secret of this machine, and only text can be masked.';
     const file = { name: this.#mask(name), isExecutable: (stats.mode & 0o100) !== 0 };
     await sendFile(file, [bytes], (piece) => this.#home[piece.isLast ? 'ask' : 'tell']({ call: 'deliver', piece }));
     this.#atHome.set(name, stamp);

@@ -49,6 +49,11 @@ export class Home {
     return this.#stopper.signal;
   }
 
+  /** Aborted once nothing more can be sent. */
+  get lost(): AbortSignal {
+    return this.#closer.signal;
+  }
+
   /** Looks at the clock itself, since a process that has been frozen may handle its input before its timers. */
   get isLost(): boolean {
     if (since(this.#renewedAt) > LEASE_MS) this.close();

@@ -6,7 +6,7 @@ import { DAY } from '../../core/time/instant.ts';
 import type { Environment } from '../../files/environment.ts';
 import { removeTree } from '../../files/folders.ts';
 import { digest } from '../../files/ids.ts';
-import { exists } from '../../files/text-file.ts';
+import { exists, listFolder } from '../../files/text-file.ts';
 import { statsOf, walk } from '../../files/walk.ts';
 import { knownAmong, readBundle } from '../../git/bundles.ts';
 import { commitOf, gitIn, isAncestor, tipOf } from '../../git/commits.ts';
@@ -34,7 +34,7 @@ export class Mirror {
   readonly #order: Order;
   readonly #task: { id: string; agent: string };
 
-  constructor({ machine, projectId: homeId, taskId }: Ticket, order: Order, env: Environment) {
+  constructor({ machine, projectId: homeId, taskId }: Ticket, order: Order, env: Environment, signal: AbortSignal) {
     const { inside = '', author } = order.code ?? {};
     if (inside && (!isPlainName(inside) || /(^|\/)\.git(\/|$)/i.test(inside)))
       throw new AweekError('ETRANSFER', "The project's folder is not inside its repository.", '');
@@ -44,7 +44,7 @@ export class Mirror {
     this.#top = join(this.folder, order.code ? 'code' : 'work');
     const identity = author && { GIT_COMMITTER_NAME: author.name, GIT_COMMITTER_EMAIL: author.email };
     const projectDir = join(this.#top, inside);
-    this.repository = { projectDir, projectId, env: { ...env, ...identity }, deadlineSec: order.limitsSec.run };
+    this.repository = { projectDir, projectId, env: { ...env, ...identity }, signal, deadlineSec: order.limitsSec.run };
     this.#order = order;
     this.#task = { id: taskId, agent: order.agent };
   }
@@ -111,6 +111,8 @@ export class Mirror {
     const isOld = (path: string): boolean => Date.now() - (statsOf(path)?.mtimeMs ?? Date.now()) > KEPT_FOR_MS;
     sweptAt.set(this.folder, Date.now());
     await clearSandboxLeftovers(repository.projectDir);
+    for (const name of listFolder(this.folder))
+      if (name.endsWith('.unsent') && isOld(join(this.folder, name))) removeTree(join(this.folder, name));
     // Down to agents/<agent>/artifacts/<task>.
     const data = join(repository.projectDir, '.aweek');
     for (const { path } of walk(data, 'agents', { skip: (_, path) => path.split('/').length > 4 }).entries)

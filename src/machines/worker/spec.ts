@@ -78,6 +78,7 @@ export async function specOf(
     env,
     limitsSec,
     gate,
+    isElsewhere: true,
     agent: {
       identity: { slug, systemPrompt: [order.systemPrompt, instructions].filter(Boolean).join('\n\n') },
       banner: order.banner,

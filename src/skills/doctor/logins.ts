@@ -59,6 +59,7 @@ export function checkOutage(outage: Outage, runner: RunnerName, { config }: Cont
       ? 'Install it there, and start the worker again.'
       : 'Install it, then run `aweek service install`.',
     unsupported: outage.message,
+    'not-taken': `${outage.message} Look at the worker's output.`,
     refused: `The provider says: ${outage.message}`,
   }[outage.cause];
   const since = formatLocal(outage.since, config.timeZone);

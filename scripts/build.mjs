@@ -69,10 +69,8 @@ copyFileSync(
 writeEntries();
 
 if (process.argv[2] !== 'cli') {
-  const declarations = ['--noEmit', 'false', '--emitDeclarationOnly', '--outDir', 'dist/types'];
-  execFileSync('node_modules/.bin/tsc', ['-p', 'tsconfig.node.json', '--noCheck', ...declarations], {
-    stdio: 'inherit',
-  });
+  rmSync('dist/types', { recursive: true, force: true });
+  execFileSync('node_modules/.bin/tsc', ['-p', 'tsconfig.library.json'], { stdio: 'inherit' });
   await build({ logLevel: 'warn', plugins: [collectPackages(bundledPackages)] });
   writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesFor(bundledPackages));
 }

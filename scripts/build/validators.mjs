@@ -1,5 +1,6 @@
 import { Ajv } from 'ajv';
 import standaloneCode from 'ajv/dist/standalone/index.js';
+import { minifySync } from 'vite';
 import { findSchemas } from './schemas.mjs';
 import { importSource } from './source.mjs';
 
@@ -15,6 +16,12 @@ export async function builtValidators() {
     name: 'built-validators',
     enforce: 'pre',
     resolveId: (id) => (VALIDATOR.test(id) ? id : null),
+    // Nobody reads this generated code, and it would be a fifth of the install.
+    generateBundle(_, files) {
+      for (const file of Object.values(files))
+        if (VALIDATOR.test(file.facadeModuleId ?? ''))
+          file.code = minifySync(file.fileName, file.code).code;
+    },
     load(id) {
       const [, number] = VALIDATOR.exec(id) ?? [];
       if (number) return standaloneCode(ajv, ajv.compile(JSON.parse(schemas[number])));

@@ -85,6 +85,7 @@ test('a task opens a sheet with its whole story, and closing it keeps the week',
   const task = aTask('Guide', {
     status: 'failed',
     attempts: 2,
+    runs: ['run-1', 'run-2'],
     prompt: 'Write the guide.',
     verify: { command: 'npm test' },
   });

@@ -19,8 +19,7 @@ export async function builtValidators() {
     // Nobody reads this generated code, and it would be a fifth of the install.
     generateBundle(_, files) {
       for (const file of Object.values(files))
-        if (VALIDATOR.test(file.facadeModuleId ?? ''))
-          file.code = minifySync(file.fileName, file.code).code;
+        if (VALIDATOR.test(file.facadeModuleId ?? '')) file.code = minifySync(file.fileName, file.code).code;
     },
     load(id) {
       const [, number] = VALIDATOR.exec(id) ?? [];

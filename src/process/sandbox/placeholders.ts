@@ -45,13 +45,16 @@ export function hideFromGit(placeholders: Placeholders, id: string): void {
   if (git) setExcluded(git.excludeFile, id, paths);
 }
 
-/** Makes those that are missing. The result gives them up. */
-export async function holdPlaceholders(placeholders: Placeholders, id: string): Promise<() => void> {
+/** Makes those that are missing. The result gives them up, and waits so long for a command that is still dying. */
+export async function holdPlaceholders(
+  placeholders: Placeholders,
+  id: string,
+): Promise<(patienceMs: number) => Promise<void>> {
   const { folder, lockFile } = placeholders;
   const fd = openSync(lockFile, 'a+', 0o600);
-  const release = (): void => {
+  const release = (patienceMs: number): Promise<void> => {
     closeSync(fd);
-    removeUnused(placeholders);
+    return removeOnceUnused(placeholders, patienceMs);
   };
   try {
     for (const began = performance.now(); !tryLock(fd, { shared: true }); await pause(5))
@@ -59,7 +62,7 @@ export async function holdPlaceholders(placeholders: Placeholders, id: string): 
     hideFromGit(placeholders, id);
     for (const { name, text } of freeNames(placeholders)) make(join(folder, name), text);
   } catch (error) {
-    release();
+    await release(0);
     throw error;
   }
   return release;
@@ -93,10 +96,14 @@ function removeUnused({ folder, names, lockFile }: Placeholders): boolean {
   }
 }
 
-/** For a sandbox that has ended. It waits so long for commands that are dying, and leaves the rest to those that live. */
-export async function clearPlaceholders(placeholders: Placeholders, id: string, patienceMs = 0): Promise<void> {
+async function removeOnceUnused(placeholders: Placeholders, patienceMs: number): Promise<void> {
   for (const began = performance.now(); !removeUnused(placeholders) && performance.now() - began < patienceMs; )
     await pause(20);
+}
+
+/** For a sandbox that has ended. It waits so long for commands that are dying, and leaves the rest to those that live. */
+export async function clearPlaceholders(placeholders: Placeholders, id: string, patienceMs = 0): Promise<void> {
+  await removeOnceUnused(placeholders, patienceMs);
   if (placeholders.git) setExcluded(placeholders.git.excludeFile, id, []);
 }
 

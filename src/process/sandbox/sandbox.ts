@@ -31,6 +31,8 @@ const IS_ROOT = process.getuid?.() === 0;
 const AS_NOBODY = ['--uid', '65534', '--gid', '65534', '--cap-drop', 'ALL'];
 const AS_ROOT_AGAIN = '--unshare-user --disable-userns --uid 0 --gid 0 --dev-bind / / --remount-ro /proc --'.split(' ');
 
+/** A killed command's processes outlive its shell for a moment, and hold its placeholders until then. */
+const DYING_MS = 2000;
 const ANSWER_WITHIN_MS = 60_000;
 /** The path of a socket in it must fit in 104 bytes, and socat must be able to read it. */
 const FIT_FOR_SOCKETS = /^[\w/.-]{1,32}$/;
@@ -50,7 +52,7 @@ export interface Prepared extends Launch {
   /** The layout's rules, and the sandbox's own. */
   rules: readonly Rule[];
   /** Call once the command is over, however it ended. Gives each `host:port` that it was refused. */
-  end(): Promise<string[]>;
+  end(wasKilled?: boolean): Promise<string[]>;
 }
 
 /** Of it, commands can read only `open`, and write only `tmp`. */
@@ -113,8 +115,8 @@ export class Sandbox {
       .join(' ');
     const wrapped = await this.#ask({ type: 'wrap', id, command, files: bwrap ? undefined : fileRules(whole) });
     const release = placeholders && (await holdPlaceholders(placeholders, this.#settings.id));
-    const end = async (): Promise<string[]> => {
-      release?.();
+    const end = async (wasKilled = false): Promise<string[]> => {
+      await release?.(wasKilled ? DYING_MS : 0);
       rmSync(file, { force: true });
       return (await this.#ask({ type: 'refused', id })).split('\n').filter(Boolean);
     };

@@ -129,7 +129,7 @@ export class Enclosure {
     });
     const end = async (outcome?: Outcome): Promise<Aftermath> => {
       const written = restoreLinks();
-      const refused = await prepared.end();
+      const refused = await prepared.end(outcome === undefined);
       let notKept: string | undefined;
       await this.#inTurn(async () => {
         try {

@@ -1,13 +1,11 @@
 // Carrying commits from one repository to another, in a file.
 import { randomSuffix } from '../files/ids.ts';
-import { type Checkout, gitIn } from './commits.ts';
-
-const asInput = (lines: readonly string[]): string => lines.map((line) => `${line}\n`).join('');
+import { type Checkout, gitIn, withLines } from './commits.ts';
 
 /** Those of the commits that the repository has. */
 export async function knownAmong(checkout: Checkout, commits: readonly string[]): Promise<string[]> {
   if (commits.length === 0) return [];
-  const listing = await gitIn({ ...checkout, stdin: asInput(commits) }, 'cat-file', '--batch-check');
+  const listing = await gitIn(withLines(checkout, commits), 'cat-file', '--batch-check');
   return [...listing.matchAll(/^(\w+) commit /gm)].flatMap(([, commit]) => commit ?? []);
 }
 
@@ -19,15 +17,16 @@ export async function writeBundle(
   theirs: readonly string[],
 ): Promise<boolean> {
   const without = (await knownAmong(checkout, theirs)).map((commit) => `^${commit}`);
-  if (!(await gitIn(checkout, 'rev-list', '--max-count=1', ...commits, ...without, '--'))) return false;
+  if (!(await gitIn(withLines(checkout, [...commits, ...without]), 'rev-list', '--max-count=1', '--stdin')))
+    return false;
   // A bundle takes only refs.
   const prefix = `refs/aweek-bundle/${randomSuffix()}`;
   const refs = commits.map((commit) => `${prefix}/${commit}`);
   const update = (lines: string[]): Promise<string> =>
-    gitIn({ ...checkout, signal: undefined, stdin: asInput([...new Set(lines)]) }, 'update-ref', '--stdin');
+    gitIn(withLines({ ...checkout, signal: undefined }, [...new Set(lines)]), 'update-ref', '--stdin');
   await update(commits.map((commit) => `update ${prefix}/${commit} ${commit}`));
   try {
-    await gitIn(checkout, 'bundle', 'create', '--quiet', file, ...refs, ...without);
+    await gitIn(withLines(checkout, [...refs, ...without]), 'bundle', 'create', '--quiet', file, '--stdin');
   } finally {
     await update(refs.map((ref) => `delete ${ref}`));
   }

@@ -11,6 +11,12 @@ export interface Checkout extends GitOptions {
 export const gitIn = (checkout: Checkout, ...args: string[]): Promise<string> =>
   git(checkout.projectDir, checkout, ...args);
 
+/** For a command that reads these lines from its standard input. */
+export const withLines = (checkout: Checkout, lines: readonly string[]): Checkout => ({
+  ...checkout,
+  stdin: lines.map((line) => `${line}\n`).join(''),
+});
+
 const agrees = async (checkout: Checkout, ...args: string[]): Promise<string | undefined> => {
   const { exitCode, stdout } = await askGit(checkout.projectDir, checkout, ...args);
   return exitCode === 0 ? stdout.trimEnd() : undefined;

@@ -1,7 +1,9 @@
 // Messages between home and a machine: each once and in order, whatever becomes of a connection in between.
+
 import { setTimeout as pause } from 'node:timers/promises';
 import { AweekError } from '../core/errors.ts';
 import { SECOND } from '../core/time/instant.ts';
+import { parseObject } from '../process/output.ts';
 import { type Database, MAX_MESSAGE_BYTES } from './database.ts';
 import type { Ticket } from './protocol.ts';
 
@@ -55,7 +57,7 @@ export class Line {
   }
 
   /**
-   * Ends when the line is closed. A message that is not JSON comes as `undefined`. A database that crashes loses its
+   * Ends when the line is closed. A message that is no JSON object comes as `undefined`. A database that crashes loses its
    * messages, and nothing comes after that, so the run's lease runs out.
    */
   async *received(): AsyncGenerator<unknown> {
@@ -69,18 +71,10 @@ export class Line {
       for (const { number, body } of unbroken) {
         if (number <= last || this.#closed.aborted) continue;
         last = number;
-        yield parsed(body);
+        yield parseObject(body);
       }
       if (unbroken.length < BATCH) await rung;
     }
-  }
-}
-
-function parsed(body: string): unknown {
-  try {
-    return JSON.parse(body);
-  } catch {
-    return undefined;
   }
 }
 

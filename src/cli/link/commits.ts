@@ -1,7 +1,7 @@
 // The git commands with which either end of a link packs and unpacks commits. None of them moves a branch.
 import { AweekError } from '../../core/errors.ts';
-import { randomSuffix } from '../../files/ids.ts';
-import { type Checkout, gitIn } from '../../git/commits.ts';
+import * as bundles from '../../git/bundles.ts';
+import { type Checkout, gitIn, withLines } from '../../git/commits.ts';
 import { topOf } from '../../git/own-work.ts';
 
 /** A whole history can take minutes to pack. */
@@ -21,8 +21,6 @@ export function commitId(text: string): string {
   if (/^([0-9a-f]{40}|[0-9a-f]{64})$/.test(text)) return text;
   throw new AweekError('EGIT', 'The other end of the link named no commit.', 'Install one aweek on both.');
 }
-
-const withLines = (checkout: Checkout, lines: string[]): Checkout => ({ ...checkout, stdin: `${lines.join('\n')}\n` });
 
 /** The top of the checkout. `where` names the folder for the owner. */
 export async function requireRepository(dir: string, where = dir): Promise<Checkout> {
@@ -57,28 +55,12 @@ export async function landmarksOf(checkout: Checkout, tips: string[]): Promise<s
   return [...new Set([...tips, ...(await list(`--max-count=${RECENT}`)), ...(await list('--max-parents=0'))])];
 }
 
-export async function knownAmong(checkout: Checkout, commits: string[]): Promise<string[]> {
-  const found = await gitIn(withLines(checkout, commits.map(commitId)), 'cat-file', '--batch-check');
-  return linesOf(found).flatMap((line) => /^(\w+) commit /.exec(line)?.[1] ?? []);
-}
+export const knownAmong = async (checkout: Checkout, commits: string[]): Promise<string[]> =>
+  bundles.knownAmong(checkout, commits.map(commitId));
 
 /** Writes a bundle of what the tips hold beyond the known commits. False if that is nothing. */
-export async function pack(checkout: Checkout, tips: string[], known: string[], file: string): Promise<boolean> {
-  const lacking = [...new Set(tips)].filter((tip) => !known.includes(tip));
-  if (lacking.length === 0) return false;
-  // A bundle takes only refs.
-  const folder = `refs/aweek-link/${randomSuffix()}`;
-  const refs = lacking.map((tip) => `${folder}/${commitId(tip)}`);
-  const update = (lines: string[]): Promise<string> => gitIn(withLines(checkout, lines), 'update-ref', '--stdin');
-  await update(refs.map((ref, at) => `create ${ref} ${lacking[at]}`));
-  try {
-    const range = [...refs, ...known.map((commit) => `^${commitId(commit)}`)];
-    await gitIn(withLines(checkout, range), 'bundle', 'create', '--quiet', file, '--stdin');
-    return true;
-  } finally {
-    await update(refs.map((ref) => `delete ${ref}`));
-  }
-}
+export const pack = async (checkout: Checkout, tips: string[], known: string[], file: string): Promise<boolean> =>
+  bundles.writeBundle(checkout, file, tips.map(commitId), known.map(commitId));
 
 export async function unpack(checkout: Checkout, file: string): Promise<void> {
   await gitIn(checkout, 'bundle', 'unbundle', file);

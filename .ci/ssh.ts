@@ -37,15 +37,15 @@ function writeProgram(file: string, command: string[]): void {
 export async function startSshd({ box, server, laptop, aweek, uid = 0, shell = '/bin/sh' }: SshOptions) {
   const folder = join(box.root, 'ssh');
   const at = (name: string) => join(folder, name);
-  for (const name of ['server-bin', 'laptop-bin']) mkdirSync(at(name), { recursive: true });
+  for (const name of ['server-bin', 'laptop-bin', 'etc']) mkdirSync(at(name), { recursive: true });
   for (const key of ['host-key', 'key'])
     execFileSync('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-C', 'test', '-f', at(key)], { env: TOOLS });
   copyFileSync(at('key.pub'), at('authorized'));
   writeProgram(at('server-bin/aweek'), aweek ?? ownProgram('aweek'));
 
   const accounts = [`owner:*:${uid}:${uid}::${box.home}:${shell}`, 'sshd:*:999:65534::/run/sshd:/usr/sbin/nologin'];
-  writeFileSync(at('passwd'), `${accounts.join('\n')}\n`);
-  if (uid !== 0) appendFileSync(at('passwd'), `root:*:0:0::${folder}:/usr/sbin/nologin\n`);
+  writeFileSync(at('etc/passwd'), `${accounts.join('\n')}\n`);
+  if (uid !== 0) appendFileSync(at('etc/passwd'), `root:*:0:0::${folder}:/usr/sbin/nologin\n`);
   const variables = Object.entries({ ...box.env, PATH: `${at('server-bin')}:${box.env.PATH}` });
   const settings = [
     `ListenAddress ${server.address}:22`,
@@ -57,8 +57,13 @@ export async function startSshd({ box, server, laptop, aweek, uid = 0, shell = '
   ];
   writeFileSync(at('sshd_config'), `${settings.join('\n')}\n`);
 
-  const apart = 'mount --bind "$0/passwd" /etc/passwd; mount -t tmpfs -o mode=755 none /run; mkdir /run/sshd';
-  const start = `${apart}; exec /usr/sbin/sshd -D -e -f "$0/sshd_config"`;
+  const start = [
+    // A mount on the file alone would be lost when `useradd`, which the cron test runs, replaces the real one.
+    'mount -t overlay -o "lowerdir=$0/etc:/etc" none /etc',
+    'mount -t tmpfs -o mode=755 none /run',
+    'mkdir /run/sshd',
+    'exec /usr/sbin/sshd -D -e -f "$0/sshd_config"',
+  ].join('; ');
   const [program = '', ...args] = [...server.enter, 'unshare', '--mount', 'sh', '-ec', start, folder];
   const sshd = spawn(program, args, { env: TOOLS, stdio: ['ignore', 'ignore', 'pipe'] });
   onTestFinished(() => void sshd.kill());

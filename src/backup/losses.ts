@@ -11,7 +11,7 @@ import { identityOf, projectIdOf } from '../store/identity.ts';
 import { projectsKnownAt } from '../store/known-projects.ts';
 import { deletedSince } from './deletions.ts';
 import { agentOf, agentPath, isIdentity } from './paths.ts';
-import { dayOf, isUnchanged, locate, type Snapshot, type State, Vault } from './state.ts';
+import { ABSENT, dayOf, isUnchanged, locate, type Snapshot, type State, stampAt, Vault } from './state.ts';
 
 export const RESTORE = 'aweek restore';
 
@@ -81,7 +81,7 @@ export interface Loss {
 
 /** What the latest snapshot holds and the project lacks: as that snapshot found it, and agents and identities as of now. */
 export async function findLoss(files: Files, env: Environment, known?: State): Promise<Loss | undefined> {
-  const state = known ?? ownVault(files, env)?.read('state');
+  const state = known ?? ownVault(files, env)?.peek('state');
   if (!state?.latest) return undefined;
   const isGone = (path: string): boolean => !exists(locate(files.dir, path));
   const suspects = new Set([
@@ -119,20 +119,23 @@ export interface LostRuns {
   errorFor(slug: string): AweekError | undefined;
 }
 
-/** `weekStart` is the budget's. An agent's index is read only if its records have changed since the snapshot. */
+/** `weekStart` is the budget's. An agent's index is read only if its runs have changed since the snapshot. */
 export function lostRuns(files: Files, env: Environment, weekStart: number): LostRuns {
   const id = projectIdOf(files);
   const vault = id === undefined ? undefined : new Vault(env, id);
-  const state = vault?.read('state');
+  const state = vault?.peek('state');
   const { agents = {} } = state?.latest ?? {};
   const isGone = (path: string): boolean => !exists(locate(files.dir, path));
   const errorFor = (slug: string): AweekError | undefined => {
-    const [folder, section] = [`${agentPath(slug)}/runs/`, state?.sections[`records-${slug}`]];
-    const suspects = isUnchanged(files.dir, section)
-      ? (section?.lost ?? [])
-      : Object.keys(vault?.read(`index/records-${slug}`) ?? {});
+    const [runs, section] = [`${agentPath(slug)}/runs`, state?.sections[`records-${slug}`]];
+    const [folder, stamp] = [`${runs}/`, stampAt(locate(files.dir, runs))];
+    // No file leaves a folder without changing its stamp.
+    const suspects =
+      section && (section.watched[runs] ?? ABSENT) === stamp
+        ? (section.lost ?? [])
+        : Object.keys(vault?.peek(`index/records-${slug}`) ?? {});
     // A file is named for the day on which its runs began, and a run can last into the next.
-    const first = isGone(folder) ? folder : folder + dayOf(weekStart - DAY);
+    const first = stamp === ABSENT ? folder : folder + dayOf(weekStart - DAY);
     const isLost = suspects.some((path) => path.startsWith(folder) && path >= first && isGone(path));
     if (!isLost || !Object.hasOwn(agents, slug) || deletedSince(files, agents)(slug)) return undefined;
     const message = `The run records of ${slug} have vanished, so its spend is unknown and it is held.`;

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { clip } from '../core/text/text.ts';
 import type { Environment } from '../files/environment.ts';
 import { projectHome } from '../store/known-projects.ts';
+import { readRemembered } from '../store/remembered.ts';
 import type { Section } from './paths.ts';
 
 export interface Snapshot {
@@ -92,6 +93,15 @@ export class Vault {
     }
   }
 
+  /** The same, but parsed again only when the file changes. The value is shared: never mutate it. */
+  peek<Name extends keyof Notes>(name: Name): Readonly<Notes[Name]> | undefined {
+    try {
+      return readRemembered(this.path(`${name}.json`), Infinity, name, (bytes) => JSON.parse(bytes.toString()));
+    } catch {
+      return undefined;
+    }
+  }
+
   write<Name extends keyof Notes>(name: Name, value: Notes[Name]): void {
     const file = this.path(`${name}.json`);
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
@@ -113,7 +123,7 @@ export function stampFrom({ ino, size, ctimeMs }: { ino: number; size: number; c
 export const locate = (projectDir: string, path: string): string =>
   path.startsWith('/') ? path : `${projectDir}/${path}`;
 
-function stampAt(file: string): string {
+export function stampAt(file: string): string {
   try {
     const stats = statSync(file, { throwIfNoEntry: false });
     return stats ? stampFrom(stats) : ABSENT;

@@ -36,7 +36,7 @@ export async function backUp(project: Project, env: Environment): Promise<void> 
     vault = new Vault(env, ensureIdentity(project, env));
     const failure = vault.read('failure');
     if (failure?.hung && Math.abs(Date.now() - toMs(failure.at)) < REST_AFTER_HANG) return;
-    if (failure || !isCurrent(project.dir, vault.read('state'))) await snapshot(project, env, vault);
+    if (failure || !isCurrent(project.dir, vault.peek('state'))) await snapshot(project, env, vault);
   } catch (error) {
     const isBusy = codeOf(error) === 'ELOCKED' && vault && !isHeldByStopped(vault.lockFile);
     if (!isBusy) reportFailure(project, env, vault, error);

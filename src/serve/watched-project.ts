@@ -1,4 +1,5 @@
 import type { Static, TSchema } from '@sinclair/typebox';
+import type { Files } from '../store/files.ts';
 import { Project } from '../store/project.ts';
 import type { ProjectWatch } from './changes.ts';
 
@@ -23,14 +24,14 @@ export class WatchedProject extends Project {
     return [...this.once(`${folder}/*${suffix}`, suffix, () => super.list(folder, suffix))];
   }
 
-  override derive<Value>(key: string, compute: () => Value): Value {
-    if (this.inputs) return compute();
+  override derive<Value>(key: string, compute: (files: Files) => Value): Value {
+    if (this.inputs) return compute(this);
     const kept = this.readingsOf(this.dataDir);
     const known = kept?.get(key) as { inputs: Inputs; value: Value } | undefined;
     if (known && [...known.inputs].every(([folder, was]) => this.readingsOf(folder) === was)) return known.value;
     this.inputs = new Map();
     try {
-      const value = compute();
+      const value = compute(this);
       kept?.set(key, { inputs: this.inputs, value });
       return value;
     } finally {

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { Type } from '@sinclair/typebox';
 import { expect, onTestFinished, test } from 'vitest';
 import { MEBIBYTE } from '../files/text-file.ts';
+import type { Files } from './files.ts';
 import { Project } from './project.ts';
 
 function scratchProject(files: Record<string, string> = {}): Project {
@@ -82,4 +83,29 @@ test.each(['{"a.md":', '{"a.md":5}', ''])('a damaged commit log (%s) is named, a
   expect(readdirSync(project.path('.staging'))).toEqual(['1', 'journal.json']);
   renameSync(project.path('.staging/journal.json'), join(project.dir, 'journal.json'));
   expect(project.readText('a.md')).toBe('Old.');
+});
+
+const Counter = Type.Object({ count: Type.Number() });
+const doubled = (files: Files) => files.derive('doubled', (from) => 2 * (from.read('n.json', Counter)?.count ?? 0));
+
+test('what a transaction derives follows its own writes and removals', () => {
+  const seen = scratchProject({ 'n.json': '{"count":1}' }).transact((tx) => [
+    doubled(tx),
+    tx.write('n.json', Counter, { count: 2 }) ?? doubled(tx),
+    tx.remove('n.json') ?? doubled(tx),
+  ]);
+  expect(seen).toEqual([2, 4, 0]);
+});
+
+test("reading once misses another writer's change only while it lasts, and never its own commit", () => {
+  const project = scratchProject({ 'n.json': '{"count":1}' });
+  const set = (writer: Project, count: number) => writer.transact((tx) => tx.write('n.json', Counter, { count }));
+  const other = new Project(project.dir);
+  const seen = project.readingOnce(() => [
+    doubled(project),
+    set(other, 2) ?? doubled(project),
+    set(project, 3) ?? doubled(project),
+  ]);
+  set(other, 4);
+  expect([...seen, doubled(project)]).toEqual([2, 2, 6, 8]);
 });

@@ -12,6 +12,10 @@ import { readRemembered } from './remembered.ts';
 export class Files {
   readonly #dir: string;
   protected unfinished: CommitLog | FileError | undefined;
+  /** Set only while `readingOnce` lasts: the files that were read, by path, and what was derived, by key. */
+  protected seen:
+    | { files: Map<string, { schema: TSchema; value: unknown }>; derived: Map<string, unknown> }
+    | undefined;
 
   constructor(dir: string) {
     this.#dir = dir;
@@ -34,8 +38,33 @@ export class Files {
     return this.path(`.locks/${name}.lock`);
   }
 
+  /** Until `work` returns or first awaits, a data file that has been read is not looked at again. */
+  readingOnce<Result>(work: () => Result): Result {
+    const outer = this.seen;
+    this.seen ??= { files: new Map(), derived: new Map() };
+    try {
+      return work();
+    } finally {
+      this.seen = outer;
+    }
+  }
+
+  /**
+   * Works something out from JSON data files. It is kept under `key` while `readingOnce` lasts, and by a server until a file
+   * that it read changes, for a minute at most. So `key` names every other input, the clock aside, and nobody mutates it.
+   */
+  derive<Value>(key: string, compute: (files: Files) => Value): Value {
+    const derived = this.seen?.derived;
+    if (derived?.has(key)) return derived.get(key) as Value;
+    const value = compute(this);
+    derived?.set(key, value);
+    return value;
+  }
+
   /** Undefined when there is no such file; a FileError when it is not what the schema says. */
   read<Schema extends TSchema>(path: string, schema: Schema): Static<Schema> | undefined {
+    const seen = this.seen?.files.get(path);
+    if (seen?.schema === schema) return seen.value;
     const file = this.path(path);
     const parse = (bytes: Buffer): Static<Schema> => {
       const hint = adviceOnDamage(path);
@@ -45,7 +74,9 @@ export class Files {
         (flaw) => new FileError(file, flaw, hint),
       );
     };
-    return this.committed(path, (source) => readRemembered(source, sizeLimitOf(path), schema, parse));
+    const value = this.committed(path, (source) => readRemembered(source, sizeLimitOf(path), schema, parse));
+    this.seen?.files.set(path, { schema, value });
+    return value;
   }
 
   /** For what can be rebuilt: a file that is damaged or cannot be read counts as missing. */
@@ -134,11 +165,13 @@ export class Transaction extends Files {
     const limit = sizeLimitOf(path);
     if (Buffer.byteLength(content.text) > limit) throw new FileFull(this.path(path), limit);
     this.staged.set(path, content);
+    this.seen?.derived.clear();
   }
 
   /** Removes a file, or a folder with all that it holds. */
   remove(path: string): void {
     this.staged.set(path, null);
+    this.seen?.derived.clear();
   }
 
   changes(): Map<string, string | null> {

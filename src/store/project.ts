@@ -15,14 +15,6 @@ export class Project extends Files {
     this.unfinished = readUnfinished(this.dataDir);
   }
 
-  /**
-   * Works something out from JSON data files. A server keeps the result under `key` until a file that it read changes, and
-   * for a minute at most. So `key` names every other input, the clock aside, and nobody mutates the result.
-   */
-  derive<Value>(_key: string, compute: () => Value): Value {
-    return compute();
-  }
-
   /** Makes the data folder, private to its owner and ignored by git. */
   create(): void {
     if (!existsSync(this.dir))
@@ -65,10 +57,12 @@ export class Project extends Files {
       recover(this.dataDir);
       this.unfinished = undefined;
       const tx = new Transaction(this.dir);
-      const result = work(tx);
+      const result = tx.readingOnce(() => work(tx));
       commit(this.dataDir, tx.changes());
       return result;
     } finally {
+      this.seen?.files.clear();
+      this.seen?.derived.clear();
       lock.release();
       emptyTrash();
     }

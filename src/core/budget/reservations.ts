@@ -47,7 +47,7 @@ const GROWTH = 1.25;
 const UNKNOWN_PRICE = 15 / 1e6;
 
 /** What each step of a run holds while it is in flight. */
-export function reservation({ tokens, usd }: Spend): Spend {
+function reservation({ tokens, usd }: Spend): Spend {
   if (tokens === 0) return { tokens: FIRST_STEP_TOKENS, usd: FIRST_STEP_TOKENS * UNKNOWN_PRICE };
   const reserved = Math.max(LEAST_TOKENS, Math.min(tokens * LEAP, WHOLE_CONTEXT_TOKENS), tokens * GROWTH);
   return { tokens: reserved, usd: reserved * (usd / tokens || UNKNOWN_PRICE) };

@@ -17,7 +17,7 @@ interface Search {
   slugs: string[];
   wanted(run: Run): boolean;
   /** What `read` returns, or nothing if it met a damaged file that may be passed over. */
-  attempt<Item>(slug: string, read: () => Item[]): Item[];
+  attempt<Item>(slug: string, read: () => readonly Item[]): readonly Item[];
 }
 
 const newestFirst = (a: Run, b: Run): number => byInstant(b.startedAt, a.startedAt) || b.id.localeCompare(a.id);
@@ -26,14 +26,13 @@ const utcDay = (at: number): string => toIso(at).slice(0, 10);
 /** Reads back a day at a time, until it has more than `limit`. */
 function latestRuns(files: Files, { slugs, wanted, attempt }: Search, begunIn: Span, limit: number): Run[] {
   const [oldest, newest] = [utcDay(begunIn.start), utcDay(begunIn.end - 1)];
-  const days = slugs
-    .flatMap((slug) => attempt(slug, () => runDays(files, slug)).map((day) => ({ slug, day })))
-    .filter(({ day }) => day >= oldest && day <= newest)
-    .sort((a, b) => byInstant(b.day, a.day));
+  const agents = slugs.map((slug) => ({ slug, days: attempt(slug, () => runDays(files, slug)) }));
   const runs: Run[] = [];
-  for (const [index, { slug, day }] of days.entries()) {
-    if (runs.length > limit && day !== days[index - 1]?.day) break;
-    runs.push(...attempt(slug, () => runsOfDay(files, slug, day)).filter(wanted));
+  for (const day of [...new Set(agents.flatMap(({ days }) => days))].sort().reverse()) {
+    if (runs.length > limit || day < oldest) break;
+    if (day > newest) continue;
+    for (const { slug, days } of agents)
+      if (days.lastIndexOf(day) >= 0) runs.push(...attempt(slug, () => runsOfDay(files, slug, day)).filter(wanted));
   }
   return runs;
 }

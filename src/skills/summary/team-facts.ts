@@ -37,5 +37,5 @@ export function hasRunATask(project: Files): boolean {
 /** `lastAt` is the latest snapshot's time, and `failure` says why an attempt since then failed. */
 export function lastBackupOf({ project, env }: Context): { lastAt?: string; failure?: string } {
   const vault = ownVault(project, env);
-  return { lastAt: vault?.read('state')?.latest?.at, failure: vault?.read('failure')?.message };
+  return { lastAt: vault?.peek('state')?.latest?.at, failure: vault?.read('failure')?.message };
 }

@@ -24,6 +24,15 @@ class LenientFiles extends Files {
     }
   }
 
+  override derive<Value>(key: string, compute: (files: Files) => Value): Value {
+    try {
+      return this.strict.derive(key, compute);
+    } catch (error) {
+      if (!(error instanceof FileError)) throw error;
+      return compute(this);
+    }
+  }
+
   override readCached<Schema extends TSchema>(path: string, schema: Schema): Static<Schema> | undefined {
     return this.strict.readCached(path, schema);
   }

@@ -54,7 +54,11 @@ export function readableRunsOfDay(files: Files, slug: string, day: string): Run[
 }
 
 /** The runs that were under way at some time in the span, oldest first. */
-export function runsDuring(files: Files, slug: string, span: Span): Run[] {
+export function runsDuring(files: Files, slug: string, span: Span): readonly Run[] {
+  return files.derive(`runs ${slug} ${span.start} ${span.end}`, (from) => readRunsDuring(from, slug, span));
+}
+
+function readRunsDuring(files: Files, slug: string, span: Span): Run[] {
   const firstDay = Math.floor(span.start / DAY) * DAY;
   const runs: Run[] = [];
   // An agent runs one task at a time, so only the last run before the span can reach into it.

@@ -54,6 +54,7 @@ export async function* converse(
     for await (const event of timeLimited(turns, limits, onPassed, () => pacer.isHeld)) {
       observed.follow(event);
       if (event.type !== 'end') yield event;
+      if (event.type === 'process') socket.prepare();
     }
   } finally {
     await socket.close();

@@ -14,6 +14,8 @@ const LONGEST_TEMP_FOLDER = 75;
 
 export interface ToolSocket {
   server: ToolServer;
+  /** Loads the code that answers, which is best done while the CLI starts. */
+  prepare(): void;
   /** Resolves once the calls that were under way have ended, so that none lands after the run's outcome. */
   close(): Promise<void>;
 }
@@ -42,6 +44,7 @@ export async function openToolSocket(tools: Toolbox): Promise<ToolSocket> {
   await once(listener.listen(path), 'listening');
   return {
     server: { command: [...ownProgram('tools'), path], env: {} },
+    prepare: () => void Promise.allSettled([import('./tool-server.ts'), tools.list()]),
     async close() {
       listener.close();
       for (const socket of sockets) socket.destroy();

@@ -47,6 +47,8 @@ const MODULES = {
 
 export type ModuleName = keyof typeof MODULES;
 export const MODULE_NAMES = Object.keys(MODULES) as ModuleName[];
+/** Those that hold an agent's tools. A run loads no others. */
+export const MODULES_WITH_TOOLS: readonly ModuleName[] = ['planning', 'memory', 'agent'];
 
 type Declared<Module extends ModuleName> = Awaited<ReturnType<(typeof MODULES)[Module]>>['operations'];
 
@@ -94,10 +96,12 @@ export async function loadOperation(module: string, name: string): Promise<Opera
   throw new AweekError('EUNKNOWN_OPERATION', message, `List its operations with \`aweek exec ${module}\`.`);
 }
 
-export async function listOperations(): Promise<{ module: ModuleName; name: string; operation: Operation }[]> {
+export async function listOperations(
+  modules: readonly ModuleName[] = MODULE_NAMES,
+): Promise<{ module: ModuleName; name: string; operation: Operation }[]> {
   const ofModule = async (module: ModuleName): ReturnType<typeof listOperations> =>
     Object.entries(await loadModule(module)).map(([name, operation]) => ({ module, name, operation }));
-  return (await Promise.all(MODULE_NAMES.map(ofModule))).flat();
+  return (await Promise.all(modules.map(ofModule))).flat();
 }
 
 /** For the few things, such as a tick, that belong to the owner and are not operations. */
@@ -198,7 +202,8 @@ export async function call(
       return run;
     },
   };
-  const result = await declared.handler(input, context);
+  const handle = (): unknown => declared.handler(input, context);
+  const result = await (declared.effect === 'read' ? project.readingOnce(handle) : handle());
   if (declared.wakes) await (await import('../heartbeat/wake.ts')).wake(project, env);
   return declared.tool ? result : withLoss(result, project, env);
 }

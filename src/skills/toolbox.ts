@@ -4,14 +4,14 @@ import { kindOf } from '../core/task/kinds.ts';
 import type { Toolbox } from '../run/spec.ts';
 import { findRun } from '../store/records/runs.ts';
 import { plainSchema } from './plain-schema.ts';
-import { type Call, type CallOptions, call, listOperations, openProject } from './registry.ts';
+import { type Call, type CallOptions, call, listOperations, MODULES_WITH_TOOLS, openProject } from './registry.ts';
 
 type Offered = Awaited<ReturnType<typeof listOperations>>[number] & { tool: string };
 
 export function openToolbox(options: CallOptions, through?: Call): Toolbox {
   const { AWEEK_RUN_ID: runId, AWEEK_READ_ONLY: readOnly } = options.env ?? process.env;
   const offered = async (): Promise<Offered[]> =>
-    (await listOperations())
+    (await listOperations(runId ? MODULES_WITH_TOOLS : undefined))
       .filter(({ operation }) => Boolean(operation.tool) === Boolean(runId))
       .filter(({ operation }) => !readOnly || operation.effect === 'read')
       .map((entry) => ({ ...entry, tool: entry.operation.tool ?? `${entry.module}_${entry.name}` }));

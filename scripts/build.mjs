@@ -15,6 +15,17 @@ process.env.NODE_ENV = 'production';
 const programs = readdirSync('bin').map((file) => basename(file, '.ts'));
 const bundledPackages = new Set();
 
+/**
+ * Loading a file costs Node more than a few unused functions do. So each of these modules shares one chunk with all
+ * that it imports and no earlier line has taken. The first line keeps the small programs from loading the others.
+ */
+const SHARED_CHUNKS = {
+  basics: /\/src\/(core\/errors|files\/(folders|text-file)|process\/(installation|processes))\.ts$/,
+  locks: /\/src\/(store\/(locks|records\/alarm)|heartbeat\/launch)\.ts$/,
+  store: /\/src\/(store\/(project|config|identity|migrations)|skills\/registry)\.ts$/,
+  schedule: /\/src\/(heartbeat\/state|core\/schedule\/decide)\.ts$/,
+};
+
 /** The source is ES modules, but the bundle is CommonJS, which Node loads in half the time. */
 async function bundle() {
   // Chunks sit two folders below the package, as every source file does: see src/process/installation.ts.
@@ -39,6 +50,13 @@ async function bundle() {
         output: {
           format: 'cjs',
           dynamicImportInCjs: false,
+          codeSplitting: {
+            groups: Object.entries(SHARED_CHUNKS).map(([name, test], line, all) => ({
+              name,
+              test,
+              priority: all.length - line,
+            })),
+          },
           comments: { legal: true, jsdoc: false, annotation: false },
           entryFileNames: '[name].cjs',
           chunkFileNames: '[name]-[hash].cjs',

@@ -11,7 +11,7 @@ import { cellsOf, HEADINGS, inMs } from './bench/figure.ts';
 import { machines } from './bench/machines.ts';
 import { bareNode, compare } from './bench/measure.ts';
 import { minutely } from './bench/minutely.ts';
-import { request } from './bench/requests.ts';
+import { request, start } from './bench/requests.ts';
 import { drain, flood, launch } from './bench/runs.ts';
 import { sandbox } from './bench/sandbox.ts';
 
@@ -22,6 +22,7 @@ const ROWS = {
   history,
   summary,
   minutely,
+  start,
   launch,
   drain,
   request,
@@ -34,7 +35,7 @@ const ROWS = {
   machines,
 };
 const NAMES = Object.keys(ROWS) as (keyof typeof ROWS)[];
-const WIDTHS = [36, 18, 7, 16, 8, 18];
+const WIDTHS = [38, 18, 7, 16, 8, 18];
 
 const command = new Command('npm run bench --')
   .addArgument(new Argument('[rows...]', 'left out, all').choices(NAMES))

@@ -54,7 +54,7 @@ export async function run([{ dir, env }, args]: Command): Promise<string> {
 export function withProbe({ dir, env }: Place): Place & { usage(): ProcessUsage[] } {
   const file = join(dir, 'usage.jsonl');
   writeFileSync(file, '');
-  const NODE_OPTIONS = `--require ${JSON.stringify(join(import.meta.dirname, 'probe.cjs'))}`;
+  const NODE_OPTIONS = `${env.NODE_OPTIONS ?? ''} --require ${JSON.stringify(join(import.meta.dirname, 'probe.cjs'))}`;
   const usage = (): ProcessUsage[] => (readFileSync(file, 'utf8').match(/.+/g) ?? []).map((line) => JSON.parse(line));
   return { dir, env: { ...env, NODE_OPTIONS, BENCH_USAGE_FILE: file }, usage };
 }

@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path';
 import { runId } from '../../src/core/outcome/run.ts';
 import { newTask } from '../../src/core/task/task.ts';
 import { DAY, HOUR, MINUTE, toIso } from '../../src/core/time/instant.ts';
-import { addWeeks, localHour, weekAt, weekSpan } from '../../src/core/time/time.ts';
+import { addWeeks, localHour, WEEKDAYS, weekAt, weekSpan } from '../../src/core/time/time.ts';
 import { backUp } from '../../src/heartbeat/back-up.ts';
 import { rememberRun } from '../../src/memory/journal.ts';
 import { enrol } from '../../src/skills/hire/hiring.ts';
@@ -17,6 +17,7 @@ import { Project } from '../../src/store/project.ts';
 import { saveRun } from '../../src/store/records/runs.ts';
 import { saveTasks } from '../../src/store/records/tasks.ts';
 import { formatIdentity } from '../../src/subagents/identity.ts';
+import { clockAt } from '../../test/support/clock.ts';
 import { hostEnv, withInstantCli } from '../../test/support/hosts.ts';
 import { CAST, type Job, type Member, onTopic } from '../demo/cast.ts';
 import { pretendRun, roughly } from '../demo/made-up.ts';
@@ -28,6 +29,8 @@ export interface Shape {
   weeks: number;
   /** Tasks for each agent that are due now. Without any, the project is idle. */
   due?: number;
+  /** Moves the clock to the evening of that day of next week. */
+  day?: (typeof WEEKDAYS)[number];
 }
 
 const TIME_ZONE = 'Europe/Berlin';
@@ -97,9 +100,9 @@ export function writeIdentity(dir: string, name: string): void {
   writeFileSync(join(dir, `.claude/agents/${name}.md`), identity);
 }
 
-function build(dir: string, shape: Shape): void {
+function build(dir: string, shape: Shape, now: number): void {
   const project = createProject(dir, TIME_ZONE);
-  const files = [...filesOfOneAgent(dir, shape, Date.now())].map(([path, text]) => [project.path(path), text ?? '']);
+  const files = [...filesOfOneAgent(dir, shape, now)].map(([path, text]) => [project.path(path), text ?? '']);
   for (let index = 0; index < shape.agents; index++) {
     writeIdentity(dir, slugOf(index));
     for (const folder of new Set(files.map(([path = '']) => dirname(path))))
@@ -118,14 +121,14 @@ export async function keptProject(
   root: string,
   name: string,
   make: (dir: string) => void,
-  isBusy = false,
+  { isBusy = false, clock = {} } = {},
 ): Promise<Measured> {
   const [dir, home] = [join(root, name), join(root, `${name}-home`)];
   const launches = join(dir, 'launches');
   const builtAt = statSync(launches, { throwIfNoEntry: false })?.birthtimeMs ?? 0;
   const isStale = isBusy || Date.now() - builtAt > IDLE_FOR - HOUR;
   for (const folder of isStale ? [dir, home] : []) rmSync(folder, { recursive: true, force: true });
-  const env = withInstantCli(hostEnv('stand-in', { home, modelUrl: NO_MODEL }), launches);
+  const env = { ...withInstantCli(hostEnv('stand-in', { home, modelUrl: NO_MODEL }), launches), ...clock };
   const place = { dir, launches, env };
   if (!isStale) return place;
   make(dir);
@@ -140,8 +143,11 @@ export async function keptProject(
 }
 
 export function projectIn(root: string, shape: Shape): Promise<Measured> {
-  const name = `${shape.agents}-agents-${shape.weeks}-weeks`;
-  return keptProject(root, name, (dir) => build(dir, shape), shape.due !== undefined);
+  const { agents, weeks, due, day } = shape;
+  const name = `${agents}-agents-${weeks}-weeks${day ? `-${day}` : ''}`;
+  const evening = day && weekAt(Date.now(), TIME_ZONE).end + WEEKDAYS.indexOf(day) * DAY + 20 * HOUR;
+  const options = { isBusy: due !== undefined, clock: evening ? clockAt(evening) : {} };
+  return keptProject(root, name, (dir) => build(dir, shape, evening ?? Date.now()), options);
 }
 
 export const A_YEAR: Shape = { agents: 100, weeks: 52 };

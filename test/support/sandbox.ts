@@ -9,6 +9,7 @@ import { stopEverything } from '../../src/heartbeat/stop.ts';
 import { ownProgram } from '../../src/process/installation.ts';
 import { call, type Operations } from '../../src/skills/registry.ts';
 import { Project } from '../../src/store/project.ts';
+import { clockAt } from './clock.ts';
 import { type Host, type HostOptions, hostEnv, runnerOf, skipPluginInstall } from './hosts.ts';
 import { type Script, startModel } from './scripted-model.ts';
 
@@ -120,8 +121,7 @@ export async function sandbox(options: SandboxOptions = {}) {
     inMinutes: (minutes: number) => new Date(box.now() + minutes * 60_000).toISOString(),
     /** For every process started from here on. */
     moveClock(to: string) {
-      env.TEST_CLOCK_OFFSET_MS = String(Date.parse(to) - Date.now());
-      env.NODE_OPTIONS = `--require ${JSON.stringify(join(import.meta.dirname, 'moved-clock.cjs'))}`;
+      Object.assign(env, clockAt(Date.parse(to)));
     },
     /** `aweek heartbeat --wait` */
     async tick() {

@@ -18,7 +18,7 @@ jobs:
   test:
     name: ${{ matrix.os }}, Node ${{ matrix.node }}
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 60
+    timeout-minutes: 90
     strategy:
       fail-fast: false
       matrix:
@@ -51,7 +51,7 @@ jobs:
 
       - name: Test
         if: runner.os == 'Linux'
-        run: npm test
+        run: npm test && npm run test:long
       # The sandbox's tests are written for Linux, and under CI `npm test` fails when it has to leave them out.
       - name: Test, without the sandbox
         if: runner.os == 'macOS'

@@ -8,8 +8,8 @@ import { shellQuote } from '../../src/core/text/text.ts';
 export const ALL_CLIS = ['opencode', 'opencode2', 'claude'] as const;
 export type Cli = (typeof ALL_CLIS)[number];
 /**
- * The suites start each CLI over a hundred times. So `npm test` gives OpenCode the main job, the skills and the demo,
- * and `npm run test:all`, which CI runs, gives it every suite.
+ * For the long suites, which start each CLI over a hundred times. So most of them take OpenCode only in
+ * `npm run test:all`, which CI runs.
  */
 export const REAL_HOSTS: readonly Cli[] = process.env.AWEEK_TEST_ALL ? ALL_CLIS : ['claude'];
 export const HOSTS = [...REAL_HOSTS, 'stand-in'] as const;

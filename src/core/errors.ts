@@ -60,7 +60,7 @@ const SYSTEM_HINTS: Record<string, string> = {
   ENOENT: 'Check that the path exists.',
 };
 
-/** Any failure, in the shape that every door reports. */
+/** Any failure, in the shape that the CLI, MCP, Slack and the API all report. */
 export function describeError(error: unknown): { code: string; message: string; hint: string } {
   if (error instanceof AweekError) return { code: error.code, message: error.message, hint: error.hint };
   const code = codeOf(error) ?? 'EUNEXPECTED';

@@ -22,6 +22,10 @@ export const Id = Type.String({
   expected: 'an id such as "task-1a2b3c4d"',
 });
 
+/** A full hash, in a SHA-1 or a SHA-256 repository. */
+export const COMMIT_ID = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
+export const Commit = Type.String({ pattern: COMMIT_ID.source, expected: "a commit's full hash" });
+
 export const SlackThread = Type.String({
   pattern: '^slack:[A-Z0-9]+:\\d+\\.\\d+$',
   maxLength: 100,

@@ -17,30 +17,31 @@ export const withLines = (checkout: Checkout, lines: readonly string[]): Checkou
   stdin: lines.map((line) => `${line}\n`).join(''),
 });
 
-const agrees = async (checkout: Checkout, ...args: string[]): Promise<string | undefined> => {
+/** What git printed, or undefined if it answered no with the exit code 1. */
+const answerTo = async (checkout: Checkout, ...args: string[]): Promise<string | undefined> => {
   const { exitCode, stdout } = await askGit(checkout.projectDir, checkout, ...args);
   return exitCode === 0 ? stdout.trimEnd() : undefined;
 };
 
 /** Undefined if there is no such commit. It rejects if git cannot tell, as outside a repository. */
 export const commitOf = (checkout: Checkout, name: string): Promise<string | undefined> =>
-  agrees(checkout, 'rev-parse', '--quiet', '--verify', '--end-of-options', `${name}^{commit}`);
+  answerTo(checkout, 'rev-parse', '--quiet', '--verify', '--end-of-options', `${name}^{commit}`);
 
 export const tipOf = (checkout: Checkout, branch: string): Promise<string | undefined> =>
   commitOf(checkout, `refs/heads/${branch}`);
 
 /** Undefined when HEAD is on no branch. */
 export const currentBranch = async (checkout: Checkout): Promise<string | undefined> =>
-  (await agrees(checkout, 'symbolic-ref', '--quiet', 'HEAD'))?.replace(/^refs\/heads\//, '');
+  (await answerTo(checkout, 'symbolic-ref', '--quiet', 'HEAD'))?.replace(/^refs\/heads\//, '');
 
 export const settingOf = (checkout: Checkout, name: string): Promise<string | undefined> =>
-  agrees(checkout, 'config', '--get', name);
+  answerTo(checkout, 'config', '--get', name);
 
 export const mergeBase = (checkout: Checkout, one: string, other: string): Promise<string | undefined> =>
-  agrees(checkout, 'merge-base', one, other);
+  answerTo(checkout, 'merge-base', one, other);
 
 export const isAncestor = async (checkout: Checkout, commit: string, of: string): Promise<boolean> =>
-  (await agrees(checkout, 'merge-base', '--is-ancestor', commit, of)) !== undefined;
+  (await answerTo(checkout, 'merge-base', '--is-ancestor', commit, of)) !== undefined;
 
 export async function haveSameFiles(checkout: Checkout, one: string, other: string): Promise<boolean> {
   return new Set((await gitIn(checkout, 'rev-parse', `${one}^{tree}`, `${other}^{tree}`)).split('\n')).size === 1;

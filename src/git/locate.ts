@@ -34,7 +34,7 @@ export function stateFolder(
 export const worktreesFolder = (repository: Repository): string => stateFolder(repository, 'worktrees');
 
 /**
- * Told by their folders: the owner may check aweek's branches out too, projects may share one repository, and a copy of
+ * They are recognised by their folders: the owner may check aweek's branches out too, projects may share one repository, and a copy of
  * a repository still lists the original's worktrees. `others` are those that aweek made for another project.
  */
 export async function locate(repository: Repository): Promise<{ ours: Tree[]; others: Tree[] }> {

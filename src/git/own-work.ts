@@ -1,4 +1,4 @@
-// Takes a picture of the owner's checkout as a commit on no branch. Their files, index and stash stay as they are.
+// Saves the owner's uncommitted work as a commit on no branch. Their files, index and stash stay as they are.
 import { copyFileSync, mkdtempSync, rmSync, utimesSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';

@@ -26,16 +26,16 @@ async function gh({ projectDir, env }: Checkout, ...args: string[]): Promise<Com
 }
 
 /** The remote of the base, else the one that it follows, else `origin` or the only one. */
-export async function remoteFor(checkout: Checkout, base: string): Promise<string> {
+async function remoteFor(checkout: Checkout, base: string): Promise<string> {
   const remotes = (await gitIn(checkout, 'remote')).split('\n').filter(Boolean);
   const { branch, remote } = await baseNamed(checkout, base);
   const candidates = [
     remote,
     await settingOf(checkout, `branch.${branch}.remote`),
     'origin',
-    remotes.length === 1 && remotes[0],
+    remotes.length === 1 ? remotes[0] : undefined,
   ];
-  const found = remotes.find((name) => name === candidates.find((each) => remotes.includes(each || '')));
+  const found = candidates.find((name) => name && remotes.includes(name));
   if (found) return found;
   throw new AweekError('ENO_REMOTE', 'There is no remote to push to.', 'Add one with `git remote add origin URL`.');
 }

@@ -1,8 +1,9 @@
-// What is in a task's worktree: committing it, or taking a picture of it that leaves it as it is.
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+// What is in a task's worktree: committing it, or taking a snapshot of it that leaves it as it is.
+
+import { rmSync } from 'node:fs';
 import { randomSuffix } from '../files/ids.ts';
-import { exists } from '../files/text-file.ts';
 import { type Checkout, gitIn, isAncestor, makeCommit, mergeFiles } from './commits.ts';
+import { furnitureOf } from './furniture.ts';
 import { entriesOf, type GitOptions } from './git.ts';
 
 const NOT_UTF8 = '\uFFFD';
@@ -14,32 +15,6 @@ export const checkoutAt = (path: string, { env, signal, deadlineSec }: GitOption
   signal,
   deadlineSec,
 });
-
-// What aweek put into a worktree to make it ready is no part of the work. The list lies beside the worktree, where no
-// agent can write, and its presence says that the worktree is ready.
-const furnitureFile = (path: string): string => `${path}.ready`;
-
-export const isFurnished = (path: string): boolean => exists(furnitureFile(path));
-export const noteFurniture = (path: string, files: string[]): void =>
-  writeFileSync(furnitureFile(path), files.join('\0'));
-
-/** How a worktree was before it was furnished. It lies there only while that is under way, or after a kill. */
-export const beforeFurnishingFile = (path: string): string => `${path}.before`;
-
-export function forgetFurniture(path: string): void {
-  for (const file of [furnitureFile(path), beforeFurnishingFile(path)]) rmSync(file, { force: true });
-}
-
-/** A folder that git ignores is one entry, with a final slash. */
-export function furnitureOf(path: string): string[] {
-  return isFurnished(path) ? entriesOf(readFileSync(furnitureFile(path), 'utf8')) : [];
-}
-
-/** Tells whether a path is one of the entries, or lies in one. */
-export function amongEntries(entries: readonly string[]): (path: string) => boolean {
-  const [all, folders] = [new Set(entries), entries.filter((entry) => entry.endsWith('/'))];
-  return (path) => all.has(path) || folders.some((folder) => path.startsWith(folder));
-}
 
 /** The files that git neither tracks nor ignores. A repository among them is one entry, with a final slash. */
 async function untrackedWork(tree: Checkout): Promise<string[]> {

@@ -1,4 +1,5 @@
 // An isolated task works on the branch aweek/<agent>/<task>, in a worktree outside the project.
+
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { AweekError, codeOf, messageOf } from '../core/errors.ts';
@@ -6,10 +7,11 @@ import type { Task } from '../core/task/task.ts';
 import { removeTree } from '../files/folders.ts';
 import { exists } from '../files/text-file.ts';
 import { type Checkout, gitIn, tipOf } from './commits.ts';
+import { amongEntries, forgetFurniture, furnitureOf } from './furniture.ts';
 import { entriesOf, unlessRefused } from './git.ts';
 import { locate, type Repository, type Tree, worktreesFolder } from './locate.ts';
 import { hasCommitsInSubmodules } from './submodules.ts';
-import { amongEntries, checkoutAt, forgetFurniture, furnitureOf, uncommittedIn } from './work.ts';
+import { checkoutAt, uncommittedIn } from './work.ts';
 
 export interface Worktree extends Tree {
   /** Whether removing it would lose work. */
@@ -117,7 +119,7 @@ export async function openWorktree(
   }
 }
 
-/** Whatever it holds. Git itself would keep one that has a submodule, or a read-only folder. */
+/** Removes it whatever it holds. Git itself would keep one that has a submodule, or a read-only folder. */
 export async function removeWorktree(checkout: Checkout, path: string): Promise<void> {
   removeTree(path);
   forgetFurniture(path);

@@ -85,7 +85,7 @@ function freeId({ takenIds }: Import, wanted: string): string {
 
 /** A transcript older than the retention would only be pruned by the first heartbeat. */
 function readRuns({ tx, mask, now }: Import, data: OldData): Omit<OldRun, 'transcript'>[] {
-  const runs = oldRuns(data, (path) => readOldTranscript(tx, data.slug, path), digest);
+  const runs = oldRuns(data, (path) => readOldTranscript(tx, data.slug, path));
   return Array.from(runs, ({ run, week, transcript }) => {
     if (transcript.length > 0 && toMs(run.startedAt) > now - DEFAULT_SETTINGS.retentionDays * DAY)
       writeTranscript(tx, run, mask(transcript));

@@ -6,7 +6,7 @@ import type { OldData } from './schemas.ts';
 function imported(stdout: string) {
   const activity = [{ timestamp: '2026-04-01T09:00:00Z', status: 'completed', metadata: { result: { stdout } } }];
   const data = { slug: 'ada', activity, usage: [], artifacts: [] } as OldData;
-  return [...oldRuns(data, () => undefined, String)][0];
+  return [...oldRuns(data, () => undefined)][0];
 }
 
 test("an old run's output gives its whole lines, among any noise and wherever it was cut off", () => {

@@ -4,6 +4,7 @@ import { type Run, runId, type TranscriptEntry } from '../core/outcome/run.ts';
 import type { Cause } from '../core/task/task.ts';
 import { clip } from '../core/text/text.ts';
 import { toMs } from '../core/time/instant.ts';
+import { digest } from '../files/ids.ts';
 import type { OldActivity, OldData, OldUsage } from './schemas.ts';
 
 const MAX_TEXT = 4000;
@@ -122,11 +123,7 @@ function within(instant: string, from: string, to: string): boolean {
 }
 
 /** Oldest first. Every usage record is charged exactly once: one without an activity entry gets a run of its own. */
-export function* oldRuns(
-  data: OldData,
-  readTranscript: (path: string) => string | undefined,
-  digest: (text: string) => string,
-): Generator<OldRun> {
+export function* oldRuns(data: OldData, readTranscript: (path: string) => string | undefined): Generator<OldRun> {
   const uncharged = new Set(data.usage);
   const ran = data.activity
     .filter(({ status, metadata }) => (status === 'completed' || status === 'failed') && !metadata?.review)

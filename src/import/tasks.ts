@@ -91,21 +91,18 @@ export function taskFromPlan(
 }
 
 /** 0.2 never ran its inbox, so what is there has piled up, and would all start at once. */
+function standingOfMessage({ status, type, result, rejectionReason }: OldData['inbox'][number]): Standing {
+  if (status === 'completed') return { status, reason: result ?? 'It was completed in aweek 0.2.' };
+  if (status === 'rejected')
+    return { status: 'skipped', cause: 'cancelled', reason: rejectionReason ?? 'It was rejected in aweek 0.2.' };
+  if ((type ?? 'task-delegation') !== 'task-delegation')
+    return { status: 'skipped', cause: 'cancelled', reason: "It was a note in aweek 0.2's inbox, not work." };
+  return { status: 'blocked', cause: 'delegated', reason: "It lay in aweek 0.2's inbox, and runs only if you say so." };
+}
+
 export function taskFromMessage(slug: string, message: OldData['inbox'][number], { timeZone }: Setting): Task {
-  const { from, status, createdAt } = message;
-  const isWork = (message.type ?? 'task-delegation') === 'task-delegation';
-  const standing: Standing =
-    status === 'completed'
-      ? { status, reason: message.result ?? 'It was completed in aweek 0.2.' }
-      : status === 'rejected'
-        ? { status: 'skipped', cause: 'cancelled', reason: message.rejectionReason ?? 'It was rejected in aweek 0.2.' }
-        : isWork
-          ? {
-              status: 'blocked',
-              cause: 'delegated',
-              reason: "It lay in aweek 0.2's inbox, and runs only if you say so.",
-            }
-          : { status: 'skipped', cause: 'cancelled', reason: "It was a note in aweek 0.2's inbox, not work." };
+  const { from, createdAt } = message;
+  const standing = standingOfMessage(message);
   return newTask({
     id: `task-${message.id}`,
     agent: slug,

@@ -85,7 +85,7 @@ export class Database {
     }
   }
 
-  /** From now on, a notification on the channel rings the bell that its payload names. It never rejects. */
+  /** From now on, each NOTIFY on the channel wakes `nextRing` for the bell that its payload names. It never rejects. */
   async listen(channel: string): Promise<void> {
     try {
       this.#listener ??= (await this.#pool.connect()).on('notification', ({ payload = '' }) =>
@@ -103,7 +103,7 @@ export class Database {
     return this.query('SELECT pg_notify($1, $2)', [channel, bell]);
   }
 
-  /** Ask before looking, so that no ring is missed. One may be lost with a connection, so this waits `ms` at most. */
+  /** Call it before the query that it is to repeat, so that no ring is missed. One may still be lost, so it waits `ms` at most. */
   nextRing(bell: string, ms: number, signal: AbortSignal): Promise<void> {
     return new Promise((resolve) => {
       const done = (): void => {

@@ -3,7 +3,7 @@
 import { type Static, type TObject, type TProperties, Type } from '@sinclair/typebox';
 import { Flight } from '../core/budget/reservations.ts';
 import { Usage } from '../core/budget/usage.ts';
-import { Access, Count, Id, Instant, OneOf, RunnerName, Slug, Text } from '../core/fields.ts';
+import { Access, Commit, Count, Id, Instant, OneOf, RunnerName, Slug, Text } from '../core/fields.ts';
 import type { Ending } from '../core/outcome/ending.ts';
 import { Denial } from '../core/outcome/run.ts';
 import type { Standing } from '../core/outcome/standing.ts';
@@ -13,7 +13,7 @@ import type { Toolbox } from '../run/spec.ts';
 const { Optional, Literal } = Type;
 const [Words, Flag] = [Type.String(), Optional(Type.Boolean())];
 const Lines = Type.Array(Words);
-const Commit = Type.String({ pattern: '^([0-9a-f]{40}|[0-9a-f]{64})$' });
+const ReadonlyLines = Type.Unsafe<readonly string[]>(Lines);
 const Seconds = Type.Integer({ minimum: 1, maximum: 86_400 });
 const Stamps = Type.Record(Words, Words);
 
@@ -41,13 +41,13 @@ export const Pulse = Type.Object({ beat: Optional(Count), stop: Optional(Stop) }
 
 const Bounds = Type.Object({
   access: Access,
-  allow: Type.Unsafe<readonly string[]>(Lines),
-  deny: Type.Unsafe<readonly string[]>(Lines),
-  toolLimits: Optional(Type.Unsafe<readonly string[]>(Lines)),
-  ask: Optional(Type.Unsafe<readonly string[]>(Lines)),
-  readPaths: Optional(Type.Unsafe<readonly string[]>(Lines)),
+  allow: ReadonlyLines,
+  deny: ReadonlyLines,
+  toolLimits: Optional(ReadonlyLines),
+  ask: Optional(ReadonlyLines),
+  readPaths: Optional(ReadonlyLines),
   decisions: Optional(Type.Array(Type.Object({ id: Words, isDenied: Flag, outside: Flag }))),
-  sandbox: Optional(Type.Object({ hosts: Type.Unsafe<readonly string[]>(Lines), onlyAllowed: Flag })),
+  sandbox: Optional(Type.Object({ hosts: ReadonlyLines, onlyAllowed: Flag })),
 });
 
 /** A run's spec, without any environment. Its text still names the project's folder at home, `homeDir`. */
@@ -103,6 +103,7 @@ export const Piece = Type.Object({
 });
 export type Piece = Static<typeof Piece>;
 
+/** Makes the members of a union that are told apart by the field `tag`. */
 const tagged =
   <Tag extends string>(tag: Tag) =>
   <const Name extends string, Fields extends TProperties>(name: Name, fields: Fields) =>

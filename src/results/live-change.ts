@@ -1,5 +1,5 @@
 // A task's change as git has it now. The owner may have committed to it, merged it or deleted it since its last run.
-import { messageOf } from '../core/errors.ts';
+import { codeOf, messageOf } from '../core/errors.ts';
 import type { Task } from '../core/task/task.ts';
 import { holdsChange, tipsOfBase } from '../git/base.ts';
 import { commitOf, currentBranch, haveSameFiles, mergeBase, tipOf } from '../git/commits.ts';
@@ -43,7 +43,7 @@ const lost = ({ change }: Task, base: string): LiveChange | undefined =>
 /** Work that git cannot read must not hide what was committed. Nor must a worktree that its run has just removed. */
 function workIn(path: string, repository: Repository): Promise<string | undefined> {
   return unlessRefused(snapshotOf(checkoutAt(path, repository))).catch((error: unknown) =>
-    (error as NodeJS.ErrnoException).code === 'ENOENT' ? undefined : Promise.reject(error),
+    codeOf(error) === 'ENOENT' ? undefined : Promise.reject(error),
   );
 }
 

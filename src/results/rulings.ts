@@ -1,4 +1,4 @@
-// Storing the owner's word on a result, and clearing away what a decided change no longer needs.
+// Storing the owner's decision on a result, and clearing away what a decided change no longer needs.
 import type { Change, Ruling } from '../core/result/result.ts';
 import { hasEnded, type Task } from '../core/task/task.ts';
 import { shellQuote } from '../core/text/text.ts';
@@ -9,7 +9,7 @@ import { hasCommitsInSubmodules } from '../git/submodules.ts';
 import { checkoutAt, snapshotOf, uncommittedIn } from '../git/work.ts';
 import { deleteBranch, findTree, holdsIgnoredWork, removeWorktree } from '../git/worktrees.ts';
 import type { Transaction } from '../store/files.ts';
-import { type Lock, waitForLock } from '../store/locks.ts';
+import { waitForLock } from '../store/locks.ts';
 import type { Project } from '../store/project.ts';
 import { findTask, readTask, saveTasks } from '../store/records/tasks.ts';
 import type { LiveChange } from './live-change.ts';
@@ -24,7 +24,7 @@ export async function deciding<Result>(
   work: () => Promise<Result>,
   patienceSec?: number,
 ): Promise<Result> {
-  const lock: Lock = await waitForLock(project.lockFile(RESULTS_LOCK), patienceSec);
+  const lock = await waitForLock(project.lockFile(RESULTS_LOCK), patienceSec);
   try {
     return await work();
   } finally {

@@ -1,6 +1,8 @@
 // What is kept of a result that was sent back or discarded: its files beside the agent's data, its commits under refs.
+
 import { constants, copyFileSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import { codeOf } from '../core/errors.ts';
 import type { Task } from '../core/task/task.ts';
 import { makeFolderIn, removeTree } from '../files/folders.ts';
 import { listFolder } from '../files/text-file.ts';
@@ -47,7 +49,7 @@ export function keepVersion(files: Files, task: Task): string | undefined {
       copyFileSync(join(files.dir, path), copy, constants.COPYFILE_FICLONE);
     } catch (error) {
       // An agent can make a file that nobody may read. A full disk must stop the revision, though.
-      if (!/^(EACCES|ENAMETOOLONG|ENOENT)$/.test((error as NodeJS.ErrnoException).code ?? '')) throw error;
+      if (!/^(EACCES|ENAMETOOLONG|ENOENT)$/.test(codeOf(error) ?? '')) throw error;
     }
   }
   renameSync(partial, folder);

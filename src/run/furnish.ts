@@ -1,4 +1,5 @@
 // Makes a new worktree ready for work: the owner's ignored files, the submodules, and the owner's setup command.
+
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { AweekError, codeOf, messageOf } from '../core/errors.ts';
@@ -8,18 +9,11 @@ import { removeTree } from '../files/folders.ts';
 import { exists, readTextFile } from '../files/text-file.ts';
 import { type Checkout, fileAt, gitIn } from '../git/commits.ts';
 import { filesBetween } from '../git/diffs.ts';
+import { amongEntries, beforeFurnishingFile, furnitureOf, isFurnished, noteFurniture } from '../git/furniture.ts';
 import { entriesOf } from '../git/git.ts';
 import { copyInto, ignoredAmong, includedFiles } from '../git/included.ts';
 import { initSubmodules } from '../git/submodules.ts';
-import {
-  amongEntries,
-  beforeFurnishingFile,
-  checkoutAt,
-  furnitureOf,
-  isFurnished,
-  noteFurniture,
-  snapshotOf,
-} from '../git/work.ts';
+import { checkoutAt, snapshotOf } from '../git/work.ts';
 import { ignoredIn } from '../git/worktrees.ts';
 import { describeExit } from '../process/command.ts';
 import { parseObject } from '../process/output.ts';

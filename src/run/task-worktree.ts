@@ -1,4 +1,5 @@
 // An isolated run's worktree: committed for its check, and closed.
+
 import { join, relative, resolve } from 'node:path';
 import { messageOf } from '../core/errors.ts';
 import type { Ending } from '../core/outcome/ending.ts';
@@ -7,9 +8,10 @@ import { asName } from '../core/text/quote.ts';
 import { measureWork } from '../git/base.ts';
 import type { Checkout } from '../git/commits.ts';
 import { filesWithMarkers, sizeIn } from '../git/diffs.ts';
+import { amongEntries, furnitureOf } from '../git/furniture.ts';
 import { GIT_DEADLINE_SEC } from '../git/git.ts';
 import type { Repository } from '../git/locate.ts';
-import { amongEntries, checkoutAt, commitAll, furnitureOf, returnTo, snapshotOf, uncommittedIn } from '../git/work.ts';
+import { checkoutAt, commitAll, returnTo, snapshotOf, uncommittedIn } from '../git/work.ts';
 import { branchOf, deleteBranch, findTree, ignoredIn, removeIfClean, removeWorktree } from '../git/worktrees.ts';
 import { type Prepared, prepareWorktree } from './prepare-worktree.ts';
 import type { RunEvent, RunSpec, Supervisor, WorktreeSpec } from './spec.ts';

@@ -3,6 +3,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { AweekError, describeError, messageOf } from '../core/errors.ts';
 import { prose } from '../core/text/quote.ts';
+import { channelLockFile } from '../notify/outbox.ts';
 import { isLocked } from '../store/locks.ts';
 import { log } from '../store/log.ts';
 import type { Project } from '../store/project.ts';
@@ -22,7 +23,8 @@ async function postsRecorded(project: Project, { type, threadKey, messageId }: M
   // Slack lets a press open a form for only 3 s, so it does not wait for the files that follow its message.
   const isKnown = (): boolean =>
     type === 'press' && readPosts(project, threadKey).some((post) => post.messageId === messageId);
-  for (let look = 0; look < 60 && isLocked(project.lockFile('deliver')) && !isKnown(); look++) await pause(50);
+  const isDelivering = (): boolean => isLocked(channelLockFile(project, 'slack'));
+  for (let look = 0; look < 60 && isDelivering() && !isKnown(); look++) await pause(50);
 }
 
 export class Desk {

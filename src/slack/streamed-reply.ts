@@ -40,7 +40,7 @@ export class StreamedReply implements Reply {
   readonly #unsent: Part[] = [];
   readonly #done: Promise<void>;
   #stream?: Stream;
-  #streams = true;
+  #canStream = true;
   #undelivered = '';
 
   constructor(slack: Sender, to: Message, onStop: () => void) {
@@ -72,10 +72,10 @@ export class StreamedReply implements Reply {
     for (let last = false; !last; ) {
       await pause(this.#stream ? APPEND_EVERY_MS : FIRST_LOOK_EVERY_MS, undefined, { signal }).catch(() => {});
       last = signal.aborted;
-      if (this.#streams) await this.#streamUnsent();
+      if (this.#canStream) await this.#streamUnsent();
       // Plain messages wait for the end of a passage, which a tool call marks.
       const passages = last ? this.#unsent.length : this.#unsent.findLastIndex((part) => typeof part !== 'string');
-      if (!this.#streams) await this.#post(this.#unsent.splice(0, passages));
+      if (!this.#canStream) await this.#post(this.#unsent.splice(0, passages));
     }
     await this.#close('error');
     await this.#setStatus('');
@@ -86,17 +86,17 @@ export class StreamedReply implements Reply {
       this.#unsent.unshift(...this.#stream.open.values());
       await this.#close('complete');
     }
-    for (let full = this.#unsent.length > 0; full && this.#streams; ) {
+    for (let full = this.#unsent.length > 0; full && this.#canStream; ) {
       const taken = this.#take(this.#stream?.room ?? MAX_BYTES);
       full = taken.full;
       try {
         if (taken.parts.length > 0) await this.#send(taken.parts, taken.room);
       } catch (error) {
         this.#unsent.unshift(...taken.parts);
-        this.#streams = false;
+        this.#canStream = false;
         if (refusalOf(error) === 'stopped_by_user') this.#onStop();
       }
-      if (full || !this.#streams) await this.#close('complete');
+      if (full || !this.#canStream) await this.#close('complete');
     }
   }
 

@@ -37,7 +37,7 @@ export async function inputsOf(command: CommandUnknownOpts): Promise<CommandLine
   return inputs;
 }
 
-/** One that cannot be read is left out. */
+/** The laptop's identity files, without those that cannot be read. */
 async function subagentsOf(projectDir: string): Promise<Brought['subagents']> {
   const { discoverIdentityFiles, readIdentity } = await import('../../subagents/discovery.ts');
   return discoverIdentityFiles({ projectDir, runner: RUNNER_NAMES[0], env: process.env }).flatMap((file) => {

@@ -1,5 +1,7 @@
 // The git commands with which either end of a link packs and unpacks commits. None of them moves a branch.
+
 import { AweekError } from '../../core/errors.ts';
+import { COMMIT_ID } from '../../core/fields.ts';
 import * as bundles from '../../git/bundles.ts';
 import { type Checkout, gitIn, withLines } from '../../git/commits.ts';
 import { topOf } from '../../git/own-work.ts';
@@ -18,7 +20,7 @@ const linesOf = (text: string): string[] => text.split('\n').filter(Boolean);
 
 /** The other end names commits, and must not name an option or an expression in their place. */
 export function commitId(text: string): string {
-  if (/^([0-9a-f]{40}|[0-9a-f]{64})$/.test(text)) return text;
+  if (COMMIT_ID.test(text)) return text;
   throw new AweekError('EGIT', 'The other end of the link named no commit.', 'Install one aweek on both.');
 }
 

@@ -71,6 +71,7 @@ export async function connect(link: Link, mayAsk = true): Promise<Server> {
   process.off('SIGINT', giveUp).off('SIGTERM', giveUp);
   if (!theirs) throw notStarted(link, ssh.exitCode, complaint);
 
+  // The requests that await an answer, and those among them that can change the team.
   let [open, acting] = [0, 0];
   const handles = [ssh, ...([ssh.stdin, ssh.stdout, ssh.stderr] as Socket[])];
   const hold = (change: number): void => {
@@ -101,7 +102,7 @@ export async function connect(link: Link, mayAsk = true): Promise<Server> {
   return { link, place: await ask('enter', { path: link.path }), peer, ask, close };
 }
 
-/** The same, for a project whose folder must be there. */
+/** Like `connect`, but the project's folder must exist. */
 export async function connectToProject(link: Link, mayAsk = true): Promise<Server> {
   const server = await connect(link, mayAsk);
   if (server.place.exists) return server;

@@ -8,10 +8,10 @@ import type { ResultOf } from '../../skills/registry.ts';
 import { filesAt, writeFiles } from '../../skills/team/export.ts';
 import { isTeamFile } from '../../skills/team/layout.ts';
 import { Project } from '../../store/project.ts';
-import type { Errand } from './errand.ts';
+import type { RemoteCall } from './remote-call.ts';
 import { download, upload } from './transfer.ts';
 
-/** Has a refusal name the owner's file, and not its copy. */
+/** Rewrites an error so that it names the owner's file, and not the server's copy. */
 function naming<Result>(work: Promise<Result>, copy: string, original: string): Promise<Result> {
   return work.catch((error: unknown) => {
     if (!(error instanceof AweekError)) throw error;
@@ -19,7 +19,7 @@ function naming<Result>(work: Promise<Result>, copy: string, original: string): 
   });
 }
 
-export async function createArchive({ server, input, send }: Errand): Promise<ResultOf<'backup', 'create'>> {
+export async function createArchive({ server, input, send }: RemoteCall): Promise<ResultOf<'backup', 'create'>> {
   const create = (changes?: object) => send(changes) as Promise<ResultOf<'backup', 'create'>>;
   if (typeof input.file !== 'string') {
     const made = await create();
@@ -32,7 +32,7 @@ export async function createArchive({ server, input, send }: Errand): Promise<Re
   return { ...made, file, warnings: [...insideProject(file, server.link.dir), ...made.warnings] };
 }
 
-export async function restoreArchive({ server, input, send }: Errand): Promise<unknown> {
+export async function restoreArchive({ server, input, send }: RemoteCall): Promise<unknown> {
   if (typeof input.file !== 'string') return send();
   const file = resolve(input.file);
   if (!statSync(file, { throwIfNoEntry: false })?.isFile())
@@ -45,7 +45,7 @@ export async function restoreArchive({ server, input, send }: Errand): Promise<u
   return naming(send({ file: copy }), copy, file);
 }
 
-export async function exportFolder({ server, input }: Errand): Promise<ResultOf<'team', 'export'>> {
+export async function exportFolder({ server, input }: RemoteCall): Promise<ResultOf<'team', 'export'>> {
   const dir = resolve(String(input.folder));
   const found = filesAt(dir, { project: new Project(server.link.dir) });
   const folder = await server.ask('scratchPath', { name: randomSuffix() });

@@ -16,7 +16,7 @@ function screenOf(output: Output): Screen {
   return { isTTY, columns, rows };
 }
 
-/** Returns what takes the terminal back. stdin is read only while the command wants it, as it would be here. */
+/** Returns a function that takes the terminal back. stdin is read only while the command wants it, as it would be here. */
 function lendTerminal({ peer }: Server): () => void {
   const { stdin } = process;
   const methods: Partial<LaptopMethods> = {

@@ -2,10 +2,10 @@
 import { takeWork } from '../../skills/delegate-task/handoff.ts';
 import { Files } from '../../store/files.ts';
 import { checkoutIn, requireRepository } from './commits.ts';
-import type { Errand } from './errand.ts';
 import { sendCommits } from './exchange.ts';
+import type { RemoteCall } from './remote-call.ts';
 
-export async function handOver({ server, input, send }: Errand): Promise<unknown> {
+export async function handOff({ server, input, send }: RemoteCall): Promise<unknown> {
   const { dir } = server.link;
   const { to, ...wish } = input as { to: string; goal: string };
   const own = await requireRepository(dir);

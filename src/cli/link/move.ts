@@ -66,8 +66,13 @@ async function copyTeam(server: Server, project: Project, id: string): Promise<W
   return [...ofRepository, ...archive.warnings, ...warningsForAgents(project), ...ofServer];
 }
 
-/** Returns once the server has the team for good. If it rejects, the team is here, or the link says that nobody knows. */
-async function handOver(server: Server, project: Project, id: string, withHeartbeat: boolean): Promise<Warning[]> {
+/** Returns once the server has the team for good. If it rejects, the team is here, or the link is left unsettled. */
+async function switchToServer(
+  server: Server,
+  project: Project,
+  id: string,
+  withHeartbeat: boolean,
+): Promise<Warning[]> {
   const saveStage = (stage: 'copying' | 'switching'): FoundLink => saveLink({ ...server.link, move: { id, stage } });
   let link = saveStage('copying');
   const warnings: Warning[] = [];
@@ -130,7 +135,7 @@ export async function moveTeam(cli: Session, wanted: Link, withHeartbeat: boolea
     const place = await waitForLock(project.lockFile('next-heartbeat'));
     try {
       await server.ask('makeRoom', { ...arrival, id });
-      const warnings = await cli.progress('Moving', () => handOver(server, project, id, withHeartbeat));
+      const warnings = await cli.progress('Moving', () => switchToServer(server, project, id, withHeartbeat));
       return { warnings, ...(await retire(server.link)) };
     } finally {
       place.release();

@@ -4,7 +4,7 @@ import type { Link } from '../../store/links.ts';
 import { Project } from '../../store/project.ts';
 import { bring, variablesFor } from './bring.ts';
 import { connectToProject, type Server } from './connection.ts';
-import type { Errand } from './errand.ts';
+import type { RemoteCall } from './remote-call.ts';
 
 /** An older connection may have died while the laptop slept, and a call on it could only say that it may have run. */
 const REUSE_MS = 10_000;
@@ -12,11 +12,11 @@ const REUSE_MS = 10_000;
 const files = () => import('./files.ts');
 
 /** The operations that read or write the owner's files, beyond those that `bring` sends. */
-const ERRANDS: Record<string, (errand: Errand) => Promise<unknown>> = {
-  'backup create': async (errand) => (await files()).createArchive(errand),
-  'backup restore': async (errand) => (await files()).restoreArchive(errand),
-  'team export': async (errand) => (await files()).exportFolder(errand),
-  'delegate-task handoff': async (errand) => (await import('./handoff.ts')).handOver(errand),
+const WITH_LOCAL_FILES: Record<string, (remote: RemoteCall) => Promise<unknown>> = {
+  'backup create': async (remote) => (await files()).createArchive(remote),
+  'backup restore': async (remote) => (await files()).restoreArchive(remote),
+  'team export': async (remote) => (await files()).exportFolder(remote),
+  'delegate-task handoff': async (remote) => (await import('./handoff.ts')).handOff(remote),
 };
 
 export function callsThrough(link: Link, mayAsk: boolean): Call {
@@ -47,7 +47,7 @@ export function callsThrough(link: Link, mayAsk: boolean): Call {
       hires: module === 'hire',
     });
     const server = await take();
-    const send: Errand['send'] = (changes, more) =>
+    const send: RemoteCall['send'] = (changes, more) =>
       server.ask('call', {
         module,
         name,
@@ -56,8 +56,8 @@ export function callsThrough(link: Link, mayAsk: boolean): Call {
         variables: variablesFor(module, name),
       });
     try {
-      const errand = ERRANDS[`${module} ${name}`];
-      return await (errand ? errand({ server, input, send }) : send());
+      const handle = WITH_LOCAL_FILES[`${module} ${name}`];
+      return await (handle ? handle({ server, input, send }) : send());
     } finally {
       putBack(server);
     }

@@ -2,7 +2,7 @@
 import type { Readable, Writable } from 'node:stream';
 import { AweekError, describeError, SchemaError } from '../../core/errors.ts';
 
-/** A login shell may print what it likes, so a message is told by this. */
+/** A login shell may print what it likes, so each message begins with this. */
 const MARK = 'aweek-link:';
 const MAX_LINE = 256 * 1024 * 1024;
 

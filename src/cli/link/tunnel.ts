@@ -6,7 +6,7 @@ import type { TunnelEnd } from './protocol.ts';
 /** How much may be under way on one connection before its writer waits. */
 const WINDOW_BYTES = 1024 * 1024;
 
-/** Gives what makes this side's end of a connection. Both sides use the same id for it. */
+/** Returns a function that opens this side's end of a connection. Both sides use the same id for it. */
 export function tunnelOver(peer: Pick<Peer<TunnelEnd>, 'ask' | 'tell' | 'offer'>): (id: number) => Duplex {
   const ends = new Map<number, { stream: Duplex; onRoom?: () => void }>();
   const methods: TunnelEnd = {

@@ -6,7 +6,7 @@ import { plural } from '../../core/text/text.ts';
 import { conforms } from '../../core/validate.ts';
 import { connect } from '../../machines/connect.ts';
 import { MAX_SLOTS } from '../../machines/presence.ts';
-import { machineFolder } from '../../machines/worker/place.ts';
+import { machineFolder } from '../../machines/worker/env-files.ts';
 import { checkMachine, type Report, Worker } from '../../machines/worker/serve.ts';
 import type { Settings } from '../../machines/worker/spec.ts';
 import { installWorker, removeJob } from '../../service/install.ts';

@@ -2,7 +2,8 @@
 import { invalidInput } from '../errors.ts';
 import { clip, shellQuote } from '../text/text.ts';
 
-const MCP_TOOL = /^mcp__([\w*-]+?)(?:__([\w*-]*))?$/;
+/** Claude Code's name for a tool of an MCP server, or for all of them: `mcp__server__tool`, `mcp__server`. */
+export const CLAUDE_MCP_NAME = /^mcp__([\w*-]+?)(?:__([\w*-]*))?$/;
 const RULE = /^([A-Za-z]+)\s*\((.*)\)$/s;
 const COMMAND_TOOL = /^(bash|shell)$/i;
 
@@ -20,7 +21,7 @@ type Reading = { pattern: string } | { rightForm: string };
 
 function read(typed: string): Reading {
   const text = typed.trim();
-  const [, server, tool] = MCP_TOOL.exec(text) ?? [];
+  const [, server, tool] = CLAUDE_MCP_NAME.exec(text) ?? [];
   if (server === '*') return { rightForm: 'Name each server, as in "github_*".' };
   if (server) return { pattern: `${server}_${tool || '*'}` };
   if (/^(mcp__[\w*-]+|[A-Z][A-Za-z]+(\(.*?\))?)[,\s]+(mcp__|(Bash|Read|Edit|Write|Grep|Glob|Web\w+)\b)/.test(text))

@@ -4,19 +4,6 @@ import { Type } from '@sinclair/typebox';
 
 export const MAX_LIMITS = 500;
 
-export const ToolLimits = Type.Array(
-  Type.String({
-    pattern:
-      '^(allow|ask|deny) (read|grep|glob|write|edit|bash|webfetch|websearch|subagent|skill|[\\w*-]*_[\\w*-]*)( .+)?$',
-    maxLength: 1000,
-    expected: 'allow, ask or deny, then a tool and perhaps a pattern, such as "deny bash git push *"',
-  }),
-  {
-    maxItems: MAX_LIMITS,
-    description: "Limits on its tools, taken from its identity file. A call's last match decides",
-  },
-);
-
 /** One name for each tool that the CLIs have in common. A tool of an MCP server is `server_tool`. */
 export const TOOLS = [
   'read',
@@ -30,6 +17,19 @@ export const TOOLS = [
   'subagent',
   'skill',
 ] as const;
+
+export const ToolLimits = Type.Array(
+  Type.String({
+    pattern: `^(allow|ask|deny) (${TOOLS.join('|')}|[\\w*-]*_[\\w*-]*)( .+)?$`,
+    maxLength: 1000,
+    expected: 'allow, ask or deny, then a tool and perhaps a pattern, such as "deny bash git push *"',
+  }),
+  {
+    maxItems: MAX_LIMITS,
+    description: "Limits on its tools, taken from its identity file. A call's last match decides",
+  },
+);
+
 export const WRITING_TOOLS: readonly string[] = ['write', 'edit'];
 export const FILE_TOOLS: readonly string[] = ['read', 'grep', 'glob', ...WRITING_TOOLS];
 export const MCP_TOOLS = '*_*';

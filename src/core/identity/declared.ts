@@ -1,4 +1,5 @@
 // What an identity file says about its model and its tools, in either host's spelling.
+import { CLAUDE_MCP_NAME } from '../access/patterns.ts';
 import {
   type Effect,
   FILE_TOOLS,
@@ -135,7 +136,7 @@ class Reader {
 
   #tools(name: string): string[] {
     if (NOT_LIMITED.test(name)) return [];
-    const [, server, tool] = /^mcp__([\w*-]+?)(?:__([\w*-]*))?$/.exec(name) ?? [];
+    const [, server, tool] = CLAUDE_MCP_NAME.exec(name) ?? [];
     if (server) return [`${server}_${tool || '*'}`];
     const known = toolNamed(name);
     if (known) return [known];

@@ -3,7 +3,7 @@
 export type Repetition = 'warn' | 'stop';
 
 const LONGEST_CYCLE = 5;
-/** How many steps may repeat earlier ones before the warning, and how many more before the stop. A cycle gets two rounds of each. */
+/** How many steps may repeat earlier ones before the warning, and how many more before the stop. A longer cycle may go round twice before each. */
 const BEFORE_WARNING = 4;
 const AFTER_WARNING = 5;
 

@@ -1,4 +1,5 @@
-// A routine yields tasks. Its mark only moves forward, unless a wrong clock set it, so each occurrence is yielded once and its past never is.
+// A routine yields tasks. Its mark is the time up to which it has done so. The mark only moves forward, unless a wrong
+// clock set it, so each occurrence is yielded once, and none from before the routine was made.
 import { type Static, Type } from '@sinclair/typebox';
 import { Count, Id, Instant, Slug, Text } from '../fields.ts';
 import { Cause, newTask, Task, Work } from '../task/task.ts';

@@ -1,8 +1,6 @@
 // What a task made, and what became of it. A task's status says whether the work finished; this says whether it was used.
 import { type Static, Type } from '@sinclair/typebox';
-import { Id, Instant, OneOf, Slug } from '../fields.ts';
-
-const Commit = Type.String({ pattern: '^[0-9a-f]{40,64}$', expected: "a commit's full hash" });
+import { Commit, Id, Instant, OneOf, Slug } from '../fields.ts';
 
 /** Where an isolated task's work began. It is stored when the task's worktree is first made. */
 export const Start = Type.Object({
@@ -34,16 +32,16 @@ export const Change = Type.Object({
   conflicts: Type.Optional(Type.Array(Type.String())),
   /** The address of its pull request. */
   pullRequest: Type.Optional(Type.String()),
-  /** Set once aweek has tried to open one for this version unasked. */
-  wasOffered: Type.Optional(Type.Boolean()),
-  /** Set once that has been merged or closed. */
+  /** Set once its pull request has been merged or closed. */
   pullRequestEnded: Type.Optional(Type.Boolean()),
+  /** Set once aweek has tried to open a pull request for this version automatically. */
+  wasOffered: Type.Optional(Type.Boolean()),
   /** The later occurrence of its routine that has taken the branch over. */
   continuedBy: Type.Optional(Id),
 });
 export type Change = Static<typeof Change>;
 
-/** The owner's word on a result. Until there is one, the result is ready. */
+/** The owner's decision on a result. Until there is one, the result is ready. */
 export const Ruling = Type.Object({
   state: OneOf(['accepted', 'discarded']),
   at: Instant,
@@ -54,7 +52,7 @@ export const Ruling = Type.Object({
 });
 export type Ruling = Static<typeof Ruling>;
 
-/** One sending back. The nth sent back version n, which its `runs` first runs had made. */
+/** A request to revise. The nth is about version n, which the task's first `runs` runs had made. */
 export const Revision = Type.Object({
   text: Type.String(),
   at: Instant,

@@ -8,7 +8,7 @@ import { prose, quoted } from '../text/quote.ts';
 import { OPINIONS, resultStateOf } from './state.ts';
 
 /** How often a reviewer may send one result back. The owner's own revision starts the count again. */
-export const MAX_ROUNDS = 2;
+const MAX_ROUNDS = 2;
 
 export const NO_VERDICT = 'It ended without calling submit_review, so there is no verdict.';
 

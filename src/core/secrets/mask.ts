@@ -1,4 +1,5 @@
 // Replacing secrets in text and in records. rule.ts says which values they are.
+import { escapeRegExp } from '../text/text.ts';
 import { KNOWN_TOKEN } from './rule.ts';
 
 export const MASKED = '[secret]';
@@ -34,7 +35,7 @@ const WORD_OR_NUMBER = /^([A-Za-z][a-z]{0,14}|\d{1,15})$/;
 
 /** A password that is a word or a number is not looked for inside a longer one. */
 function patternOf(form: string): string {
-  if (!WORD_OR_NUMBER.test(form)) return form.replace(/\W/g, '\\$&');
+  if (!WORD_OR_NUMBER.test(form)) return escapeRegExp(form);
   // The n of an escaped line break is no part of the word.
   return String.raw`(?<!(?<!\\)[A-Za-z\d])${form}(?![A-Za-z\d])`;
 }

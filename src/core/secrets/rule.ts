@@ -1,5 +1,7 @@
 // The one rule for what a secret is: by its mark, its name or its shape. docs/secrets.md says the same for users.
+
 import type { Variable } from '../text/env-file.ts';
+import { percentDecoded } from '../text/text.ts';
 
 export interface Candidate extends Variable {
   /** From a process's environment. That is full of ids which nobody chose, so looking random is not enough there. */
@@ -75,14 +77,6 @@ function isSecretAsAWhole({ name: given, value, mark, isInherited }: Candidate):
   return DOUBTFUL_NAME.test(name) || (!isInherited && !/(^|_)IDS?$/.test(name) && looksRandom(value));
 }
 
-function decoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
-}
-
 /** `//user@server:password@`, as Azure has it, and Oracle's `thin:user/password@`. */
 const OTHER_LOGIN = /(?::\/\/[^\s/:@]+@[^\s/:@]+:|:(?:thin|oci):[^\s/@]+\/)([^\s/@]+)@/;
 
@@ -94,7 +88,7 @@ function secretsInAddress({ name, value }: Candidate): string[] {
   const steps = isHook ? (value.split(/[?#]/, 1)[0] ?? '').split('/').slice(3).filter(looksRandom).slice(-1) : [];
   return [...passwords, ...(OTHER_LOGIN.exec(value)?.slice(1) ?? []), ...steps].flatMap((each) => [
     each,
-    decoded(each),
+    percentDecoded(each),
   ]);
 }
 
@@ -115,7 +109,7 @@ function secretsInFields({ value: text }: Candidate): string[] {
     // In a connection string, Pwd is a password and not the working folder.
     const isSecret = /^pwd$/i.test(name) || isSecretAsAWhole({ name, value, isInherited: true });
     // Where no other field follows, `&` or a comma may be part of the value.
-    return isSecret ? [value, decoded(value), value + more] : secretsInAddress({ name, value });
+    return isSecret ? [value, percentDecoded(value), value + more] : secretsInAddress({ name, value });
   });
 }
 

@@ -1,4 +1,4 @@
-// What the owner has said to a task's single calls, and how long each answer holds.
+// The owner's answers to a task's individual tool calls, and how long each answer holds.
 import { type Static, Type } from '@sinclair/typebox';
 import { Instant, OneOf } from '../fields.ts';
 import { clip } from '../text/text.ts';

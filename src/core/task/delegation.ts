@@ -1,4 +1,4 @@
-// The limits that keep agents from handing work round for ever.
+// The limits that keep agents from delegating work to one another for ever.
 import type { Agent } from '../agent.ts';
 import type { Config } from '../config.ts';
 import type { Access } from '../fields.ts';
@@ -45,7 +45,7 @@ export function delegationRefusal(
   const { chain } = originOf(delegation);
   const limit = (reason: string): { rule: 'limit'; reason: string } => ({ rule: 'limit', reason });
   if (chain.includes(recipient.slug))
-    return limit(`Work cannot be handed back along its chain: ${[...chain, recipient.slug].join(' → ')}.`);
+    return limit(`Work cannot be delegated back along its chain: ${[...chain, recipient.slug].join(' → ')}.`);
   if (chain.length > config.maxDelegationDepth)
     return limit(
       `Work may be delegated ${config.maxDelegationDepth} times (maxDelegationDepth), and this came by ${chain.join(' → ')}.`,

@@ -170,7 +170,7 @@ export const Task = Type.Object({
   /** How the files that `verify` names looked before the task began, by path. */
   filesBefore: Type.Optional(Type.Record(Type.String(), Type.String())),
   questions: Type.Optional(Type.Array(Type.Object({ question: Type.String(), answer: Type.Optional(Type.String()) }))),
-  /** What the owner has said to its single calls. */
+  /** The owner's answers to its individual tool calls. */
   decisions: Type.Optional(Type.Array(Decision)),
   children: Type.Optional(Type.Array(Child)),
 
@@ -200,8 +200,8 @@ export function newTask(fields: Pick<Task, Particulars> & Partial<Task>): Task {
   };
 }
 
-export function hasEnded(task: Task): boolean {
-  return task.status === 'completed' || task.status === 'failed' || task.status === 'skipped';
+export function hasEnded({ status }: Pick<Task, 'status'>): boolean {
+  return status === 'completed' || status === 'failed' || status === 'skipped';
 }
 
 /** Whether the heartbeat can still move it without the owner. */

@@ -1,6 +1,8 @@
 // Text that can leave this machine: secrets masked, and its own folders replaced by names that `apply` fills in.
+
 import { formsOf, MASKED, maskOf, type Secrets } from '../secrets/mask.ts';
 import { secretsToMask } from '../secrets/rule.ts';
+import { escapeRegExp } from '../text/text.ts';
 import { mapText } from './team.ts';
 
 export interface Places {
@@ -39,10 +41,7 @@ export function toPortable<Value>(value: Value, places: Places, known: Secrets):
     const forms = [...known.forms, ...formsOf(secretsWrittenIn(text))].sort((a, b) => b.length - a.length);
     return named.reduce(
       (result, [name, path]) =>
-        result.replace(
-          new RegExp(`(?<![\\w.}])${path.replace(/\W/g, '\\$&')}(?![\\w-]|\\.\\w)`, 'g'),
-          `{{aweek.${name}}}`,
-        ),
+        result.replace(new RegExp(`(?<![\\w.}])${escapeRegExp(path)}(?![\\w-]|\\.\\w)`, 'g'), `{{aweek.${name}}}`),
       maskOf({ ...known, forms })(text),
     );
   });

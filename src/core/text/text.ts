@@ -13,6 +13,20 @@ export function shellQuote(word: string): string {
   return /^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
+/** For a regular expression without the `u` flag that matches exactly this text. */
+export function escapeRegExp(text: string): string {
+  return text.replace(/\W/g, '\\$&');
+}
+
+/** Text that is not validly percent-encoded, such as `100%`, stays as it is. */
+export function percentDecoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
 /** `1 task`, `3 tasks` */
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
@@ -29,7 +43,7 @@ export function tagged(tag: string, text: string): string {
 }
 
 /** Characters that move the cursor, start an escape or reorder a line. Tabs and line feeds are text. */
-export const CONTROLS = /(?![\t\n])[\p{Cc}\p{Bidi_Control}]/gu;
+const CONTROLS = /(?![\t\n])[\p{Cc}\p{Bidi_Control}]/gu;
 
 const ESCAPE = '\x1b';
 

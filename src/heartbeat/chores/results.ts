@@ -7,7 +7,7 @@ import { exists, listFolder } from '../../files/text-file.ts';
 import { gitIn } from '../../git/commits.ts';
 import { unlessRefused } from '../../git/git.ts';
 import { worktreesFolder } from '../../git/locate.ts';
-import { adoptBranches, noticeGit } from '../../results/notice.ts';
+import { adoptBranches, noticeGit } from '../../results/decided-in-git.ts';
 import { isDueForPullRequest, publishUnasked } from '../../results/publish.ts';
 import { repositoryOf } from '../../results/repository.ts';
 import { RESULTS_LOCK } from '../../results/rulings.ts';

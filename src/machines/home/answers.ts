@@ -17,7 +17,8 @@ import { Unreported } from './unreported.ts';
 
 const BUNDLE = 'bundle';
 
-export interface Visit {
+/** A run that is ready to be sent, with the files and the branch that go along. */
+export interface AwayRun {
   trip: Trip;
   spec: RunSpec;
   supervisor: Supervisor;
@@ -28,22 +29,22 @@ export interface Visit {
 
 export class Answerer {
   readonly unreported: Unreported;
-  readonly #visit: Visit;
+  readonly #away: AwayRun;
   readonly #line: Line;
   readonly #scratch = mkdtempSync(join(tmpdir(), 'aweek-machine-'));
   readonly #deliverables: Receiver;
   readonly #change = new Receiver(this.#scratch, 'change', LIMITS.change);
 
-  constructor(visit: Visit, line: Line) {
-    const { trip, order } = visit;
-    this.#visit = visit;
+  constructor(away: AwayRun, line: Line) {
+    const { trip, order } = away;
+    this.#away = away;
     this.#line = line;
     this.#deliverables = new Receiver(trip.dataDir, trip.ownFolder, LIMITS.deliverables);
     this.unreported = new Unreported(order.systemPrompt + order.script.opening);
   }
 
   async *answer(call: Exclude<Call, { call: 'end' }>): AsyncGenerator<RunEvent, unknown> {
-    const { trip, supervisor, order, branch } = this.#visit;
+    const { trip, supervisor, order, branch } = this.#away;
     switch (call.call) {
       case 'begin':
         return order;
@@ -90,12 +91,12 @@ export class Answerer {
   #asRunEvent(event: SentEvent): RunEvent {
     if (event.type === 'usage') this.unreported.follow(event);
     if (event.type === 'tool-call') return { ...event, input: event.input };
-    // What it wrote in the project is in its change. Its own word for that would be paths of this machine.
-    return event.type === 'work' ? { ...event, folder: this.#visit.spec.projectDir, written: [] } : event;
+    // What it wrote in the project is in its change. Paths that the machine reported would be taken for paths at home.
+    return event.type === 'work' ? { ...event, folder: this.#away.spec.projectDir, written: [] } : event;
   }
 
   async #sendCode(has: string[]): Promise<void> {
-    const { trip, order } = this.#visit;
+    const { trip, order } = this.#away;
     const file = join(this.#scratch, 'code');
     const repository = { ...trip.repository, deadlineSec: order.limitsSec.run };
     if (!order.code || !(await writeBundle(repository, file, commitsIn(order), has))) return;
@@ -111,7 +112,7 @@ export class Answerer {
   }
 
   async *#sendFiles(names: string[]): AsyncGenerator<RunEvent> {
-    const { trip, files } = this.#visit;
+    const { trip, files } = this.#away;
     for (const name of new Set(names)) {
       const stats = files.get(name);
       if (!stats) continue;

@@ -1,7 +1,6 @@
 // A task's branch while its run is on another machine. Home decides where it starts, and measures what comes back.
 import { AweekError } from '../../core/errors.ts';
-import type { Verdict } from '../../core/outcome/verdict.ts';
-import { isFinal } from '../../core/outcome/verdict.ts';
+import { isFinal, type Verdict } from '../../core/outcome/verdict.ts';
 import type { Start } from '../../core/result/result.ts';
 import { branchToMergeIn, freshStart, measureWork, tipsOfBase } from '../../git/base.ts';
 import { readBundle } from '../../git/bundles.ts';
@@ -42,6 +41,7 @@ export class AwayBranch {
         'Switch to another branch there, and retry the task.',
       );
     const tip = await tipOf(repository, name);
+    // Work that exists keeps its start. Otherwise it starts from the work that it follows, its stored start, or the base.
     const { stale, ...start }: Start & { stale?: string } =
       ((tip ?? spec.lastHead) && spec.start) ||
       spec.after ||

@@ -9,7 +9,7 @@ import { Pulse } from '../protocol.ts';
 
 /** A machine that has not begun by then has gone since it was last seen. It has no order, so nothing can be running. */
 const BEGIN_WITHIN_MS = 12 * SECOND;
-/** Even if the queue still holds its job to be alive. */
+/** After this long the run is given up even if the queue says that its job is alive. */
 const LONGEST_SILENCE_MS = 2 * GIVE_UP_AFTER_MS;
 
 export class GrantedLease {

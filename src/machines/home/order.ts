@@ -10,6 +10,7 @@ import type { RunSpec } from '../../run/spec.ts';
 import type { Order } from '../protocol.ts';
 import { LIMITS } from '../transfer.ts';
 
+/** What home knows of a run that it sends to another machine, beyond the run's spec. */
 export interface Trip {
   machine: string;
   task: { id: string; agent: string };

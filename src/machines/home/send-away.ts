@@ -19,7 +19,7 @@ import { requireDatabaseUrl } from '../database-url.ts';
 import { clearMessages, Line } from '../line.ts';
 import { Call, Request, type Ticket } from '../protocol.ts';
 import { Queue } from '../queue.ts';
-import { Answerer, type Visit } from './answers.ts';
+import { Answerer, type AwayRun } from './answers.ts';
 import { AwayBranch } from './branch.ts';
 import { GrantedLease } from './lease.ts';
 import { filesToSend, type Trip, writeOrder } from './order.ts';
@@ -31,7 +31,7 @@ const OFFER_FOR_MS = 10 * SECOND;
 const SHUTDOWN: Stop = { for: 'shutdown' };
 
 /** As an outage, it has the task try its next machine, and this one again only on a later heartbeat. */
-function notTaken({ trip, spec }: Visit, message: string): Ending {
+function notTaken({ trip, spec }: AwayRun, message: string): Ending {
   const headline = describeOutage(spec.runner, 'not-taken', trip.machine).reason;
   return { kind: 'outage', cause: 'not-taken', message, headline };
 }
@@ -63,8 +63,8 @@ export async function* sendAway(trip: Trip, spec: RunSpec, supervisor: Superviso
 }
 
 /** Puts the run in its machine's queue, and stays with it until it ends or is lost. */
-async function* attend(visit: Visit): AsyncGenerator<RunEvent, Ending> {
-  const { trip, spec, supervisor } = visit;
+async function* attend(away: AwayRun): AsyncGenerator<RunEvent, Ending> {
+  const { trip, spec, supervisor } = away;
   const { machine, repository, task } = trip;
   const ticket: Ticket = { machine, projectId: repository.projectId, taskId: task.id, line: `aweek-${randomSuffix()}` };
   const database = new Database(requireDatabaseUrl(repository.env));
@@ -79,7 +79,7 @@ async function* attend(visit: Visit): AsyncGenerator<RunEvent, Ending> {
   let stopListening = (): void => {};
   try {
     const [refusal] = await Promise.all([offer(queue, job, ticket), database.listen(ticket.line)]);
-    if (refusal) return notTaken(visit, refusal.message);
+    if (refusal) return notTaken(away, refusal.message);
     isOffered = true;
     const { run, command } = spec.limitsSec;
     // A checkout and its setup may each take as long as the conversation.
@@ -89,13 +89,13 @@ async function* attend(visit: Visit): AsyncGenerator<RunEvent, Ending> {
       lease.hasBegun ? lease.stop(supervisor.signal.reason, command + STOP_GRACE_SEC) : closer.abort(),
     );
     const line = lineTo('work');
-    answerer = new Answerer(visit, line);
-    const ending = yield* converse(visit, { line, lease, answerer });
+    answerer = new Answerer(away, line);
+    const ending = yield* converse(away, { line, lease, answerer });
     if (ending) return ending;
     const estimate = answerer.unreported.estimate(spec.agent.model);
     if (estimate) yield estimate;
     if (supervisor.signal.aborted) return { kind: 'stopped', by: supervisor.signal.reason };
-    if (!lease.hasBegun) return notTaken(visit, 'It may have just gone offline.');
+    if (!lease.hasBegun) return notTaken(away, 'It may have just gone offline.');
     return { kind: 'stopped', by: { for: 'machine', reason: `${machine} went offline while it ran.` } };
   } finally {
     stopListening();
@@ -121,7 +121,7 @@ async function offer(queue: Queue, job: string, ticket: Ticket): Promise<AweekEr
 
 /** Undefined if the line was closed before the machine had said how the run ended. */
 async function* converse(
-  { trip: { machine }, spec, supervisor }: Visit,
+  { trip: { machine }, spec, supervisor }: AwayRun,
   { line, lease, answerer }: { line: Line; lease: GrantedLease; answerer: Answerer },
 ): AsyncGenerator<RunEvent, Ending | undefined> {
   const unreadable = (flaw: string): AweekError =>

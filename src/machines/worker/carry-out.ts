@@ -12,20 +12,21 @@ import { MAX_ENTRY_TEXT } from '../../store/records/transcripts.ts';
 import { Order, type Ticket } from '../protocol.ts';
 import { ChangeSender } from './change.ts';
 import { Deliverables } from './deliverables.ts';
+import { readMachineSecrets } from './env-files.ts';
 import type { Home } from './home.ts';
 import { Mirror } from './mirror.ts';
-import { readMachineSecrets } from './place.ts';
 import { relocation, type Settings, specOf } from './spec.ts';
 
 const MAX_TEXT = 1_000_000;
 const withinLimit = outsideOwnFields((text) => clip(text, MAX_TEXT));
 
-interface Errand {
+interface RunContext {
   home: Home;
   deliverables: Deliverables;
   change: ChangeSender;
   /** Masks this machine's secrets, and names the project's folder as home knows it. */
   outward: Mask;
+  /** Names the project's folder as this machine knows it. */
   inward: Mask;
 }
 
@@ -62,18 +63,18 @@ async function follow(
   const change = new ChangeSender(home, mirror, { taskId, order, secrets });
   const toHome = relocation(spec.projectDir, order.homeDir);
   const outward: Mask = (value) => mask(toHome(value));
-  const errand = { home, deliverables, change, outward, inward: relocation(order.homeDir, spec.projectDir) };
+  const context = { home, deliverables, change, outward, inward: relocation(order.homeDir, spec.projectDir) };
 
   let ending: Ending = { kind: 'stopped' };
   let last: Extract<RunEvent, { type: 'change' }> | undefined;
   let left: Run['worktree'];
   let failure: unknown;
-  for await (const event of run(spec, supervisorOf(errand))) {
+  for await (const event of run(spec, supervisorOf(context))) {
     if (event.type === 'end') ending = event.ending;
     else if (event.type === 'change') last = event;
     else if (event.type === 'worktree') left = event.worktree;
     // Leaving the loop would skip the run's own tidying up.
-    await relay(event, errand).catch((error: unknown) => {
+    await relay(event, context).catch((error: unknown) => {
       failure ??= error;
       home.stop({ for: 'shutdown' });
     });
@@ -95,7 +96,7 @@ async function follow(
   });
 }
 
-async function relay(event: RunEvent, { home, deliverables, outward }: Errand): Promise<unknown> {
+async function relay(event: RunEvent, { home, deliverables, outward }: RunContext): Promise<unknown> {
   // Asking ends the run at once if its lease has run out, before its CLI gets another answer.
   if (home.isLost) return;
   switch (event.type) {
@@ -124,7 +125,7 @@ async function relay(event: RunEvent, { home, deliverables, outward }: Errand): 
   }
 }
 
-function supervisorOf({ home, deliverables, change, outward, inward }: Errand): Supervisor {
+function supervisorOf({ home, deliverables, change, outward, inward }: RunContext): Supervisor {
   return {
     signal: home.signal,
     admit: (gate) => home.ask({ call: 'admit', gate: outward(gate) }),

@@ -18,7 +18,7 @@ import { commitsIn, type Order, type Ticket } from '../protocol.ts';
 import { isPlainName, LIMITS, makeRealFolder, Receiver } from '../transfer.ts';
 import type { Home } from './home.ts';
 
-/** Then what a task has left here is removed. */
+/** How long a task's worktree and files stay on this machine after their last use. */
 const KEPT_FOR_MS = 30 * DAY;
 const MAX_TIPS = 500;
 

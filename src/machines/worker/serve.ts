@@ -22,8 +22,8 @@ import { announce, type Facts, VERSION } from '../presence.ts';
 import type { Ticket } from '../protocol.ts';
 import { QUEUE_BELL, Queue } from '../queue.ts';
 import { carryOut } from './carry-out.ts';
+import { readMachineEnv } from './env-files.ts';
 import { Home } from './home.ts';
-import { readMachineEnv } from './place.ts';
 import type { Settings } from './spec.ts';
 
 const ANNOUNCE_EVERY_MS = 2 * SECOND;

@@ -1,7 +1,9 @@
 // The spec that a machine runs: home's order, with this machine's folders, environment and ceiling.
+
 import { join } from 'node:path';
 import type { Access } from '../../core/fields.ts';
 import { type Mask, outsideOwnFields } from '../../core/secrets/mask.ts';
+import { escapeRegExp } from '../../core/text/text.ts';
 import type { Environment } from '../../files/environment.ts';
 import { fileAt } from '../../git/commits.ts';
 import { inheritedEnv, runVariables } from '../../run/inherited-env.ts';
@@ -11,8 +13,8 @@ import { withinCeiling } from '../../runners/policy/ceiling.ts';
 import type { Bounds } from '../../runners/runner.ts';
 import { leftBehind } from '../../service/left-behind.ts';
 import type { Order } from '../protocol.ts';
+import { readMachineEnv } from './env-files.ts';
 import type { Mirror } from './mirror.ts';
-import { readMachineEnv } from './place.ts';
 
 export interface Settings {
   name: string;
@@ -28,7 +30,7 @@ const ONLY_COMMITTED = 'You are on another machine than the project, and have on
 
 /** Rewrites each path at or below one folder, in any text of a value. */
 export function relocation(from: string, to: string): Mask {
-  const pattern = new RegExp(String.raw`(?<![\w./-])${from.replace(/\W/g, '\\$&')}(?![\w-])`, 'g');
+  const pattern = new RegExp(String.raw`(?<![\w./-])${escapeRegExp(from)}(?![\w-])`, 'g');
   return outsideOwnFields((text) => text.replace(pattern, () => to));
 }
 
@@ -52,6 +54,7 @@ export async function specOf(
     order.homeDir,
     projectDir,
   )({ script: order.script, gate: order.gate, check: order.check });
+  // Field by field, since an order may hold others, and those must not reach the run.
   const { access, allow, deny, toolLimits, ask, decisions, readPaths, sandbox } = order.bounds;
   const asked: Bounds = {
     access,

@@ -91,7 +91,9 @@ export async function readInbox(
 ): Promise<{ items: InboxItem[]; issues: Issue[] }> {
   const open = mapAgents(project, ({ slug }) => openChanges(project, slug)).results.flat();
   const decided =
-    open.length > 0 ? await (await import('../../results/notice.ts')).decidedInGit(project, env, open) : undefined;
+    open.length > 0
+      ? await (await import('../../results/decided-in-git.ts')).decidedInGit(project, env, open)
+      : undefined;
   const lastWeek = addWeeks(weekAt(now, config.timeZone).key, -1);
   // A damaged record of runs or routines must not hide the agent's questions and failures.
   const unreadable = new Unreadable();

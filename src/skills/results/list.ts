@@ -4,7 +4,7 @@ import { isOpenChange, type ResultState, resultStateOf } from '../../core/result
 import { kindOf } from '../../core/task/kinds.ts';
 import type { Task } from '../../core/task/task.ts';
 import { byInstant } from '../../core/time/instant.ts';
-import { decidedInGit } from '../../results/notice.ts';
+import { decidedInGit } from '../../results/decided-in-git.ts';
 import type { Issue } from '../../store/records/agents.ts';
 import { readWeek, storedWeeks } from '../../store/records/tasks.ts';
 import { mapAgentOrTeam } from '../agent-or-team.ts';

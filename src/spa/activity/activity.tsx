@@ -9,6 +9,7 @@ import { Clock, Elapsed } from '../time/clock.tsx';
 import { AgentName } from '../ui/agent-mark.tsx';
 import { Days } from '../ui/days.tsx';
 import { Body, Page } from '../ui/layout.tsx';
+import { queryWith } from '../ui/query.ts';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { runLook, StatusIcon } from '../ui/status.tsx';
 import { FilterBar, filtersIn } from './filters.tsx';
@@ -35,8 +36,7 @@ export function Activity({ agent }: { agent?: string }): ReactNode {
   const query = useRuns(wanted);
 
   function move(place: { shown?: string; before?: string }, replace = false): void {
-    const kept = [...params].filter(([name]) => name !== 'shown' && name !== 'before');
-    setParams([...kept, ...Object.entries(place).filter(([, value]) => value)], { replace });
+    setParams(queryWith(params, { before: place.before, shown: place.shown }), { replace });
   }
 
   function showOlder(runs: RunView[]): void {

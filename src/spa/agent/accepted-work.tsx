@@ -1,6 +1,7 @@
 // In the words of the weekly review, so that the two always agree.
+
 import type { ReactNode } from 'react';
-import type { Acceptance, AgentAcceptance } from '../../core/review/acceptance.ts';
+import type { AgentAcceptance } from '../../core/review/acceptance.ts';
 import {
   describeAcceptance,
   describeUnused,
@@ -9,24 +10,12 @@ import {
   summariseAcceptance,
 } from '../../core/review/acceptance-words.ts';
 import { Command } from '../ui/command.tsx';
+import { SegmentBar } from '../ui/segment-bar.tsx';
 
 const SEGMENTS = { accepted: 'bg-good-fill', waiting: 'bg-accent-fill', discarded: 'bg-bad-fill' };
 
 export const hasAcceptance = (figures: AgentAcceptance): boolean =>
   figures.results + summariseAcceptance(figures).length + figures.unusedRoutines.length > 0;
-
-function Outcomes({ figures }: { figures: Acceptance }): ReactNode {
-  return (
-    <div aria-hidden className="flex h-1.5 gap-px overflow-hidden rounded-full bg-selected">
-      {Object.entries(SEGMENTS).map(([outcome, fill]) => {
-        const count = figures[outcome as keyof typeof SEGMENTS];
-        return (
-          count > 0 && <span key={outcome} className={fill} style={{ width: `${(count / figures.results) * 100}%` }} />
-        );
-      })}
-    </div>
-  );
-}
 
 /** What became of an agent's results in one week, and what they cost. */
 export function AcceptedWork({ figures }: { figures: AgentAcceptance }): ReactNode {
@@ -39,7 +28,7 @@ export function AcceptedWork({ figures }: { figures: AgentAcceptance }): ReactNo
           {sentence}
         </p>
       ))}
-      {isDecided && <Outcomes figures={figures} />}
+      {isDecided && <SegmentBar fills={SEGMENTS} counts={figures} total={figures.results} />}
       {routinesToTell(figures).map((routine) => (
         <p key={routine.routineId} className="wrap-anywhere text-faint text-xs">
           Routine {routine.title}: {describeAcceptance(routine)}

@@ -1,21 +1,19 @@
 import clsx from 'clsx';
-import { type ReactNode, useContext } from 'react';
+import type { ReactNode } from 'react';
 import { useSearchParams } from 'react-router';
 import type { Remembered } from '../api-types.ts';
 import { useMemory } from '../data/queries.ts';
 import { hitIn, roomFor } from '../search/hit.ts';
-import { TimeZone, useNow } from '../time/clock.tsx';
-import { formatDay, localTime } from '../time/local.ts';
+import { useToday } from '../time/clock.tsx';
+import { formatDay } from '../time/local.ts';
 import { Command } from '../ui/command.tsx';
-import { FoldedList, Nothing } from '../ui/folded-list.tsx';
+import { FoldedList } from '../ui/folded-list.tsx';
 import { Found, Marked } from '../ui/found.tsx';
 import { Body, Section } from '../ui/layout.tsx';
 import { Pager } from '../ui/pager.tsx';
 import { aweek } from '../ui/shell-words.ts';
-import { Loaded } from '../ui/states.tsx';
+import { Loaded, Nothing } from '../ui/states.tsx';
 import { JournalDay } from './journal.tsx';
-
-const useToday = (): string => localTime(useNow(), useContext(TimeZone)).date;
 
 /** What an empty list says, unless its file is the reason. */
 function whyEmpty({ issues = [] }: Remembered, file: string, none: string): string {

@@ -5,11 +5,10 @@ import { useAgent } from '../data/queries.ts';
 import { When } from '../time/clock.tsx';
 import { BudgetBar } from '../ui/budget-bar.tsx';
 import { Command } from '../ui/command.tsx';
-import { Nothing } from '../ui/folded-list.tsx';
 import { Body, Facts, Section } from '../ui/layout.tsx';
 import { Document } from '../ui/markdown.tsx';
 import { aweek } from '../ui/shell-words.ts';
-import { Loaded } from '../ui/states.tsx';
+import { Loaded, Nothing } from '../ui/states.tsx';
 import { Routines } from './routines.tsx';
 
 const ACCESS = {

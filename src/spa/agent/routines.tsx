@@ -2,7 +2,7 @@ import { Repeat } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { AweekError } from '../../core/errors.ts';
 import { inline } from '../../core/text/quote.ts';
-import { Chain } from '../calendar/notes.tsx';
+import { Stages } from '../calendar/notes.tsx';
 import { useRoutines } from '../data/queries.ts';
 import { When } from '../time/clock.tsx';
 import { Command } from '../ui/command.tsx';
@@ -40,7 +40,7 @@ export function Routines({ agent }: { agent: string }): ReactNode {
               </p>
               {pipeline && (
                 <p className="wrap-anywhere mt-1 text-soft text-xs">
-                  Pipeline: <Chain stages={pipeline} />
+                  Pipeline: <Stages stages={pipeline} />
                 </p>
               )}
               {mend && <Command className="mt-2">{mend}</Command>}

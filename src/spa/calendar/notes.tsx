@@ -1,9 +1,11 @@
 // What shapes a week besides its tasks: time off, working hours, routines that have stopped, and pipelines.
+
 import { CirclePause, Clock, type LucideIcon, Plane, Workflow } from 'lucide-react';
 import { Fragment, type ReactNode, useContext } from 'react';
 import type { CalendarWeek, TimeOff } from '../api-types.ts';
 import { TimeZone, When } from '../time/clock.tsx';
-import { Command, Sentence } from '../ui/command.tsx';
+import { Command } from '../ui/command.tsx';
+import { Sentence } from '../ui/sentence.tsx';
 import { describeParts, partsOn } from './time-off.ts';
 
 const ICONS: Record<TimeOff['kind'], LucideIcon> = { away: Plane, pause: CirclePause, hours: Clock };
@@ -26,7 +28,7 @@ function Note(props: { icon: LucideIcon; warns?: boolean; command?: string; chil
 }
 
 /** A pipeline's stages in their order, each with its agent. */
-export function Chain({ stages }: { stages: CalendarWeek['pipelines'][number] }): ReactNode {
+export function Stages({ stages }: { stages: CalendarWeek['pipelines'][number] }): ReactNode {
   return stages.map(({ id, title, agent }, index) => (
     <Fragment key={id}>
       {index > 0 && ' → '}
@@ -71,7 +73,7 @@ export function Notes({ timeOff, stoppedRoutines, pipelines }: WeekNotes): React
       ))}
       {pipelines.map((stages) => (
         <Note key={stages[0]?.id} icon={Workflow}>
-          Pipeline: <Chain stages={stages} />
+          Pipeline: <Stages stages={stages} />
         </Note>
       ))}
     </ul>

@@ -3,7 +3,7 @@ import { toMs } from '../../core/time/instant.ts';
 import type { TimeOff } from '../api-types.ts';
 import { localTime } from '../time/local.ts';
 
-export const MINUTES_A_DAY = 24 * 60;
+const MINUTES_A_DAY = 24 * 60;
 
 /** In minutes of the wall clock since a day's midnight. */
 export interface DayPart {

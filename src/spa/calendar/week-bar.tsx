@@ -5,13 +5,13 @@ import { Link, useSearchParams } from 'react-router';
 import { AweekError } from '../../core/errors.ts';
 import { TimeZone } from '../time/clock.tsx';
 import { formatWeek, shiftWeek } from '../time/local.ts';
+import { queryWith } from '../ui/query.ts';
 import { Empty, Loaded } from '../ui/states.tsx';
 
 /** The page's address at another place in time. With none, that is today. */
 export function useAddressAt(): (place?: { week: string; day?: string }) => string {
   const [params] = useSearchParams();
-  const kept = [...params].filter(([name]) => name !== 'week' && name !== 'day');
-  return (place) => `?${new URLSearchParams([...kept, ...Object.entries(place ?? {})])}`;
+  return (place) => queryWith(params, { week: place?.week, day: place?.day });
 }
 
 /** Names the week, and moves between weeks through the address. */

@@ -1,9 +1,10 @@
 // One hook for each route of the API. Their types come from the server.
 import { keepPreviousData, type UseQueryResult, useQuery } from '@tanstack/react-query';
+import type { FeedAccess } from '../../core/feed.ts';
 import { api, type Reply, resultOf } from './client.ts';
 
 /** With `steady`, the last answer stays on show while that for a new input loads. */
-export function hookFor<Result, Input = void>(
+function hookFor<Result, Input = void>(
   name: string,
   ask: (input: Input) => Reply<Result>,
   { steady = false } = {},
@@ -57,7 +58,7 @@ export const useMemory = hookFor(
 );
 export const useReview = hookFor(
   'review',
-  (query: { agent: string; week?: string }) => api.review.$get({ query }),
+  (query: { agent?: string; week?: string }) => api.review.$get({ query }),
   STEADY,
 );
 export const useSearch = hookFor(
@@ -69,3 +70,12 @@ export const useForecasts = hookFor('forecasts', (week: string) => api.forecasts
 export const useUsage = hookFor('usage', (query: { by: string; from: string; to: string }) =>
   api.usage.$get({ query }),
 );
+export const useResults = hookFor(
+  'results',
+  (query: { states: string; offset: string; limit: string }) => api.results.$get({ query }),
+  STEADY,
+);
+export const useResult = hookFor('result', ({ id, version }: { id: string; version?: string }) =>
+  api.results[':id'].$get({ param: { id: encodeURIComponent(id) }, query: { version } }),
+);
+export const useFeed = hookFor('feed', () => fetch('/api/feed') as Reply<FeedAccess>);

@@ -1,3 +1,5 @@
+import { percentDecoded } from '../../core/text/text.ts';
+
 export interface FileAt {
   agent: string;
   /** Inside the agent's deliverables folder. */
@@ -6,23 +8,16 @@ export interface FileAt {
 
 export const isPicture = (path: string): boolean => /\.(png|jpe?g|gif|webp|svg)$/i.test(path);
 
+export const isMarkdown = (path: string): boolean => /\.(md|markdown)$/i.test(path);
+
 /** Where its bytes are. */
 export function fileUrl({ agent, path }: FileAt): string {
   return `/api/agents/${encodeURIComponent(agent)}/file?${new URLSearchParams({ path })}`;
 }
 
-function decoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    // The % belongs to the name.
-    return text;
-  }
-}
-
 /** The file that a link in `from` names, unless that is on the web or outside the folder of the same task. */
 export function fileBeside(from: FileAt, link: string): FileAt | undefined {
-  const target = decoded(link.replace(/[?#].*/s, ''));
+  const target = percentDecoded(link.replace(/[?#].*/s, ''));
   if (target === '' || /^([a-z][\w+.-]*:|\/\/)/i.test(link)) return undefined;
   const folders = from.path.split('/').slice(0, -1);
   // An agent is told its folder's whole path, and may link by it.

@@ -4,9 +4,10 @@ import { type ReactNode, useMemo } from 'react';
 import { occurrencesOf } from '../../core/memory/terms.ts';
 import { clip, printable } from '../../core/text/text.ts';
 import type { Deliverable } from '../api-types.ts';
+import { Banner } from '../ui/banner.tsx';
 import { Marked, useSoughtTerms } from '../ui/found.tsx';
 import { Scroller } from '../ui/layout.tsx';
-import { Banner, Loaded } from '../ui/states.tsx';
+import { Loaded } from '../ui/states.tsx';
 import { type Csv, parseCsv } from './csv.ts';
 import { fetchText, useLoadedOnce } from './whole-file.ts';
 

@@ -1,14 +1,15 @@
 // One deliverable, in the form that suits its kind, under the buttons that download it or show its source.
+
 import { Code, Download, ExternalLink, Eye } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useState } from 'react';
 import { MASKED, MAX_MASKED_FILE } from '../../core/secrets/mask.ts';
 import { formatSize } from '../../core/size.ts';
 import { useDeliverable } from '../data/queries.ts';
-import { Nothing } from '../ui/folded-list.tsx';
+import { Banner } from '../ui/banner.tsx';
 import { Found, Marked } from '../ui/found.tsx';
 import { LONGEST_PARSED, Markdown } from '../ui/markdown.tsx';
-import { Banner, Loaded, Loading } from '../ui/states.tsx';
-import { type FileAt, fileUrl, isPicture } from './addresses.ts';
+import { Loaded, Loading, Nothing } from '../ui/states.tsx';
+import { type FileAt, fileUrl, isMarkdown, isPicture } from './addresses.ts';
 import { Picture } from './picture.tsx';
 
 const CsvTable = lazy(() => import('./csv-table.tsx'));
@@ -31,8 +32,6 @@ interface ViewProps {
   onPlace(place: Place): void;
 }
 
-const isMarkdown = ({ name }: File): boolean => /\.(md|markdown)$/i.test(name);
-
 function formOf(file: File): Form {
   if (isPicture(file.name)) return 'picture';
   if (/\.pdf$/i.test(file.name)) return 'pdf';
@@ -40,7 +39,7 @@ function formOf(file: File): Form {
   // These two are fetched whole, and a larger file would come unmasked.
   if (/\.[ct]sv$/i.test(file.name) && file.size <= MAX_MASKED_FILE) return 'table';
   if (/\.html?$/i.test(file.name) && file.size <= MAX_MASKED_FILE) return 'page';
-  return isMarkdown(file) && file.text.length <= LONGEST_PARSED ? 'markdown' : 'text';
+  return isMarkdown(file.name) && file.text.length <= LONGEST_PARSED ? 'markdown' : 'text';
 }
 
 /** A deliverable within a page. `path` is its `path` or `file` in `deliverables list`. */
@@ -137,7 +136,7 @@ function Source({ file }: { file: File }): ReactNode {
       {file.truncated && (
         <Banner title="This is only the start of the file">Download it to read all {formatSize(file.size)}.</Banner>
       )}
-      {isMarkdown(file) && file.text.length > LONGEST_PARSED && (
+      {isMarkdown(file.name) && file.text.length > LONGEST_PARSED && (
         <p className="text-faint text-xs">Markdown this long is shown as plain text.</p>
       )}
       <pre className="verbatim">

@@ -1,20 +1,21 @@
 // What the owner can do with a result, as commands.
+
 import { X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router';
 import { RESOLVE } from '../../core/result/state.ts';
+import { hasEnded } from '../../core/task/task.ts';
 import type { Result } from '../api-types.ts';
 import { Command } from '../ui/command.tsx';
-import { Nothing } from '../ui/folded-list.tsx';
 import { Section } from '../ui/layout.tsx';
 import { aweek } from '../ui/shell-words.ts';
+import { Nothing } from '../ui/states.tsx';
 import { NoteBox } from './note-box.tsx';
 import { keyOfLine, type Notes, nameOfLine, reviseCommand, writtenOf } from './notes.ts';
 
-export const short = (commit: string): string => commit.slice(0, 12);
+export const shortCommit = (commit: string): string => commit.slice(0, 12);
 
 const isLatest = ({ version, versions }: Result): boolean => version === versions;
-const hasEnded = ({ status }: Result): boolean => ['completed', 'failed', 'skipped'].includes(status);
 
 export function canBeRevised(result: Result): boolean {
   return isLatest(result) && hasEnded(result) && result.cost.runs > 0 && !result.change?.continuedBy;
@@ -76,7 +77,7 @@ function Accept({ id, change }: Pick<Result, 'id' | 'change'>): ReactNode {
       </Section>
     );
   }
-  const accept = ['accept', id, '--head', short(change.head)];
+  const accept = ['accept', id, '--head', shortCommit(change.head)];
   return (
     <Section title="Accept">
       {read === change.head ? (
@@ -94,7 +95,9 @@ function Accept({ id, change }: Pick<Result, 'id' | 'change'>): ReactNode {
         </>
       ) : (
         <div role="alert" className="flex flex-col items-start gap-2 rounded-xl border border-warn/20 bg-warn/5 p-3">
-          <p>The change has moved on to {short(change.head)} while this page was open. The diff is the new one.</p>
+          <p>
+            The change has moved on to {shortCommit(change.head)} while this page was open. The diff is the new one.
+          </p>
           <button type="button" onClick={() => setRead(change.head)} className="button">
             I have read it
           </button>

@@ -3,17 +3,15 @@ import { Link, useSearchParams } from 'react-router';
 import { OPINIONS } from '../../core/result/state.ts';
 import { plural } from '../../core/text/text.ts';
 import type { ResultList } from '../api-types.ts';
-import { useInbox } from '../data/queries.ts';
+import { useInbox, useResults } from '../data/queries.ts';
 import { isDecision, NeedsYou } from '../team/needs-you.tsx';
 import { When } from '../time/clock.tsx';
-import { Nothing } from '../ui/folded-list.tsx';
 import { Body, Page, Section } from '../ui/layout.tsx';
 import { Pager, usePage } from '../ui/pager.tsx';
-import { Loaded } from '../ui/states.tsx';
+import { Loaded, Nothing } from '../ui/states.tsx';
 import { Badge, LOOKS, StatusIcon } from '../ui/status.tsx';
 import { ChoiceLink } from './choice-link.tsx';
 import { RESULT_LOOKS } from './looks.ts';
-import { useResults } from './queries.ts';
 
 const PAGE_SIZE = 25;
 

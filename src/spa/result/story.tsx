@@ -1,4 +1,5 @@
 // How a result came about: its facts, what its reviewer said, and each time that it was sent back.
+
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { Opinion } from '../../core/result/result.ts';
@@ -10,10 +11,10 @@ import { TaskLink } from '../shell/sheet-links.tsx';
 import { Words } from '../task/reason.tsx';
 import { When } from '../time/clock.tsx';
 import { AgentName } from '../ui/agent-mark.tsx';
-import { Reason } from '../ui/command.tsx';
 import { Facts, Section } from '../ui/layout.tsx';
+import { Reason } from '../ui/sentence.tsx';
 import { Badge, LOOKS, type Look } from '../ui/status.tsx';
-import { short } from './decide.tsx';
+import { shortCommit } from './decide.tsx';
 import { RESULT_LOOKS } from './looks.ts';
 
 const CODE = 'wrap-anywhere font-mono text-xs';
@@ -53,7 +54,7 @@ export function ResultFacts({ result }: { result: Result }): ReactNode {
           <>
             <code className={CODE}>{change.branch}</code>
             <p className="wrap-anywhere text-faint text-xs">
-              At {short(change.head)}, for {change.base}
+              At {shortCommit(change.head)}, for {change.base}
             </p>
           </>
         ),

@@ -1,17 +1,19 @@
 // What a result consists of: its files and its change, or only what its last revision did to them.
+
 import { type ReactNode, useMemo } from 'react';
 import { Link, useSearchParams } from 'react-router';
 import { formatSize } from '../../core/size.ts';
 import { plural } from '../../core/text/text.ts';
 import type { Result } from '../api-types.ts';
+import { isMarkdown } from '../deliverables/addresses.ts';
 import { InlineDeliverable } from '../deliverables/file-view.tsx';
 import { FileLink } from '../shell/sheet-links.tsx';
-import { Nothing } from '../ui/folded-list.tsx';
+import { Banner } from '../ui/banner.tsx';
 import { Section } from '../ui/layout.tsx';
 import { Markdown } from '../ui/markdown.tsx';
-import { Banner } from '../ui/states.tsx';
+import { Nothing } from '../ui/states.tsx';
 import { ChoiceLink } from './choice-link.tsx';
-import { short } from './decide.tsx';
+import { shortCommit } from './decide.tsx';
 import { FileCards, type ShownFile } from './diff/file-cards.tsx';
 import { filesOfPatch, isCut, wholeFile } from './diff/patch.ts';
 import type { Notes } from './notes.ts';
@@ -80,7 +82,10 @@ function Patch({ diff, ends, expected, notes }: PatchProps): ReactNode {
   return (
     <>
       {lacksMiddle && (
-        <Banner title="The middle of the diff is left out" command={ends && `git diff ${ends.map(short).join(' ')}`}>
+        <Banner
+          title="The middle of the diff is left out"
+          command={ends && `git diff ${ends.map(shortCommit).join(' ')}`}
+        >
           It is too large to show here.
         </Banner>
       )}
@@ -92,7 +97,7 @@ function Patch({ diff, ends, expected, notes }: PatchProps): ReactNode {
 /** Only what still lies in the deliverables folder is served. An earlier version's files come as text alone. */
 function shownFile(agent: string, { path, name, size, text, truncated }: Result['files'][number]): ShownFile {
   const file = path.startsWith(`.aweek/agents/${agent}/artifacts/`) ? { agent, path } : undefined;
-  const markdown = text && /\.(md|markdown)$/i.test(name) && <Markdown file={file}>{text}</Markdown>;
+  const markdown = text && isMarkdown(name) && <Markdown file={file}>{text}</Markdown>;
   const isNoPlainText = text === undefined || /\.([ct]sv|html?|svg)$/i.test(name);
   return {
     ...wholeFile(name, text),

@@ -2,11 +2,10 @@ import { type ReactNode, type RefObject, useLayoutEffect, useRef, useState } fro
 import { useParams } from 'react-router';
 import { formatSize } from '../../core/size.ts';
 import { type Transcript, useTranscript } from '../data/transcript.ts';
-import { Quotation } from '../ui/command.tsx';
-import { Nothing } from '../ui/folded-list.tsx';
 import { Page, Scroller } from '../ui/layout.tsx';
 import { Markdown } from '../ui/markdown.tsx';
-import { Loaded } from '../ui/states.tsx';
+import { Quotation } from '../ui/sentence.tsx';
+import { Loaded, Nothing } from '../ui/states.tsx';
 import { Badge, Glyph, runLook } from '../ui/status.tsx';
 import { Conversation } from './conversation.tsx';
 import { RunEnding } from './run-ending.tsx';

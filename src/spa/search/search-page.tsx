@@ -4,11 +4,10 @@ import { Link, useSearchParams } from 'react-router';
 import { plural, printable } from '../../core/text/text.ts';
 import type { Match } from '../api-types.ts';
 import { useSearch, useTeam } from '../data/queries.ts';
-import { Nothing } from '../ui/folded-list.tsx';
 import { Marked, Sought } from '../ui/found.tsx';
 import { Body, Page, Section } from '../ui/layout.tsx';
 import { Pager, usePage } from '../ui/pager.tsx';
-import { Empty, Loaded } from '../ui/states.tsx';
+import { Empty, Loaded, Nothing } from '../ui/states.tsx';
 import { addressOf } from './hit.ts';
 
 const PAUSE_MS = 200;

@@ -7,7 +7,7 @@ import { Command } from '../ui/command.tsx';
 import { Body, Page, Section } from '../ui/layout.tsx';
 import { aweek } from '../ui/shell-words.ts';
 import { Loaded } from '../ui/states.tsx';
-import { Subscription } from './subscription.tsx';
+import { CalendarFeed } from './calendar-feed.tsx';
 import { formatSetting, GROUPS, WORDING } from './wording.ts';
 
 interface Setting {
@@ -23,7 +23,7 @@ export default function SettingsPage(): ReactNode {
       <Loaded query={useSettings()}>
         {({ settings }) => (
           <Body narrow>
-            <Subscription />
+            <CalendarFeed />
             {GROUPS.map((group) => (
               <Section key={group} title={group}>
                 {group === 'Slack' && <SlackState />}

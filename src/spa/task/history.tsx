@@ -8,9 +8,9 @@ import { RunCost } from '../runs/run-cost.tsx';
 import { TaskLink } from '../shell/sheet-links.tsx';
 import { Elapsed, When } from '../time/clock.tsx';
 import { AgentName } from '../ui/agent-mark.tsx';
-import { Quotation, Reason } from '../ui/command.tsx';
 import { FoldedList } from '../ui/folded-list.tsx';
 import { Section } from '../ui/layout.tsx';
+import { Quotation, Reason } from '../ui/sentence.tsx';
 import { Badge, Glyph, LOOKS, runLook, StatusIcon, taskLook } from '../ui/status.tsx';
 
 export function Check({ verify, check }: { verify?: TaskView['verify']; check?: RunView['check'] }): ReactNode {
@@ -74,7 +74,7 @@ interface Step {
 const stepsBelow = (children: TaskDetails['children'], depth: number): Step[] =>
   children.flatMap((step) => [{ step, depth }, ...stepsBelow(step.delegated ?? [], depth + 1)]);
 
-export function Chain({ task, ancestors, children }: TaskDetails): ReactNode {
+export function Delegation({ task, ancestors, children }: TaskDetails): ReactNode {
   const steps = [
     ...[...ancestors, task].map((step, depth) => ({ step, depth })),
     ...stepsBelow(children, ancestors.length + 1),

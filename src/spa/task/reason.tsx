@@ -1,8 +1,9 @@
 // A task's reason, with what it quotes in the form in which it was written.
+
 import type { ReactNode } from 'react';
 import type { Cause } from '../../core/task/task.ts';
-import { Quotation, Reason } from '../ui/command.tsx';
 import { Markdown } from '../ui/markdown.tsx';
+import { Quotation, Reason } from '../ui/sentence.tsx';
 
 const HAS_MARKDOWN = /\*\*|```|\]\(|^\s*([-*|]|\d+\.|#+) /m;
 

@@ -7,16 +7,17 @@ import { FileRow } from '../deliverables/file-row.tsx';
 import { RunCost } from '../runs/run-cost.tsx';
 import { When } from '../time/clock.tsx';
 import { AgentName } from '../ui/agent-mark.tsx';
-import { Command, Quotation } from '../ui/command.tsx';
+import { Command } from '../ui/command.tsx';
 import { FoldedList } from '../ui/folded-list.tsx';
 import { WithIssues } from '../ui/issues.tsx';
 import { Facts, Section } from '../ui/layout.tsx';
 import { Markdown } from '../ui/markdown.tsx';
+import { Quotation } from '../ui/sentence.tsx';
 import { SheetBody } from '../ui/sheet.tsx';
 import { aweek } from '../ui/shell-words.ts';
 import { Loaded } from '../ui/states.tsx';
 import { Badge, LOOKS, taskLook } from '../ui/status.tsx';
-import { Attempts, Chain, Check } from './history.tsx';
+import { Attempts, Check, Delegation } from './history.tsx';
 import { Words } from './reason.tsx';
 import { Why } from './why.tsx';
 
@@ -97,7 +98,7 @@ function Details(details: TaskDetails): ReactNode {
       )}
       <Check verify={task.verify} check={last?.check} />
       <Attempts runs={runs} />
-      <Chain {...details} />
+      <Delegation {...details} />
       {task.status === 'completed' && (
         <Section title="Tell it what to do differently">
           <Command>{aweek('feedback', task.id)}</Command>

@@ -1,12 +1,14 @@
 // Why a task stands where it does, and the commands that move it on.
+
 import { GlobeLock } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { blockedHosts, describeUnoffered } from '../../core/task/grants.ts';
 import type { ApprovalRequest } from '../../core/task/waiting-calls.ts';
 import { partsOf } from '../../core/text/quote.ts';
 import type { TaskDetails } from '../api-types.ts';
-import { Command, Reason } from '../ui/command.tsx';
+import { Command } from '../ui/command.tsx';
 import { Scroller } from '../ui/layout.tsx';
+import { Reason } from '../ui/sentence.tsx';
 import { TaskReason, Verbatim } from './reason.tsx';
 
 export function Why({ task, why, denials, approval, suggestion }: TaskDetails): ReactNode {

@@ -3,7 +3,8 @@ import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { MINUTE, toMs } from '../../core/time/instant.ts';
 import type { AgentSummary } from '../api-types.ts';
-import { Command, Sentence } from '../ui/command.tsx';
+import { Command } from '../ui/command.tsx';
+import { Sentence } from '../ui/sentence.tsx';
 import { aweek } from '../ui/shell-words.ts';
 
 interface Step {

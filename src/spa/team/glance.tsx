@@ -1,19 +1,16 @@
 // The four answers that the owner came for: is it running, what needs me, what did I get, what did it cost.
-import { CirclePause, CloudOff, DatabaseBackup, HeartCrack, HeartOff, HeartPulse } from 'lucide-react';
+import { HeartCrack, HeartOff, HeartPulse } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatTokens, formatUsd } from '../../core/budget/usage.ts';
 import type { AgentSummary, InboxItem, Team } from '../api-types.ts';
 import { When } from '../time/clock.tsx';
-import { Sentence } from '../ui/command.tsx';
 import { listCounts } from '../ui/counts.ts';
 import { Figure, Figures } from '../ui/layout.tsx';
-import { Banner } from '../ui/states.tsx';
 import { Glyph, type Look } from '../ui/status.tsx';
 import { leftOut } from './left-out.ts';
 import { KINDS } from './needs-you.tsx';
-import { SlackState } from './slack-state.tsx';
 
-const HEARTBEATS: Record<Team['heartbeat']['state'], Look> = {
+export const HEARTBEATS: Record<Team['heartbeat']['state'], Look> = {
   healthy: { label: 'Healthy', icon: HeartPulse, tone: 'good' },
   overdue: { label: 'Overdue', icon: HeartCrack, tone: 'bad' },
   'not-installed': { label: 'Not installed', icon: HeartOff, tone: 'warn' },
@@ -67,46 +64,5 @@ export function Glance({ team, waiting }: { team: Team; waiting?: InboxItem[] })
           : `${formatTokens(spent.tokens)} tokens, at list price`}
       </Figure>
     </Figures>
-  );
-}
-
-/** Whatever keeps work from starting, each with its fix. */
-export function Troubles({ team: { heartbeat, outages, away, backup } }: { team: Team }): ReactNode {
-  const look = HEARTBEATS[heartbeat.state];
-  return (
-    <div className="flex flex-col gap-2 empty:hidden">
-      {heartbeat.state !== 'healthy' && (
-        <Banner
-          icon={look.icon}
-          tone={look.tone}
-          title={`The heartbeat is ${look.label.toLowerCase()}`}
-          command={heartbeat.mend}
-        >
-          <Sentence>{heartbeat.reason}</Sentence>
-        </Banner>
-      )}
-      {away && (
-        <Banner icon={CirclePause} tone="warn" title="You are away" command="aweek away --end">
-          Scheduled work waits until: <When at={away.until} />.
-        </Banner>
-      )}
-      {outages.map(({ reason, agents: parked, since, resetsAt, mend }) => (
-        <Banner key={parked[0]} icon={CloudOff} title={reason} command={mend}>
-          Work for {parked.join(', ')} waits until it is back. Since: <When at={since} />.
-          {resetsAt && (
-            <>
-              {' '}
-              Resets: <When at={resetsAt} />.
-            </>
-          )}
-        </Banner>
-      ))}
-      {backup.failure && (
-        <Banner icon={DatabaseBackup} title="The last backup failed" command="aweek backup">
-          <Sentence>{backup.failure}</Sentence>
-        </Banner>
-      )}
-      <SlackState onlyTrouble />
-    </div>
   );
 }

@@ -8,7 +8,8 @@ import { TaskReason } from '../task/reason.tsx';
 import { BlockedHosts, Choices } from '../task/why.tsx';
 import { When } from '../time/clock.tsx';
 import { Clamp } from '../ui/clamp.tsx';
-import { FoldedList, Nothing } from '../ui/folded-list.tsx';
+import { FoldedList } from '../ui/folded-list.tsx';
+import { Nothing } from '../ui/states.tsx';
 import { Glyph, LOOKS, type Look } from '../ui/status.tsx';
 
 export const KINDS: Record<InboxItem['kind'], Look & { noun: string }> = {

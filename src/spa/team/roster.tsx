@@ -6,9 +6,11 @@ import type { AgentSummary } from '../api-types.ts';
 import { useNow, When } from '../time/clock.tsx';
 import { Avatar } from '../ui/agent-mark.tsx';
 import { BudgetBar } from '../ui/budget-bar.tsx';
-import { Command, Sentence } from '../ui/command.tsx';
+import { Command } from '../ui/command.tsx';
 import { listCounts } from '../ui/counts.ts';
 import { holdOf } from '../ui/holds.ts';
+import { SegmentBar } from '../ui/segment-bar.tsx';
+import { Sentence } from '../ui/sentence.tsx';
 import { AGENT_LOOKS, Badge } from '../ui/status.tsx';
 import { agentLook } from './agent-look.ts';
 
@@ -133,12 +135,7 @@ function Progress({ tasks }: { tasks: AgentSummary['tasks'] }): ReactNode {
         {approved > 0 ? `${tasks.completed} of ${approved} done` : 'No tasks'}
         <span className="text-faint">{listCounts({ failed, blocked, unconfirmed, draft })}</span>
       </p>
-      <div className="flex h-1.5 gap-px overflow-hidden rounded-full bg-selected">
-        {Object.entries(SEGMENTS).map(([status, fill]) => {
-          const count = parts[status as keyof typeof SEGMENTS];
-          return count > 0 && <span key={status} className={fill} style={{ width: `${(count / approved) * 100}%` }} />;
-        })}
-      </div>
+      <SegmentBar fills={SEGMENTS} counts={parts} total={approved} />
     </div>
   );
 }

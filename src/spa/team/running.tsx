@@ -5,7 +5,8 @@ import type { AgentSummary } from '../api-types.ts';
 import { useRuns } from '../data/queries.ts';
 import { RunCost } from '../runs/run-cost.tsx';
 import { Elapsed } from '../time/clock.tsx';
-import { FoldedList, Nothing } from '../ui/folded-list.tsx';
+import { FoldedList } from '../ui/folded-list.tsx';
+import { Nothing } from '../ui/states.tsx';
 import { Glyph, LOOKS } from '../ui/status.tsx';
 
 export function Running({ agents }: { agents: AgentSummary[] }): ReactNode {

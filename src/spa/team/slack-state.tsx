@@ -1,8 +1,8 @@
 import { MessageSquare } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useSlack } from '../data/queries.ts';
-import { Sentence } from '../ui/command.tsx';
-import { Banner } from '../ui/states.tsx';
+import { Banner } from '../ui/banner.tsx';
+import { Sentence } from '../ui/sentence.tsx';
 
 const STATES = {
   off: ['is off', 'plain'],

@@ -5,17 +5,18 @@ import { useDeliverables, useInbox, useTeam } from '../data/queries.ts';
 import { FileRow } from '../deliverables/file-row.tsx';
 import { TimeZone } from '../time/clock.tsx';
 import { formatWeek } from '../time/local.ts';
-import { FoldedList, Nothing } from '../ui/folded-list.tsx';
+import { FoldedList } from '../ui/folded-list.tsx';
 import { Body, Page, Section } from '../ui/layout.tsx';
-import { Loaded } from '../ui/states.tsx';
+import { Loaded, Nothing } from '../ui/states.tsx';
 import { FirstSteps } from './first-steps.tsx';
-import { Glance, Troubles } from './glance.tsx';
+import { Glance } from './glance.tsx';
 import { leftOut } from './left-out.ts';
 import { NeedsYou } from './needs-you.tsx';
 import { Roster } from './roster.tsx';
 import { Running } from './running.tsx';
 import { Backup, Sandbox } from './safeguards.tsx';
 import { Subscriptions } from './subscriptions.tsx';
+import { Troubles } from './troubles.tsx';
 
 export function TeamPage(): ReactNode {
   const query = useTeam();

@@ -14,6 +14,9 @@ export function useNow(every = MINUTE / 4): number {
   return now;
 }
 
+/** The date in the project's zone. */
+export const useToday = (): string => localTime(useNow(), useContext(TimeZone)).date;
+
 export function When({ at }: { at: string }): ReactNode {
   return (
     <time dateTime={at} className="whitespace-nowrap">

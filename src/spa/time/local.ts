@@ -1,4 +1,4 @@
-// Instants as the project's zone sees them. Intl does this in no bytes, where core/time.ts would bring in Temporal.
+// Instants as the project's zone sees them. It uses Intl, since core/time/time.ts would bring in Temporal.
 // A date is `YYYY-MM-DD`, and arithmetic on one is done in UTC, where every day is as long as the next.
 import { DAY, HOUR, MINUTE, type Moment, momentToMs, toIso, toMs } from '../../core/time/instant.ts';
 

@@ -1,5 +1,5 @@
 import { type ReactNode, useContext, useRef } from 'react';
-import { TimeZone, useNow } from '../time/clock.tsx';
+import { TimeZone, useToday } from '../time/clock.tsx';
 import { formatDay, localTime } from '../time/local.ts';
 import { useFocusOnMore } from './focus-on-more.ts';
 import { Section } from './layout.tsx';
@@ -15,7 +15,7 @@ interface DaysProps<Item> {
 /** A card of rows for each local day. */
 export function Days<Item>({ items, at, onOlder, children }: DaysProps<Item>): ReactNode {
   const timeZone = useContext(TimeZone);
-  const today = localTime(useNow(), timeZone).date;
+  const today = useToday();
   const days = new Map<string, Item[]>();
   for (const item of items) {
     const { date } = localTime(at(item), timeZone);
@@ -34,15 +34,11 @@ export function Days<Item>({ items, at, onOlder, children }: DaysProps<Item>): R
           <ul className="card divide-y overflow-hidden">{ofDay.map(children)}</ul>
         </Section>
       ))}
-      {onOlder && <ShowOlder onClick={showOlder} />}
+      {onOlder && (
+        <button type="button" onClick={showOlder} className="button self-center">
+          Show older
+        </button>
+      )}
     </div>
-  );
-}
-
-function ShowOlder({ onClick }: { onClick: () => void }): ReactNode {
-  return (
-    <button type="button" onClick={onClick} className="button self-center">
-      Show older
-    </button>
   );
 }

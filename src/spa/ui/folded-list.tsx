@@ -28,8 +28,3 @@ export function FoldedList({ room, children }: { room: number; children: ReactNo
     </ul>
   );
 }
-
-/** What stands in for a card that has no rows. */
-export function Nothing({ children }: { children: ReactNode }): ReactNode {
-  return <p className="rounded-xl border border-line-strong/70 border-dashed px-4 py-3.5 text-faint">{children}</p>;
-}

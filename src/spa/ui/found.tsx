@@ -13,7 +13,7 @@ export function Sought({ query = '', children }: { query?: string; children: Rea
   return <Terms value={useMemo(() => queryTermsOf(query), [query])}>{children}</Terms>;
 }
 
-/** The same, and it scrolls once to where the most of those words stand together. */
+/** Like `Sought`, and it scrolls once to where the most of those words stand together. */
 export function Found({
   query,
   className,

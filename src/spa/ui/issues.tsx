@@ -1,10 +1,11 @@
 // The files that a page's answers could not read, gathered so that each is named once.
+
 import { createContext, type ReactNode, useContext, useId, useLayoutEffect, useState } from 'react';
 import type { Issue } from '../api-types.ts';
 import { useShortPaths } from '../data/short-paths.ts';
 import { Banner } from './banner.tsx';
-import { Sentence } from './command.tsx';
 import { Scroller } from './layout.tsx';
+import { Sentence } from './sentence.tsx';
 
 type Reports = Record<string, readonly Issue[]>;
 const Report = createContext<((change: (reports: Reports) => Reports) => void) | undefined>(undefined);

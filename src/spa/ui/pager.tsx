@@ -1,16 +1,15 @@
 // A long list is shown a page at a time, and the address says which.
+
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import type { MouseEvent, ReactNode } from 'react';
 import { Link, useSearchParams } from 'react-router';
+import { queryWith } from './query.ts';
 
 /** The `page` in the address, from 1, and where its neighbours are. */
 export function usePage(): { page: number; before?: string; after: string } {
   const [params] = useSearchParams();
   const page = Number(/^[1-9]\d{0,8}$/.exec(params.get('page') ?? '') ?? 1);
-  const addressOf = (number: number): string => {
-    const others = [...params].filter(([name]) => name !== 'page');
-    return `?${new URLSearchParams(number > 1 ? [...others, ['page', String(number)]] : others)}`;
-  };
+  const addressOf = (number: number): string => queryWith(params, { page: number > 1 ? String(number) : undefined });
   return { page, before: page > 1 ? addressOf(page - 1) : undefined, after: addressOf(page + 1) };
 }
 

@@ -4,11 +4,10 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { AweekError } from '../../core/errors.ts';
-import { Banner, type MessageProps } from './banner.tsx';
-import { Command, Sentence } from './command.tsx';
+import type { MessageProps } from './banner.tsx';
+import { Command } from './command.tsx';
 import { WithIssues } from './issues.tsx';
-
-export { Banner };
+import { Sentence } from './sentence.tsx';
 
 export function Empty({ icon: Icon = TriangleAlert, title, command, children }: MessageProps): ReactNode {
   return (
@@ -21,6 +20,11 @@ export function Empty({ icon: Icon = TriangleAlert, title, command, children }: 
       {command && <Command className="mt-4">{command}</Command>}
     </div>
   );
+}
+
+/** What stands in for a card that has no rows. */
+export function Nothing({ children }: { children: ReactNode }): ReactNode {
+  return <p className="rounded-xl border border-line-strong/70 border-dashed px-4 py-3.5 text-faint">{children}</p>;
 }
 
 export function Loading(): ReactNode {

@@ -2,17 +2,14 @@ import type { ReactNode } from 'react';
 import { Link, useSearchParams } from 'react-router';
 import { AcceptedWork, hasAcceptance } from '../agent/accepted-work.tsx';
 import { LoadedWeek, WeekBar } from '../calendar/week-bar.tsx';
-import { api } from '../data/client.ts';
-import { hookFor } from '../data/queries.ts';
+import { useReview } from '../data/queries.ts';
 import { AgentName } from '../ui/agent-mark.tsx';
 import { Section } from '../ui/layout.tsx';
-
-const useTeamReview = hookFor('team-review', (week?: string) => api.review.$get({ query: { week } }), { steady: true });
 
 /** For the week in the address, each agent's accepted results against what all its results cost. */
 export function Accepted(): ReactNode {
   const [params] = useSearchParams();
-  const query = useTeamReview(params.get('week') ?? undefined);
+  const query = useReview({ week: params.get('week') ?? undefined });
   return (
     <Section title="Accepted work" aside="As in the weekly review">
       <div className="card overflow-hidden">

@@ -11,6 +11,7 @@ import { FoldedList } from '../ui/folded-list.tsx';
 import { WithIssues } from '../ui/issues.tsx';
 import { Body, Figure, Figures, Page, Section } from '../ui/layout.tsx';
 import { useMedia } from '../ui/media.ts';
+import { queryWith } from '../ui/query.ts';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { Accepted } from './accepted.tsx';
 import { DOLLARS, stillToCome, sum, TOKENS, totalsBy, type Unit } from './amounts.ts';
@@ -26,10 +27,8 @@ const IN_LEGEND = 12;
 export default function UsagePage(): ReactNode {
   const [params, setParams] = useSearchParams();
   const unit = params.get('unit') === 'dollars' ? DOLLARS : TOKENS;
-  function setUnit(chosen: Unit): void {
-    const others = [...params].filter(([name]) => name !== 'unit');
-    setParams(chosen === DOLLARS ? [...others, ['unit', 'dollars']] : others);
-  }
+  const setUnit = (chosen: Unit): void =>
+    setParams(queryWith(params, { unit: chosen === DOLLARS ? 'dollars' : undefined }));
   const units = (
     <fieldset aria-label="Unit" className="flex rounded-lg bg-muted p-0.5">
       {[TOKENS, DOLLARS].map((each) => (

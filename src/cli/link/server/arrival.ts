@@ -54,7 +54,7 @@ const readNote = (dir: string): Note | undefined =>
   exists(noteFile(dir)) ? JSON.parse(readFileSync(noteFile(dir), 'utf8')) : undefined;
 const writeNote = (dir: string, note: Note): void => replaceFile(noteFile(dir), JSON.stringify(note));
 
-/** The process of a connection that was lost may still be at work. */
+/** Runs the work under the folder's lock, since the process of a lost connection may still be at work. */
 async function inTurn<Result>(dir: string, work: () => Promise<Result>): Promise<Result> {
   mkdirSync(dirname(noteFile(dir)), { recursive: true, mode: 0o700 });
   const lock = await waitForLock(`${noteFile(dir)}.lock`, LOCK_PATIENCE_SEC);

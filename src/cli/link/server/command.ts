@@ -17,7 +17,7 @@ export interface CommandMethods extends TerminalMethods {
   tunnelOpen(input: { id: number }): void;
 }
 
-interface Visit {
+interface Connection {
   peer: Peer<LaptopMethods>;
   hungUp: Promise<void>;
   runCommand: RunCommand;
@@ -30,7 +30,7 @@ export function withVariables(env: NodeJS.ProcessEnv, variables: Variables = {})
   return env;
 }
 
-function dashboardFor(peer: Visit['peer'], { dashboard }: CommandLine): Laptop['dashboard'] {
+function dashboardFor(peer: Connection['peer'], { dashboard }: CommandLine): Laptop['dashboard'] {
   if (!dashboard) return undefined;
   const endOf = tunnelOver(peer);
   // A browser that was open already connects before the dashboard has started.
@@ -46,7 +46,7 @@ function dashboardFor(peer: Visit['peer'], { dashboard }: CommandLine): Laptop['
   return { tunnel: { port, names, onConnection }, buildDir, browse: (url) => peer.tell('browse', { url }) };
 }
 
-export function runFor({ peer, hungUp, runCommand }: Visit, line: CommandLine, dir: string): Promise<Ending> {
+export function runFor({ peer, hungUp, runCommand }: Connection, line: CommandLine, dir: string): Promise<Ending> {
   const here = join(dir, line.subfolder);
   const isInside = !line.subfolder.startsWith('..') && statSync(here, { throwIfNoEntry: false })?.isDirectory();
   process.chdir(isInside ? here : dir);

@@ -1,4 +1,5 @@
 // A list of files, and each one's lines. Only so many are drawn at a time, however large the patch.
+
 import clsx from 'clsx';
 import { ChevronRight } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
@@ -6,6 +7,7 @@ import { Link, useSearchParams } from 'react-router';
 import { plural } from '../../../core/text/text.ts';
 import { useFocusOnMore } from '../../ui/focus-on-more.ts';
 import { FoldedList } from '../../ui/folded-list.tsx';
+import { queryWith } from '../../ui/query.ts';
 import type { Notes } from '../notes.ts';
 import { Lines } from './lines.tsx';
 import { hunksOf, type PatchFile } from './patch.ts';
@@ -30,8 +32,6 @@ export function FileCards({ files, notes }: { files: ShownFile[]; notes?: Notes 
   const cards = useRef<HTMLDivElement>(null);
   const focusFrom = useFocusOnMore(() => cards.current?.children, room);
   const shown = files.slice(0, room);
-  const addressOf = ({ key }: PatchFile): string =>
-    `?${new URLSearchParams({ ...Object.fromEntries(params), at: key })}`;
 
   let unfolded = 0;
   const startsOpen = ({ lines, preview }: ShownFile): boolean => {
@@ -49,7 +49,7 @@ export function FileCards({ files, notes }: { files: ShownFile[]; notes?: Notes 
             {shown.map((file) => (
               <li key={file.key} className="row py-1.5">
                 <Link
-                  to={addressOf(file)}
+                  to={queryWith(params, { at: file.key })}
                   replace
                   onClick={() => goTo(document.getElementById(idOf(file)))}
                   className="covers wrap-anywhere mr-auto min-w-0 font-mono text-xs"

@@ -2,7 +2,7 @@ import type { Brought } from '../../skills/brought.ts';
 import type { Server } from './connection.ts';
 
 /** One call of an operation on the server. */
-export interface Errand {
+export interface RemoteCall {
   server: Server;
   /** It has passed the operation's schema. */
   input: Record<string, unknown>;

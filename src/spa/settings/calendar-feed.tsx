@@ -1,15 +1,13 @@
 import { type ReactNode, useState } from 'react';
 import { FEED_PATH, type FeedAccess } from '../../core/feed.ts';
-import type { Reply } from '../data/client.ts';
-import { hookFor, useTeam } from '../data/queries.ts';
-import { Command, Sentence } from '../ui/command.tsx';
+import { useFeed, useTeam } from '../data/queries.ts';
+import { Command } from '../ui/command.tsx';
 import { Section } from '../ui/layout.tsx';
+import { Sentence } from '../ui/sentence.tsx';
 import { Loaded } from '../ui/states.tsx';
 
-const useFeed = hookFor('feed', () => fetch('/api/feed') as Reply<FeedAccess>);
-
 /** The address of the calendar feed, under the name by which this browser reached the server. */
-export function Subscription(): ReactNode {
+export function CalendarFeed(): ReactNode {
   const [agent, setAgent] = useState('');
   const agents = useTeam().data?.agents ?? [];
   const addressOf = ({ token = '' }: FeedAccess): string => {

@@ -160,3 +160,18 @@ test('nothing changes the team while it is copied, and it goes on here if the mo
   expect(await type(laptop, 'query --slugs')).toBe('writer\n');
   expect(heartbeats()).toEqual(STAYED);
 });
+
+test.each(['SIGINT', 'SIGTERM', 'SIGHUP'] as const)(
+  'a move that %s ends leaves no copy of the secrets behind',
+  async (signal) => {
+    const { laptop, ssh, move } = await writerToMove();
+    const scratch = () => readdirSync(laptop.env.TMPDIR).filter((name) => name.startsWith('aweek-link-'));
+    ssh.fault({ cut: { at: 'receive', when: 'hang' } });
+    const moving = laptop.start(move);
+    await eventually(() => ssh.sent().includes('"method":"receive"'));
+    expect(scratch()).toHaveLength(1);
+    moving.child.kill(signal);
+    await moving.done;
+    expect([moving.child.signalCode, scratch()]).toEqual([signal, []]);
+  },
+);

@@ -56,10 +56,12 @@ async function copyTeam(server: Server, project: Project, id: string): Promise<W
   await stopWork(project);
   const ofRepository = await moveRepository(server, project);
   // The archive holds every secret, and a signal runs no exit handler.
-  process.once('SIGINT', () => {
-    clearScratch();
-    process.kill(process.pid, 'SIGINT');
-  });
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+    process.once(signal, () => {
+      clearScratch();
+      process.kill(process.pid, signal);
+    });
+  }
   const wish = { file: scratchPath('team.bundle'), secrets: true };
   const archive = (await call('backup', 'create', wish, {}, () => project)) as ResultOf<'backup', 'create'>;
   const ofServer = await server.ask('receive', { id, file: await upload(server, archive.file) });

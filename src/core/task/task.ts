@@ -200,7 +200,7 @@ export function newTask(fields: Pick<Task, Particulars> & Partial<Task>): Task {
   };
 }
 
-export function hasEnded({ status }: Pick<Task, 'status'>): boolean {
+export function hasEnded({ status }: Task): boolean {
   return status === 'completed' || status === 'failed' || status === 'skipped';
 }
 

@@ -4,7 +4,6 @@ import { X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router';
 import { RESOLVE } from '../../core/result/state.ts';
-import { hasEnded } from '../../core/task/task.ts';
 import type { Result } from '../api-types.ts';
 import { Command } from '../ui/command.tsx';
 import { Section } from '../ui/layout.tsx';
@@ -16,6 +15,8 @@ import { keyOfLine, type Notes, nameOfLine, reviseCommand, writtenOf } from './n
 export const shortCommit = (commit: string): string => commit.slice(0, 12);
 
 const isLatest = ({ version, versions }: Result): boolean => version === versions;
+// The one in core/task/task.ts would bring the schema library into the page.
+const hasEnded = ({ status }: Result): boolean => ['completed', 'failed', 'skipped'].includes(status);
 
 export function canBeRevised(result: Result): boolean {
   return isLatest(result) && hasEnded(result) && result.cost.runs > 0 && !result.change?.continuedBy;

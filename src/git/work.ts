@@ -3,8 +3,8 @@
 import { rmSync } from 'node:fs';
 import { randomSuffix } from '../files/ids.ts';
 import { type Checkout, gitIn, isAncestor, makeCommit, mergeFiles } from './commits.ts';
-import { furnitureOf } from './furniture.ts';
 import { entriesOf, type GitOptions } from './git.ts';
+import { provisionedFiles } from './provisioned.ts';
 
 const NOT_UTF8 = '\uFFFD';
 const UNRESOLVED = ', with conflicts to resolve';
@@ -18,9 +18,9 @@ export const checkoutAt = (path: string, { env, signal, deadlineSec }: GitOption
 
 /** The files that git neither tracks nor ignores. A repository among them is one entry, with a final slash. */
 async function untrackedWork(tree: Checkout): Promise<string[]> {
-  const furniture = new Set(furnitureOf(tree.projectDir));
+  const provisioned = new Set(provisionedFiles(tree.projectDir));
   return entriesOf(await gitIn(tree, 'ls-files', '-z', '--others', '--exclude-standard')).filter(
-    (path) => !furniture.has(path),
+    (path) => !provisioned.has(path),
   );
 }
 

@@ -7,9 +7,9 @@ import type { Task } from '../core/task/task.ts';
 import { removeTree } from '../files/folders.ts';
 import { exists } from '../files/text-file.ts';
 import { type Checkout, gitIn, tipOf } from './commits.ts';
-import { amongEntries, forgetFurniture, furnitureOf } from './furniture.ts';
 import { entriesOf, unlessRefused } from './git.ts';
 import { locate, type Repository, type Tree, worktreesFolder } from './locate.ts';
+import { amongEntries, forgetProvisioning, provisionedFiles } from './provisioned.ts';
 import { hasCommitsInSubmodules } from './submodules.ts';
 import { checkoutAt, uncommittedIn } from './work.ts';
 
@@ -36,9 +36,9 @@ const isWithin = (path: string, folder: string): boolean => join(path, '/').star
 /** Of the files that git ignores only `outputs` count, where they are known. Otherwise all do that aweek did not put there. */
 export async function holdsIgnoredWork(tree: Checkout, outputs?: readonly string[]): Promise<boolean> {
   const made = outputs?.filter((file) => exists(join(tree.projectDir, file)));
-  const isFurniture = amongEntries(furnitureOf(tree.projectDir));
+  const wasProvisioned = amongEntries(provisionedFiles(tree.projectDir));
   return (await ignoredIn(tree)).some(
-    (entry) => made?.some((file) => isWithin(file, entry) || isWithin(entry, file)) ?? !isFurniture(entry),
+    (entry) => made?.some((file) => isWithin(file, entry) || isWithin(entry, file)) ?? !wasProvisioned(entry),
   );
 }
 
@@ -86,7 +86,7 @@ async function addWorktree(repository: Repository, task: TaskName, opening: Open
   const isTaken = others.some(({ branch }) => branch === wanted);
   const branch = isTaken ? `${wanted}-${repository.projectId.slice(0, 6)}` : wanted;
   await unlessRefused(gitIn(repository, 'worktree', 'remove', path));
-  forgetFurniture(path);
+  forgetProvisioning(path);
   if (await tipOf(repository, branch)) return void (await gitIn(repository, 'worktree', 'add', path, branch));
   const start = isTaken ? `refs/heads/${wanted}` : await opening.startAt();
   try {
@@ -122,7 +122,7 @@ export async function openWorktree(
 /** Removes it whatever it holds. Git itself would keep one that has a submodule, or a read-only folder. */
 export async function removeWorktree(checkout: Checkout, path: string): Promise<void> {
   removeTree(path);
-  forgetFurniture(path);
+  forgetProvisioning(path);
   await unlessRefused(gitIn(checkout, 'worktree', 'remove', '--force', '--force', path));
 }
 
@@ -136,7 +136,7 @@ export async function removeIfClean(repository: Repository, { path }: Tree, outp
   if (await holdsWork(checkoutAt(path, repository), outputs)) return false;
   // Unlike `removeWorktree`, this heeds a lock that the owner has put on it.
   const removed = (await unlessRefused(gitIn(repository, 'worktree', 'remove', '--force', path))) !== undefined;
-  if (removed) forgetFurniture(path);
+  if (removed) forgetProvisioning(path);
   return removed;
 }
 

@@ -3,7 +3,7 @@ import { renameSync, rmdirSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { makeFolderIn } from '../files/folders.ts';
 import { statsOf, walk } from '../files/walk.ts';
-import { isNote } from '../run/check.ts';
+import { hasOwnership } from '../run/check.ts';
 import type { Job } from './job.ts';
 
 /**
@@ -35,7 +35,7 @@ export function stampsHere({ project, task, deliverablesDir }: Job): Record<stri
   const moved = stamps.flatMap(([path, stamp]): [string, string][] => {
     if (oldDir === project.dir || !path.startsWith(`${oldDir}/`)) return [[path, stamp]];
     // A bare stamp says that any other file is the task's work, and in a copy every file is another.
-    return stamp === '' || isNote(stamp) ? [[project.dir + path.slice(oldDir.length), stamp]] : [];
+    return stamp === '' || hasOwnership(stamp) ? [[project.dir + path.slice(oldDir.length), stamp]] : [];
   });
   return Object.fromEntries(moved);
 }

@@ -5,7 +5,7 @@ import { sandboxOf } from '../core/access/reach.ts';
 import type { Agent } from '../core/agent.ts';
 import { openRevision } from '../core/result/state.ts';
 import { kindOf } from '../core/task/kinds.ts';
-import type { Actor } from '../run/agents-code.ts';
+import type { Actor } from '../run/agent-command.ts';
 import type { RunSpec } from '../run/spec.ts';
 import { withinCeiling } from '../runners/policy/ceiling.ts';
 import type { Bounds } from '../runners/runner.ts';

@@ -6,7 +6,9 @@ export interface AwakeTimer {
   cancel(): void;
 }
 
-/** A timeout that counts only time awake. It counts in short steps, so a sleep of any length costs two at most. */
+/**
+ * A timeout that ignores time when the machine is asleep. It counts in short steps, and a sleep counts as two at most.
+ */
 export function awakeTimer(ms: number, onExpire: () => void, isPaused?: () => boolean): AwakeTimer {
   let left = ms;
   let counted = performance.now();

@@ -7,11 +7,11 @@ import { ownProgram } from './installation.ts';
 import type { ProcessIdentity } from './process-table.ts';
 import { identify, MARK_VARIABLE, ProcessFamily } from './processes.ts';
 
-/** Costs one idle shell. Node starts, to run bin/guard.ts, only if the pipe closes with no `released` in it. */
+/** The guard is an idle shell. It starts Node to run bin/guard.ts only if its pipe closes before `released` arrives. */
 const GUARD = `read -r pid started
 while read -r line; do [ "$line" = released ] && exit; groups=$line; done
 exec "$@" "$pid" "$started" "$groups"`;
-/** How often the run's process groups are noted. Far less than it takes a system to give an id out again. */
+/** How often the run's process groups are recorded. Far sooner than a system reuses a process id. */
 const SURVEY_MS = 2000;
 /** How long to wait for output that an untraceable orphan keeps open. */
 const DRAIN_MS = 2000;
@@ -27,7 +27,7 @@ export interface Guarded {
   identity?: ProcessIdentity;
   /** Resolves once the child has exited, its descendants are gone and its output has ended. */
   ended: Promise<Exit>;
-  /** Notes the descendants of now, so that they are still found after their parents exit. */
+  /** Records the current descendants, so that they are still found after their parents exit. */
   noteDescendants(): void;
   /** Ends the child and its descendants. */
   end(): Promise<Exit>;

@@ -12,7 +12,7 @@ export interface Holder {
   isStopped: boolean;
 }
 
-/** A process may end, or close a file, between two looks, and another user's cannot be looked into at all. */
+/** A process may exit or close a file between two reads, and another user's process cannot be inspected at all. */
 function unlessGone<Result>(look: () => Result): Result | undefined {
   try {
     return look();

@@ -68,7 +68,7 @@ export class ProcessFamily {
     }
     const family = others.filter(({ pid }) => owned.has(pid));
     this.#known = family;
-    // Only a group that one of the run's processes began is the run's. A marked process may sit in a stranger's.
+    // A group belongs to the run only if one of its processes leads it. A marked process may be in an unrelated group.
     const ours = family.filter(({ pid, group }) => pid === group || this.#groups.has(group));
     this.#groups = new Set(ours.map(({ group }) => group));
     return family;

@@ -6,7 +6,7 @@ import type { Ending } from '../core/outcome/ending.ts';
 import { verdictOf } from '../core/outcome/verdict.ts';
 import { git, unlessRefused } from '../git/git.ts';
 import { describeExit } from '../process/command.ts';
-import { runAgentsCode } from './agents-code.ts';
+import { runAsAgent } from './agent-command.ts';
 import { flawOfContent, stampOfWork } from './required-file.ts';
 import type { RunEvent, RunSpec, Supervisor } from './spec.ts';
 import type { Workspace } from './workspace.ts';
@@ -14,7 +14,7 @@ import type { Workspace } from './workspace.ts';
 type Check = NonNullable<RunSpec['check']>;
 type Stamps = Record<string, string>;
 
-// Between a task's runs, a stamp says whose file it was when the last run ended.
+// Between a task's runs, a stamp's prefix says whether the task or something else last wrote the file.
 const OWN = 'own ';
 const FOREIGN = 'foreign ';
 
@@ -23,14 +23,14 @@ const placesOf = (check: Check, folder: string, file: string): string[] => [
   resolve(check.deliverablesDir, file),
 ];
 
-export const isNote = (stamp: string): boolean => stamp.startsWith(OWN) || stamp.startsWith(FOREIGN);
+export const hasOwnership = (stamp: string): boolean => stamp.startsWith(OWN) || stamp.startsWith(FOREIGN);
 
 /** The stamp that the file must differ from to count. Only the task's own runs may have made the difference. */
 function baseline(path: string, noted: string | undefined): string {
   const stamp = stampOfWork(path);
   if (noted === OWN + stamp) return '';
-  // A run that crashed left its baseline as it was.
-  return noted === undefined || isNote(noted) ? stamp : noted;
+  // A stamp with no prefix is the baseline of a run that crashed, and still applies.
+  return noted === undefined || hasOwnership(noted) ? stamp : noted;
 }
 
 /** Notes how the required files look before a run, so that one left by anything else does not count. */
@@ -92,7 +92,7 @@ async function* runCheck(
   if (!command) return { ...ending, check: { flaws, output: '' } };
   // A limit that the finished run crossed must not keep its work from being checked.
   const signal = stop.aborted ? undefined : stop;
-  const ran = await runAgentsCode(spec, { command, folder, limitSec: spec.limitsSec.command, signal });
+  const ran = await runAsAgent(spec, { command, folder, limitSec: spec.limitsSec.command, signal });
   if (ran.exitCode !== 0) for (const refusal of ran.refusals) yield { type: 'denial', tool: 'verify', ...refusal };
   if (signal?.aborted) return { kind: 'stopped', by: signal.reason };
   const failure = ran.exitCode === 0 ? [] : [`\`${command}\` ${describeExit(ran)}.`];

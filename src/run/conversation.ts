@@ -10,10 +10,10 @@ import { Observed } from './observed.ts';
 import { Pacer } from './pacer.ts';
 import type { RunEvent, RunSpec, Supervisor } from './spec.ts';
 import { openToolSocket } from './tool-socket.ts';
-import { type Lines, takeTurns } from './turns.ts';
+import { type Prompts, takeTurns } from './turns.ts';
 import type { Workspace } from './workspace.ts';
 
-/** That is not the task's fault, so it costs no attempt. */
+/** Timing out while waiting for budget is not the task's fault, so it does not use up an attempt. */
 const HELD_TOO_LONG: Stop = {
   for: 'budget',
   reason: 'Its time ran out while it waited for other runs, whose steps had reserved the rest of the budget.',
@@ -36,7 +36,7 @@ export async function* converse(
   const { resume } = script;
   const hasMoved = resume && (resume.runner !== spec.runner || (resume.folder ?? folder) !== folder);
   if (hasMoved) yield { type: 'restart', because: 'moved' };
-  const lines: Lines = {
+  const prompts: Prompts = {
     resume: resume && !hasMoved ? { id: resume.id, prompt: message(resume.continuation) } : undefined,
     opening: (afterRefusal) => message((afterRefusal && script.openingAfterRefusal) || script.opening),
     reminder: async () =>
@@ -47,7 +47,7 @@ export async function* converse(
   try {
     const brief = script.brief && [script.brief, place].filter(Boolean).join('\n\n');
     const request = { ...spec.agent, mark: spec.id, folder, env: spec.env, brief, tools: socket.server, signal };
-    const turns = takeTurns(await loadRunner(spec.runner), request, lines, pacer);
+    const turns = takeTurns(await loadRunner(spec.runner), request, prompts, pacer);
     const limits = { timeout: limitsSec.run, silence: limitsSec.silence };
     const onPassed = (limit: 'timeout' | 'silence', seconds: number): void =>
       outOfTime.abort(pacer.isHeld ? HELD_TOO_LONG : { for: limit, seconds });
@@ -60,7 +60,7 @@ export async function* converse(
     await socket.close();
   }
 
-  const ending = await trueEnding(spec, folder, observed, signal);
+  const ending = await completeEnding(spec, folder, observed, signal);
   const { lastText, answer } = observed;
   const written = [...observed.written];
   yield { type: 'work', folder, written, lastText, answer: ending.kind === 'finished' ? answer : undefined };
@@ -68,7 +68,7 @@ export async function* converse(
 }
 
 /** Completes an ending with what its runner could not know. */
-async function trueEnding(spec: RunSpec, folder: string, observed: Observed, signal: AbortSignal): Promise<Ending> {
+async function completeEnding(spec: RunSpec, folder: string, observed: Observed, signal: AbortSignal): Promise<Ending> {
   let { ending } = observed;
   if (ending.kind === 'finished') return { ...ending, silent: observed.silent };
   if (signal.aborted) return { kind: 'stopped', by: signal.reason };
@@ -77,7 +77,8 @@ async function trueEnding(spec: RunSpec, folder: string, observed: Observed, sig
     if (unfit) ending = { kind: 'outage', cause: 'unsupported', message: `${unfit} ${ending.message}` };
   }
   if (ending.kind !== 'outage') return ending;
-  // Waiting is free, but answers that keep breaking off are not.
+  // An outage is retried without limit. That would be costly once the model has begun to answer, so count it as a
+  // fault.
   if (ending.cause === 'offline' && observed.answered) return { kind: 'fault', message: ending.message, passing: true };
   return { ...ending, headline: describeOutage(spec.runner, ending.cause).reason };
 }

@@ -6,9 +6,9 @@ const NOT_INHERITED =
   /^(SLACK_|AWEEK_(DATABASE_URL|RUN_ID|PROCESS_MARK|PROJECT_DIR|DELIVERABLES_DIR|TASK_ID|READ_ONLY)$)/;
 
 /** What a run gets of the environment of the process that starts it. */
-export function inheritedEnv(starters: Environment): Environment {
+export function inheritedEnv(parentEnv: Environment): Environment {
   const isInherited = (name: string): boolean => !NOT_INHERITED.test(name) && !isRunnerVariable('session', name);
-  return Object.fromEntries(Object.entries(starters).filter(([name]) => isInherited(name)));
+  return Object.fromEntries(Object.entries(parentEnv).filter(([name]) => isInherited(name)));
 }
 
 /** What tells a run's commands which run they belong to. */

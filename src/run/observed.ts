@@ -14,11 +14,11 @@ export class Observed {
   readonly written = new Set<string>();
   /** Whether the model began any answer. */
   answered = false;
-  /** Whether the CLI did anything but start and end. */
+  /** Whether the CLI did more than start and exit. */
   cameUp = false;
   /** True while the agent has said nothing, and no call of its has worked or been refused. */
   silent = true;
-  /** The agent's last message, but for a short one after a reminder. */
+  /** The agent's last message. A short reply to the reminder does not replace it. */
   lastText?: string;
   #closingTexts: string[] = [];
   #reminded = false;

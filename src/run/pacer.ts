@@ -4,12 +4,12 @@ import { countedTokens, type Spend, sumUsage, type Usage } from '../core/budget/
 import type { Pace } from '../runners/runner.ts';
 import type { Supervisor } from './spec.ts';
 
-/** Room can also come from another run, which cannot tell this one. */
+/** Polls, because another run can free budget without telling this one. */
 const ASK_AGAIN_MS = 200;
 
 export class Pacer implements Pace {
   readonly #supervisor: Pick<Supervisor, 'reserve' | 'signal'>;
-  /** By thread, whether its step waits for subagents. The steps that are held are among them. */
+  /** For each thread with an open step, whether that step is waiting for subagents. Includes held steps. */
   readonly #open = new Map<string, boolean>();
   #held: (() => void)[] = [];
   #wasRefused = false;
@@ -77,7 +77,7 @@ export class Pacer implements Pace {
     this.#timer = setTimeout(() => void this.#ask(), ms);
   }
 
-  /** One question at a time, so that each counts the steps that the last one let go. */
+  /** Requests are queued, so that each one counts the steps that the previous one released. */
   #ask(): Promise<void> {
     this.#asking = this.#asking.then(async () => {
       const { reserve, signal } = this.#supervisor;

@@ -6,8 +6,8 @@ import { type Checkout, currentBranch, gitIn, mergeBase } from '../git/commits.t
 import type { Repository, Tree } from '../git/locate.ts';
 import { checkoutAt, mergeInto } from '../git/work.ts';
 import { deleteBranch, openWorktree, removeIfClean, removeWorktree } from '../git/worktrees.ts';
-import type { Actor } from './agents-code.ts';
-import { furnish, undoFurnishing } from './furnish.ts';
+import type { Actor } from './agent-command.ts';
+import { provision, undoProvisioning } from './provision.ts';
 import type { RunEvent, WorktreeSpec } from './spec.ts';
 
 /** The base's tip, and the files that conflicted when it was merged in. */
@@ -48,13 +48,13 @@ export async function* prepareWorktree(
     begun ?? spec.start ?? (await presumedStart(repository, tree));
   yield { type: 'start', start, stale };
 
-  await undoFurnishing(tree);
+  await undoProvisioning(tree);
   const [trusted] = start.base ? await tipsOfBase(repository, start.base) : [];
   const base = spec.mergesBase ? await branchToMergeIn(repository, start.base) : undefined;
   const merged = base && { tip: base.tip, conflicts: await mergeInto(tree, base, spec.subject) };
-  const furnishing = { path: place.path, setup: spec.setup, trusted };
+  const provisioning = { path: place.path, setup: spec.setup, trusted };
   const setUpAgain = (): Promise<string | undefined> =>
-    furnish(actor, repository, { ...furnishing, again: true }).then(
+    provision(actor, repository, { ...provisioning, again: true }).then(
       () => undefined,
       (error: unknown) =>
         codeOf(error) === 'EWORKTREE_SETUP' && !repository.signal?.aborted ? messageOf(error) : Promise.reject(error),
@@ -62,7 +62,7 @@ export async function* prepareWorktree(
   try {
     // A merge can break the setup, as a conflict in package.json does, and only the agent can fix that.
     const setupFailure = merged && (await setUpAgain());
-    await furnish(actor, repository, setupFailure ? { ...furnishing, setup: undefined } : furnishing);
+    await provision(actor, repository, setupFailure ? { ...provisioning, setup: undefined } : provisioning);
     return { ...place, start, merged, setupFailure, setUpAgain };
   } catch (error) {
     const cleaning = { ...repository, signal: undefined };

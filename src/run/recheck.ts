@@ -6,8 +6,8 @@ import { gitIn } from '../git/commits.ts';
 import { type Repository, stateFolder } from '../git/locate.ts';
 import { removeWorktree } from '../git/worktrees.ts';
 import { describeExit } from '../process/command.ts';
-import { type Actor, runAgentsCode } from './agents-code.ts';
-import { furnish } from './furnish.ts';
+import { type Actor, runAsAgent } from './agent-command.ts';
+import { provision } from './provision.ts';
 import type { RunSpec } from './spec.ts';
 
 export interface Recheck {
@@ -25,12 +25,12 @@ export async function recheck(
   { commit, baseTip, command, setup, limitsSec }: Recheck,
 ): Promise<CheckResult> {
   const path = join(stateFolder(repository, 'merges'), actor.id);
-  const patient = { ...repository, deadlineSec: limitsSec.run };
+  const withRunDeadline = { ...repository, deadlineSec: limitsSec.run };
   try {
-    await gitIn(patient, 'worktree', 'add', '--detach', path, commit);
-    await furnish(actor, patient, { path, setup, trusted: baseTip });
+    await gitIn(withRunDeadline, 'worktree', 'add', '--detach', path, commit);
+    await provision(actor, withRunDeadline, { path, setup, trusted: baseTip });
     const folder = join(path, await gitIn(repository, 'rev-parse', '--show-prefix')).replace(/\/$/, '');
-    const ran = await runAgentsCode(actor, { command, folder, limitSec: limitsSec.command });
+    const ran = await runAsAgent(actor, { command, folder, limitSec: limitsSec.command });
     return {
       flaws: ran.exitCode === 0 ? [] : [`\`${command}\` ${describeExit(ran)}.`],
       output: `${ran.stdout}${ran.stderr}`,
@@ -40,7 +40,7 @@ export async function recheck(
   }
 }
 
-/** Also those that a killed check has left. */
+/** Includes folders left by a check that was killed. */
 export async function clearMergeFolders(repository: Repository): Promise<void> {
   const folder = stateFolder(repository, 'merges');
   for (const name of listFolder(folder)) await removeWorktree(repository, join(folder, name));

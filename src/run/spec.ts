@@ -11,7 +11,7 @@ import type { CommandResult } from '../process/command.ts';
 import type { TurnEvent, TurnRequest } from '../runners/runner.ts';
 
 export interface RunSpec {
-  /** Every process of the run carries it. */
+  /** Also the mark in the environment of every process of the run. */
   id: string;
   runner: RunnerName;
   projectDir: string;
@@ -60,10 +60,10 @@ export interface Script {
   opening: string;
   /** In place of `opening`, when the provider has refused the earlier conversation. */
   openingAfterRefusal?: string;
-  /** The conversation to go on in. With a `folder`, it is resumed only there. */
+  /** The conversation to resume. With a `folder`, it is resumed only there. */
   resume?: { id: string; runner: RunnerName; folder?: string; continuation: string };
   closing?: string;
-  /** What the model is given back once its CLI has shortened the conversation. */
+  /** Repeated to the model after its CLI has compacted the conversation. */
   brief?: string;
   /** Said once to an agent that ends without a report. */
   reminder?: string;
@@ -85,7 +85,7 @@ export type RunEvent =
   | { type: 'work'; folder: string; written: string[]; lastText?: string; answer?: string }
   /** The worktree is open. `stale` says why its base could not be fetched. */
   | { type: 'start'; start: Start; stale?: string }
-  /** The task's last run has left this, or no change at all. */
+  /** The change that the task's last run left, if any. */
   | { type: 'change'; change?: Change; completes: boolean }
   | { type: 'worktree'; worktree: NonNullable<Run['worktree']> }
   /** Always the last event, sent once no process of the run is alive. */
@@ -111,7 +111,7 @@ export interface Supervisor {
   admit(gate: CommandResult): Promise<{ data: string } | Ending>;
   /** What the agent has said through its tools so far. */
   standing(): Promise<Standing>;
-  /** Tells of the steps in flight, and gives how many of `wanted` further ones may begin now. It never throws. */
+  /** Reports the steps in flight, and returns how many of the `wanted` new steps may begin now. Never throws. */
   reserve?(flight: Flight, wanted: number): Promise<number>;
   /** Its reason is a `Stop`. */
   signal: AbortSignal;

@@ -13,7 +13,10 @@ export async function listBranches(checkout: Checkout): Promise<string[]> {
   return (await gitIn(checkout, 'for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads')).split('\n');
 }
 
-/** A branch that the agent made becomes the task's. From none, or from one of the owner's, it returns to its own. */
+/**
+ * If the agent switched to a branch that it made, that becomes the task's branch. From a detached HEAD or one of the
+ * owner's branches, the work moves back to the task's branch.
+ */
 export async function settleBranch(tree: Checkout, own: TaskBranch): Promise<TaskBranch> {
   const now = await currentBranch(tree);
   if (now === own.name) return own;

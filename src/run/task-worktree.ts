@@ -8,9 +8,9 @@ import { asName } from '../core/text/quote.ts';
 import { measureWork } from '../git/base.ts';
 import type { Checkout } from '../git/commits.ts';
 import { filesWithMarkers, sizeIn } from '../git/diffs.ts';
-import { amongEntries, furnitureOf } from '../git/furniture.ts';
 import { GIT_DEADLINE_SEC } from '../git/git.ts';
 import type { Repository } from '../git/locate.ts';
+import { amongEntries, provisionedFiles } from '../git/provisioned.ts';
 import { checkoutAt, commitAll, returnTo, snapshotOf, uncommittedIn } from '../git/work.ts';
 import { branchOf, deleteBranch, findTree, ignoredIn, removeIfClean, removeWorktree } from '../git/worktrees.ts';
 import { type Prepared, prepareWorktree } from './prepare-worktree.ts';
@@ -35,7 +35,7 @@ export class TaskWorktree implements Workspace {
   readonly #at: Opened;
   readonly #tree: Checkout;
   #branch: TaskBranch;
-  /** A git that has failed or hung once is not asked to commit again. */
+  /** Why git failed or hung. Once this is set, no further commit is tried. */
   #failure?: string;
 
   static async *open(run: RunSpec, spec: WorktreeSpec, supervisor: Supervisor): AsyncGenerator<RunEvent, TaskWorktree> {
@@ -119,8 +119,8 @@ export class TaskWorktree implements Workspace {
       const head = isFinal(verdict) ? await this.#commit() : this.#failure ? undefined : await snapshotOf(this.#tree);
       if (!head) throw new Error(this.#failure);
       const { fork, stat } = await measureWork(repository, this.#at.start, head, this.#at.merged?.tip);
-      const isFurniture = amongEntries(furnitureOf(path));
-      const ignored = named((await ignoredIn(this.#tree)).filter((entry) => !isFurniture(entry)));
+      const wasProvisioned = amongEntries(provisionedFiles(path));
+      const ignored = named((await ignoredIn(this.#tree)).filter((entry) => !wasProvisioned(entry)));
       const inTree = outputs.map((file) => join(relative(path, this.folder), file));
       const removed = isFinal(verdict) && (await removeIfClean(repository, place, inTree));
       const branch = isFinal(verdict) ? this.#branch.name : place.branch;

@@ -1,4 +1,4 @@
-// MCP's SDK parses whatever it is sent, and hangs up on a message that is too long. This stands in front of it.
+// Filters input before MCP's SDK sees it, since the SDK parses anything and disconnects on an oversized message.
 import { Transform } from 'node:stream';
 import { excessOf, MAX_INPUT_BYTES } from '../core/json-limits.ts';
 import { MEBIBYTE } from '../files/text-file.ts';

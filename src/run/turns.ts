@@ -7,8 +7,8 @@ import { byModel } from '../runners/tally.ts';
 import type { Pacer } from './pacer.ts';
 import type { RunEvent } from './spec.ts';
 
-export interface Lines {
-  /** The conversation to go on in, and what to say there. */
+export interface Prompts {
+  /** The conversation to resume, and what to say there. */
   resume?: { id: string; prompt: string };
   /** The first message of a new conversation. */
   opening(afterRefusal: boolean): string;
@@ -26,7 +26,7 @@ interface TurnResult {
 export async function* takeTurns(
   runner: Runner,
   request: Omit<TurnRequest, 'prompt' | 'conversationId'>,
-  lines: Lines,
+  prompts: Prompts,
   pace: Pacer,
 ): AsyncGenerator<RunEvent> {
   let spent: Usage[] = [];
@@ -54,19 +54,19 @@ export async function* takeTurns(
     return result;
   }
 
-  let result = lines.resume && (yield* turn(lines.resume.prompt, lines.resume.id));
+  let result = prompts.resume && (yield* turn(prompts.resume.prompt, prompts.resume.id));
   const because = result && whyRestart(result);
   if (because) yield { type: 'restart', because };
-  if (!result || because) result = yield* turn(lines.opening(because === 'refused'));
+  if (!result || because) result = yield* turn(prompts.opening(because === 'refused'));
 
   let { ending } = result;
   const canRemind = ending.kind === 'finished' && result.conversationId && !request.signal.aborted;
-  const reminder = canRemind && (await lines.reminder());
+  const reminder = canRemind && (await prompts.reminder());
   if (reminder) {
     const second = (yield* turn(reminder, result.conversationId, true)).ending;
     // The agent may have gone back to work, so a reminder that is cut short before a report leaves the task unfinished.
     const cutShort = second.kind !== 'finished' && second.kind !== 'conversation-lost';
-    if (cutShort && (await lines.reminder())) ending = second;
+    if (cutShort && (await prompts.reminder())) ending = second;
   }
   yield { type: 'end', ending };
 }

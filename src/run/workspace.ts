@@ -4,7 +4,7 @@ import type { RunEvent } from './spec.ts';
 
 export interface Workspace {
   folder: string;
-  /** What the agent is told of it. */
+  /** Describes the workspace in the agent's prompt. */
   description?: string;
   /**
    * Commits the work, so that a check describes a commit. `flaws` say what keeps the commit from being the whole and

@@ -10,7 +10,7 @@ import { LayoutBuilder } from './system.ts';
 
 const PROBE_MS = 30_000;
 
-/** Nothing if it works. `fix` is for this system. */
+/** Undefined if the sandbox works. Otherwise the problem, and how to fix it on this system. */
 export async function checkSandbox(env: Environment): Promise<Trouble | undefined> {
   let folder: string | undefined;
   let sandbox: Sandbox | undefined;

@@ -24,8 +24,8 @@ const SWITCHES = [
   ['user.max_user_namespaces', '0', '15000'],
 ] as const;
 
-/** `said` is what the failed start printed. The system's files are read below `root`. */
-export function diagnose(said: string, env: Environment, root = '/'): Trouble {
+/** `output` is what the failed start printed. The system's files are read below `root`. */
+export function diagnose(output: string, env: Environment, root = '/'): Trouble {
   const read = (path: string): string | undefined => {
     try {
       return readFileSync(join(root, path), 'utf8').trim();
@@ -52,10 +52,10 @@ export function diagnose(said: string, env: Environment, root = '/'): Trouble {
     };
   }
 
-  const problem = `The sandbox cannot start: ${clip(oneLine(said), 300)}`;
-  if (!IS_LINUX || !/bwrap|bubblewrap|Unsupported platform|CAP_SETFCAP/.test(said))
+  const problem = `The sandbox cannot start: ${clip(oneLine(output), 300)}`;
+  if (!IS_LINUX || !/bwrap|bubblewrap|Unsupported platform|CAP_SETFCAP/.test(output))
     return { problem, fix: 'Remove that cause, and run `aweek doctor` again.' };
-  if (said.includes('--disable-userns'))
+  if (output.includes('--disable-userns'))
     return { problem, fix: 'Run aweek as an ordinary user, or install bubblewrap 0.8 or later.' };
   if (/Microsoft/.test(read('proc/version') ?? ''))
     return {

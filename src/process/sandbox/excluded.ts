@@ -6,7 +6,7 @@ import { statsOf } from '../../files/walk.ts';
 import { identify } from '../processes.ts';
 
 const BLOCK = /\n# aweek's sandbox (\S+), while process (\d+) \((.*)\) lives\n(?:\/.*\n)*?# end\n/g;
-const PATIENCE_MS = 5000;
+const LOCK_TIMEOUT_MS = 5000;
 
 /** Replaces the sandbox's own block, and drops those of processes that have died. The owner's bytes stay as they are. */
 export function setExcluded(file: string, id: string, paths: readonly string[]): void {
@@ -15,7 +15,7 @@ export function setExcluded(file: string, id: string, paths: readonly string[]):
   const fd = openSync(file, constants.O_RDWR | constants.O_CREAT);
   try {
     for (const began = performance.now(); !tryLock(fd); Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2))
-      if (performance.now() - began > PATIENCE_MS) throw new Error(`Another process keeps ${file} locked.`);
+      if (performance.now() - began > LOCK_TIMEOUT_MS) throw new Error(`Another process keeps ${file} locked.`);
     const before = readFileSync(fd, 'latin1');
     const own = Buffer.from(blockFor(id, paths)).toString('latin1');
     const kept = before.replace(BLOCK, (block, owner: string, pid: string, started: string) =>

@@ -14,7 +14,7 @@ export interface Launch {
 
 export interface Outcome {
   exitCode: number;
-  /** Its start and its end. */
+  /** Long output keeps only its start and its end. */
   output: string;
   /** For `readReport`. */
   report: string;

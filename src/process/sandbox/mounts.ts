@@ -8,7 +8,7 @@ import { inOrder, type Layout, type Rule, ruleFor } from './layout.ts';
 
 export function mountArguments({ rules: given, links }: Layout): string[] {
   const present = given.filter(({ path, standIn }) => statsOf(standIn ?? path));
-  const rules = inOrder([...present, ...footholds(present, links)]);
+  const rules = inOrder([...present, ...hiddenTmpParents(present, links)]);
   const parents = new Map(rules.map((rule) => [rule, ruleFor(rules, dirname(rule.path))]));
   const needed = rules.filter((rule) => {
     const parent = parents.get(rule);
@@ -29,15 +29,15 @@ export function mountArguments({ rules: given, links }: Layout): string[] {
   return [
     ...needed.flatMap(mount),
     ...[...links].flatMap(([path, target]) =>
-      isMadeUp(ruleFor(rules, dirname(path))) ? ['--symlink', target, path] : [],
+      isSynthetic(ruleFor(rules, dirname(path))) ? ['--symlink', target, path] : [],
     ),
     ...['--dev', '/dev', '--bind', '/proc', '/proc'],
     ...[...emptied, { path: '/' }].flatMap(({ path }) => ['--remount-ro', path]),
   ];
 }
 
-/** Any other folder holds its own links already. */
-const isMadeUp = ({ path, access }: Rule): boolean => access === 'hidden' || path === '/tmp';
+/** A folder that the sandbox builds from scratch needs its links recreated. Any other already has them. */
+const isSynthetic = ({ path, access }: Rule): boolean => access === 'hidden' || path === '/tmp';
 
 function foldersBetween(top: string, path: string): string[] {
   const parent = dirname(path);
@@ -45,7 +45,7 @@ function foldersBetween(top: string, path: string): string[] {
 }
 
 /** A command's `/tmp` is its own. What is opened below it sits in a hidden folder, like everything else that is. */
-function footholds(rules: readonly Rule[], links: Layout['links']): Rule[] {
+function hiddenTmpParents(rules: readonly Rule[], links: Layout['links']): Rule[] {
   const tops = [...rules.map(({ path }) => path), ...links.keys()].flatMap(
     (path) => /^\/tmp\/[^/]+(?=\/)/.exec(path)?.[0] ?? [],
   );

@@ -23,7 +23,7 @@ export interface Placeholders {
 
 /** The sticky bit tells a placeholder from a folder of the owner's. */
 const MARKED = 0o1755;
-const PATIENCE_MS = 10_000;
+const LOCK_TIMEOUT_MS = 10_000;
 
 function isPlaceholder(path: string, text: string | undefined): boolean {
   const stats = statsOf(path);
@@ -31,7 +31,7 @@ function isPlaceholder(path: string, text: string | undefined): boolean {
   return stats?.isFile() === true && stats.size === Buffer.byteLength(text) && readFileSync(path, 'utf8') === text;
 }
 
-/** The names that the owner has not taken. */
+/** The names at which the owner has no file or folder of their own. */
 export function freeNames({ folder, names }: Placeholders): Placeholders['names'] {
   return names.filter(({ name, text }) => !statsOf(join(folder, name)) || isPlaceholder(join(folder, name), text));
 }
@@ -45,20 +45,22 @@ export function hideFromGit(placeholders: Placeholders, id: string): void {
   if (git) setExcluded(git.excludeFile, id, paths);
 }
 
-/** Makes those that are missing. The result gives them up, and waits so long for a command that is still dying. */
+/**
+ * Creates the missing placeholders. The returned function releases them, waiting up to `waitMs` for a dying command.
+ */
 export async function holdPlaceholders(
   placeholders: Placeholders,
   id: string,
-): Promise<(patienceMs: number) => Promise<void>> {
+): Promise<(waitMs: number) => Promise<void>> {
   const { folder, lockFile } = placeholders;
   const fd = openSync(lockFile, 'a+', 0o600);
-  const release = (patienceMs: number): Promise<void> => {
+  const release = (waitMs: number): Promise<void> => {
     closeSync(fd);
-    return removeOnceUnused(placeholders, patienceMs);
+    return removeOnceUnused(placeholders, waitMs);
   };
   try {
     for (const began = performance.now(); !tryLock(fd, { shared: true }); await pause(5))
-      if (performance.now() - began > PATIENCE_MS) throw new Error(`Another process keeps ${lockFile} locked.`);
+      if (performance.now() - began > LOCK_TIMEOUT_MS) throw new Error(`Another process keeps ${lockFile} locked.`);
     hideFromGit(placeholders, id);
     for (const { name, text } of freeNames(placeholders)) make(join(folder, name), text);
   } catch (error) {
@@ -96,14 +98,16 @@ function removeUnused({ folder, names, lockFile }: Placeholders): boolean {
   }
 }
 
-async function removeOnceUnused(placeholders: Placeholders, patienceMs: number): Promise<void> {
-  for (const began = performance.now(); !removeUnused(placeholders) && performance.now() - began < patienceMs; )
+async function removeOnceUnused(placeholders: Placeholders, waitMs: number): Promise<void> {
+  for (const began = performance.now(); !removeUnused(placeholders) && performance.now() - began < waitMs; )
     await pause(20);
 }
 
-/** For a sandbox that has ended. It waits so long for commands that are dying, and leaves the rest to those that live. */
-export async function clearPlaceholders(placeholders: Placeholders, id: string, patienceMs = 0): Promise<void> {
-  await removeOnceUnused(placeholders, patienceMs);
+/**
+ * For a sandbox that has ended. Waits up to `waitMs` for dying commands, and leaves placeholders that are still in use.
+ */
+export async function clearPlaceholders(placeholders: Placeholders, id: string, waitMs = 0): Promise<void> {
+  await removeOnceUnused(placeholders, waitMs);
   if (placeholders.git) setExcluded(placeholders.git.excludeFile, id, []);
 }
 

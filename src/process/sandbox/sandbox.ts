@@ -55,7 +55,7 @@ export interface Prepared extends Launch {
   end(wasKilled?: boolean): Promise<string[]>;
 }
 
-/** Of it, commands can read only `open`, and write only `tmp`. */
+/** Inside this folder, commands can read only `open` and write only `tmp`. */
 export function makeSandboxFolder(): string {
   const folder = mkdtempSync(join(realpathSync(FIT_FOR_SOCKETS.test(tmpdir()) ? tmpdir() : '/tmp'), 'aweek-sandbox-'));
   for (const name of ['open', 'tmp', 'proxy']) mkdirSync(join(folder, name));
@@ -67,7 +67,7 @@ export class Sandbox {
   readonly #settings: Settings;
   readonly #library: Guarded;
   readonly #answers: AsyncIterator<string>;
-  readonly #complaint: () => { text: string };
+  readonly #stderr: () => { text: string };
   #commands = 0;
 
   /** Returns while the library is still loading. */
@@ -99,7 +99,7 @@ export class Sandbox {
     this.#settings = settings;
     this.#library = library;
     this.#answers = lines(library.child.stdout);
-    this.#complaint = capture(library.child.stderr, 2048);
+    this.#stderr = capture(library.child.stderr, 2048);
   }
 
   async prepare(script: Script, layout: Layout): Promise<Prepared> {
@@ -177,9 +177,7 @@ export class Sandbox {
     const deadline = awakeTimer(ANSWER_WITHIN_MS, () => void this.#library.end());
     const { value, done } = await this.#answers.next();
     deadline.cancel();
-    const answer: Answer = done
-      ? { error: `Its proxy has ended. ${this.#complaint().text}`.trim() }
-      : JSON.parse(value);
+    const answer: Answer = done ? { error: `Its proxy has ended. ${this.#stderr().text}`.trim() } : JSON.parse(value);
     if (answer.error !== undefined) throw new Error(answer.error);
     return answer.text;
   }

@@ -16,17 +16,17 @@ export interface Report {
   /** Where the command ended up. */
   cwd?: string;
   /** Whether it tried a port on which nothing listens. */
-  wasTurnedAway: boolean;
+  hitClosedPort: boolean;
 }
 
 /** Runs the program in its arguments. Output goes through a true pipe, since `/dev/stderr` cannot open a socket. */
 export const LAUNCHER = 'exec > >(/bin/cat) 2>&1 19>&3 3>&-; exec "$@"';
 
-const LAST_WORDS = `{ { pwd -P; printf '\\0%s' "$(</proc/net/snmp)"; } >&19 || :; } 2>/dev/null`;
+const REPORT_ON_EXIT = `{ { pwd -P; printf '\\0%s' "$(</proc/net/snmp)"; } >&19 || :; } 2>/dev/null`;
 /** Where the library listens for a command on Linux. The first is its HTTP proxy. */
 const PROXY_PORTS = [3128, 1080];
 const LOWEST_OPEN_PORT = 1024;
-/** Waits for so many sockets. A relay that is not up within seconds never will be, and the command's error says more. */
+/** Waits until `$1` sockets are listening. It gives up after 5 s, since the command's own error will say more. */
 const AWAIT_SOCKETS = `await_sockets() {
   local count=0 file kind used
   while ((count < $1 && SECONDS < 5)); do
@@ -71,14 +71,14 @@ export function scriptText(
     ...variables.map(([name, value]) => `export ${name}=${shellQuote(value ?? '')} 2>/dev/null`),
     ...setUp,
     `cd ${shellQuote(cwd)} || exit`,
-    `exec ${shellQuote(bash)} -c ${shellQuote(`trap ${shellQuote(LAST_WORDS)} EXIT; ${command}`)} bash`,
+    `exec ${shellQuote(bash)} -c ${shellQuote(`trap ${shellQuote(REPORT_ON_EXIT)} EXIT; ${command}`)} bash`,
   ].join('\n');
 }
 
-/** All but the first word is the command's to forge, so it may only ever shape a message. */
+/** The command can forge everything except `started`, so use the rest only to word a message. */
 export function readReport(text: string): Report {
   const [first, cwd, counters = ''] = text.split('\0');
   const [names = [], counts = []] = counters.match(/^Tcp: .*/gm)?.map((line) => line.split(' ')) ?? [];
-  const wasTurnedAway = Number(counts[names.indexOf('AttemptFails')]) > 0;
-  return { started: first === 'started', cwd: cwd?.replace(/\n$/, '') || undefined, wasTurnedAway };
+  const hitClosedPort = Number(counts[names.indexOf('AttemptFails')]) > 0;
+  return { started: first === 'started', cwd: cwd?.replace(/\n$/, '') || undefined, hitClosedPort };
 }

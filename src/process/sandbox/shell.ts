@@ -10,7 +10,7 @@ export interface Call {
   cwd: string;
 }
 
-/** A confined launch is answered with its `Outcome`, and the last order follows. */
+/** The run's reply to a call. After `confined`, the shell sends back the `Outcome` and waits for a final order. */
 export type Order = { confined: Launch } | { outside: Launch } | { say: string; exitCode: number };
 
 /** What a shell exits with for a command that it could not run. */

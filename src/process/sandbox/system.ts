@@ -1,4 +1,4 @@
-// Opening paths to a command, beginning with the system's own.
+// Builds the list of paths that a command may see, starting with the system's own.
 import { readlinkSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { listFolder } from '../../files/text-file.ts';

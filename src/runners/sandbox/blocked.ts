@@ -115,7 +115,7 @@ export function blockedHosts(
   ].map(([, host = '']) => host.toLowerCase());
   const isAllowed = (host: string): boolean =>
     hosts.some((each) => each === host || (each.startsWith('*.') && host.endsWith(each.slice(1))));
-  const local = report.wasTurnedAway ? servedOutside(`${command}\n${output}`, hosts) : [];
+  const local = report.hitClosedPort ? servedOutside(`${command}\n${output}`, hosts) : [];
   const targets = new Set([...byProxy, ...direct.filter((host) => !isAllowed(host)), ...local]);
   return [...targets].map((target) => ({ action: 'network', target }));
 }

@@ -9,31 +9,37 @@ import { removeTree } from '../files/folders.ts';
 import { exists, readTextFile } from '../files/text-file.ts';
 import { type Checkout, fileAt, gitIn } from '../git/commits.ts';
 import { filesBetween } from '../git/diffs.ts';
-import { amongEntries, beforeFurnishingFile, furnitureOf, isFurnished, noteFurniture } from '../git/furniture.ts';
 import { entriesOf } from '../git/git.ts';
 import { copyInto, ignoredAmong, includedFiles } from '../git/included.ts';
+import {
+  amongEntries,
+  beforeProvisioningFile,
+  isProvisioned,
+  provisionedFiles,
+  recordProvisionedFiles,
+} from '../git/provisioned.ts';
 import { initSubmodules } from '../git/submodules.ts';
 import { checkoutAt, snapshotOf } from '../git/work.ts';
 import { ignoredIn } from '../git/worktrees.ts';
 import { describeExit } from '../process/command.ts';
 import { parseObject } from '../process/output.ts';
 import { RUNNERS } from '../runners/descriptions.ts';
-import { type Actor, runAgentsCode } from './agents-code.ts';
+import { type Actor, runAsAgent } from './agent-command.ts';
 
 const MAX_SETUP_OUTPUT = 2000;
-/** By what the sandbox refused. */
+/** Keyed by the kind of action that the sandbox refused. */
 const SETUP_HINTS: Record<string, string> = {
   network: 'Add the host with `aweek config sandboxHosts`.',
   read: 'Open the folder with `aweek agent AGENT --read-path FOLDER`.',
 };
 
-export interface Furnishing {
+export interface Provisioning {
   /** The worktree's top. */
   path: string;
   setup?: string;
   /** A commit that no agent made, such as the base's tip. Only submodules that it or the owner's HEAD lists are cloned. */
   trusted?: string;
-  /** Its files have changed in a way that the setup must see, as by a merge. */
+  /** Provision it even if it is ready, because its files have changed, as after a merge. */
   again?: boolean;
 }
 
@@ -44,15 +50,15 @@ interface Contents {
 }
 
 /** Does nothing to a worktree that is ready, unless `again`. If it fails, the worktree is as it was. */
-export async function furnish(actor: Actor, project: Checkout, furnishing: Furnishing): Promise<void> {
-  const { path, setup, trusted, again } = furnishing;
+export async function provision(actor: Actor, project: Checkout, provisioning: Provisioning): Promise<void> {
+  const { path, setup, trusted, again } = provisioning;
   const tree = checkoutAt(path, project);
-  await undoFurnishing(tree);
-  if (isFurnished(path) && !again) return;
+  await undoProvisioning(tree);
+  if (isProvisioned(path) && !again) return;
   const [top = '', inside = ''] = (await gitIn(project, 'rev-parse', '--show-toplevel', '--show-prefix')).split('\n');
   const owners = checkoutAt(top, project);
   const before = { commit: await snapshotOf(tree), untracked: await untrackedIn(tree) };
-  writeFileSync(beforeFurnishingFile(path), JSON.stringify(before));
+  writeFileSync(beforeProvisioningFile(path), JSON.stringify(before));
   try {
     const copies = [
       ...(await includedFiles(owners, inside)),
@@ -63,17 +69,19 @@ export async function furnish(actor: Actor, project: Checkout, furnishing: Furni
     if (setup) await runSetup(actor, project, setup, join(path, inside).replace(/\/$/, ''));
     // What the setup does to tracked files, such as rewriting a lock file, is not the agent's work either.
     if (setup) await restoreFiles(tree, before.commit);
-    noteFurniture(path, [...new Set([...furnitureOf(path), ...copies, ...(await addedSince(tree, before))])]);
-    rmSync(beforeFurnishingFile(path));
+    recordProvisionedFiles(path, [
+      ...new Set([...provisionedFiles(path), ...copies, ...(await addedSince(tree, before))]),
+    ]);
+    rmSync(beforeProvisioningFile(path));
   } catch (error) {
-    await undoFurnishing({ ...tree, signal: undefined }).catch(() => {});
+    await undoProvisioning({ ...tree, signal: undefined }).catch(() => {});
     throw error;
   }
 }
 
-/** Takes back a furnishing that was cut short, whose remains would pass for the agent's work. */
-export async function undoFurnishing(tree: Checkout): Promise<void> {
-  const file = beforeFurnishingFile(tree.projectDir);
+/** Undoes provisioning that was cut short, since its leftovers would look like the agent's work. */
+export async function undoProvisioning(tree: Checkout): Promise<void> {
+  const file = beforeProvisioningFile(tree.projectDir);
   const { commit, untracked } = (exists(file) && parseObject<Partial<Contents>>(readFileSync(file, 'utf8'))) || {};
   if (commit && untracked) {
     await restoreFiles(tree, commit);
@@ -95,7 +103,7 @@ async function addedSince(tree: Checkout, { commit, untracked }: Contents): Prom
   return (await untrackedIn(tree)).filter((entry) => !wasThere(entry));
 }
 
-/** Ignored or not. */
+/** Includes ignored files. */
 async function untrackedIn(tree: Checkout): Promise<string[]> {
   return [
     ...entriesOf(await gitIn(tree, 'ls-files', '-z', '--others', '--exclude-standard')),
@@ -136,8 +144,8 @@ async function fillSubmodules(tree: Checkout, owners: Checkout, trusted = 'HEAD'
 
 /** Installing can take minutes, so it has as long as a checkout has. */
 async function runSetup(actor: Actor, project: Checkout, command: string, folder: string): Promise<void> {
-  const errand = { command, folder, limitSec: project.deadlineSec ?? 0, signal: project.signal, writes: true };
-  const ran = await runAgentsCode(actor, errand);
+  const request = { command, folder, limitSec: project.deadlineSec ?? 0, signal: project.signal, writes: true };
+  const ran = await runAsAgent(actor, request);
   if (ran.exitCode === 0) return;
   const output = `${ran.stdout}${ran.stderr}`.trim();
   const refused = [...new Set(ran.refusals.map((refusal) => describeDenial({ tool: 'worktreeSetup', ...refusal })))];

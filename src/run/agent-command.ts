@@ -1,4 +1,4 @@
-// A command of the owner's that runs an agent's code, as a check or a worktree's setup does. The sandbox holds it.
+// Runs an owner's command that executes code written by an agent, such as a check, inside that agent's sandbox.
 import { SECOND } from '../core/time/instant.ts';
 import { type CommandResult, runCommand } from '../process/command.ts';
 import { isConfined } from '../runners/policy/files.ts';
@@ -8,19 +8,19 @@ import type { RunSpec } from './spec.ts';
 /** The part of a spec that says as whom a command runs. */
 export type Actor = Pick<RunSpec, 'id' | 'runner' | 'env' | 'agent'>;
 
-export interface Errand {
+export interface AgentCommand {
   command: string;
   folder: string;
   limitSec: number;
   signal?: AbortSignal;
   maxOutputBytes?: number;
-  /** It may write its folder even if the agent may only read. */
+  /** Lets the command write to its folder even if the agent has only read access. */
   writes?: boolean;
 }
 
-export async function runAgentsCode(
+export async function runAsAgent(
   { id, runner, env, agent }: Actor,
-  { command, folder, limitSec, signal, maxOutputBytes, writes }: Errand,
+  { command, folder, limitSec, signal, maxOutputBytes, writes }: AgentCommand,
 ): Promise<CommandResult & { refusals: Refusal[] }> {
   const request = { ...agent, command, folder, env, mark: id, timeoutMs: limitSec * SECOND, signal, maxOutputBytes };
   const { bounds } = agent;

@@ -1,5 +1,5 @@
 // The files that aweek put into a worktree to make it ready, such as the output of `worktreeSetup`. They are not part
-// of the agent's work.
+// of the task's work. Their list is kept beside the worktree, where no agent can write, and marks it as ready.
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { exists } from '../files/text-file.ts';
 import { entriesOf } from './git.ts';

@@ -28,13 +28,13 @@ export function bringDeliverablesAlong({ project, deliverablesDir }: Job, oldDir
 }
 
 /** The stamps of a task's required files are kept by absolute path, and one of those paths shows where the project was. */
-export function stampsHere({ project, task, deliverablesDir }: Job): Record<string, string> {
+export function relocatedStamps({ project, task, deliverablesDir }: Job): Record<string, string> {
   const stamps = Object.entries(task.filesBefore ?? {});
   const folder = `/${relative(project.dir, deliverablesDir)}/`;
   const oldDir = stamps.find(([path]) => path.includes(folder))?.[0].split(folder)[0] ?? project.dir;
   const moved = stamps.flatMap(([path, stamp]): [string, string][] => {
     if (oldDir === project.dir || !path.startsWith(`${oldDir}/`)) return [[path, stamp]];
-    // A bare stamp says that any other file is the task's work, and in a copy every file is another.
+    // A stamp with no prefix would count any changed file as the task's work, and in a copy every file has changed.
     return stamp === '' || hasOwnership(stamp) ? [[project.dir + path.slice(oldDir.length), stamp]] : [];
   });
   return Object.fromEntries(moved);

@@ -14,16 +14,16 @@ import { log } from '../store/log.ts';
 import type { Project } from '../store/project.ts';
 import { notify } from '../store/records/notifications.ts';
 
-const PATIENCE_SEC = 3;
-const REST_AFTER_HANG = 30 * MINUTE;
+const LOCK_TIMEOUT_SEC = 3;
+const RETRY_AFTER_HANG = 30 * MINUTE;
 
 /** The project's settings. If it has vanished, the owner hears of that before this throws. */
-export async function readConfigOrTell(project: Project, env: Environment): Promise<Config> {
+export async function readConfigOrNotify(project: Project, env: Environment): Promise<Config> {
   try {
     return readConfig(project);
   } catch (error) {
     if (!exists(project.path('config.json')))
-      await (await import('./vanished.ts')).tellOfVanishing(project, env).catch(() => {});
+      await (await import('./vanished.ts')).notifyOfVanishedProject(project, env).catch(() => {});
     throw error;
   }
 }
@@ -31,11 +31,11 @@ export async function readConfigOrTell(project: Project, env: Environment): Prom
 export async function backUp(project: Project, env: Environment): Promise<void> {
   let vault: Vault | undefined;
   try {
-    // Without its settings a project is not one to copy.
+    // Throws if the settings are missing or damaged, since such a project should not be backed up.
     readConfig(project);
     vault = new Vault(env, ensureIdentity(project, env));
     const failure = vault.read('failure');
-    if (failure?.hung && Math.abs(Date.now() - toMs(failure.at)) < REST_AFTER_HANG) return;
+    if (failure?.hung && Math.abs(Date.now() - toMs(failure.at)) < RETRY_AFTER_HANG) return;
     if (failure || !isCurrent(project.dir, vault.peek('state'))) await snapshot(project, env, vault);
   } catch (error) {
     const isBusy = codeOf(error) === 'ELOCKED' && vault && !isHeldByStopped(vault.lockFile);
@@ -49,10 +49,10 @@ async function snapshot(project: Project, env: Environment, vault: Vault): Promi
     const start = performance.now();
     const state = takeSnapshot(project, env, vault);
     tidy(env, vault, state, readConfig(project).backupLimitMb);
-    // Others may have given up waiting, and their work is then this process's to save.
-    return performance.now() - start > (PATIENCE_SEC * SECOND) / 2 ? takeSnapshot(project, env, vault) : state;
+    // After a slow snapshot, other processes may have given up on the lock, so take another to cover their changes.
+    return performance.now() - start > (LOCK_TIMEOUT_SEC * SECOND) / 2 ? takeSnapshot(project, env, vault) : state;
   };
-  const state = await withVault(vault, work, PATIENCE_SEC);
+  const state = await withVault(vault, work, LOCK_TIMEOUT_SEC);
   const loss = Object.values(state.sections).some((section) => section?.lost) && (await findLoss(project, env, state));
   if (!loss) return;
   const { files, message: body, mend } = loss;

@@ -23,7 +23,7 @@ import { saveRun } from '../store/records/runs.ts';
 import { saveTasks } from '../store/records/tasks.ts';
 import { describeBilling } from './routes.ts';
 
-/** A claimed task with its run, as they were at the claim. Whatever is written later is first read anew. */
+/** A task and its run as they were when claimed. Read either again before changing it. */
 export interface Claim {
   project: Project;
   tickEnv: Environment;
@@ -53,7 +53,7 @@ export function claim(
   const fallback = route?.isFallback
     ? { runner, model, billing: describeBilling(tx, agent.slug, { runner, model, machine }) }
     : undefined;
-  if (fallback) tellOfFallback(tx, agent.slug, fallback.billing, localDate(now, config.timeZone), now);
+  if (fallback) notifyOfFallback(tx, agent.slug, fallback.billing, localDate(now, config.timeZone), now);
   const run: Run = {
     id: runId(now, randomSuffix().slice(0, 8)),
     agent: agent.slug,
@@ -97,7 +97,7 @@ export function describeMove({ conversation }: Task, { machine }: Run): string |
 }
 
 /** Once a day, since another account now pays. */
-function tellOfFallback(tx: Transaction, agent: string, billing: string, day: string, now: number): void {
+function notifyOfFallback(tx: Transaction, agent: string, billing: string, day: string, now: number): void {
   const notice = {
     title: `${agent} uses its fallback`,
     body: `During the outage it runs on ${billing}.`,

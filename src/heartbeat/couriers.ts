@@ -11,7 +11,7 @@ export async function sendCouriers(project: Project, env: Environment): Promise<
     for (const channel of channelsWithWork(project)) {
       const { deliverUnlessBusy, isTurnedOn } = await import('../notify/deliver.ts');
       if (isTurnedOn(project, env, channel)) launch('courier', [project.dir, channel], env);
-      // There is nothing to wait for, so it is not worth a process.
+      // A channel that is off sends nothing, so its queue is cleared here without starting a process.
       else await deliverUnlessBusy(project, env, channel);
     }
   } catch (error) {

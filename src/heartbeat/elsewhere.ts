@@ -11,9 +11,13 @@ import { readSecrets } from '../store/secrets.ts';
 import type { Job } from './job.ts';
 import type { Carrier } from './record/recorder.ts';
 
-/** `toldOf` are the ids of further tasks whose results the prompt carries. */
-export function carrierTo(machine: string, { project, tickEnv, task, mask }: Job, toldOf: readonly string[]): Carrier {
-  const delegated = [...(task.children ?? []).map(({ id }) => id), ...toldOf];
+/** `resultsInPrompt` are the ids of further tasks whose results the prompt carries. */
+export function carrierTo(
+  machine: string,
+  { project, tickEnv, task, mask }: Job,
+  resultsInPrompt: readonly string[],
+): Carrier {
+  const delegated = [...(task.children ?? []).map(({ id }) => id), ...resultsInPrompt];
   const named = [...tasksBefore(project, task), ...delegated.map((id) => searchTask(project, id))].filter(
     (each) => typeof each !== 'string',
   );

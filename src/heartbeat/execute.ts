@@ -30,7 +30,7 @@ export async function execute(claim: Claim, openToolbox: OpenToolbox, moved: Abo
   // The agent's CLI knows only the old paths.
   const stopForMove = (): void => stopper.abort(MOVED);
   moved.addEventListener('abort', stopForMove);
-  const poll = setInterval(() => heedStopRequest(claim, stopper), STOP_REQUEST_POLL_MS);
+  const poll = setInterval(() => checkStopRequest(claim, stopper), STOP_REQUEST_POLL_MS);
   let job: Job | undefined;
   let hasEnded = false;
   try {
@@ -38,19 +38,19 @@ export async function execute(claim: Claim, openToolbox: OpenToolbox, moved: Abo
     job = prepareJob(claim);
     const version = keepVersion(project, claim.task);
     if (version) maskDeliverables(project, version, job.mask);
-    const { spec, toldOf } = await specFor(job);
+    const { spec, resultsInPrompt } = await specFor(job);
     const ledger = new TaskLedger(job);
     const tools = openToolbox({ projectDir: startDir, env: { ...job.tickEnv, AWEEK_RUN_ID: job.run.id } });
     const move = describeMove(job.task, job.run);
     if (move) await ledger.enter({ type: 'note', text: move });
     const { machine } = job.run;
-    const carrier = machine ? (await import('./elsewhere.ts')).carrierTo(machine, job, toldOf) : undefined;
+    const carrier = machine ? (await import('./elsewhere.ts')).carrierTo(machine, job, resultsInPrompt) : undefined;
     const recorded = await recordRun(spec, ledger, tools, stopper, carrier);
-    // However it ended, it worked and was checked with paths that had stopped being true.
+    // If the project moved, the run and its check used stale paths, so its ending cannot be trusted.
     const ending: Ending = project.dir === startDir ? withMissingKeys(job, recorded) : { kind: 'stopped', by: MOVED };
     hasEnded = isFinal(verdictOf(ending, ledger.standing()));
     const payer = { account: job.account, model: job.model, answered: ledger.answered };
-    return { ...job.mask({ ending, result: ledger.result }), payer, toldOf };
+    return { ...job.mask({ ending, result: ledger.result }), payer, resultsInPrompt };
   } catch (error) {
     return { ending: loadMask(project, claim.tickEnv)(brokenBy(error)) };
   } finally {
@@ -62,7 +62,7 @@ export async function execute(claim: Claim, openToolbox: OpenToolbox, moved: Abo
   }
 }
 
-function heedStopRequest({ project, run }: Claim, stopper: AbortController): void {
+function checkStopRequest({ project, run }: Claim, stopper: AbortController): void {
   try {
     const { stopRequest } = readRun(project, run.id, run.agent);
     if (stopRequest) stopper.abort({ for: stopRequest } satisfies Stop);

@@ -14,7 +14,7 @@ import { loadMask, type Mask, readAgentEnv } from '../store/secrets.ts';
 import type { Claim } from './claim.ts';
 import { accountKey } from './routes.ts';
 
-/** A claim with all that preparing and recording its run have in common. */
+/** A claim, plus what is needed both to prepare its run and to record it. */
 export interface Job extends Claim {
   deliverablesDir: string;
   /** The environment of the CLI, the gate and the check. */

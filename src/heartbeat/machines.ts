@@ -15,7 +15,7 @@ export function machinesNamed(files: Files): string[] {
 }
 
 /** Unless an agent names another machine, it loads nothing and connects to nothing. It never rejects. */
-export async function lookAtMachines(project: Project, env: Environment): Promise<void> {
+export async function refreshMachines(project: Project, env: Environment): Promise<void> {
   try {
     const names = machinesNamed(project);
     if (names.length === 0) return;

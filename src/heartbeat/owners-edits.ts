@@ -35,7 +35,7 @@ export async function noteOwnersEdits(project: Project, env: Environment, minute
   );
   const runs = results.flat().filter(({ run }) => run.access !== 'read' && !run.worktree);
 
-  /** Of a run that may use commands, only the time is known. */
+  /** A run that can use commands may have written any file, so for it only the time is compared. */
   const mayHaveWritten = ({ run, agent }: { run: Run; agent: Agent }, path: string, at: number): boolean => {
     const isDuring = at >= toMs(run.startedAt) - SLACK && (!run.endedAt || at <= toMs(run.endedAt));
     const usesCommands =

@@ -19,7 +19,7 @@ export function runningTasks(state: State): Task[] {
 }
 
 /** Whether the run's record came along with a copy of the project. Its processes are then the original's. */
-function isOriginals(project: Project, env: Environment, { worker }: Run): boolean {
+function belongsToOriginal(project: Project, env: Environment, { worker }: Run): boolean {
   const { id, copiedFrom } = identityOf(project, env);
   return worker ? worker.project !== id : copiedFrom !== undefined;
 }
@@ -39,7 +39,7 @@ export async function rescue(project: Project, env: Environment, running: readon
         import('./record/finish.ts'),
         import('./record/deliverables.ts'),
       ]);
-      if (run && isOriginals(project, env, run))
+      if (run && belongsToOriginal(project, env, run))
         await finish({ project, tickEnv: env, task, run }, { ending: { kind: 'stopped', by: { for: 'copied' } } });
       else if (isWorkerAlive(run)) continue;
       else {

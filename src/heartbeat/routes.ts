@@ -16,7 +16,7 @@ import { readAgentEnv } from '../store/secrets.ts';
 type FullRoute = Route & { runner: RunnerName };
 
 /** With one of these in its `.env`, an agent may find another CLI, another login or another way to its provider. */
-const OWN_SURROUNDINGS = /^(PATH|HOME|XDG_\w+_HOME|(HTTPS?|ALL)_PROXY)$/i;
+const AFFECTS_ACCOUNT = /^(PATH|HOME|XDG_\w+_HOME|(HTTPS?|ALL)_PROXY)$/i;
 
 /** Agents with one key share a runner, a provider and a credential, and so share its outages. */
 export function accountKey(files: Files, config: Config, agent: Agent, machine?: string): string {
@@ -25,12 +25,12 @@ export function accountKey(files: Files, config: Config, agent: Agent, machine?:
   // Another machine has logins and `.env` files of its own, of which home knows nothing.
   if (machine) return `${runner}/${providerOf(model)}/@${machine}`;
   const own = Object.entries(readAgentEnv(files, agent.slug)).filter(
-    ([name]) => variables.credentials.test(name) || OWN_SURROUNDINGS.test(name),
+    ([name]) => variables.credentials.test(name) || AFFECTS_ACCOUNT.test(name),
   );
   return `${runner}/${providerOf(model)}/${own.length > 0 ? digest(JSON.stringify(own.sort())) : 'default'}`;
 }
 
-/** The keys under which an outage can hold the agent: each account's, and that of its share for the model. */
+/** The keys under which an outage can hold the agent: one for each account, and one for its model on that account. */
 export function accountKeys(files: Files, config: Config, agent: Agent): string[] {
   return onEachMachine(files, config, agent).flatMap((route) => [route.account, modelKey(route)]);
 }

@@ -40,7 +40,7 @@ export function advanceSchedule(tx: Transaction, env: Environment, now: number, 
     decision = decide({ ...state, agents }, now, options);
   }
   const missed = decision.changed.tasks.filter(({ cause, status }) => status === 'skipped' && cause === 'missed');
-  if (!owesSummary(state.away, now)) tellOfMissed(tx, missed, now);
+  if (!owesSummary(state.away, now)) notifyOfMissed(tx, missed, now);
   summariseReturn(tx, decision, now);
   for (const task of decision.changed.tasks) if (task.opinion) announceReviewed(tx, env, task, now);
   for (const { agent } of decision.state.agents) pruneInReview(tx, agent.slug);
@@ -78,7 +78,7 @@ function store(tx: Transaction, { changed: { tasks, routines, accounts } }: Deci
   return undefined;
 }
 
-function tellOfMissed(tx: Transaction, missed: Task[], now: number): void {
+function notifyOfMissed(tx: Transaction, missed: Task[], now: number): void {
   const [first] = missed;
   if (!first) return;
   const lines = missed
@@ -91,8 +91,8 @@ function tellOfMissed(tx: Transaction, missed: Task[], now: number): void {
 }
 
 /**
- * Has a tick happen at `at`, when that is before the next one anyway. With neither an installed heartbeat nor a
- * watcher, nothing starts by itself. Call it under the write lock.
+ * Schedules an extra tick at `at`, if that is before the next regular one. Does nothing without an installed heartbeat
+ * or a watcher. Call it under the write lock.
  */
 export function tickAgainAt(project: Project, env: Environment, at: number | undefined, now: number): void {
   if (at === undefined) return;

@@ -11,7 +11,7 @@ import { withinCeiling } from '../runners/policy/ceiling.ts';
 import type { Bounds } from '../runners/runner.ts';
 import { readAgentEnv } from '../store/secrets.ts';
 import { readIdentity } from '../subagents/discovery.ts';
-import { stampsHere } from './after-move.ts';
+import { relocatedStamps } from './after-move.ts';
 import { accessAtHome } from './claim.ts';
 import { approvalBounds } from './decisions.ts';
 import type { Job } from './job.ts';
@@ -20,13 +20,13 @@ import { BANNER } from './prompt/standing-orders.ts';
 import { identityFileOf } from './state.ts';
 import { planWorkspace } from './worktree-spec.ts';
 
-/** `toldOf` lists the delegated tasks, not waited for, whose results the prompt carries. */
-export async function specFor(job: Job): Promise<{ spec: RunSpec; toldOf: string[] }> {
+/** `resultsInPrompt` lists the delegated tasks, not waited for, whose results the prompt carries. */
+export async function specFor(job: Job): Promise<{ spec: RunSpec; resultsInPrompt: string[] }> {
   const { project, config, agent, task, deliverablesDir } = job;
   const { systemPrompt } = readIdentity(identityFileOf(project, job.tickEnv, config, agent));
   const actor = actorOf(job, systemPrompt);
   const workspace = await planWorkspace(job);
-  const { script, toldOf } = await writeScript(job, actor.agent.bounds, workspace);
+  const { script, resultsInPrompt } = await writeScript(job, actor.agent.bounds, workspace);
   const spec: RunSpec = {
     ...actor,
     projectDir: project.dir,
@@ -37,11 +37,11 @@ export async function specFor(job: Job): Promise<{ spec: RunSpec; toldOf: string
     check: {
       files: task.verify?.files ?? [],
       deliverablesDir,
-      filesBefore: stampsHere(job),
+      filesBefore: relocatedStamps(job),
       isRevision: openRevision(task) && true,
     },
   };
-  return { spec, toldOf };
+  return { spec, resultsInPrompt };
 }
 
 export function actorOf(job: Job, systemPrompt: string): Actor & { agent: { bounds: Bounds } } {

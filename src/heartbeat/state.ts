@@ -81,7 +81,7 @@ export function loadState(files: Files, env: Environment, now: number): { state:
   return { state, issues };
 }
 
-/** Also reads the past weeks into which they catch up: a damaged one would otherwise fail the whole tick's write. */
+/** Also reads the past weeks that the routines will catch up into, so that a damaged one holds only this agent. */
 function routinesOf(files: Files, slug: string, timeZone: string, now: number): Routine[] {
   const routines = readRoutines(files, slug);
   for (const routine of routines) {

@@ -12,7 +12,7 @@ import { rescue } from './rescue.ts';
 import { liveWorkers } from './slots.ts';
 
 const POLL_MS = 100;
-const PATIENCE_POLLS = 1200;
+const MAX_POLLS = 1200;
 
 /** Ends the runs of the chosen tasks, and returns once their outcomes are stored and their processes are gone. True if there were any. */
 export async function stopRuns(
@@ -22,7 +22,7 @@ export async function stopRuns(
   chosen: (task: Task) => boolean,
 ): Promise<boolean> {
   let found = false;
-  for (let poll = 0; poll < PATIENCE_POLLS; poll++) {
+  for (let poll = 0; poll < MAX_POLLS; poll++) {
     const { running, workers } = project.transact((tx) => {
       const tasks = mapAgents(tx, ({ slug }) => tasksOfOpenWeeks(tx, slug)).results.flat();
       const running = tasks.filter((task) => task.status === 'in-progress' && chosen(task));

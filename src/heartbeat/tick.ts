@@ -15,31 +15,31 @@ import { LOG, log } from '../store/log.ts';
 import type { Project } from '../store/project.ts';
 import { setAlarm } from '../store/records/alarm.ts';
 import { readLastTick, updateLastTick } from '../store/records/heartbeat.ts';
-import { backUp, readConfigOrTell } from './back-up.ts';
+import { backUp, readConfigOrNotify } from './back-up.ts';
 import { doChores } from './chores/chores.ts';
-import { heedClock, recordReading } from './clock/watch.ts';
+import { handleClockFault, recordReading } from './clock/watch.ts';
 import { sendCouriers } from './couriers.ts';
 import { launch } from './launch.ts';
-import { lookAtMachines } from './machines.ts';
+import { refreshMachines } from './machines.ts';
 import { attendToChanges } from './open-changes.ts';
 import { rescue, runningTasks } from './rescue.ts';
 import { advanceSchedule, tickAgainAt } from './schedule.ts';
 import { settleIn } from './settle-in.ts';
 import { liveWorkers, refuseStoppedWorkers } from './slots.ts';
-import { lookAtCheckout } from './time-off.ts';
+import { checkOwnersEdits } from './time-off.ts';
 
 const WAIT_POLL_MS = 100;
-const POLLS_A_LOOK = 30;
+const POLLS_PER_STOPPED_CHECK = 30;
 /** More than one task's attempts, so that a task which kills its worker fails before the wait does. */
 const MAX_KILLED_ROUNDS = 5;
 
 /** Undefined if another tick is already queued and will do this work. */
 export async function tick(project: Project, env: Environment, wait = false): Promise<Decision | undefined> {
-  const config = await readConfigOrTell(project, env);
+  const config = await readConfigOrNotify(project, env);
   await settleIn(project, env);
-  const place = tryLock(project.lockFile('next-heartbeat'));
-  if (!place && !wait && !isHeldByStopped(project.lockFile('next-heartbeat'))) return undefined;
-  const lock = await waitForLock(project.lockFile('heartbeat')).finally(() => place?.release());
+  const queueLock = tryLock(project.lockFile('next-heartbeat'));
+  if (!queueLock && !wait && !isHeldByStopped(project.lockFile('next-heartbeat'))) return undefined;
+  const lock = await waitForLock(project.lockFile('heartbeat')).finally(() => queueLock?.release());
 
   let started: Started;
   try {
@@ -51,7 +51,7 @@ export async function tick(project: Project, env: Environment, wait = false): Pr
   // A monitor that hangs must not hold up the next tick. The process stays until the request ends.
   if (config.pingUrl) void orLog(project, env, ping(config.pingUrl));
   await sendCouriers(project, env);
-  await orLog(project, env, keepHouseDaily(project, env));
+  await orLog(project, env, doDailyHousekeeping(project, env));
   await orLog(project, env, attendToChanges(project, env));
   if (wait) await untilIdle(project, env, started.workers);
   await backUp(project, env);
@@ -76,8 +76,8 @@ async function rescueAndStart(
   isTick: boolean,
   choresAt?: number,
 ): Promise<Started> {
-  await lookAtCheckout(project, env);
-  await lookAtMachines(project, env);
+  await checkOwnersEdits(project, env);
+  await refreshMachines(project, env);
   let reading: Reading | undefined;
   const look = (): Omit<Started, 'workers'> =>
     project.transact((tx) => {
@@ -93,7 +93,7 @@ async function rescueAndStart(
     });
   let { decision, working } = look();
   const rescued = await rescue(project, env, runningTasks(decision.state));
-  const corrected = reading && (await orLog(project, env, heedClock(project, env, reading, decision.state)));
+  const corrected = reading && (await orLog(project, env, handleClockFault(project, env, reading, decision.state)));
   if (rescued || corrected) ({ decision, working } = look());
   const wanted = Math.min(decision.starts.length, slotsInAll(decision.state) - working);
   const workers = Array.from({ length: wanted }, () => launch('worker', [project.dir], env));
@@ -130,7 +130,7 @@ async function untilNoWorker(project: Project, exits: Promise<unknown>): Promise
   });
   for (let polls = 1; !haveExited || project.transact(() => liveWorkers(project)) > 0; polls++) {
     await (haveExited ? pause(WAIT_POLL_MS) : Promise.race([exited, pause(WAIT_POLL_MS, undefined, { ref: false })]));
-    if (polls % POLLS_A_LOOK === 0) refuseStoppedWorkers(project);
+    if (polls % POLLS_PER_STOPPED_CHECK === 0) refuseStoppedWorkers(project);
   }
 }
 
@@ -141,11 +141,11 @@ async function exitOf(worker: ChildProcess): Promise<number | null> {
   return worker.exitCode;
 }
 
-async function keepHouseDaily(project: Project, env: Environment): Promise<void> {
+async function doDailyHousekeeping(project: Project, env: Environment): Promise<void> {
   const today = toIso(Date.now()).slice(0, 10);
   if (readLastTick(project)?.prunedOn === today) return;
   project.transact((tx) => updateLastTick(tx, { prunedOn: today }));
-  await (await import('./chores/housekeeping.ts')).keepHouse(project, env);
+  await (await import('./chores/housekeeping.ts')).doHousekeeping(project, env);
 }
 
 async function ping(url: string): Promise<void> {

@@ -19,7 +19,7 @@ import { writeAway } from '../store/records/time-off.ts';
 const MAX_NAMED = 20;
 
 /** Unless an agent is set to hold off for the owner, it loads nothing and looks at no file. It never rejects. */
-export async function lookAtCheckout(project: Project, env: Environment): Promise<void> {
+export async function checkOwnersEdits(project: Project, env: Environment): Promise<void> {
   try {
     const minutes = Math.max(0, ...mapAgents(project, ({ yieldMinutes = 0 }) => yieldMinutes).results);
     if (minutes > 0) await (await import('./owners-edits.ts')).noteOwnersEdits(project, env, minutes);

@@ -13,7 +13,7 @@ import { toNotification } from '../store/records/notifications.ts';
 import { SLACK_CONFIG } from '../store/records/slack-settings.ts';
 
 /** A project whose only files are a few from a snapshot. */
-class Remains extends Project {
+class SnapshotProject extends Project {
   private readonly texts: Map<string, string>;
 
   constructor(dir: string, texts: Map<string, string>) {
@@ -26,7 +26,7 @@ class Remains extends Project {
   }
 }
 
-export async function tellOfVanishing({ dir }: Project, env: Environment): Promise<void> {
+export async function notifyOfVanishedProject({ dir }: Project, env: Environment): Promise<void> {
   const vanished = vanishedFrom(dir, env);
   if (!vanished || vanished.vault.read('announced') === vanished.latest.id) return;
   const { vault, latest } = vanished;
@@ -38,6 +38,6 @@ export async function tellOfVanishing({ dir }: Project, env: Environment): Promi
   const body = `${describeVanished(vanished)} Nothing runs until you run \`${RESTORE}\` there.`;
   const notice = { key: `vanished:${latest.id}`, title: 'The team has vanished', body, mend: RESTORE };
   const notification = toNotification({ kind: 'problem', ...notice }, Date.now());
-  const delivery = { project: new Remains(dir, texts), config, env };
+  const delivery = { project: new SnapshotProject(dir, texts), config, env };
   await Promise.allSettled([desktop, command, slack].map((channel) => channel(notification, delivery)));
 }

@@ -11,8 +11,8 @@ export function isWatched(project: Project): boolean {
 }
 
 /**
- * Has the heartbeat tick now, in its own environment. Without a heartbeat, nothing starts. It never throws: what
- * asked for it is stored already, and the next tick finds that anyway.
+ * Asks the heartbeat to tick now, in its own environment. Without a heartbeat, nothing starts. It never throws: the
+ * work is already stored, and the next tick will find it.
  */
 export async function wake(project: Project, env: Environment): Promise<void> {
   try {

@@ -14,12 +14,12 @@ import { claim } from './claim.ts';
 import { sendCouriers } from './couriers.ts';
 import { execute, type OpenToolbox } from './execute.ts';
 import { launch } from './launch.ts';
-import { lookAtMachines } from './machines.ts';
+import { refreshMachines } from './machines.ts';
 import { attendToChanges } from './open-changes.ts';
 import { finish } from './record/finish.ts';
 import { advanceSchedule, tickAgainAt } from './schedule.ts';
 import { agentLockFile, liveWorkers, takeSlot } from './slots.ts';
-import { lookAtCheckout } from './time-off.ts';
+import { checkOwnersEdits } from './time-off.ts';
 import { wake } from './wake.ts';
 
 /** With `only`, it runs that one task, through as many attempts as can follow at once. */
@@ -34,8 +34,8 @@ export async function work(
   let slot: Lock | undefined;
   let leavesWork = false;
   for (let first = true; ; first = false) {
-    await lookAtCheckout(project, env);
-    await lookAtMachines(project, env);
+    await checkOwnersEdits(project, env);
+    await refreshMachines(project, env);
     const next = project.transact((tx) => {
       const now = Date.now();
       const slots = slotsInAll({ config: readConfig(tx), fleet: { machines: readMachines(tx), now } });
@@ -46,7 +46,7 @@ export async function work(
       leavesWork = only !== undefined && !first && waits.some(({ wait }) => wait.for === 'turn');
       const [task, ...others] = starts;
       if (!task) return void slot.release();
-      // The tick has started a worker for each of the first tasks. Later ones came of this worker's own runs.
+      // The tick started a worker for each task that was ready. Tasks made ready by this worker's runs need more.
       const helpers = first ? 0 : Math.min(others.length, slots - liveWorkers(project));
       return {
         helpers,
@@ -55,18 +55,18 @@ export async function work(
       };
     });
     if (!next) {
-      // What queued behind a job that was started by hand belongs in the heartbeat's environment.
+      // Tasks that waited behind a run started by hand should run in the heartbeat's environment, not this one.
       if (leavesWork) await wake(project, env);
       return sendCouriers(project, env);
     }
     for (let helper = 0; helper < next.helpers; helper++) launch('worker', [project.dir], env);
 
-    // The run itself may delete things.
+    // Back up first, since the run may delete files.
     if (first) await backUp(project, env);
     const run = await finish(next.claim, await execute(next.claim, openToolbox, project.moved));
     next.agentLock.release();
     await backUp(project, env);
-    // A move may be one to the trash, so it is for the next tick to say that work goes on there.
+    // The project may have been moved to the trash, so leave it to the next tick to resume work there.
     if (run.stopRequest === 'shutdown' || project.moved.aborted) return;
     if (run.worktree || run.reviews)
       await attendToChanges(project, env).catch((error: unknown) => log(project, env, messageOf(error)));

@@ -12,7 +12,7 @@ import { showEnding } from './foreground.ts';
 
 const POLL_MS = 200;
 /** The job's worker goes on to the review by itself, and needs replacing only if it left while that was queued. */
-const POLLS_A_LOOK = 15;
+const POLLS_PER_STOPPED_CHECK = 15;
 const INTERRUPTED_EXIT = 130;
 
 /** The review or the revision that is to come, or is under way. */
@@ -68,7 +68,7 @@ export async function followReview(cli: Session, first: TaskDetails): Promise<vo
       const cancels = part && interrupted;
       if (cancels) await cli.aweek.tasks.cancel({ id: part.task.id, confirmed: true });
       await print?.();
-      if (!part || cancels || (polls % POLLS_A_LOOK === 0 && !(await goesOn(part)))) return;
+      if (!part || cancels || (polls % POLLS_PER_STOPPED_CHECK === 0 && !(await goesOn(part)))) return;
       await pause(POLL_MS);
     }
   });

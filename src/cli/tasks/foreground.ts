@@ -2,7 +2,7 @@ import type { ChildProcess } from 'node:child_process';
 import { AweekError } from '../../core/errors.ts';
 import { hasEnded } from '../../core/task/task.ts';
 import { launch } from '../../heartbeat/launch.ts';
-import { lookAtMachines } from '../../heartbeat/machines.ts';
+import { refreshMachines } from '../../heartbeat/machines.ts';
 import { LOG } from '../../store/log.ts';
 import { Follower, followTask, hasLostWorker } from '../logs/follow.ts';
 import type { Session } from '../session.ts';
@@ -47,7 +47,7 @@ export async function runInForeground(
   process.once('SIGINT', () => {
     interrupted = true;
   });
-  await lookAtMachines(cli.project, process.env);
+  await refreshMachines(cli.project, process.env);
   const { id } = (await start()).task;
   const follower = cli.options.json ? undefined : new Follower(cli);
   const keepWatching = supervise(cli);

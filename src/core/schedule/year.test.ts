@@ -135,7 +135,7 @@ class World {
   }
 
   /** Returns whether anything was held back or undone. */
-  heedClock(state) {
+  handleClockFault(state) {
     const { record, returned } = weighReading(this.clock, state, this.now);
     this.clock = record;
     const until = doubtedUntil(record, this.now);
@@ -166,7 +166,7 @@ class World {
 
   tick() {
     const first = this.look();
-    const { starts, waits } = this.heedClock(first.state) ? this.look() : first;
+    const { starts, waits } = this.handleClockFault(first.state) ? this.look() : first;
 
     const decided = new Set([...starts, ...waits.map(({ task }) => task)].map(({ id }) => id));
     for (const task of this.open().filter(isOpen))

@@ -5,7 +5,7 @@ import { readConfig } from '../../store/config.ts';
 import type { Project } from '../../store/project.ts';
 import { readChoreMarks } from '../../store/records/chores.ts';
 
-/** Done before a tick decides. Returns when it next falls due. With nothing due it looks at no agent. */
+/** Runs before a tick decides. Returns when the next chore is due. If none is due, it reads no agent's files. */
 export async function doChores(project: Project, env: Environment, now: number): Promise<number> {
   const { timeZone, planningTime, digestTime } = readConfig(project);
   const settings = [timeZone, planningTime, digestTime].join();

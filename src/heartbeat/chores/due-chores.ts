@@ -35,7 +35,7 @@ export function doDueChores(
 ): number {
   const { timeZone, planningTime, digestTime } = readConfig(tx);
   const away = readAway(tx);
-  // The summary on the owner's return stands for the digests of the time away.
+  // The summary on the owner's return replaces the digests for the time away.
   const sends = digestTime !== 'off' && !owesSummary(away, now);
   const time = digestTime === 'off' ? DEFAULT_SETTINGS.digestTime : digestTime;
   const morning = lastAndNext(time, timeZone, now);
@@ -44,13 +44,13 @@ export function doDueChores(
   const [digested, reviewed] = [localDate(yesterday, timeZone), addWeeks(monday, -1)];
   let nextAt = morning.next;
 
-  // A team that was hired since has nothing to look back on.
+  // A team hired after yesterday has nothing to review.
   const hirings = mapAgents(tx, ({ hiredAt }) => toMs(hiredAt)).results;
   if (hirings.some((at) => at <= yesterday)) {
     // What was missed in the machine's sleep must be skipped, with its reason, before it is reviewed.
     advanceSchedule(tx, env, now);
     if (sends) sendDigests(tx, yesterday, marks?.digested, now);
-    // With a day to spare, since a decision is dated before its check and merge, and stored after them.
+    // Goes back one extra day, since accepting a result is dated before its check and merge, but stored after them.
     updateFiledReviews(tx, marks?.reviewed ?? reviewed, marks ? toMs(marks.at) - DAY : 0, now);
     if (marks?.reviewed !== reviewed) {
       closeWeeks(tx, reviewed, marks?.reviewed, sends, now);
@@ -96,7 +96,7 @@ function closeWeeks(tx: Transaction, last: string, reviewed: string | undefined,
   }
 }
 
-/** Reminds the owner of drafts that the week found waiting, and prices a week that needed no approval. */
+/** Reminds the owner of drafts still unapproved when the week began, and stores a forecast if there are none. */
 function openWeek(tx: Transaction, week: string, reminds: boolean, now: number): void {
   const start = mondayOfWeek(week, readConfig(tx).timeZone);
   mapAgents(tx, ({ slug, hiredAt }) => {

@@ -14,7 +14,7 @@ import { tidyResults } from './results.ts';
 import { pruneWorktrees } from './worktrees.ts';
 
 /** Once a day: drops old transcripts, notifications and Slack threads, and restores what is cached. */
-export async function keepHouse(project: Project, env: Environment): Promise<void> {
+export async function doHousekeeping(project: Project, env: Environment): Promise<void> {
   const { timeZone, retentionDays } = readConfig(project);
   const [clock, now, keptFor] = [readLastTick(project), Date.now(), retentionDays * DAY];
   const cutoff = clock && mayPrune(clock, now, keptFor) ? toIso(trustedTime(clock, now) - keptFor) : undefined;

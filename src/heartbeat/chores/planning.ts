@@ -12,7 +12,7 @@ import { mapAgents, readStrategy } from '../../store/records/agents.ts';
 import { readProposal } from '../../store/records/proposals.ts';
 import { readWeek, saveTasks, unfinishedTasks } from '../../store/records/tasks.ts';
 
-/** Later in the week than this, a plan for it is not worth its price. */
+/** A missed planning run is made up only this far into the week. After that a plan is not worth its cost. */
 const CATCH_UP_FOR = 3 * DAY;
 
 function instructions(week: string, timeZone: string): string {
@@ -78,7 +78,7 @@ export function queueWeeklyPlanning(tx: Transaction, week: string, dueAt: number
   return issues.length === 0;
 }
 
-/** Says so if the task is a planning task that has submitted no plan. */
+/** The reason to give if this is a planning task that has submitted no plan. */
 export function missingPlan(files: Files, { id, agent, plansWeek }: Task): string | undefined {
   if (!plansWeek || readProposal(files, agent, plansWeek)?.taskId === id) return undefined;
   return 'It ended without calling submit_plan, so there is no draft.';

@@ -1,4 +1,4 @@
-// The heartbeat's part in a result's life: pull requests that agents open, plain git, and what retention ends.
+// The heartbeat's work on results: opening pull requests, noticing merges made with git, and removing expired data.
 import { isOpenChange } from '../../core/result/state.ts';
 import { hasEnded, type Task } from '../../core/task/task.ts';
 import type { Environment } from '../../files/environment.ts';

@@ -1,5 +1,5 @@
-// What happened under a clock that was ahead really happened today. Its spend belongs to this week, and its records
-// must not pass for the newest until that day comes.
+// Redates records that were written while the clock ran ahead. Their spend belongs to this week, and they must not sort
+// as the newest until that future day comes.
 import { dayOfRun, type Run, runId } from '../../core/outcome/run.ts';
 import { FAR } from '../../core/schedule/clock.ts';
 import { DAY, toIso, toMs } from '../../core/time/instant.ts';
@@ -32,14 +32,14 @@ export function redateHistory(tx: Transaction, since: number, now: number): numb
       .filter(({ startedAt, endedAt, spend }) => [startedAt, endedAt, ...spend.map(({ at }) => at)].some(isFar));
     // A worker knows its run by the id, so a run under way is left for a later tick.
     for (const run of runs.filter(({ outcome }) => outcome)) newIds.set(run.id, redateRun(tx, run, clamp));
-    const retell = (text: string): string => text.replace(RUN_ID, rename);
-    redateJournals(tx, slug, localDate(now + FAR, timeZone), localDate(now, timeZone), retell);
+    const withNewIds = (text: string): string => text.replace(RUN_ID, rename);
+    redateJournals(tx, slug, localDate(now + FAR, timeZone), localDate(now, timeZone), withNewIds);
     return runs;
   }).results.flat();
   updateLastTick(tx, { awaitsRun: found.some(({ outcome }) => !outcome) || undefined });
 
   for (const notification of readNotifications(tx).filter(({ createdAt }) => isFar(createdAt))) {
-    // Under another id, it does not keep the true digest or warning of that day from being sent.
+    // With a new id, it does not suppress the real digest or warning when that day comes.
     const { id, runId } = notification;
     removeNotification(tx, id);
     saveNotification(tx, { ...notification, id: `${id}-early`, runId: runId && rename(runId), createdAt: toIso(now) });

@@ -32,7 +32,12 @@ import { forgetUsage } from '../../store/records/usage.ts';
 import { loadState } from '../state.ts';
 import { redateHistory } from './history.ts';
 
-export function correct(tx: Transaction, env: Environment, { record, returned, caughtUp }: Reading, now: number): void {
+export function repairClockEffects(
+  tx: Transaction,
+  env: Environment,
+  { record, returned, caughtUp }: Reading,
+  now: number,
+): void {
   const done: string[] = [];
   const until = doubtedUntil(record, now);
   if (returned) done.push(...undo(tx, returned, now));
@@ -42,7 +47,7 @@ export function correct(tx: Transaction, env: Environment, { record, returned, c
     const moved = redateHistory(tx, returned?.since ?? toMs(record.fault?.to ?? record.at), now);
     if (moved > 0) done.push(`${plural(moved, 'run')} took place under it, and will count as of today.`);
   }
-  // The cache takes a day for closed once the clock has passed it.
+  // The usage cache treats a day as final once the clock has passed it, so it may now be wrong.
   if (returned || caughtUp) mapAgents(tx, ({ slug }) => forgetUsage(tx, slug));
 
   const { fault } = record;
@@ -59,7 +64,7 @@ function hold(tx: Transaction, env: Environment, jump: Jump, until: number, now:
   saveTasks(tx, holdBack(loadState(tx, env, now).state, jump, until, wasHeld));
 }
 
-/** Returns what the owner should know of it. */
+/** Undoes what a clock that ran ahead did to the schedule. Returns lines for the owner's notification. */
 function undo(tx: Transaction, returned: Return, now: number): string[] {
   const { timeZone } = readConfig(tx);
   const firstWeek = addWeeks(weekAt(returned.since, timeZone).key, -2);

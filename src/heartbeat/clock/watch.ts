@@ -1,4 +1,4 @@
-// Each tick weighs its reading of the clock. Almost always there is nothing more to do, and the rest is not loaded.
+// Each tick checks the clock against the last tick's. The repair code is loaded only if something is wrong.
 import { doubtedUntil, findFutureTime, isBehind, type Reading, weighReading } from '../../core/schedule/clock.ts';
 import type { State } from '../../core/schedule/state.ts';
 import { toMs } from '../../core/time/instant.ts';
@@ -15,13 +15,18 @@ export function recordReading(tx: Transaction, state: State, now: number): Readi
   return reading;
 }
 
-/** Holds back or undoes what a wrong clock does, before any worker starts. Returns whether there was any such thing. */
-export async function heedClock(project: Project, env: Environment, reading: Reading, state: State): Promise<boolean> {
+/** Holds back or undoes the effects of a wrong clock, before any worker starts. Returns whether there were any. */
+export async function handleClockFault(
+  project: Project,
+  env: Environment,
+  reading: Reading,
+  state: State,
+): Promise<boolean> {
   const { record, returned, caughtUp } = reading;
   const now = toMs(record.at);
   const isStuck = isBehind(record, now) && findFutureTime(state, now, false);
   if (!(returned || caughtUp || isStuck || doubtedUntil(record, now) || readLastTick(project)?.awaitsRun)) return false;
-  const { correct } = await import('./repair.ts');
-  project.transact((tx) => correct(tx, env, reading, now));
+  const { repairClockEffects } = await import('./repair.ts');
+  project.transact((tx) => repairClockEffects(tx, env, reading, now));
   return true;
 }

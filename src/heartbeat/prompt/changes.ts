@@ -1,4 +1,4 @@
-// What a run is told of other tasks' changes, and of its own result when that has been sent back.
+// The prompt's sections on other tasks' changes, and on the task's own result when it was sent back.
 
 import type { Revision } from '../../core/result/result.ts';
 import { openRevision, RESOLVE } from '../../core/result/state.ts';

@@ -1,4 +1,4 @@
-/** A part of the notes. Its items come most useful first, and those that do not fit its room are left out. */
+/** A part of the notes. Items come most useful first, and are left out once `room` characters are used. */
 export interface Part {
   heading: string;
   room: number;

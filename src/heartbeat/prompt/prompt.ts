@@ -32,12 +32,12 @@ const RETURNED_ROOM = 2000;
 const MAX_RETURNED = 5;
 const MAX_FILES_NAMED = 10;
 
-/** `toldOf` lists the delegated tasks, not waited for, whose results the script carries. */
+/** `resultsInPrompt` lists the delegated tasks, not waited for, whose results the script carries. */
 export async function writeScript(
   job: Job,
   bounds: Bounds,
   { worktree, builtOn }: WorkspacePlan,
-): Promise<{ script: Script; toldOf: string[] }> {
+): Promise<{ script: Script; resultsInPrompt: string[] }> {
   const { project, config, task } = job;
   const now = Date.now();
   const returned = readDelegated(project, task.agent)
@@ -108,14 +108,14 @@ export async function writeScript(
     ),
     reminder: REMINDER,
   };
-  return { script, toldOf: returned.map(({ id }) => id) };
+  return { script, resultsInPrompt: returned.map(({ id }) => id) };
 }
 
 function section(heading: string, body: string): string {
   return body.trim() && `## ${heading}\n${body.trim()}`;
 }
 
-/** Another agent's damaged file must neither stop this run nor pass for deleted work. */
+/** Another agent's damaged file must not stop this run, or be mistaken for deleted work. */
 function outcomeOf(
   files: Files,
   { id, agent }: Pick<Task, 'id' | 'agent'>,
@@ -141,7 +141,7 @@ function results(files: Files, tasks: readonly Pick<Task, 'id' | 'agent' | 'titl
     if (outcome === 'gone')
       return `${agent}, "${title}": returned undone, because ${agent} was deleted or the owner removed the task.`;
     const { task, runs } = outcome;
-    // What is in its change is told as a diff.
+    // Files in its change are shown separately, as a diff.
     const made = resultFiles(files, task).map(({ path }) => path);
     const isDropped = task.ruling?.state === 'discarded' && 'The owner has discarded this result.';
     const lines = [

@@ -1,6 +1,9 @@
 // What every run is told in the same words.
 
-/** Follows the identity in the system prompt. A conversation keeps its first, so nothing here may vary. */
+/**
+ * Follows the identity in the system prompt. A resumed conversation keeps its first system prompt, so this is fixed
+ * text.
+ */
 export const BANNER = `# Working through aweek
 You are running unattended, started by aweek, a scheduler. Your owner is away and will read only your report and your deliverables, so make reasonable decisions yourself and carry the task through to its end.
 

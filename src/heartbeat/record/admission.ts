@@ -1,4 +1,4 @@
-// Whether what a gate printed is work to do. A routine keeps back the keys that it has handled, and counts the day's runs.
+// Decides whether a gate's output is work to do. A routine drops keys that it has handled, and caps its runs per day.
 
 import type { Ending } from '../../core/outcome/ending.ts';
 import type { Routine } from '../../core/recurrence/routine.ts';
@@ -62,13 +62,13 @@ export function keysOf(files: Files, task: Task): string[] {
 }
 
 /** An occurrence that waits for an answer or another attempt still owns its keys. */
-function keysInHand(files: Files, { id, agent, routineId }: Task): string[] {
+function keysHeldByOthers(files: Files, { id, agent, routineId }: Task): string[] {
   return unfinishedTasks(files, agent)
     .filter((other) => other.routineId === routineId && other.id !== id)
     .flatMap((other) => keysOf(files, other));
 }
 
-/** A key that is long, or holds a secret, is known by its digest. */
+/** A key that is long or holds a secret is stored as its digest. */
 function storable(job: Job, { key, line }: WatchItem): WatchItem {
   return { key: key.length > MAX_KEY || job.mask(key) !== key ? digest(key) : key, line };
 }
@@ -84,7 +84,7 @@ function admitOccurrence(tx: Transaction, job: Job, routine: Routine, { stdout, 
     if ('flaw' in printed)
       return { fault: `${printed.flaw}\nIf it is no watcher, run \`aweek routines edit ${routine.id} --no-watch\`.` };
     const items = printed.map((item) => storable(job, item));
-    const known = new Set([...(handled ?? []), ...keysInHand(tx, task)]);
+    const known = new Set([...(handled ?? []), ...keysHeldByOthers(tx, task)]);
     fresh = items.filter(({ key }) => !known.has(key));
     if (fresh.length === 0) return { closed: 'Its watcher found nothing new.' };
     handled = forgetOldest(handled ?? [], new Set(items.map(({ key }) => key)));

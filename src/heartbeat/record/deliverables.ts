@@ -34,7 +34,7 @@ function treeOf({ dataDir }: Files, folder: string): Tree {
 
 const isFile = ({ stats }: Entry): boolean => stats.isFile();
 
-/** How the deliverables look that earlier runs have on record. What a crashed run left counts as the next run's. */
+/** Stamps of the files that earlier runs recorded. What a crashed run left counts as the next run's. */
 export function stampDeliverables({ project, task }: Job): Map<string, string> {
   const paths = runsOfTask(project, task).flatMap(({ files = [] }) => files.map((file) => resolve(project.dir, file)));
   return new Map(paths.map((path) => [path, stampOf(path)]));
@@ -48,7 +48,7 @@ export function collectWork(job: Job, transcript: Transcript, work: Work): { fil
   return saved ? { files: [...files, saved], savedAnswer: saved } : { files };
 }
 
-/** Names are masked only once the task has ended: until then its check and its conversation go by those that it gave. */
+/** File names are masked only once the task has ended, since its check and its conversation still use them. */
 export function tidyDeliverables({ project, deliverablesDir, mask }: Job, { hasEnded }: { hasEnded: boolean }): void {
   maskDeliverables(project, deliverablesDir, mask);
   if (hasEnded) maskNames(project, deliverablesDir, mask);

@@ -41,7 +41,7 @@ export interface Recorded {
   /** `answered` says that the model began an answer. */
   payer?: Payer & { answered: boolean };
   /** Delegated tasks whose results the prompt carried. */
-  toldOf?: string[];
+  resultsInPrompt?: string[];
   /** For how long the task must not start again. */
   holdMs?: number;
 }
@@ -122,7 +122,7 @@ export async function finish(
       (): void =>
         void (task.status === 'completed' && !isInReview(task) && announceResult(tx, tickEnv, task, run, now)),
       (): void => void (task.status === 'skipped' && announceEnd(tx, task, task.reason ?? '', now)),
-      (): void => void (reachedModel && forgetReturned(tx, run.agent, recorded.toldOf ?? [])),
+      (): void => void (reachedModel && forgetReturned(tx, run.agent, recorded.resultsInPrompt ?? [])),
     ];
     for (const consequence of consequences) {
       try {

@@ -84,7 +84,7 @@ function teamLimit(files: Files, job: Job, week: BudgetWeek, now: number): RunLi
   return [{ unit: 'tokens', left: limit - used, others, stop, notice: used >= limit * WARN_AT ? notice : undefined }];
 }
 
-/** The share of a subscription that is kept for the owner. It is asked only before a step, so that none is cut short. */
+/** The share of a subscription that is kept for the owner. Checked only before a step, so no step is cut short. */
 export function quotaLimit(files: Files, job: Job, now: number): RunLimit[] {
   const { reserveQuota, timeZone } = readConfig(files);
   const at =

@@ -1,4 +1,4 @@
-// Charges a task's run, and gives it leave for its steps. Limits are read anew each time.
+// Charges a task's run, and grants budget for its next steps. Limits are read again each time.
 import { chargeTo } from '../../core/budget/budget.ts';
 import { type Flight, type Grant, grantUnder } from '../../core/budget/reservations.ts';
 import type { Usage } from '../../core/budget/usage.ts';
@@ -56,7 +56,7 @@ export async function reserve(job: Job, flight: Flight, wanted: number): Promise
   });
 }
 
-/** A limit that cannot be read has no room. */
+/** A limit that cannot be read counts as used up. */
 function checkLimits(tx: Transaction, job: Job, now: number): RunLimit[] {
   const limits = unlessUnreadable(
     () => readLimits(tx, job, now),

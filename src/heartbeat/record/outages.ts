@@ -35,7 +35,7 @@ export interface FoundOutage extends Payer {
   message: string;
   resetsAt?: string;
   ofModel?: boolean;
-  /** Others that have met it already. */
+  /** Other tasks that have already hit it. */
   witnesses?: Witness[];
 }
 
@@ -82,7 +82,7 @@ export function endOutages(tx: Transaction, job: Job): void {
 }
 
 /**
- * One refused task has only itself to blame. When another gets the same refusal before any model step, with no answer
+ * A single refusal is blamed on its task. If another task gets the same refusal before any model step, with no answer
  * in between, the account is at fault: that is an outage, and the first task is reopened to wait with the rest.
  */
 export function outageBehind(tx: Transaction, run: Run, found: FoundRefusal, now: number): FoundOutage | undefined {

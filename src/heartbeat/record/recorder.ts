@@ -34,8 +34,10 @@ export async function recordRun(
   carry: Carrier = run,
 ): Promise<Ending> {
   let failure: Ending | undefined;
-  /** What cannot be recorded must not be spent. The run's events go on to its end, when no process is left. */
-  async function heed(record: () => Promise<Stop | undefined>): Promise<void> {
+  /**
+   * If recording fails, the run is stopped so that nothing is spent unrecorded. Its remaining events are still read.
+   */
+  async function recordOrStop(record: () => Promise<Stop | undefined>): Promise<void> {
     try {
       const stop = await record();
       if (stop) stopper.abort(stop);
@@ -51,7 +53,7 @@ export async function recordRun(
     standing: async () => ledger.standing?.() ?? NOTHING_ON_RECORD,
     async reserve(flight, wanted) {
       let grant: Grant = { granted: 0 };
-      await heed(async () => {
+      await recordOrStop(async () => {
         grant = await ledger.reserve(flight, wanted);
         return grant.stop;
       });
@@ -62,7 +64,7 @@ export async function recordRun(
   let ending: Ending = { kind: 'stopped' };
   for await (const event of events) {
     if (event.type === 'end') ending = event.ending;
-    await heed(async () =>
+    await recordOrStop(async () =>
       event.type === 'usage' ? ledger.charge(event.total, event.ifCut) : void (await ledger.enter(event)),
     );
   }

@@ -87,7 +87,7 @@ export function announceReviewed(tx: Transaction, env: Environment, task: Task, 
     const run = lastRunOf(tx, task);
     if (run) announceResult(tx, env, task, run, now);
   } catch (error) {
-    // A damaged file costs the message, and must not keep the result in review.
+    // With a damaged file the notification is lost, but the result must still leave review.
     if (!(error instanceof AweekError)) throw error;
   }
 }

@@ -28,8 +28,8 @@ export function recordRoutineOutcome(tx: Transaction, task: Task, run: Run, now:
   if (hasDelivered(tx, task)) linkLatest(tx, routine);
 }
 
-/** An occurrence that needs one approval after another, and gets them, is not failing. */
-export function forgiveBlock(tx: Transaction, { routineId, agent, status, cause = 'reported' }: Task): void {
+/** Removes a blocked run from its routine's failures, since needing one approval after another is not failing. */
+export function discountBlockedRun(tx: Transaction, { routineId, agent, status, cause = 'reported' }: Task): void {
   const routine = routineId && status === 'blocked' ? findRoutine(tx, routineId, agent) : undefined;
   const at = routine?.failures?.lastIndexOf(cause) ?? -1;
   if (!routine || at < 0) return;
@@ -37,7 +37,7 @@ export function forgiveBlock(tx: Transaction, { routineId, agent, status, cause 
   saveRoutine(tx, { ...routine, failures: failures?.length ? failures : undefined });
 }
 
-/** A blocked run is paid for like a failed one. A closed gate shows that the gate works, and nothing about the task behind it. */
+/** A blocked run counts as a failure, since it costs as much. A closed gate clears only earlier gate faults. */
 function failuresAfter(failures: Cause[], { status, cause }: Task): Cause[] {
   if (status === 'completed') return [];
   if (status === 'failed' || status === 'blocked') return [...failures, cause ?? 'reported'];

@@ -17,7 +17,7 @@ import {
   waitingCalls,
 } from '../../core/task/waiting-calls.ts';
 import { toIso } from '../../core/time/instant.ts';
-import { forgiveBlock } from '../../heartbeat/record/routine-outcome.ts';
+import { discountBlockedRun } from '../../heartbeat/record/routine-outcome.ts';
 import type { Transaction } from '../../store/files.ts';
 import { projectIdOf } from '../../store/identity.ts';
 import { readAgent, writeAgent } from '../../store/records/agents.ts';
@@ -76,7 +76,7 @@ function resume(tx: Transaction, stopped: Task, decisions: Decision[], now: numb
   oweResultToSender(tx, task);
   reopenStages(tx, task, now);
   reviewAgain(tx, task);
-  forgiveBlock(tx, stopped);
+  discountBlockedRun(tx, stopped);
   return viewTask(task);
 }
 

@@ -19,7 +19,7 @@ const AS_TEXT =
   '<function_calls><invoke name="report"><parameter name="outcome">done</parameter></invoke></function_calls>';
 
 describe.each(HOSTS)('%s', (host) => {
-  test('a model that says nothing and does nothing has met a passing fault, even with a check that passes', async () => {
+  test('a model that says nothing and does nothing has met a transient fault, even with a check that passes', async () => {
     const { task, box } = await ranOnce({ host, script: () => ({}), task: { verify: 'true' } });
     expect(task).toMatchObject({ status: 'pending', cause: 'api-error', attempts: 1 });
     expect(box.model.reminders).toEqual([]);

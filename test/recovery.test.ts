@@ -162,7 +162,7 @@ test('a silent run is stopped at the silence limit', async () => {
   });
 });
 
-test('a passing fault is tried three times with backoff, and then fails with one alert', async () => {
+test('a transient fault is tried three times with backoff, and then fails with one alert', async () => {
   const box = await sandbox({ script: () => ({ status: 529, message: 'Overloaded' }) });
   await box.hire('writer');
   const id = await box.plan('writer');

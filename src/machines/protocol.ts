@@ -115,7 +115,7 @@ const [kind, type, call] = [tagged('kind'), tagged('type'), tagged('call')];
 const SentEnding = Type.Union([
   kind('finished', { text: Words, silent: Flag, check: Optional(Type.Object({ flaws: Lines, output: Words })) }),
   kind('stopped', { by: Optional(Stop) }),
-  kind('fault', { message: Words, passing: Type.Boolean(), refused: Flag }),
+  kind('fault', { message: Words, transient: Type.Boolean(), refused: Flag }),
   kind('outage', {
     cause: OutageCause,
     message: Words,
@@ -123,7 +123,7 @@ const SentEnding = Type.Union([
     resetsAt: Optional(Instant),
     ofModel: Flag,
   }),
-  kind('broken', { message: Words, passing: Type.Boolean() }),
+  kind('broken', { message: Words, transient: Type.Boolean() }),
   kind('conversation-lost', {}),
   Type.Object({ kind: OneOf(['halted', 'crashed', 'gate-closed', 'gate-fault', 'bypass-refused']), message: Words }),
 ]);

@@ -79,6 +79,7 @@ async function completeEnding(spec: RunSpec, folder: string, observed: Observed,
   if (ending.kind !== 'outage') return ending;
   // An outage is retried without limit. That would be costly once the model has begun to answer, so count it as a
   // fault.
-  if (ending.cause === 'offline' && observed.answered) return { kind: 'fault', message: ending.message, passing: true };
+  if (ending.cause === 'offline' && observed.answered)
+    return { kind: 'fault', message: ending.message, transient: true };
   return { ...ending, headline: describeOutage(spec.runner, ending.cause).reason };
 }

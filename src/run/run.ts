@@ -40,6 +40,6 @@ export async function* run(spec: RunSpec, supervisor: Supervisor): AsyncGenerato
 /** A damaged file can be fixed, and the owner may only be halfway through an edit, so that is worth another try. */
 export function brokenBy(error: unknown): Ending {
   const { message, hint } = describeError(error);
-  const passing = error instanceof FileError || !(error instanceof AweekError);
-  return { kind: 'broken', message: prose(message, hint), passing };
+  const transient = error instanceof FileError || !(error instanceof AweekError);
+  return { kind: 'broken', message: prose(message, hint), transient };
 }

@@ -1,4 +1,4 @@
-// What driving either CLI has in common: finding it, starting it, asking it a question and telling how it died.
+// Shared by both CLIs: finding one, starting it, asking it a question and explaining its exit.
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
@@ -14,7 +14,7 @@ import { RUNNERS } from './descriptions.ts';
 import { isConfined } from './policy/files.ts';
 import type { TurnEvent, TurnRequest } from './runner.ts';
 
-/** A wait that a provider asks for is sat out up to this long. A longer one is an outage. */
+/** The longest retry delay from a provider that a run waits out. A longer one is an outage. */
 export const LONGEST_WAIT_MS = 20_000;
 /** How long a CLI gets to stop by itself and report its last usage. */
 export const STOP_GRACE_MS = 3000;
@@ -30,7 +30,7 @@ export async function* runCli(name: RunnerName, drive: Drive, request: TurnReque
   else if (!program) {
     ending = { kind: 'outage', cause: 'not-installed', message: `No \`${name}\` on PATH (${request.env.PATH ?? ''}).` };
   } else if (!existsSync(request.folder)) {
-    ending = { kind: 'fault', message: `The folder ${request.folder} does not exist.`, passing: false };
+    ending = { kind: 'fault', message: `The folder ${request.folder} does not exist.`, transient: false };
   } else {
     try {
       const { bounds } = request;
@@ -69,5 +69,5 @@ export function onAbort(signal: AbortSignal, listener: () => void): () => void {
   return () => signal.removeEventListener('abort', listener);
 }
 
-export const CUT_OFF: Ending = { kind: 'fault', message: "The model's answer was cut off.", passing: true };
-export const DECLINED: Ending = { kind: 'fault', message: 'The model declined to answer.', passing: false };
+export const CUT_OFF: Ending = { kind: 'fault', message: "The model's answer was cut off.", transient: true };
+export const DECLINED: Ending = { kind: 'fault', message: 'The model declined to answer.', transient: false };

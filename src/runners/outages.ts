@@ -1,4 +1,4 @@
-// Outages: telling one from a provider's answer, and putting one into words.
+// Recognising an outage in a provider's answer, and describing one.
 
 import type { RunnerName } from '../core/fields.ts';
 import type { Ending } from '../core/outcome/ending.ts';
@@ -20,7 +20,7 @@ export const UNREACHABLE =
 export function endingOfRefusal(status: number, message: string): Ending {
   const byStatus: Record<number, OutageCause> = { 401: 'logged-out', 402: 'no-credit', 429: 'usage-limit' };
   const cause = byStatus[status] ?? WORDINGS.find(([wording]) => wording.test(message))?.[1];
-  return cause ? { kind: 'outage', cause, message } : { kind: 'fault', message, passing: false, refused: true };
+  return cause ? { kind: 'outage', cause, message } : { kind: 'fault', message, transient: false, refused: true };
 }
 
 export function describeOutage(runner: RunnerName, cause: OutageCause, machine?: string): Required<Explanation> {

@@ -20,7 +20,7 @@ const CLI_BYTES = 40_000;
 const WRAPPING_BYTES = 150;
 const PROJECT_INSTRUCTIONS = ['AGENTS.md', 'CLAUDE.md'];
 /** What a CLI adds to a subagent's answer, and differs every time. */
-const SUBAGENT_TRIMMINGS = /agentId: \w+|<usage>[^<]*<\/usage>|\bses_\w+/g;
+const SUBAGENT_METADATA = /agentId: \w+|<usage>[^<]*<\/usage>|\bses_\w+/g;
 
 export class Threads {
   readonly #openingBytes: number;
@@ -48,12 +48,12 @@ export class Threads {
     this.#answers.set(thread, { id, bytes: (last?.id === id ? last.bytes : 0) + Buffer.byteLength(text) });
   }
 
-  /** The CLI has told the thread's true size, or has shortened it to nothing. */
+  /** Sets the size that the CLI reports. Without `bytes`, resets it after a compaction. */
   resize(thread: string, bytes = this.#openingBytes): void {
     this.#bytes.set(thread, bytes);
   }
 
-  /** What the thread's present step costs, for want of counts. It errs high. */
+  /** Estimates the cost of the thread's current step, for when the provider gives no counts. It errs high. */
   estimate(thread: string): Amounts {
     const tokens = (bytes = 0): number => Math.ceil(bytes / BYTES_PER_TOKEN);
     const input = tokens(this.#bytes.get(thread) ?? this.#openingBytes);
@@ -64,7 +64,7 @@ export class Threads {
   callEnded(thread: string, tool: string, input: unknown, output: string): void {
     const call = JSON.stringify([tool, { ...Object(input), description: undefined }]);
     const calls = this.#calls.get(thread) ?? [];
-    this.#calls.set(thread, [...calls, digest(call + output.replace(SUBAGENT_TRIMMINGS, ''))]);
+    this.#calls.set(thread, [...calls, digest(call + output.replace(SUBAGENT_METADATA, ''))]);
   }
 
   /** Judges the calls that have ended since the thread was last reviewed, as one step. */

@@ -33,7 +33,7 @@ function isOlder(version: string, other: string): boolean {
   return !version.startsWith('0.0.0') && version.localeCompare(other, 'en', { numeric: true }) < 0;
 }
 
-/** What aweek cannot hold to on a version that it does drive. */
+/** What does not work on a version that aweek otherwise supports. */
 export function gapsOfVersion(name: RunnerName, version = '0.0.0'): string | undefined {
   const { title, versions } = RUNNERS[name];
   const { gapsBelow } = versions;

@@ -21,14 +21,14 @@ const FAILURES: [name: string, reply: Reply, ending: Partial<Ending>][] = [
   ['a 401', LOGGED_OUT, { kind: 'outage', cause: 'logged-out' }],
   ['an empty balance', NO_CREDIT, { kind: 'outage', cause: 'no-credit' }],
   ['a 429 that lasts', { status: 429, headers: AT_ONCE }, { kind: 'outage', cause: 'usage-limit' }],
-  ['a 529', { status: 529, headers: AT_ONCE }, { kind: 'fault', passing: true }],
+  ['a 529', { status: 529, headers: AT_ONCE }, { kind: 'fault', transient: true }],
   ['a bad request', { status: 400, message: 'rate limit: please log in', headers: AT_ONCE }, { kind: 'fault' }],
   [
     'a cut-off answer',
     { text: 'Half a', stop: 'max_tokens' },
     { kind: 'fault', message: "The model's answer was cut off." },
   ],
-  ['a refusal', { text: 'No.', stop: 'refusal' }, { kind: 'fault', passing: false }],
+  ['a refusal', { text: 'No.', stop: 'refusal' }, { kind: 'fault', transient: false }],
 ];
 
 describe.each(HOSTS)('%s', (host) => {
@@ -119,14 +119,14 @@ test.each(REAL_HOSTS)('%s uses the model that is named, and says when there is n
   ]);
   model.script = () => ({ status: 404 });
   const { ending } = await run({ model: `${provider}no-such-model` });
-  expect(ending).toMatchObject({ kind: 'fault', passing: false, message: expect.stringContaining('no-such-model') });
+  expect(ending).toMatchObject({ kind: 'fault', transient: false, message: expect.stringContaining('no-such-model') });
 });
 
 test('an agent file that breaks OpenCode is named', async () => {
   const { run, put } = await rig('opencode');
   put('.opencode/agent/copied.md', '---\ndescription: From Claude Code\ntools: Read, Grep\n---\nHi');
   const message = expect.stringMatching(/\.opencode\/agent\/copied\.md: tools/);
-  expect((await run()).ending).toEqual({ kind: 'fault', passing: false, message });
+  expect((await run()).ending).toEqual({ kind: 'fault', transient: false, message });
 });
 
 test.each(REAL_HOSTS)('%s printing a line longer than any string, still gets an ending', async (host) => {

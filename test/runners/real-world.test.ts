@@ -29,7 +29,7 @@ describe.each(REAL_HOSTS)('%s', (host) => {
   test.each([
     [400, 'You have reached your specified API usage limits.', { kind: 'outage', cause: 'usage-limit' }],
     [400, "You're out of extra usage.", { kind: 'outage' }],
-    [403, 'Your input was flagged.', { kind: 'fault', passing: false, refused: true }],
+    [403, 'Your input was flagged.', { kind: 'fault', transient: false, refused: true }],
   ])('%i "%s"', async (status, message, expected) => {
     const { run } = await rig(host, () => ({ status, message }));
     expect((await run()).ending).toMatchObject({ ...expected, message: expect.stringContaining(message) });
@@ -86,7 +86,7 @@ describe.each(OPENCODES)('%s', (host) => {
     ],
     ["a network's login page", 'text/html', '<html>Sign in</html>'],
     ['an error under status 200', 'application/json', '{"error":{"message":"Busy"}}'],
-  ])('%s is a passing fault, after a few requests', async (_, type, body) => {
+  ])('%s is a transient fault, after a few requests', async (_, type, body) => {
     const { run, env } = await rig(host);
     let requests = 0;
     const endpoint = createServer((request, response) => {
@@ -98,7 +98,7 @@ describe.each(OPENCODES)('%s', (host) => {
     onTestFinished(() => endpoint.close().closeAllConnections());
     useCompatibleEndpoint(env.HOME, `http://127.0.0.1:${endpoint.address().port}`, 'qwen3');
     const { ending } = await run({ model: 'local/qwen3' });
-    expect(ending).toMatchObject({ kind: 'fault', passing: true });
+    expect(ending).toMatchObject({ kind: 'fault', transient: true });
     expect(requests).toBeLessThanOrEqual(4);
   });
 

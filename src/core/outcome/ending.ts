@@ -26,16 +26,16 @@ export type Ending =
   /** Something of the owner's, such as a hook, ended the turn before the model did. */
   | { kind: 'halted'; message: string }
   /**
-   * An API error, a cut-off answer or a bad setting. `passing` says that another try may succeed, and `refused` that the
-   * provider turned the request down.
+   * An API error, a cut-off answer or a bad setting. `transient` says that another try may succeed, and `refused`
+   * that the provider turned the request down.
    */
-  | { kind: 'fault'; message: string; passing: boolean; refused?: boolean }
+  | { kind: 'fault'; message: string; transient: boolean; refused?: boolean }
   /** `headline` names the CLI and the cause. `ofModel` says that the account's other models still work. */
   | { kind: 'outage'; cause: OutageCause; message: string; headline?: string; resetsAt?: string; ofModel?: boolean }
   /** The CLI or the worker died without a verdict. */
   | { kind: 'crashed'; message: string }
   /** aweek itself could not carry the run out, as when a file is damaged or no worktree can be made. */
-  | { kind: 'broken'; message: string; passing: boolean }
+  | { kind: 'broken'; message: string; transient: boolean }
   | { kind: 'gate-closed' | 'gate-fault'; message: string }
   /** The CLI no longer has the conversation. No model was called. */
   | { kind: 'conversation-lost' }

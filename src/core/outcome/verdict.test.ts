@@ -7,7 +7,7 @@ const finished: Ending = { kind: 'finished', text: 'Done.' };
 const passed: Ending = { ...finished, check: { flaws: [], output: '' } };
 const flawed: Ending = { ...finished, check: { flaws: ['out.md is empty.'], output: '' } };
 const silent: Ending = { kind: 'finished', text: '', silent: true };
-const fault = (passing: boolean): Ending => ({ kind: 'fault', message: 'No.', passing });
+const fault = (transient: boolean): Ending => ({ kind: 'fault', message: 'No.', transient });
 const stopped = (by: object): Ending => ({ kind: 'stopped', by });
 
 const said = (outcome: string) => ({ report: { outcome, summary: 'So.' } });
@@ -32,14 +32,14 @@ const TABLE: [what: string, Ending, Partial<Standing>, verdict: string][] = [
   ['said and did nothing', silent, checked, 'retry api-error backOff'],
   ['said nothing, having reported before a crash', silent, said('done'), 'completed'],
   ['halted by a hook', { kind: 'halted', message: 'No.' }, said('done'), 'blocked hook'],
-  ['a passing fault after reporting done', fault(true), said('done'), 'retry api-error backOff'],
+  ['a transient fault after reporting done', fault(true), said('done'), 'retry api-error backOff'],
   ['a lasting fault', fault(false), {}, 'failed api-error'],
   ['an outage', { kind: 'outage', cause: 'offline', message: '' }, {}, 'resume outage'],
   ['a crash', { kind: 'crashed', message: '' }, {}, 'retry crash'],
   ['a lost conversation', { kind: 'conversation-lost' }, {}, 'retry crash'],
   ['a refusal to bypass', { kind: 'bypass-refused', message: '' }, {}, 'retry crash'],
-  ['a damaged file', { kind: 'broken', message: '', passing: true }, {}, 'retry crash backOff'],
-  ['no worktree', { kind: 'broken', message: '', passing: false }, {}, 'failed crash'],
+  ['a damaged file', { kind: 'broken', message: '', transient: true }, {}, 'retry crash backOff'],
+  ['no worktree', { kind: 'broken', message: '', transient: false }, {}, 'failed crash'],
   ['a closed gate', { kind: 'gate-closed', message: '' }, {}, 'skipped gate-closed'],
   ['a broken gate', { kind: 'gate-fault', message: '' }, {}, 'failed gate-fault'],
   ['cancelled', stopped({ for: 'cancel' }), {}, 'skipped cancelled'],

@@ -86,14 +86,14 @@ function verdictOfEnding(ending: Ending, standing: Standing): Verdict {
     case 'halted':
       return { next: 'blocked', cause: 'hook', reason: quotedAfterFirstLine(ending.message) };
     case 'fault':
-      return ending.passing
+      return ending.transient
         ? retry('api-error', quotedAfterFirstLine(ending.message), `Your run ended on an error. ${GO_ON}`)
         : { next: 'failed', cause: 'api-error', reason: quotedAfterFirstLine(ending.message) };
     case 'outage':
       return resume('outage', `${ending.headline ?? ''} ${ending.message}`.trim(), 'interrupted by an outage');
     case 'broken': {
       const reason = `aweek could not carry the run out: ${ending.message}`;
-      return ending.passing
+      return ending.transient
         ? retry('crash', reason, 'Your run was interrupted.')
         : { next: 'failed', cause: 'crash', reason };
     }

@@ -146,7 +146,7 @@ function withOutage(
 ): { ending: Ending; outage?: FoundOutage } {
   if (!payer) return { ending };
   if (ending.kind === 'outage') return { ending, outage: { ...ending, ...payer } };
-  const isRefusal = ending.kind === 'fault' && !ending.passing && (ending.refused || !payer.answered);
+  const isRefusal = ending.kind === 'fault' && !ending.transient && (ending.refused || !payer.answered);
   const outage = isRefusal && outageBehind(tx, run, { ...payer, message: ending.message }, now);
   if (!outage) return { ending };
   const { cause, message } = outage;

@@ -17,7 +17,9 @@ export interface Subject {
 
 interface Part {
   isNamedBy(pattern: string): boolean;
-  /** An ask looks as far as `deny` does, but an exception is held to the text as it is written, as `allow` is. */
+  /**
+   * An `ask` pattern sees through wrappers and shells, as `deny` does. An exception matches only the text as written.
+   */
   isExceptedBy(pattern: string): boolean;
 }
 

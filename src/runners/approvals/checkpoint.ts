@@ -23,7 +23,7 @@ export interface Call {
 export type Ruling = Generator<TurnEvent, string | undefined>;
 
 const MAX_PARKED = 10;
-/** Of a call's arguments as JSON. The owner cannot be asked to read more. */
+/** The longest call, as JSON, that the owner can be asked to read. */
 const MAX_SHOWN = 64_000;
 
 const ASK_OWNER = /^(mcp__aweek__|aweek_)ask_owner$/;
@@ -64,7 +64,7 @@ export class Checkpoint {
     this.#folder = folder;
   }
 
-  /** The turns of one run bring the same one along, so that no approval is spent twice. */
+  /** The turns of one run share a checkpoint, so that no approval is spent twice. */
   static of(request: TurnRequest & { checkpoint?: Checkpoint }): Checkpoint {
     return request.checkpoint ?? new Checkpoint(request);
   }
@@ -89,7 +89,7 @@ export class Checkpoint {
     const needsYes = refused !== undefined || asked.length > 0 || decision?.outside === true;
     if (this.#isHalted(call)) {
       if (this.#halt?.for === 'approval' && asked.length > 0) return yield* this.#park(call, asked, refused);
-      if (!onlyLooks(call)) return yield* this.#hold(call);
+      if (!isReadOnly(call)) return yield* this.#hold(call);
     }
     if (needsYes && !(yield* this.#spend(call))) {
       if (asked.length > 0) return yield* this.#park(call, asked, refused);
@@ -152,7 +152,7 @@ export class Checkpoint {
     return decisions.find(({ id }) => id === fingerprint && !this.#spent.has(id));
   }
 
-  /** The event is stored before this goes on, and a run whose event cannot be stored gives its CLI no more answers. */
+  /** The event is stored before the generator resumes. If it cannot be, the run stops and the call is never allowed. */
   *#spend(call: Call): Generator<TurnEvent, boolean> {
     const decision = this.#decisionOn(call);
     if (!decision || decision.isDenied) return false;
@@ -219,15 +219,18 @@ export class Checkpoint {
 
   #fingerprint(call: Call): string {
     const { tool, input, attempts } = call;
-    // To a tool of an MCP server, a `description` may be the very thing that it sends.
+    // For an MCP server's tool, `description` may be the content that it sends, so nothing is left out.
     const isOwn = attempts[0]?.action !== 'other' && !tool.includes('aweek_');
-    const telling = input && Object.entries(input).filter(([name]) => !(isOwn && INCIDENTAL.includes(name)));
-    const text = JSON.stringify([tool, this.#cwdOf(call), telling && Object.fromEntries(telling)], withSortedKeys);
+    const significant = input && Object.entries(input).filter(([name]) => !(isOwn && INCIDENTAL.includes(name)));
+    const text = JSON.stringify(
+      [tool, this.#cwdOf(call), significant && Object.fromEntries(significant)],
+      withSortedKeys,
+    );
     return createHash('sha256').update(text).digest('hex');
   }
 }
 
-function onlyLooks({ tool, attempts }: Call): boolean {
+function isReadOnly({ tool, attempts }: Call): boolean {
   return ENDS_A_TURN.test(tool) || (attempts.length > 0 && attempts.every(({ action }) => action === 'read'));
 }
 

@@ -7,8 +7,8 @@ export interface Rule {
   action: string;
 }
 
-/** These come on top of a call's own question, and aweek's rules already say where a call may reach. */
-export const BESIDE_THE_CALL = /^(external_directory|doom_loop)$/;
+/** OpenCode asks about these in addition to the call itself. aweek's own rules already cover them. */
+export const EXTRA_PERMISSIONS = /^(external_directory|doom_loop)$/;
 
 const BUILT_IN_ASKS = ['*.env', '*.env.*'];
 

@@ -67,7 +67,7 @@ export class Calls {
     return (!failed && writes) || {};
   }
 
-  /** For a call that the CLI says it has denied, be that on aweek's word or by the owner's settings. */
+  /** For a call that the CLI reports as denied, whether by aweek or by the owner's settings. */
   *refuseForOwner(call: Call): Generator<TurnEvent> {
     if (this.#refused.has(call.id)) return;
     const [attempt = { action: 'other', target: call.tool }] = attemptsOf(call.tool, call.input);

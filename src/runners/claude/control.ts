@@ -71,7 +71,7 @@ export class Control {
 
   *asked({ request_id: id, request }: ControlRequestLine): Generator<TurnEvent> {
     if (request.subtype === 'can_use_tool') {
-      this.#answer(id, yield* this.#settleDoubt(request));
+      this.#answer(id, yield* this.#answerPermissionQuestion(request));
     } else if (request.subtype !== 'hook_callback') {
       this.#send({
         type: 'control_response',
@@ -106,8 +106,8 @@ export class Control {
     this.#decide(id, 'This call is too large for aweek to check. Do it in smaller pieces.');
   }
 
-  /** The CLI doubts a call that aweek has allowed. Only a doubt that the owner configured counts. */
-  *#settleDoubt(question: PermissionQuestion): Generator<TurnEvent, object> {
+  /** The CLI asks about a call that aweek has allowed. That counts only if the owner's rule or hook caused it. */
+  *#answerPermissionQuestion(question: PermissionQuestion): Generator<TurnEvent, object> {
     const { tool_use_id: id, tool_name: tool, input, decision_reason_type: source } = question;
     const isOwners = source === 'rule' || source === 'hook' || question.matched_ask_rule !== undefined;
     const message = isOwners ? yield* this.#calls.confirm({ id, tool, input }) : undefined;

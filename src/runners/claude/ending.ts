@@ -11,13 +11,13 @@ export interface Evidence {
   result: ResultLine;
   /** The main agent's last message, if the CLI made it up to report a failure. */
   failure?: AssistantLine;
-  /** The last word on the subscription's limits. */
+  /** The latest report of the subscription's limits. */
   limit?: RateLimitLine['rate_limit_info'];
   /** What one of the owner's hooks gave as its reason to stop. */
   stopReason?: string;
 }
 
-/** By `api_error`, which is the more exact, or else by `error`. */
+/** Keyed by `api_error`, which is more exact, or else by `error`. */
 const OUTAGES: Record<string, OutageCause> = {
   authentication_failed: 'logged-out',
   oauth_org_not_allowed: 'logged-out',
@@ -53,7 +53,7 @@ function endingOfSuccess({ result, stopReason }: Evidence): Ending {
     };
   }
   if (CHOSEN_BY_MODEL.includes(reason)) return { kind: 'finished', text };
-  return { kind: 'fault', message: `Claude Code stopped before the model had finished (${reason}).`, passing: true };
+  return { kind: 'fault', message: `Claude Code stopped before the model had finished (${reason}).`, transient: true };
 }
 
 function endingOfFailure({ result, failure, limit }: Evidence): Ending {
@@ -69,7 +69,7 @@ function endingOfFailure({ result, failure, limit }: Evidence): Ending {
   const invalid = /^(model_not_found|invalid_request)$/.test(failure?.error ?? '');
   if (status ? status < 500 : invalid || UNSENDABLE.test(result.terminal_reason ?? ''))
     return endingOfRefusal(status ?? 400, message);
-  return { kind: 'fault', message, passing: !invalid };
+  return { kind: 'fault', message, transient: !invalid };
 }
 
 function extentOf(limit: Evidence['limit']): { resetsAt?: string; ofModel?: true } {
@@ -84,7 +84,7 @@ function extentOf(limit: Evidence['limit']): { resetsAt?: string; ofModel?: true
 export function endingOfRetry({ retry_delay_ms: wait, error_status: status }: RetryLine): Ending | undefined {
   if (wait <= LONGEST_WAIT_MS) return undefined;
   const message = `The provider answered ${status} and asked for a wait of ${Math.round(wait / SECOND)} s.`;
-  if (status !== 429) return { kind: 'fault', message, passing: true };
+  if (status !== 429) return { kind: 'fault', message, transient: true };
   return { kind: 'outage', cause: 'usage-limit', message, resetsAt: toIso(Date.now() + wait) };
 }
 

@@ -70,7 +70,7 @@ export function environmentFor({ env, confinement }: TurnRequest): Environment {
     CLAUDE_CODE_DISABLE_FILE_MENTIONS: '1',
     // Its own memory lives outside the project, where a run may not write.
     CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
-    // Left by a Claude Code session that started the tick, these would make the run pass for part of it.
+    // If a Claude Code session started the tick, these would make the run look like part of that session.
     CLAUDECODE: undefined,
     CLAUDE_CODE_ENTRYPOINT: undefined,
   };

@@ -49,7 +49,7 @@ export class ClaudeMeter implements Meter {
     if (!lacksInput(step)) {
       [this.#previous, this.#providerCounts, this.#countsLate] = [step, true, beganEmpty];
     } else if (reason !== 'end_turn' || !this.#providerCounts) {
-      // A gateway that counts says zero for an answer from its cache. That is believed only where no step follows.
+      // A gateway that does count reports zero for a cached answer. That zero is trusted only for a turn's last step.
       this.#estimates.push(this.#shortfall(step));
     }
   }
@@ -105,7 +105,10 @@ export class ClaudeMeter implements Meter {
     return this.#streaming ? [this.#streaming, this.#shortfall(this.#streaming)] : [];
   }
 
-  /** What brings a cut step's output up to that of the step before, or stands for the counts that a provider left out. */
+  /**
+   * The estimate to add to a step: enough to bring its output up to the previous step's, or the counts that its
+   * provider left out.
+   */
   #shortfall(step: Usage): Usage {
     const output = Math.max(0, (this.#previous?.output ?? 0) - step.output);
     const missing = lacksInput(step)

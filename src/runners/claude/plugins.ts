@@ -15,7 +15,7 @@ function readObject(file: string): Json {
 }
 
 /** One plugin's damaged manifest, or a damaged settings file, must not hide the others. */
-function readIfSound(file: string): Json {
+function readOrEmpty(file: string): Json {
   try {
     return readObject(file);
   } catch {
@@ -33,9 +33,9 @@ function isSameFolder(one: string, other: string): boolean {
 
 /** Older versions do not copy the marketplace's entry into the record of the install. */
 function marketplaceEntry(home: string, name: string, marketplace: string): Json {
-  const known = readIfSound(join(home, 'plugins/known_marketplaces.json'));
+  const known = readOrEmpty(join(home, 'plugins/known_marketplaces.json'));
   const [folder] = textsOf(objectOf(known[marketplace]).installLocation);
-  const { plugins } = folder ? readIfSound(join(folder, '.claude-plugin/marketplace.json')) : { plugins: [] };
+  const { plugins } = folder ? readOrEmpty(join(folder, '.claude-plugin/marketplace.json')) : { plugins: [] };
   return objectOf([plugins].flat().find((entry) => objectOf(entry).name === name));
 }
 
@@ -43,7 +43,7 @@ export function installedPlugins(home: string, projectDir: string): Plugin[] {
   const settings = [home, join(projectDir, '.claude')].map((folder) => join(folder, 'settings.json'));
   const enabled = Object.fromEntries(
     [...settings, join(projectDir, '.claude/settings.local.json')].flatMap((file) =>
-      Object.entries(objectOf(readIfSound(file).enabledPlugins)),
+      Object.entries(objectOf(readOrEmpty(file).enabledPlugins)),
     ),
   );
   const installed = objectOf(readObject(join(home, 'plugins/installed_plugins.json')).plugins);
@@ -55,7 +55,7 @@ export function installedPlugins(home: string, projectDir: string): Plugin[] {
     const [root] = textsOf(install?.installPath);
     if (!install || !root) return [];
     const [name = id, marketplace = ''] = id.split('@');
-    const { agents = 'agents' } = readIfSound(join(root, '.claude-plugin/plugin.json'));
+    const { agents = 'agents' } = readOrEmpty(join(root, '.claude-plugin/plugin.json'));
     const entry = objectOf(install.entryDeclarations ?? marketplaceEntry(home, name, marketplace));
     const paths = [...textsOf(agents), ...textsOf(entry.agents)].map((path) => resolve(root, path));
     const agentPaths = paths.filter((path) => `${path}/`.startsWith(`${resolve(root)}/`));

@@ -7,9 +7,9 @@ import { MAIN, type StepHook, type ToolHook } from './protocol.ts';
 
 /** On a subscription the CLI asks its service for the plan's limits along with its totals, and that may hang. */
 const TOTALS_WAIT_MS = 15_000;
-/** Tools that call a model out of the stream's sight. */
-const SPENDS_UNSEEN = /^(Agent|Skill|WebFetch|WebSearch)$/;
-/** Those of them that do so themselves, and not through a subagent. */
+/** Tools that call a model without that showing in the stream. */
+const HAS_HIDDEN_SPEND = /^(Agent|Skill|WebFetch|WebSearch)$/;
+/** The ones that call the model directly, rather than through a subagent. */
 const IS_A_STEP = /^(WebFetch|WebSearch)$/;
 
 export class Steps {
@@ -37,7 +37,7 @@ export class Steps {
 
   /** For a call that is allowed. */
   beforeCall({ agent_id: subagent, tool_name: tool, tool_use_id: call }: ToolHook, begin: () => void): void {
-    if (subagent && SPENDS_UNSEEN.test(tool)) this.#pace.calling(subagent);
+    if (subagent && HAS_HIDDEN_SPEND.test(tool)) this.#pace.calling(subagent);
     if (IS_A_STEP.test(tool)) {
       this.#unseen.add(call);
       this.hold(call, begin);
@@ -56,12 +56,12 @@ export class Steps {
     if (repetition) yield { type: 'repeating', subagent: thread !== MAIN };
     const response = repetition ? { hookSpecificOutput: { hookEventName, additionalContext: REPEAT_WARNING } } : {};
     const hold = (): void => this.hold(thread, () => answer(response));
-    const needsTotals = subagent || calls.some(({ tool_name: tool }) => SPENDS_UNSEEN.test(tool));
+    const needsTotals = subagent || calls.some(({ tool_name: tool }) => HAS_HIDDEN_SPEND.test(tool));
     if (this.totalsAreCheap || needsTotals) this.#withTotals(id, hold);
     else hold();
   }
 
-  /** A subagent or a call has ended. It may be told of twice, since a subagent that fails has no hook. */
+  /** A subagent or a call has ended. This may be called twice for one, since a subagent that fails has no hook. */
   ended(thread: string, then?: () => void): void {
     const close = (): void => {
       this.#pace.close(thread);
@@ -78,7 +78,7 @@ export class Steps {
     then?.();
   }
 
-  /** Call once the CLI has gone. The pace outlives the turn, and must hear no more of it. */
+  /** Call once the CLI has exited. The pacer outlives the turn, so pending callbacks must not reach it. */
   abandon(): void {
     this.#afterTotals.clear();
   }

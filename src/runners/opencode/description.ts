@@ -3,8 +3,8 @@ import type { Environment } from '../../files/environment.ts';
 import { configHome } from '../../files/home.ts';
 import type { RunnerDescription } from '../description.ts';
 
-/** The makers' own service. Without a login it offers free public models, whose terms may allow training. */
-export const MAKERS_PROVIDER = 'opencode';
+/** OpenCode's own service. Without a login it offers free public models, whose terms may allow training. */
+export const OPENCODE_PROVIDER = 'opencode';
 
 /** OpenCode has no short names. These are in the model list that every supported version comes with. */
 const CLAUDE_MODELS = new Map(['haiku', 'sonnet', 'opus'].map((family) => [family, `claude-${family}-4-5`]));
@@ -12,7 +12,7 @@ const CLAUDE_MODELS = new Map(['haiku', 'sonnet', 'opus'].map((family) => [famil
 function modelFor(written: string, usual = ''): string | undefined {
   const [provider] = usual.split('/');
   // A file must not send the owner's work to the free public models.
-  if (written.startsWith(`${MAKERS_PROVIDER}/`) && provider !== MAKERS_PROVIDER) return undefined;
+  if (written.startsWith(`${OPENCODE_PROVIDER}/`) && provider !== OPENCODE_PROVIDER) return undefined;
   if (/^[^/\s]{1,50}\/\S{1,140}$/.test(written)) return written;
   // Claude Code's names give no provider, so they are of use only where the project is known to run on Anthropic.
   if (provider !== 'anthropic') return undefined;
@@ -50,6 +50,6 @@ export const opencode = {
       ? undefined
       : `OpenCode names a model as "provider/model", such as "anthropic/claude-sonnet-4-5" or "ollama/qwen3", not "${model}". \`opencode models\` lists them.`,
   searchesWeb: (model, env) =>
-    /^(1|true)$/i.test(env.OPENCODE_ENABLE_EXA ?? '') || model?.startsWith(`${MAKERS_PROVIDER}/`) === true,
+    /^(1|true)$/i.test(env.OPENCODE_ENABLE_EXA ?? '') || model?.startsWith(`${OPENCODE_PROVIDER}/`) === true,
   openCommand: (conversationId) => ['opencode', '--session', conversationId],
 } satisfies RunnerDescription;

@@ -3,13 +3,13 @@
 import type { Ending } from '../../core/outcome/ending.ts';
 import { CUT_OFF, DECLINED } from '../cli.ts';
 
-/** By why the last step finished. */
+/** The ending that follows from the last step's finish reason. */
 export function endingOfStep(reason: string | undefined, text: string): Ending {
   if (reason === 'stop') return { kind: 'finished', text };
   if (reason === 'content-filter') return DECLINED;
   if (reason === 'length') return CUT_OFF;
   const message = `OpenCode stopped before the model had finished (${reason ?? 'no answer'}).`;
-  return { kind: 'fault', message, passing: true };
+  return { kind: 'fault', message, transient: true };
 }
 
 export const UNGATED: Ending = {

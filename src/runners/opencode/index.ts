@@ -14,9 +14,9 @@ const isVersion2 = (version = ''): boolean => majorOf(version) >= 2;
 
 async function* drive(program: string, request: TurnRequest): AsyncGenerator<TurnEvent, Ending> {
   const badModel = request.model && opencode.flawOfModel(request.model);
-  if (badModel) return { kind: 'fault', message: badModel, passing: false };
+  if (badModel) return { kind: 'fault', message: badModel, transient: false };
   const version = await rememberedVersion(program, request);
-  // A program that gives no version is started all the same, since how it fails says more.
+  // A program that prints no version is started anyway, since its failure gives a better message.
   const unfit = version && flawOfVersion('opencode', version);
   if (unfit) return { kind: 'outage', cause: 'unsupported', message: unfit };
   const driver = await (isVersion2(version) ? import('./v2/drive.ts') : import('./v1/drive.ts'));

@@ -116,8 +116,8 @@ export class Server {
     })();
   }
 
-  /** Ends the server, if it has not died already, and says how it went. */
-  async death(): Promise<Ending> {
+  /** Ends the server if it is still alive, and returns the ending that describes its exit. */
+  async endingOfExit(): Promise<Ending> {
     return unexplainedExit('opencode', await this.process.end(), this.#stderr().text);
   }
 
@@ -125,7 +125,7 @@ export class Server {
   async endingOfFailedStart(error: unknown): Promise<Ending> {
     if (error instanceof ServerRefusal && error.status >= 500) return { kind: 'crashed', message: error.message };
     if (!(error instanceof ServerRefusal || error instanceof SyntaxError || error instanceof TypeError))
-      return this.death();
+      return this.endingOfExit();
     const message = `Its server does not answer as aweek expects (${clip(error.message, 200)}). ${whatToInstall('opencode')}`;
     return { kind: 'outage', cause: 'unsupported', message };
   }

@@ -11,7 +11,7 @@ export function inheritedConfig(env: Environment): Record<string, object | undef
 }
 
 /** A proxy could not reach aweek's gate, which listens on this machine's loopback. */
-export function aroundProxy(env: Environment): Environment {
+export function proxyExceptions(env: Environment): Environment {
   const hosts = [env.no_proxy || env.NO_PROXY, '127.0.0.1'].filter(Boolean).join(',');
   const proxied = Object.keys(env).some((name) => /^(http|all)_proxy$/i.test(name) && env[name]);
   return proxied ? { no_proxy: hosts, NO_PROXY: hosts } : {};

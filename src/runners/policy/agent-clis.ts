@@ -22,7 +22,7 @@ const LAUNCHER =
   /^(\S*\/)?(env|command|exec|nohup|time|timeout|nice|setsid|stdbuf|caffeinate|xargs|parallel|sudo|node|npx|bunx|pnpx|npm|pnpm|yarn|bun|corepack|uvx|pipx)$/;
 const FILLER = /^(x|dlx|-.*|\w+=.*|[\d.]+[smhd]?|[A-Z_]+|\{\}|%)$/s;
 
-/** Only the program counts, so `xargs grep claude` is no start of one. Nor is asking for its version or its help. */
+/** Only the program counts, so `xargs grep claude` does not. Nor does asking for its version or help. */
 export function startsAgentCli(words: readonly string[]): boolean {
   const executed = words[0] === 'find' ? words.findIndex((word) => /^-exec(dir)?$/.test(word)) + 1 : 0;
   const start = words.findIndex(

@@ -4,8 +4,9 @@ import type { Access } from '../../core/fields.ts';
 import type { Bounds } from '../runner.ts';
 
 /**
- * Home applies it so that the prompt is true, and the machine again because it does not trust home. The sandbox never
- * widens a run: an agent that needs grants for its commands at home needs them there too, and they reach only `hosts`.
+ * The project's machine applies this so that the prompt is accurate, and the worker applies it again because it does
+ * not trust the sender. The sandbox never widens a run: commands that need grants at home need them there too, and
+ * reach only `hosts`.
  */
 export function withinCeiling(bounds: Bounds, ceiling: Access, hosts: readonly string[] = []): Bounds {
   if (ceiling === 'shell') return bounds;

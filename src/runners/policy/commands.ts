@@ -38,11 +38,11 @@ export function matchesAny(patterns: readonly string[], text: string): boolean {
 
 export function refuseCommand(source: string, startDir: string, scope: Scope): string | undefined {
   if (!isConfined(scope) || scope.sandbox?.onlyAllowed) return refuseUnconfined(source, startDir, scope);
-  return isWayOut(source, startDir, scope) ? undefined : refuseConfined(source, startDir, scope);
+  return runsOutsideSandbox(source, startDir, scope) ? undefined : refuseConfined(source, startDir, scope);
 }
 
 /** Whether the line runs outside the sandbox: the owner's patterns must grant all of it, as they must with none. */
-export function isWayOut(source: string, startDir: string, scope: Scope): boolean {
+export function runsOutsideSandbox(source: string, startDir: string, scope: Scope): boolean {
   const allow = scope.allow.filter((pattern) => !namesOnlyTools(pattern));
   if (!isConfined(scope) || allow.length === 0) return false;
   // A line of nothing but `cd` needs no pattern, and so has none.

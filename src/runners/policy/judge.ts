@@ -3,7 +3,7 @@
 import { resolve } from 'node:path';
 import { EXACTLY, exactLine } from '../../core/text/pattern.ts';
 import type { TurnEvent, TurnRequest } from '../runner.ts';
-import { isWayOut, matchesAny, refuseCommand } from './commands.ts';
+import { matchesAny, refuseCommand, runsOutsideSandbox } from './commands.ts';
 import { locate, refuseRead, refuseWrite, type Scope, scopeOf } from './files.ts';
 
 export type Denial = Extract<TurnEvent, { type: 'denial' }>;
@@ -33,7 +33,7 @@ export function createJudge(
   return (tool, attempts) => {
     const refusals = attempts.flatMap((attempt) => refuseAttempt(tool, attempt, scope) ?? []);
     for (const { action, target, cwd = '.' } of refusals.length === 0 ? attempts : [])
-      if (action === 'command' && isWayOut(target, resolve(scope.folder, cwd), scope))
+      if (action === 'command' && runsOutsideSandbox(target, resolve(scope.folder, cwd), scope))
         request.confinement?.letOut(target);
     // The owner can allow a call only if nothing in it is final.
     return refusals.find(({ denial }) => denial.final) ?? refusals[0];

@@ -1,5 +1,5 @@
-// Committing in a task's worktree. Nothing that a command writes lands in the repository: on Linux it is shown a private
-// index, object folder and branch. aweek then takes over what changed as a pack, as git would from a stranger.
+// Committing in a task's worktree. No command writes to the repository: on Linux it sees a private index, object folder
+// and branch. aweek then imports the changes as a pack, with the checks that git uses for an untrusted remote.
 import { cpSync, createWriteStream, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { finished } from 'node:stream/promises';

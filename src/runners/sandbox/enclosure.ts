@@ -72,7 +72,7 @@ interface Parts {
 export class Enclosure {
   readonly #parts: Parts;
   #running = 0;
-  /** Git's state is taken in and handed over for one command at a time. */
+  /** Git's state is copied in and out for one command at a time. */
   #queue: Promise<unknown> = Promise.resolve();
 
   static async open(runner: RunnerName, request: Request, scope: Scope, folder: string): Promise<Enclosure> {

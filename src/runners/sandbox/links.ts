@@ -11,7 +11,7 @@ const INSTRUCTIONS = ['AGENTS.md', 'CLAUDE.md', 'CLAUDE.local.md', 'CONTEXT.md']
 const targetOf = (path: string): string | undefined =>
   statsOf(path)?.isSymbolicLink() ? readlinkSync(path) : undefined;
 
-/** Call it before a command, and the result after. That gives the paths which it had to put right. */
+/** Call this before a command, and the returned function after it. That returns the paths which it had to restore. */
 export function watchLinks(scope: Scope): () => string[] {
   const inFolder = (names: readonly string[]): string[] =>
     scope.access === 'read' ? [] : names.map((name) => join(scope.folder, name));

@@ -17,7 +17,7 @@ const CLIS: Record<RunnerName, { folders(request: TurnRequest): string[]; unwrap
 };
 const RUNS_COMMANDS = /^(bash|shell)$/i;
 
-const fault = (message: string): Ending => ({ kind: 'fault', message, passing: false });
+const fault = (message: string): Ending => ({ kind: 'fault', message, transient: false });
 
 export async function* driveConfined(
   runner: RunnerName,

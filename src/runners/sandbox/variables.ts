@@ -10,14 +10,14 @@ import { textOf } from './tool-settings.ts';
 
 type Request = Pick<TurnRequest, 'env' | 'ownVariables' | 'model' | 'folder'>;
 
-const OF_THE_CLIS = /^(ANTHROPIC_|CLAUDE_|OPENCODE|AWS_BEARER_TOKEN_BEDROCK$)/;
+const CLI_VARIABLE = /^(ANTHROPIC_|CLAUDE_|OPENCODE|AWS_BEARER_TOKEN_BEDROCK$)/;
 /** OpenCode takes any of these that it finds as a provider's key. */
 const PROVIDER_KEY =
   /^(OPENAI|OPENROUTER|GEMINI|GOOGLE_GENERATIVE_AI|AZURE|AZURE_OPENAI|GROQ|MISTRAL|XAI|DEEPSEEK|TOGETHER|FIREWORKS|CEREBRAS|MOONSHOT|ZHIPU|DASHSCOPE|MINIMAX|AI_GATEWAY)_API_KEY$/;
 /** The sandbox has its own proxy and temporary folder. */
 const REPLACED = /^((https?|all|no|ftp|grpc)_proxy|npm_config_(https_|no)?proxy|TMP|TEMP|PWD|OLDPWD|BASH_ENV)$/i;
 /** These lead to the owner's session, which is out of reach. */
-const OF_THE_SESSION = /^(SSH_|GPG_|DBUS_|DOCKER_|XDG_RUNTIME_DIR$|(WAYLAND_)?DISPLAY$|GIT_(SSH|ASKPASS|CONFIG))/;
+const SESSION_VARIABLE = /^(SSH_|GPG_|DBUS_|DOCKER_|XDG_RUNTIME_DIR$|(WAYLAND_)?DISPLAY$|GIT_(SSH|ASKPASS|CONFIG))/;
 
 /** The variables from which OpenCode's settings take a key. */
 function namedAsKeys({ env, folder }: Request): string[] {
@@ -36,7 +36,7 @@ function isModelCredential(runner: RunnerName, request: Request): (name: string)
   const onVertex = provider.includes('vertex') || Boolean(env.CLAUDE_CODE_USE_VERTEX);
   const own = provider.toUpperCase().replace(/\W/g, '_');
   return (name) =>
-    OF_THE_CLIS.test(name) ||
+    CLI_VARIABLE.test(name) ||
     (runner === 'opencode' && PROVIDER_KEY.test(name)) ||
     [...named, `${own}_API_KEY`].includes(name) ||
     (onBedrock && name.startsWith('AWS_')) ||
@@ -56,7 +56,7 @@ export function commandVariables(runner: RunnerName, request: Request): Environm
     if (modelKeys.some((key) => key.length >= 12 && value.includes(key))) return true;
     if (request.ownVariables?.includes(name) || /^(PATH|HOME|AWEEK_\w+_(ID|DIR))$/.test(name)) return false;
     const isSecret = secretsIn({ name, value, isInherited: true }).length > 0;
-    return isSecret || isRunnerVariable('credentials', name) || OF_THE_SESSION.test(name);
+    return isSecret || isRunnerVariable('credentials', name) || SESSION_VARIABLE.test(name);
   };
   return Object.fromEntries(all.filter((each) => !isWithheld(each)).map(({ name, value }) => [name, value]));
 }

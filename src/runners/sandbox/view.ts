@@ -1,4 +1,4 @@
-// An access level as the kernel is told it: what a run's commands may read and write.
+// Turns an access level into a sandbox layout: what a run's commands may read and write.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import type { Environment } from '../../files/environment.ts';

@@ -24,7 +24,7 @@ export async function* drive(program: string, request: TurnRequest): AsyncGenera
   const plugin = isSealed(request.bounds) && findProjectPlugin(request.folder);
   if (plugin) {
     const message = `OpenCode 1 would run the project's plugins (${plugin}) outside the sandbox. Install OpenCode 2 on that machine, or start its worker with --max-access shell.`;
-    return { kind: 'fault', message, passing: false };
+    return { kind: 'fault', message, transient: false };
   }
   const shims = new Shims(request);
   const gate = new StepGate();
@@ -79,7 +79,7 @@ async function prepare(
     const unbound = request.bounds === 'bypass' ? [] : unboundSubagents(agents);
     if (unbound.length > 0) {
       const message = `OpenCode lets ${unbound.join(', ')} use tools unasked, and aweek cannot override that.`;
-      return { ending: { kind: 'fault', message, passing: false }, unbound };
+      return { ending: { kind: 'fault', message, transient: false }, unbound };
     }
     // Without a title, OpenCode would spend a model call on making one, and not report it.
     const title = `aweek: ${request.identity?.slug ?? 'chat'}`;
@@ -123,7 +123,7 @@ async function* converse(
     const path = `/session/${call.sessionID}/message/${call.messageID}/part/${call.id}`;
     void server.call('PATCH', path, withWarning(call)).catch(() => {});
   };
-  // The ticket is sent round through the event stream, so it comes back after the usage of every earlier step.
+  // The ticket is echoed through the event stream, so that it arrives after the usage of every earlier step.
   gate.onArrival = (ticket) =>
     void server.call('POST', '/tui/show-toast', { message: ticket, variant: 'info' }).catch(() => letStepBegin(ticket));
   const threads = new Threads(request);
@@ -160,7 +160,7 @@ async function* converse(
   yield* turn.lastUsage();
   if (turn.givenUp) return turn.givenUp;
   if (stopped && turn.verdict?.kind !== 'finished') return { kind: 'stopped' };
-  return turn.verdict ?? (await server.death());
+  return turn.verdict ?? (await server.endingOfExit());
 }
 
 function withWarning(call: ToolPart): object {

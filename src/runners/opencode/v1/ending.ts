@@ -28,7 +28,7 @@ export function endingOfError({ name, data = {} }: ServerError): Ending {
   const { statusCode: status, isRetryable = false } = data;
   if (status && status < 500 && !isRetryable) return endingOfRefusal(status, message);
   if (name === 'ContextOverflowError') return endingOfRefusal(400, message);
-  return { kind: 'fault', message, passing: status ? status >= 500 || isRetryable : name === 'APIError' };
+  return { kind: 'fault', message, transient: status ? status >= 500 || isRetryable : name === 'APIError' };
 }
 
 function outageOf(name: string, data: NonNullable<ServerError['data']>): OutageCause | undefined {

@@ -6,7 +6,7 @@ import { isSealed } from '../../policy/files.ts';
 import { toolGrants } from '../../policy/judge.ts';
 import type { TurnRequest } from '../../runner.ts';
 import type { Shims } from '../shims.ts';
-import { aroundProxy, inheritedConfig } from '../surroundings.ts';
+import { inheritedConfig, proxyExceptions } from '../surroundings.ts';
 import { grantedShell } from './granted-shell.ts';
 
 /**
@@ -85,7 +85,7 @@ export function environmentFor(request: TurnRequest, shims: Shims, gateUrl: stri
   };
   return {
     ...env,
-    ...aroundProxy(env),
+    ...proxyExceptions(env),
     PATH: shims.path,
     OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
     ...(request.webSearch && { OPENCODE_ENABLE_EXA: '1' }),

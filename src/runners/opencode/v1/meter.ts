@@ -51,17 +51,17 @@ export class OpenCodeMeter implements Meter {
   }
 
   inProgress(): Usage[] {
-    return [...this.#open].map(([session, model]) => this.#likeBefore(session, model));
+    return [...this.#open].map(([session, model]) => this.#estimateFromLastStep(session, model));
   }
 
   /** The step in progress, if any, will not finish. */
   cut(session: string): void {
     const model = this.#open.get(session);
     this.#open.delete(session);
-    if (model !== undefined) this.#add(this.#likeBefore(session, model));
+    if (model !== undefined) this.#add(this.#estimateFromLastStep(session, model));
   }
 
-  #likeBefore(session: string, model: string): Usage {
+  #estimateFromLastStep(session: string, model: string): Usage {
     return { model, ...(this.#previous.get(session) ?? this.#latest ?? this.#bySize(session)), estimated: true };
   }
 

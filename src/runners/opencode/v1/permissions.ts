@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Agent } from '@opencode-ai/sdk/v2/types';
 import { Checkpoint } from '../../approvals/checkpoint.ts';
-import { BESIDE_THE_CALL, ownersRuling } from '../../approvals/opencode-rules.ts';
+import { EXTRA_PERMISSIONS, ownersRuling } from '../../approvals/opencode-rules.ts';
 import { type Attempt, createJudge, type Judge, refusal, searchRoot } from '../../policy/judge.ts';
 import type { TurnEvent, TurnRequest } from '../../runner.ts';
 import type { Shims } from '../shims.ts';
@@ -77,7 +77,7 @@ export class Permissions {
     for (const question of questions) {
       const call = this.#calls.get(question.tool?.callID ?? '');
       const needsNoCall =
-        BESIDE_THE_CALL.test(question.permission) || (HARMLESS.test(question.permission) && !question.tool);
+        EXTRA_PERMISSIONS.test(question.permission) || (HARMLESS.test(question.permission) && !question.tool);
       if (needsNoCall && !this.#ownersRulings(question, call).includes('deny')) {
         this.#reply(question.id, { reply: 'once' });
       } else if (!question.tool)

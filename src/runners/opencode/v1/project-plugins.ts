@@ -4,7 +4,7 @@ import { exists, readTextFile } from '../../../files/text-file.ts';
 
 const FOLDERS = ['.opencode/plugin', '.opencode/plugins'];
 const SETTINGS = ['opencode.json', 'opencode.jsonc'].flatMap((name) => [name, `.opencode/${name}`]);
-/** An escape could spell the key. */
+/** Also matches `\u` escapes, which could spell the key. */
 const MAY_NAME_ONE = /["']plugins?["']|\\u00[67]/i;
 
 /** The first place that has or names one, from the folder up to its repository's top. */

@@ -42,7 +42,7 @@ export class StepGate {
     this.#waiting.delete(ticket);
   }
 
-  /** Call only once OpenCode has gone: it takes a broken connection as leave to go on. */
+  /** Call only once OpenCode has exited: after a broken connection it goes ahead with the step. */
   close(): void {
     this.#listener.close().closeAllConnections();
   }

@@ -12,7 +12,7 @@ import type { Permissions } from './permissions.ts';
 import type { Part, ServerError, ServerEvent, ToolPart } from './protocol.ts';
 
 /** OpenCode asks again for ever after an answer that neither ends nor calls a tool. */
-const MOST_UNFINISHED_STEPS = 3;
+const MAX_UNFINISHED_STEPS = 3;
 
 interface Collaborators {
   permissions: Permissions;
@@ -41,7 +41,7 @@ export class Turn {
   readonly #calls = new Set<string>();
   /** The call that ended last in each session. */
   readonly #lastCalls = new Map<string, ToolPart>();
-  /** How many such answers each session has had in a row. */
+  /** For each session, how many answers in a row have neither ended nor called a tool. */
   readonly #unfinished = new Map<string, number>();
   #announced = false;
   #streamingPart?: string;
@@ -121,10 +121,10 @@ export class Turn {
   }
 
   #countUnfinished({ sessionID: session, messageID, reason }: StepFinishPart): void {
-    const gotOn = reason === 'stop' || this.#lastCalls.get(session)?.messageID === messageID;
-    const count = gotOn ? 0 : (this.#unfinished.get(session) ?? 0) + 1;
+    const madeProgress = reason === 'stop' || this.#lastCalls.get(session)?.messageID === messageID;
+    const count = madeProgress ? 0 : (this.#unfinished.get(session) ?? 0) + 1;
     this.#unfinished.set(session, count);
-    if (count >= MOST_UNFINISHED_STEPS) this.givenUp ??= endingOfStep(reason, '');
+    if (count >= MAX_UNFINISHED_STEPS) this.givenUp ??= endingOfStep(reason, '');
   }
 
   *#review(session: string): Generator<TurnEvent> {
@@ -147,7 +147,7 @@ export class Turn {
       case 'step-start':
         this.#meter.open(part.sessionID, `${answer.providerID}/${answer.modelID}`);
         if (!main) return yield* this.#changes(this.#meter);
-        // An error that a step follows, as when a full context was shortened, has been got over.
+        // A new step means that any earlier error was recovered from, as when a full context was compacted.
         [this.#error, this.#lastReason, this.#lastTexts] = [undefined, undefined, []];
         // Until the model has answered there is nothing to resume.
         if (!this.#announced) yield { type: 'conversation', id: this.#session };

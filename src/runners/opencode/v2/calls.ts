@@ -13,7 +13,7 @@ import type { CallQuestion, Reply } from './plugin.ts';
 import type { ToolInput, ToolSuccess } from './protocol.ts';
 import { attemptsOf, isWellFormed } from './tools.ts';
 
-/** OpenCode checks a call against the tool's schema itself, so a near miss would never reach aweek's server. */
+/** Fixes slightly wrong input. OpenCode checks it against the schema first, so it would never reach aweek's server. */
 const NEAR_MISSES: Record<string, typeof tidyReport> = { aweek_report: tidyReport, aweek_ask_owner: tidyQuestion };
 
 interface Call {

@@ -4,7 +4,7 @@
 
 /** A run's own request is about 4 kB smaller than the plain CLI's, so this much can be sent without a search. */
 const SENT_IN_FULL_BYTES = 3000;
-const MOST_FOUND = 5;
+const MAX_FOUND = 5;
 
 /** Needs the plugin's `run`, `matches` and `sizeOf`. */
 export const DEFERRED_TOOLS_SOURCE = `
@@ -23,7 +23,7 @@ const finder = {
       .map(([name, { description }]) => ({ name, score: 10 * words.includes(name.toLowerCase()) + 2 * hits(name) + hits(description) }))
       .filter(({ score }) => score > 0)
       .sort((a, b) => b.score - a.score)
-      .slice(0, ${MOST_FOUND})
+      .slice(0, ${MAX_FOUND})
       .map(({ name }) => name);
     return { content: found.length > 0 ? 'You can now call: ' + found.join(', ') : 'No tool matches. Try other words.' };
   },

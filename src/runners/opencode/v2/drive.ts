@@ -5,7 +5,7 @@ import type { Ending } from '../../../core/outcome/ending.ts';
 import { type AwakeTimer, awakeTimer } from '../../../process/awake-timer.ts';
 import { onAbort, STOP_GRACE_MS } from '../../cli.ts';
 import type { TurnEvent, TurnRequest } from '../../runner.ts';
-import { MAKERS_PROVIDER } from '../description.ts';
+import { OPENCODE_PROVIDER } from '../description.ts';
 import { isLostConnection, MAX_STARTS, Server, ServerRefusal } from '../server.ts';
 import { Shims } from '../shims.ts';
 import { CommandOutput } from './command-output.ts';
@@ -21,7 +21,7 @@ export async function* drive(program: string, request: TurnRequest): AsyncGenera
   try {
     const gateUrl = await gate.listen();
     // With free models on, OpenCode prefers one even to a provider that it has a key for.
-    let freeModels = request.model?.startsWith(`${MAKERS_PROVIDER}/`) === true;
+    let freeModels = request.model?.startsWith(`${OPENCODE_PROVIDER}/`) === true;
     for (let start = 1; ; start += 1) {
       const env = environmentFor(request, shims, gateUrl, freeModels);
       const server = await Server.startVersion2(program, { ...request, env });
@@ -109,7 +109,7 @@ async function* converse(
       if (turn.givenUp) interrupt();
     }
   } catch (error) {
-    if (error instanceof ServerRefusal) turn.verdict = { kind: 'fault', message: error.message, passing: false };
+    if (error instanceof ServerRefusal) turn.verdict = { kind: 'fault', message: error.message, transient: false };
     else if (!isLostConnection(error)) throw error;
   } finally {
     stopListening?.();
@@ -120,5 +120,5 @@ async function* converse(
   yield* turn.lastUsage();
   if (turn.givenUp) return turn.givenUp;
   if (stopped && turn.verdict?.kind !== 'finished') return { kind: 'stopped' };
-  return turn.verdict ?? (await server.death());
+  return turn.verdict ?? (await server.endingOfExit());
 }

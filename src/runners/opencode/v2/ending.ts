@@ -18,7 +18,8 @@ export function endingOfError({ type, message, status, retryAfterMs }: SessionSt
   if (type.endsWith('output-limit')) return CUT_OFF;
   if (type === 'provider.content-filter') return DECLINED;
   // The provider was reached, and may have billed. OpenCode can see the break before it has passed on any of the answer.
-  if (type === 'provider.transport' && message.startsWith(BROKE_OFF)) return { kind: 'fault', message, passing: true };
+  if (type === 'provider.transport' && message.startsWith(BROKE_OFF))
+    return { kind: 'fault', message, transient: true };
   if (type === 'provider.transport') return { kind: 'outage', cause: 'offline', message };
   if (type === 'provider.quota') return { kind: 'outage', cause: 'no-credit', message };
   // OpenCode takes any error for a rate limit whose message mentions one.
@@ -29,7 +30,7 @@ export function endingOfError({ type, message, status, retryAfterMs }: SessionSt
   }
   if (type === 'provider.auth') return endingOfRefusal(status ?? 401, message);
   if (type === 'provider.invalid-request' || isRefusal(status)) return endingOfRefusal(status ?? 400, message);
-  return { kind: 'fault', message, passing: !/no-route|unsupported/.test(type) };
+  return { kind: 'fault', message, transient: !/no-route|unsupported/.test(type) };
 }
 
 /** The ending to give at once, if the retry is not worth waiting for. */

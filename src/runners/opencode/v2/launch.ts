@@ -5,7 +5,7 @@ import type { Environment } from '../../../files/environment.ts';
 import { isSealed } from '../../policy/files.ts';
 import type { TurnRequest } from '../../runner.ts';
 import type { Shims } from '../shims.ts';
-import { aroundProxy, inheritedConfig } from '../surroundings.ts';
+import { inheritedConfig, proxyExceptions } from '../surroundings.ts';
 import { pluginSource } from './plugin.ts';
 import { mayExecute } from './tools.ts';
 
@@ -41,7 +41,7 @@ export function environmentFor(request: TurnRequest, shims: Shims, gateUrl: stri
   };
   return {
     ...env,
-    ...aroundProxy(env),
+    ...proxyExceptions(env),
     PATH: shims.path,
     OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
     ...(isSealed(request.bounds) && { OPENCODE_DISABLE_PROJECT_CONFIG: '1' }),

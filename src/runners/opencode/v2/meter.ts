@@ -77,7 +77,9 @@ export class SessionsMeter implements Meter {
   }
 
   inProgress(): Usage[] {
-    return [...this.#sessions.values()].filter(({ open }) => open).map((session) => this.#likeBefore(session));
+    return [...this.#sessions.values()]
+      .filter(({ open }) => open)
+      .map((session) => this.#estimateFromLastStep(session));
   }
 
   #chargeUpTo(session: SessionTally, totals: Amounts): void {
@@ -87,11 +89,11 @@ export class SessionsMeter implements Meter {
   }
 
   #estimate(session: SessionTally, step?: Amounts): void {
-    if (session.open) this.#total = byModel([...this.#total, { ...this.#likeBefore(session), ...step }]);
+    if (session.open) this.#total = byModel([...this.#total, { ...this.#estimateFromLastStep(session), ...step }]);
     session.open = false;
   }
 
-  #likeBefore({ id, model, lastStep }: SessionTally): Usage {
+  #estimateFromLastStep({ id, model, lastStep }: SessionTally): Usage {
     return { model, ...(lastStep ?? this.#latestStep ?? this.#bySize(id)), estimated: true };
   }
 }

@@ -1,5 +1,5 @@
 import type { AgentInfo } from '@opencode/client';
-import { BESIDE_THE_CALL, mayBeBuiltIn, ownersRuling } from '../../approvals/opencode-rules.ts';
+import { EXTRA_PERMISSIONS, mayBeBuiltIn, ownersRuling } from '../../approvals/opencode-rules.ts';
 import type { TurnRequest } from '../../runner.ts';
 import type { Server } from '../server.ts';
 import type { PermissionQuestion } from './plugin.ts';
@@ -11,7 +11,7 @@ export async function isOwnersAsk(
   { bounds }: TurnRequest,
   { agent, action, resources }: PermissionQuestion,
 ): Promise<boolean> {
-  if (bounds === 'bypass' || BESIDE_THE_CALL.test(action) || action.startsWith('aweek_')) return false;
+  if (bounds === 'bypass' || EXTRA_PERMISSIONS.test(action) || action.startsWith('aweek_')) return false;
   if (!resources.every((resource) => mayBeBuiltIn(action, resource))) return true;
   const agents = await get<AgentInfo[]>(server, '/agent').catch((): AgentInfo[] => []);
   const rules = agents

@@ -12,7 +12,7 @@ import type {
 import type { Ending } from '../../../core/outcome/ending.ts';
 import { physical } from '../../policy/files.ts';
 import type { TurnRequest } from '../../runner.ts';
-import { MAKERS_PROVIDER } from '../description.ts';
+import { OPENCODE_PROVIDER } from '../description.ts';
 import { ONLY_FREE_MODELS } from '../endings.ts';
 import { type Server, ServerRefusal } from '../server.ts';
 import { agentName, sessionRules } from './launch.ts';
@@ -90,7 +90,7 @@ async function chooseModel(
   const configured = entries.flatMap((entry) => ('info' in entry && entry.info.model) || []).at(-1);
   const chosen = request.model || configured;
   const named = typeof chosen === 'string' ? parseModel(chosen) : chosen && { ...chosen, id: chosen.model };
-  const wantsFree = named ? named.providerID === MAKERS_PROVIDER : !usual && request.keyless;
+  const wantsFree = named ? named.providerID === OPENCODE_PROVIDER : !usual && request.keyless;
   if (wantsFree && !freeModels) return 'needs-free-models';
   const model = named ?? usual;
   if (!model) return ONLY_FREE_MODELS;

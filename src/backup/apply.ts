@@ -1,5 +1,6 @@
-// Carries a plan out, in an order that a kill cannot hurt: what it replaces is kept first, each loose file appears
-// whole, and the records land together, last. Until they do, a project that had vanished is none, and no tick runs in it.
+// Applies a restore plan in an order that is safe against a kill: what it replaces is saved first, each loose file
+// appears whole, and the records are written together, last. Until then a vanished project has no settings, so no tick
+// runs in it.
 import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, relative } from 'node:path';
 import { codeOf } from '../core/errors.ts';
@@ -76,7 +77,7 @@ export function apply(project: Project, env: Environment, { loose, records }: Pl
   return skipped;
 }
 
-/** A folder that an agent made read-only, or a path too long for this place, costs only its own files. */
+/** A read-only folder, or a path that is too long here, skips only its own files. */
 function succeeds(put: () => void): boolean {
   try {
     put();

@@ -33,8 +33,8 @@ import {
   agentPath,
   CONFIG,
   DATA,
+  isEphemeral,
   isIdentity,
-  isPassing,
   isRecord,
   JOB_RECORDS,
   MAX_FILE,
@@ -46,7 +46,7 @@ import { isSound } from './soundness.ts';
 import type { Snapshot } from './state.ts';
 
 const BRANCH = 'refs/heads/main';
-/** They are all in memory while they are restored. */
+/** Bytes of records, all of which are in memory during a restore. */
 const MAX_RECORDS = 1024 * MEBIBYTE;
 const SECRET_SETTINGS = ['notifyCommand', 'pingUrl'];
 
@@ -150,7 +150,7 @@ function flawOf({ path, size }: Blob, agents: Snapshot['agents']): string | unde
     ALL_RUNNERS.some(({ identities }) => identities.projectFolders.some((folder) => path.startsWith(`${folder}/`))) &&
     /\.md$/i.test(path) &&
     Object.hasOwn(agents, agentOf(path) ?? '');
-  const isForeign = isIdentity(path) ? !isAnIdentity : isPassing(path) || isOfThisMachine(path);
+  const isForeign = isIdentity(path) ? !isAnIdentity : isEphemeral(path) || isOfThisMachine(path);
   if (isForeign || path.split('/').some((name) => /^(\.{0,2}|\.git)$/i.test(name)))
     return `it holds ${JSON.stringify(clip(path, 200))}, which is no part of a project`;
   return size > MAX_FILE ? `${JSON.stringify(clip(path, 200))} is larger than ${MAX_FILE / MEBIBYTE} MiB` : undefined;
@@ -171,8 +171,8 @@ function flawOfSize(repository: Repository, files: Blob[]): string | undefined {
   return total(files) > bavail * bsize ? 'it holds more than the disk has room for' : undefined;
 }
 
-/** A run that was under way is another project's, so that rescuing it here signals no process, whichever it names. */
-function disownRuns(path: string, text: string): string {
+/** Marks unfinished runs as another project's, so that rescuing them here signals no process. */
+function detachRuns(path: string, text: string): string {
   const stored: { runs?: Run[] } = /^\.aweek\/agents\/[^/]+\/runs\/[^/]+$/.test(path) ? JSON.parse(text) : {};
   if (!stored.runs?.some(({ outcome, process }) => !outcome || process)) return text;
   const worker = { pid: 0, started: '', project: 'archive' };
@@ -223,6 +223,6 @@ export function withArchive<Result>(
       kind: 'snapshot',
       agents,
     };
-    return work({ snapshot, layer: { repository, files, adapt: disownRuns } });
+    return work({ snapshot, layer: { repository, files, adapt: detachRuns } });
   });
 }

@@ -7,7 +7,7 @@ import { toIso } from '../core/time/instant.ts';
 import { ID_LENGTH, type Repository } from './repository.ts';
 import type { Snapshot, Stored } from './state.ts';
 
-/** As git names a file's content. */
+/** The content's git blob id. */
 export function hashOf(bytes: Buffer): string {
   return createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
 }

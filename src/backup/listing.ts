@@ -8,7 +8,7 @@ import { type Entry, walk } from '../files/walk.ts';
 import { ALL_RUNNERS } from '../runners/descriptions.ts';
 import type { Files } from '../store/files.ts';
 import { findIdentityFile, type IdentityFile, newIdentityPath } from '../subagents/discovery.ts';
-import { agentOf, agentPath, CONFIG, DATA, HEARTBEAT_RECORDS, isEditedByHand, isPassing, isWork } from './paths.ts';
+import { agentOf, agentPath, CONFIG, DATA, HEARTBEAT_RECORDS, isEditedByHand, isEphemeral, isWork } from './paths.ts';
 import { locate } from './state.ts';
 
 const MAX_RECORDS = 200_000;
@@ -22,7 +22,7 @@ export interface Found extends Entry {
 export interface Listing {
   /** The most wanted first. Each may be of any type but a folder. */
   files: Found[];
-  /** Always watched, present or not. Each was looked at before what it holds. */
+  /** Always watched, whether or not they exist. A folder's stats are read before its contents. */
   landmarks: [path: string, stats: Stats | undefined][];
   /** Worth watching too, as far as there is room: the latest to change first. */
   recent: Entry[];
@@ -30,7 +30,7 @@ export interface Listing {
   partial: string[];
 }
 
-function statsBehind(projectDir: string, path: string): Stats | undefined {
+function statFollowingLinks(projectDir: string, path: string): Stats | undefined {
   try {
     return statSync(locate(projectDir, path), { throwIfNoEntry: false });
   } catch {
@@ -39,7 +39,7 @@ function statsBehind(projectDir: string, path: string): Stats | undefined {
 }
 
 const landmarksAt = (projectDir: string, paths: string[]): Listing['landmarks'] =>
-  paths.map((path) => [path, statsBehind(projectDir, path)]);
+  paths.map((path) => [path, statFollowingLinks(projectDir, path)]);
 
 const newestFirst = (a: Entry, b: Entry): number => b.stats.mtimeMs - a.stats.mtimeMs;
 
@@ -49,13 +49,13 @@ function listRecords(projectDir: string, folder: string, singles: string[], skip
   const files = landmarks.slice(1).flatMap(([path, stats]) => (stats ? { path, stats } : []));
   if (!landmarks[0]?.[1]) return { files, landmarks, recent: [], partial: [] };
   const { entries, whole } = walk(`${projectDir}/${folder}`, '', {
-    skip: (_, path) => isPassing(`${folder}/${path}`) || skip(`${folder}/${path}`),
+    skip: (_, path) => isEphemeral(`${folder}/${path}`) || skip(`${folder}/${path}`),
     maxEntries: MAX_RECORDS,
   });
   for (const { path: below, stats } of entries) {
     const path = `${folder}/${below}`;
     if (stats.isDirectory()) landmarks.push([path, stats]);
-    else files.push({ path, stats: (stats.isSymbolicLink() && statsBehind(projectDir, path)) || stats });
+    else files.push({ path, stats: (stats.isSymbolicLink() && statFollowingLinks(projectDir, path)) || stats });
   }
   // An editor may write in place, which its folder does not show.
   for (const { path, stats } of files) if (isEditedByHand(path) && stats.isFile()) landmarks.push([path, stats]);
@@ -113,7 +113,7 @@ export function listIdentities(files: Files, env: Environment, config: Config, s
   const landmarks = landmarksAt(files.dir, [`${DATA}/agents`, CONFIG, ...folders]);
   const found = slugs.flatMap((slug): Found[] => {
     const file = identityFileFor(files, env, config, slug);
-    const stats = file && statsBehind(files.dir, file.path);
+    const stats = file && statFollowingLinks(files.dir, file.path);
     if (!file || !stats) return [];
     const source = file.scope === 'project' ? relative(files.dir, file.path) : file.path;
     landmarks.push([source, stats]);

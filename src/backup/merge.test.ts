@@ -1,15 +1,15 @@
 import { expect, test } from 'vitest';
 import { newTask, type Task } from '../core/task/task.ts';
-import { type Hindsight, mergeRecord } from './merge.ts';
+import { type LaterHistory, mergeRecord } from './merge.ts';
 
 const NOW = '2026-12-29T12:00:00.000Z';
-const merge = (path: string, versions: object[], more: Partial<Hindsight> = {}) => {
-  const hindsight = { now: Date.parse(NOW), weekOfTask: new Map(), tasksThatRan: new Set<string>(), ...more };
+const merge = (path: string, versions: object[], more: Partial<LaterHistory> = {}) => {
+  const laterHistory = { now: Date.parse(NOW), weekOfTask: new Map(), tasksThatRan: new Set<string>(), ...more };
   return JSON.parse(
     mergeRecord(
       `.aweek/${path}.json`,
       versions.map((each) => JSON.stringify(each)),
-      hindsight,
+      laterHistory,
     ),
   );
 };

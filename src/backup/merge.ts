@@ -9,7 +9,7 @@ import { packWeek, type StoredWeek, unpackWeek } from '../core/task/week-file.ts
 import { toIso } from '../core/time/instant.ts';
 
 /** What the versions after the chosen snapshot know of one agent's tasks. */
-export interface Hindsight {
+export interface LaterHistory {
   now: number;
   /** By task id, the week that holds it. */
   weekOfTask: Map<string, string>;
@@ -33,13 +33,13 @@ function unite<Item extends { id: string }>(
   return [...byId.values()];
 }
 
-/** An archive can be further on than the project that it is restored into, so "older" may win on progress too. */
+/** An archive can be ahead of the project that it is restored into, so `older` wins if it has had more runs. */
 function pickTask(older: Task, later: Task): Task {
   if (hasEnded(later) || later.status === 'in-progress' || older.status === 'in-progress') return later;
   return later.runs.length === 0 || older.runs.length > later.runs.length ? older : later;
 }
 
-function mergeWeeks([chosen, ...rest]: StoredWeek[], { weekOfTask, tasksThatRan }: Hindsight): StoredWeek {
+function mergeWeeks([chosen, ...rest]: StoredWeek[], { weekOfTask, tasksThatRan }: LaterHistory): StoredWeek {
   const first = tasksIn(chosen ?? { tasks: [] });
   const comesBack = (task: Task): boolean => {
     const week = weekOfTask.get(task.id);
@@ -64,7 +64,7 @@ function mergeRuns(older: Runs, later: Runs): Runs {
 
 type Routines = { routines: Routine[] };
 
-function mergeRoutines([chosen, ...rest]: Routines[], { now }: Hindsight): Routines {
+function mergeRoutines([chosen, ...rest]: Routines[], { now }: LaterHistory): Routines {
   const pick = (older: Routine, later: Routine): Routine => {
     const { mark, detached, next, heard } = later.mark.at >= older.mark.at ? later : older;
     return { ...older, mark, detached, next, heard };
@@ -79,7 +79,7 @@ function mergeRoutines([chosen, ...rest]: Routines[], { now }: Hindsight): Routi
   return { routines: rest.reduce((older, later) => unite(older, later.routines, pick), resumed) };
 }
 
-/** A top-up or a pause is no setting. */
+/** A top-up or a pause is not a setting, so it is not rolled back. */
 function mergeAgent(older: Agent, { toppedUpAt, pause }: Agent): Agent {
   return { ...older, toppedUpAt, pause: pause ?? older.pause };
 }
@@ -101,7 +101,7 @@ function mergeWatcher(older: Watcher, later: Watcher): Watcher {
 type WeekMark = { end: string };
 const laterWeek = (older: WeekMark, later: WeekMark): WeekMark => (older.end > later.end ? older : later);
 
-type Merge = (versions: never[], hindsight: Hindsight) => unknown;
+type Merge = (versions: never[], laterHistory: LaterHistory) => unknown;
 const pairwise =
   <Value>(merge: (older: Value, later: Value) => Value) =>
   (versions: Value[]): Value =>
@@ -122,11 +122,11 @@ const MERGES: [RegExp, Merge][] = [
  * `versions` are one record's texts: the chosen snapshot's, then each later one. Of a record that holds no choice of
  * the owner's, the last stands.
  */
-export function mergeRecord(path: string, versions: readonly string[], hindsight: Hindsight): string | undefined {
+export function mergeRecord(path: string, versions: readonly string[], laterHistory: LaterHistory): string | undefined {
   const [, merge] = MERGES.find(([kind]) => kind.test(path)) ?? [];
   if (!merge) return versions.at(-1);
   const values = versions.map((text) => JSON.parse(text) as never);
-  const merged = merge(values, hindsight);
+  const merged = merge(values, laterHistory);
   return isDeepStrictEqual(JSON.parse(JSON.stringify(merged)), values.at(-1))
     ? versions.at(-1)
     : `${JSON.stringify(merged, null, 2)}\n`;

@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { slugFrom } from '../core/agent.ts';
 import { MEBIBYTE } from '../files/text-file.ts';
 
-/** The largest that a snapshot holds. */
+/** The largest file that a snapshot holds. */
 export const MAX_FILE = 64 * MEBIBYTE;
 export const DATA = '.aweek';
 export const CONFIG = `${DATA}/config.json`;
@@ -14,7 +14,7 @@ export const HEARTBEAT_RECORDS = [...JOB_RECORDS, `${DATA}/heartbeat/chores.json
 
 const AGENT = /^\.aweek\/agents\/([a-z0-9-]+)(?:\.json$|\/|$)/;
 const WORK = /^\.aweek\/agents\/[^/]+\/(artifacts|transcripts)(\/|$)/;
-const PASSING = /^\.aweek\/(\.|backup-|(cache|latest|outbox|heartbeat|agents\/[^/]+\/cache)(\/|$))/i;
+const EPHEMERAL = /^\.aweek\/(\.|backup-|(cache|latest|outbox|heartbeat|agents\/[^/]+\/cache)(\/|$))/i;
 const VITAL =
   /^\.aweek\/(config|channels\/slack\/usage|spend\/former\/[^/]+|agents\/[^/]+(\/routines|\/(runs|weekly-plans)\/[^/]+)?)\.json$/;
 const OWNERS_TEXT = /^\.aweek\/(agents\/[^/]+\/(plan\.md|\.env)|(agents\/[^/]+\/)?memory\/[^/]+\.md)$/;
@@ -33,7 +33,7 @@ export const isWork = (path: string): boolean => WORK.test(path);
 export const isRecord = (path: string): boolean => path.endsWith('.json') && !isWork(path) && !isIdentity(path);
 
 /** Locks, caches and the like, which no snapshot holds. */
-export const isPassing = (path: string): boolean => PASSING.test(path) && !HEARTBEAT_RECORDS.includes(path);
+export const isEphemeral = (path: string): boolean => EPHEMERAL.test(path) && !HEARTBEAT_RECORDS.includes(path);
 
 /** Neither aweek nor the owner removes it, short of deleting its agent. So if it is gone, it is lost. */
 export const isVital = (path: string): boolean => VITAL.test(path) || isIdentity(path);

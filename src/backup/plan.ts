@@ -9,7 +9,7 @@ import { deletedSince } from './deletions.ts';
 import { hashOf } from './draft.ts';
 import { isIntact, placeOf } from './intact.ts';
 import { listAgent } from './listing.ts';
-import { type Hindsight, mergeRecord, tasksIn } from './merge.ts';
+import { type LaterHistory, mergeRecord, tasksIn } from './merge.ts';
 import {
   agentOf,
   agentPath,
@@ -78,9 +78,9 @@ const isAbsent = (files: Files, env: Environment, path: string): boolean =>
 export function planRepair(project: Files, env: Environment, snapshot: Snapshot, layer: Layer): Plan {
   const absent = layer.files.filter(({ path }) => isAbsent(project, env, path));
   const wasDeleted = deletedSince(project, snapshot.agents);
-  const unmeant = absent.filter(({ path }) => !wasDeleted(agentOf(path) ?? ''));
+  const unintended = absent.filter(({ path }) => !wasDeleted(agentOf(path) ?? ''));
   const partOf = (path: string): string => (isIdentity(path) ? path : (agentOf(path) ?? ''));
-  const { texts, others } = split({ ...layer, files: unmeant });
+  const { texts, others } = split({ ...layer, files: unintended });
   // A record that was damaged in the snapshot too is no reason to restore anything.
   const broken = new Set(
     [...texts.keys(), ...others.map(({ path }) => path).filter(isIdentity)].filter(isVital).map(partOf),
@@ -94,8 +94,8 @@ export function planRepair(project: Files, env: Environment, snapshot: Snapshot,
   };
 }
 
-function hindsightOf(project: Files, slug: string, later: Map<string, string>[], now: number): Hindsight {
-  const hindsight: Hindsight = { now, weekOfTask: new Map(), tasksThatRan: new Set() };
+function laterHistoryOf(project: Files, slug: string, later: Map<string, string>[], now: number): LaterHistory {
+  const laterHistory: LaterHistory = { now, weekOfTask: new Map(), tasksThatRan: new Set() };
   const present = listAgent(project.dir, slug).files.map(({ path }) => path);
   const read = (folder: string): string[] => {
     const isInside = (path: string): boolean => path.startsWith(`${agentPath(slug)}/${folder}/`) && isVital(path);
@@ -105,10 +105,11 @@ function hindsightOf(project: Files, slug: string, later: Map<string, string>[],
     ];
   };
   for (const text of read('weekly-plans'))
-    for (const { id, week } of tasksIn(JSON.parse(text)).tasks) hindsight.weekOfTask.set(id, week);
+    for (const { id, week } of tasksIn(JSON.parse(text)).tasks) laterHistory.weekOfTask.set(id, week);
   for (const text of read('runs'))
-    for (const { taskId, outcome } of JSON.parse(text).runs as Run[]) if (outcome) hindsight.tasksThatRan.add(taskId);
-  return hindsight;
+    for (const { taskId, outcome } of JSON.parse(text).runs as Run[])
+      if (outcome) laterHistory.tasksThatRan.add(taskId);
+  return laterHistory;
 }
 
 function differs(project: Files, env: Environment, { path, hash }: Blob): boolean {
@@ -124,26 +125,26 @@ function differs(project: Files, env: Environment, { path, hash }: Blob): boolea
 }
 
 /** Goes back to `chosen`. `later` are the snapshots, oldest first, that know what has happened since. */
-export function planReturn(project: Files, env: Environment, chosen: Layer, later: Layer[], now: number): Plan {
+export function planRollback(project: Files, env: Environment, chosen: Layer, later: Layer[], now: number): Plan {
   const layers = [chosen, ...later].map((layer) => ({ ...layer, ...split(layer) }));
   const texts = layers.map((layer) => layer.texts);
   const records: Plan['records'] = new Map();
-  const hindsights = new Map<string, Hindsight>();
+  const laterHistories = new Map<string, LaterHistory>();
   for (const path of new Set(texts.flatMap((each) => [...each.keys()]))) {
     const slug = agentOf(path) ?? '';
-    const hindsight = hindsights.get(slug) ?? hindsightOf(project, slug, texts.slice(1), now);
-    hindsights.set(slug, hindsight);
+    const laterHistory = laterHistories.get(slug) ?? laterHistoryOf(project, slug, texts.slice(1), now);
+    laterHistories.set(slug, laterHistory);
     const stored = texts.flatMap((each) => each.get(path) ?? []);
     const merged = (present?: string): string | undefined =>
-      mergeRecord(path, present ? [...stored, present] : stored, hindsight);
+      mergeRecord(path, present ? [...stored, present] : stored, laterHistory);
     records.set(path, merged);
   }
-  for (const [slug] of hindsights) {
+  for (const [slug] of laterHistories) {
     const path = `${agentPath(slug)}.json`;
-    const lastHome = texts.findLast((each) => each.has(path));
+    const lastWithAgent = texts.findLast((each) => each.has(path));
     // Its runs come back with it, so its spend would otherwise count twice.
-    if (lastHome && !statsOf(`${project.dir}/${path}`))
-      records.set(formerPath(slug), () => lastHome.get(formerPath(slug)));
+    if (lastWithAgent && !statsOf(`${project.dir}/${path}`))
+      records.set(formerPath(slug), () => lastWithAgent.get(formerPath(slug)));
   }
   for (const [path, merged] of records) {
     const present = presentText(project, path);

@@ -10,7 +10,7 @@ import { withArchive } from './archive.ts';
 import { isIntact } from './intact.ts';
 import { hasAgents, ownVault, vanishedFrom, vaultsAt } from './losses.ts';
 import { agentOf, CONFIG, formerPath, PROJECT_IDENTITY } from './paths.ts';
-import { type Layer, type Plan, pathsOf, planRepair, planReturn } from './plan.ts';
+import { type Layer, type Plan, pathsOf, planRepair, planRollback } from './plan.ts';
 import { Repository } from './repository.ts';
 import { lastWith, latestOf } from './retention.ts';
 import { takeSnapshot, withVault } from './snapshot.ts';
@@ -52,7 +52,10 @@ function named(project: Project, env: Environment, id: string): Source {
   throw new AweekError('EUNKNOWN_BACKUP', `There is no snapshot "${id}".`, 'See their ids with `aweek backup list`.');
 }
 
-/** The project's own latest snapshot, unless it lacks nothing from that and an earlier project has vanished from here. */
+/**
+ * The project's own latest snapshot. If that would restore nothing and an earlier project has vanished from this
+ * folder, the earlier project's instead.
+ */
 function latest(project: Project, env: Environment): Source {
   const own = ownVault(project, env);
   const vanished = vanishedFrom(project.dir, env);
@@ -92,7 +95,7 @@ function laterLayers(project: Project, env: Environment, { vault, snapshot }: So
 function planFor(project: Project, env: Environment, source: Source): Plan {
   const plan = source.repairs
     ? planRepair(project, env, source.snapshot, source.layer)
-    : planReturn(project, env, source.layer, laterLayers(project, env, source), Date.now());
+    : planRollback(project, env, source.layer, laterLayers(project, env, source), Date.now());
   // The project becomes the snapshot's, with its worktrees and backups, in the folder where it is now.
   plan.records.delete(PROJECT_IDENTITY);
   const id = source.vault?.projectId;
@@ -133,7 +136,7 @@ async function restoreFrom(
   const restoration = await withVault(vault, () => {
     const plan = planFor(project, env, source);
     const replacedIn = keepReplaced(project, env, plan, Repository.of(vault, env))?.id;
-    // What the project was until now has not vanished: it goes on under the snapshot's id.
+    // The project continues under the snapshot's id, so its old id must not be reported as vanished.
     if (own && own.projectId !== vault.projectId) own.remove('state');
     vault.remove('announced');
     return { ...outcomeOf(plan), replacedIn, skipped: apply(project, env, plan) };

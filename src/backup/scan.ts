@@ -17,7 +17,7 @@ import { ABSENT, type Index, isUnchanged, locate, type Snapshot, type State, sta
 const WATCHED_FILES = 800;
 const MAX_NAMED = 5;
 
-/** Two writes within a file system's tick can leave the same times, so a stamp that fresh is made to match nothing. */
+/** Two writes in one tick of the file system's clock can leave the same times, so a stamp that recent is left empty. */
 function settledStamp(stats: Stats | undefined, lookedAt: number): string {
   if (!stats) return ABSENT;
   const tickMs = stats.ctimeMs % 1000 === 0 ? 2000 : 15;
@@ -68,9 +68,9 @@ export class Scan {
   readonly indexes = new Map<Section, Index>();
   agents: Snapshot['agents'];
   private readonly setting: ScanSetting;
-  private someoneLeft = false;
+  private hasDeletedAgent = false;
   private slugs: string[] = [];
-  /** No later than the look that gave the stats in hand. */
+  /** A time just before the current stats were read. */
   private lookedAt = 0;
 
   constructor(setting: ScanSetting) {
@@ -91,7 +91,7 @@ export class Scan {
     for (const slug of this.slugs) {
       const section = `records-${slug}` as const;
       const deleted = wasDeleted(slug);
-      this.someoneLeft ||= deleted;
+      this.hasDeletedAgent ||= deleted;
       if (!this.isDue(section, thorough || deleted)) continue;
       const isLoss = (path: string): boolean => !deleted && isVital(path);
       const index = this.update(section, listAgent(project.dir, slug), { isLoss });
@@ -117,7 +117,7 @@ export class Scan {
         keepsGone,
       });
     }
-    if (!this.isDue('identities', thorough || this.someoneLeft)) return;
+    if (!this.isDue('identities', thorough || this.hasDeletedAgent)) return;
     const slugs = Object.keys(this.agents);
     const listing = listIdentities(project, env, config, slugs);
     const found = new Map(listing.files.map(({ path, source = path }) => [agentOf(path) ?? '', source]));

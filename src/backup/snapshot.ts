@@ -16,9 +16,9 @@ import { dayOf, type Index, type State, type Vault } from './state.ts';
 const MAX_PACKS = 100;
 
 /** One process at a time changes a project's backups. */
-export async function withVault<Result>(vault: Vault, work: () => Result, patienceSec?: number): Promise<Result> {
+export async function withVault<Result>(vault: Vault, work: () => Result, timeoutSec?: number): Promise<Result> {
   mkdirSync(vault.folder, { recursive: true, mode: 0o700 });
-  const lock = await waitForLock(vault.lockFile, patienceSec);
+  const lock = await waitForLock(vault.lockFile, timeoutSec);
   try {
     return work();
   } finally {
@@ -26,14 +26,14 @@ export async function withVault<Result>(vault: Vault, work: () => Result, patien
   }
 }
 
-interface Memory {
+interface Baseline {
   state: State;
-  /** Given when they were worked out anew, and so have yet to be stored. */
+  /** Present when they were rebuilt, and so are not stored yet. */
   indexes?: Map<Section, Index>;
 }
 
-/** With no stamps, so that every file is read and compared. */
-function recall(repository: Repository): Memory {
+/** Rebuilds the state from the latest snapshot. It has no stamps, so every file is read and compared. */
+function rebuildState(repository: Repository): Baseline {
   const latest = latestOf(repository.snapshots());
   const state: State = { latest, sections: {}, identities: {} };
   const indexes = new Map<Section, Index>();
@@ -48,15 +48,15 @@ function recall(repository: Repository): Memory {
   return { state, indexes };
 }
 
-function advance(project: Project, env: Environment, vault: Vault, memory: Memory, always: boolean): State {
-  const { state, indexes } = memory;
+function storeChanges(project: Project, env: Environment, vault: Vault, baseline: Baseline, always: boolean): State {
+  const { state, indexes } = baseline;
   const today = dayOf(Date.now());
   const thorough = always || state.checkedOn !== today;
   const loadIndex = (section: Section): Index | undefined => indexes?.get(section) ?? vault.read(`index/${section}`);
   return withDraft(Repository.of(vault, env), (draft) => {
     const scan = new Scan({ project, env, config: readConfig(project), draft, state, loadIndex });
     scan.records(thorough);
-    // Only what has changed since that look is read under the lock, where no commit is half done.
+    // Scan again under the lock, where no commit is half done. Only what changed since the first scan is read.
     if (!draft.isEmpty || Object.values(state.sections).some((section) => section?.lost))
       project.transact(() => scan.records(false));
     scan.rest(thorough);
@@ -78,10 +78,10 @@ export function takeSnapshot(project: Project, env: Environment, vault: Vault, t
   const known = repository.exists && !vault.read('unfinished') && vault.read('state');
   let state: State;
   try {
-    state = advance(project, env, vault, known ? { state: known } : recall(repository), thorough);
+    state = storeChanges(project, env, vault, known ? { state: known } : rebuildState(repository), thorough);
   } catch (error) {
     if (!known || !['EBAD_INDEX', 'EGIT'].includes(codeOf(error) ?? '')) throw error;
-    state = advance(project, env, vault, recall(repository), thorough);
+    state = storeChanges(project, env, vault, rebuildState(repository), thorough);
   }
   vault.remove('failure');
   return state;

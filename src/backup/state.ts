@@ -66,7 +66,7 @@ interface Notes {
   [index: `index/${string}`]: Index;
 }
 
-/** One project's folder of backups. All but the repository in it can be worked out again, so nothing here is synced. */
+/** One project's folder of backups. Everything in it but the repository can be rebuilt, so nothing here is synced. */
 export class Vault {
   readonly projectId: string;
   readonly folder: string;

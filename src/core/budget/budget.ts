@@ -16,7 +16,7 @@ export interface Budget {
   usedUsd: number;
   /** Set when what is used counts from a top-up in this week. */
   toppedUpAt?: string;
-  /** Set, only for showing, when a file could not be read and more may be used. */
+  /** For display only: a file could not be read, so more may have been used. */
   partial?: true;
 }
 

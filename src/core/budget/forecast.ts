@@ -76,7 +76,10 @@ function mapRange(change: (end: keyof Range) => number): Range {
   return { low: change('low'), expected: change('expected'), high: change('high') };
 }
 
-/** A routine is priced by its own past and any other task by the agent's. A gate is taken to open as often as it has. */
+/**
+ * A routine is priced from its own history, and any other task from the agent's. A gate is assumed to open as often as
+ * it has so far.
+ */
 function priceOf(task: Task, samples: readonly Sample[], { tasks, span, behindGates }: Outlook): Price {
   const isGated = task.gate || behindGates?.includes(task.routineId ?? '');
   const alike = samples.filter(({ routineId }) => routineId === task.routineId);

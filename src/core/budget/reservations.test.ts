@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { type Flight, grantSteps, leaveToStep } from './reservations.ts';
+import { type Flight, grantSteps, mayStep } from './reservations.ts';
 
 const flight = (moving: number, tokens: number, calling = 0): Flight => ({
   moving,
@@ -25,8 +25,7 @@ test('the tightest limit decides, in dollars too, and a spent one stops the run'
 });
 
 test('callers never wait for ever on their own subagents', () => {
-  const leave = (own: Flight, left: number, other: Flight) =>
-    leaveToStep(own, { unit: 'tokens', left, others: [other] });
+  const leave = (own: Flight, left: number, other: Flight) => mayStep(own, { unit: 'tokens', left, others: [other] });
   expect(leave(flight(0, 1000, 1), 9000, flight(1, 1000))).toBe('wait');
   expect(leave(flight(0, 1000, 1), 9000, flight(0, 0, 1))).toBe('go');
   expect(leave(flight(0, 20_000, 1), 9000, flight(0, 0, 1))).toBe('stop');

@@ -6,9 +6,9 @@ import type { Spend } from './usage.ts';
 
 /** The steps of one run whose cost is not on record yet. */
 export const Flight = Type.Object({
-  /** Those that will end by themselves. */
+  /** Steps that will end by themselves. */
   moving: Count,
-  /** Those that end only once their subagents have. */
+  /** Steps that end only once their subagents have. */
   calling: Count,
   /** The run's largest step so far. It is zero before the first has ended. */
   largest: Type.Object({ tokens: Type.Number(), usd: Type.Number() }),
@@ -33,14 +33,14 @@ export interface Grant {
   stop?: Stop;
 }
 
-/** `stop` says that no wait would make room. */
-export type Leave = 'go' | 'wait' | 'stop';
+/** `stop` means that waiting would not free enough budget. */
+export type StepAnswer = 'go' | 'wait' | 'stop';
 
 const FIRST_STEP_TOKENS = 100_000;
-const LEAST_TOKENS = 50_000;
+const MIN_RESERVED_TOKENS = 50_000;
 const WHOLE_CONTEXT_TOKENS = 200_000;
 /** A subagent's step, or one that follows a large tool result, can be this many times the largest before it. */
-const LEAP = 20;
+const MAX_GROWTH_FACTOR = 20;
 /** Past the usual context, steps grow slowly. */
 const GROWTH = 1.25;
 /** Dollars a token, until a step has had a price. */
@@ -49,7 +49,11 @@ const UNKNOWN_PRICE = 15 / 1e6;
 /** What each step of a run holds while it is in flight. */
 function reservation({ tokens, usd }: Spend): Spend {
   if (tokens === 0) return { tokens: FIRST_STEP_TOKENS, usd: FIRST_STEP_TOKENS * UNKNOWN_PRICE };
-  const reserved = Math.max(LEAST_TOKENS, Math.min(tokens * LEAP, WHOLE_CONTEXT_TOKENS), tokens * GROWTH);
+  const reserved = Math.max(
+    MIN_RESERVED_TOKENS,
+    Math.min(tokens * MAX_GROWTH_FACTOR, WHOLE_CONTEXT_TOKENS),
+    tokens * GROWTH,
+  );
   return { tokens: reserved, usd: reserved * (usd / tokens || UNKNOWN_PRICE) };
 }
 
@@ -57,7 +61,7 @@ function reservation({ tokens, usd }: Spend): Spend {
  * Whether the run may begin one more step. It may if what is left covers all the steps in flight but one, so the limit is
  * passed by that one and the new one at most.
  */
-export function leaveToStep(own: Flight, { unit, left, others = [] }: Room): Leave {
+export function mayStep(own: Flight, { unit, left, others = [] }: Room): StepAnswer {
   if (left <= 0) return 'stop';
   const steps = [own, ...others].flatMap(({ moving, calling, largest }) =>
     Array<Spend>(moving + calling).fill(largest),
@@ -65,7 +69,7 @@ export function leaveToStep(own: Flight, { unit, left, others = [] }: Room): Lea
   const reserved = steps.map((largest) => reservation(largest)[unit]).sort((a, b) => a - b);
   if (reserved.slice(0, -1).reduce((sum, amount) => sum + amount, 0) <= left) return 'go';
   if (own.calling === 0 || [own, ...others].some(({ moving }) => moving > 0)) return 'wait';
-  // Only callers are left, and they wait for steps like this one. So they count at their likely size.
+  // Every step left is waiting for a subagent, so none will free its reservation. Count them at their likely size.
   const likely = Math.max(...steps.map((largest) => largest[unit]));
   return (steps.length - 1) * likely <= left ? 'go' : 'stop';
 }
@@ -77,8 +81,8 @@ export function grantSteps<Each extends Room>(
   limits: readonly Each[],
 ): { granted: number; stoppedBy?: Each } {
   for (let granted = 0; granted < wanted; granted++) {
-    const leaves = limits.map((limit) => leaveToStep({ ...own, moving: own.moving + granted }, limit));
-    if (leaves.some((leave) => leave !== 'go')) return { granted, stoppedBy: limits[leaves.indexOf('stop')] };
+    const answers = limits.map((limit) => mayStep({ ...own, moving: own.moving + granted }, limit));
+    if (answers.some((answer) => answer !== 'go')) return { granted, stoppedBy: limits[answers.indexOf('stop')] };
   }
   return { granted: wanted };
 }

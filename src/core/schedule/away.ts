@@ -3,7 +3,10 @@ import { type Static, Type } from '@sinclair/typebox';
 import { Instant } from '../fields.ts';
 import { toMs } from '../time/instant.ts';
 
-/** The record outlives its end, as a pause's does, so that a clock which was ahead for a tick ends neither for good. */
+/**
+ * The record is kept after `until`, as a pause's is, so that a clock which jumps ahead briefly does not end it for
+ * good.
+ */
 export const Away = Type.Object({
   since: Instant,
   until: Instant,
@@ -18,6 +21,8 @@ export const awayUntil = (away: Away | undefined, now: number): number | undefin
 
 export const isAway = (away: Away | undefined, now: number): boolean => awayUntil(away, now) !== undefined;
 
-/** Until the summary has gone out, nothing that was missed is announced by itself. */
+/**
+ * True until the summary for the owner's return is sent. Until then, missed tasks get no notifications of their own.
+ */
 export const owesSummary = (away: Away | undefined, now: number): boolean =>
   away !== undefined && !(away.summarisedAt && toMs(away.summarisedAt) <= now);

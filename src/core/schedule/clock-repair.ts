@@ -5,18 +5,18 @@ import { kindOf } from '../task/kinds.ts';
 import { type Cause, hasEnded, isDraft, type Task } from '../task/task.ts';
 import { advance } from '../task/task-life.ts';
 import { toIso, toMs } from '../time/instant.ts';
-import { CLOCK_SLACK, type Jump, type Return } from './clock.ts';
+import { CLOCK_SLACK, type ClockReturn, type Jump } from './clock.ts';
 import type { Account } from './outage.ts';
 import type { State } from './state.ts';
 
-/** The skips that come of time alone. */
-const BY_THE_CLOCK: readonly (Cause | undefined)[] = ['missed', 'superseded', 'dependency'];
+/** The causes of skips that the passing of time alone can bring about. */
+const TIME_BASED_SKIPS: readonly (Cause | undefined)[] = ['missed', 'superseded', 'dependency'];
 
 const isAhead = (instant: string | undefined, now: number): boolean =>
   instant !== undefined && toMs(instant) > now + CLOCK_SLACK;
 
 /**
- * The tasks that could start on the word of a doubted clock, changed so that they wait `until` it is borne out. After a
+ * Delays the tasks that would start only because of a doubted clock jump, `until` a second reading confirms it. After a
  * jump forward, work that is on time still runs, unless its agent was held before: a jump must not renew a budget.
  */
 export function holdBack(state: State, jump: Jump, until: number, wasHeld: (slug: string) => boolean): Task[] {
@@ -42,7 +42,7 @@ export interface Undone {
 
 /** The tasks, of any agent, that must stay on record because of others. */
 export interface Ties {
-  /** Those that a task comes after which stays. */
+  /** Tasks that a remaining task depends on. */
   awaited: ReadonlySet<string>;
   /** The stages of a pipeline's round that has begun. */
   underWay: ReadonlySet<string>;
@@ -63,11 +63,11 @@ export function tiesAmong(tasks: readonly Task[]): Ties {
 /** Undoes what a clock that was ahead did to one agent's schedule. */
 export function undoSchedule(
   stored: { tasks: readonly Task[]; routines: readonly Routine[] },
-  { since, wrongFor }: Return,
+  { since, wrongFor }: ClockReturn,
   { timeZone, now, awaited, underWay }: Ties & { timeZone: string; now: number },
 ): Undone {
   const wasSkipped = (task: Task): boolean =>
-    task.status === 'skipped' && BY_THE_CLOCK.includes(task.cause) && isAhead(task.endedAt, now);
+    task.status === 'skipped' && TIME_BASED_SKIPS.includes(task.cause) && isAhead(task.endedAt, now);
   const poisoned = stored.routines.filter(
     ({ mark, heard = [] }) => isAhead(mark.at, now) || heard.some(({ runAt }) => isAhead(runAt, now)),
   );
@@ -76,14 +76,14 @@ export function undoSchedule(
     if (task.round && !task.extra) return !underWay.has(task.id) && isAhead(task.runAt, now);
     if (task.author === 'aweek') return !task.reviews && isAhead(task.createdAt, now);
     const routine = poisoned.find(({ id }) => id === task.routineId);
-    return routine !== undefined && toMs(task.runAt ?? '') > since && isAsYielded(task, routine, timeZone);
+    return routine !== undefined && toMs(task.runAt ?? '') > since && isUnedited(task, routine, timeZone);
   };
   const unmade = new Set(stored.tasks.filter(isUnmade));
   const kept = stored.tasks.filter((task) => !unmade.has(task));
   const hasBegun = (task: Task): boolean => (task.runs.length > 0 || underWay.has(task.id)) && !hasEnded(task);
   const reopen = (task: Task): Task => ({
     ...advance(task, { type: 'withdraw-skip' }, now),
-    // Time under the wrong clock is not lateness.
+    // Time spent under the wrong clock does not count as lateness.
     queuedMs: toMs(task.runAt ?? '') <= now && wrongFor > 0 ? wrongFor : undefined,
   });
   const reopened = kept
@@ -98,7 +98,7 @@ export function undoSchedule(
 }
 
 /** Whether the owner has neither moved nor edited the occurrence. */
-function isAsYielded(task: Task, routine: Routine, timeZone: string): boolean {
+function isUnedited(task: Task, routine: Routine, timeZone: string): boolean {
   const yielded = occurrence(routine, toMs(task.runAt ?? ''), timeZone);
   return !wasMoved(task) && !task.after && JSON.stringify(workOf(task)) === JSON.stringify(workOf(yielded));
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { DAY, HOUR, MINUTE, toIso } from '../time/instant.ts';
-import { type ClockRecord, isBehind, trustedTime, weighReading } from './clock.ts';
+import { assessReading, type ClockRecord, isBehind, trustedTime } from './clock.ts';
 import type { State } from './state.ts';
 
 const START = Date.parse('2027-03-02T09:00Z');
@@ -15,7 +15,7 @@ function verdicts(...readings: number[]): string[] {
   let record: ClockRecord | undefined;
   return readings.map((reading) => {
     const now = START + reading;
-    const weighed = weighReading(record, state, now);
+    const weighed = assessReading(record, state, now);
     record = weighed.record;
     if (weighed.returned) return 'was ahead';
     if (isBehind(record, now)) return 'behind';

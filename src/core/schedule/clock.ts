@@ -13,7 +13,7 @@ export const FAR = 2 * DAY;
 /** After a longer gap between two ticks, what cannot be undone waits for a second reading. */
 const LONG_GAP = 28 * DAY;
 const SECOND_READING_AFTER = 10 * MINUTE;
-/** A jump that has held for so long was a sleep. */
+/** A jump that the clock has not gone back on after this long was a real sleep. */
 const GAP_KEPT_FOR = 14 * DAY;
 const MAX_GAPS = 20;
 
@@ -28,30 +28,30 @@ export const ClockRecord = Type.Object({
   gaps: Type.Optional(Type.Array(Jump)),
   /** The last time that the clock went back: because it had been `ahead`, or else to a time that is behind. */
   fault: Type.Optional(Type.Object({ ...Jump.properties, ahead: Type.Boolean() })),
-  /** A jump that no later reading has borne out yet. */
+  /** A jump that no later reading has confirmed yet. */
   doubted: Type.Optional(Jump),
 });
 export type ClockRecord = Static<typeof ClockRecord>;
 
 /** The clock was ahead for `wrongFor`, after its last right reading at `since`. */
-export interface Return {
+export interface ClockReturn {
   since: number;
   wrongFor: number;
 }
 
 export interface Reading {
   record: ClockRecord;
-  returned?: Return;
+  returned?: ClockReturn;
   /** It was behind, and has reached the reading that it went back from. */
   caughtUp?: boolean;
 }
 
 const lengthOf = ({ from, to }: Jump): number => toMs(to) - toMs(from);
 
-/** What a tick at `now` shows, beside the earlier ticks and the times that are stored. */
-export function weighReading(stored: ClockRecord | undefined, state: State, now: number): Reading {
+/** Compares a tick's reading, `now`, with earlier ticks and with the times that are stored. */
+export function assessReading(stored: ClockRecord | undefined, state: State, now: number): Reading {
   const hirings = state.agents.map(({ agent }) => toMs(agent.hiredAt));
-  const reading = besideTicks(stored, hirings.length > 0 ? Math.max(...hirings) : now, now);
+  const reading = compareWithTicks(stored, hirings.length > 0 ? Math.max(...hirings) : now, now);
   const future = !reading.returned && !isBehind(reading.record, now) && findFutureTime(state, now, true);
   if (!future) return reading;
   // A worker or a command may have met a wrong clock that no tick did. Two ticks that agree outweigh it.
@@ -61,7 +61,7 @@ export function weighReading(stored: ClockRecord | undefined, state: State, now:
 }
 
 /** `knownAt` is a time that has surely passed, for a project that has no record of its gaps. */
-function besideTicks(stored: ClockRecord | undefined, knownAt: number, now: number): Reading {
+function compareWithTicks(stored: ClockRecord | undefined, knownAt: number, now: number): Reading {
   const at = toIso(now);
   const unseen = (to: string): Jump[] => [{ from: toIso(knownAt), to }];
   if (!stored) return { record: { at, gaps: worthKeeping(unseen(at), now) } };
@@ -105,13 +105,15 @@ export function isBehind({ fault }: ClockRecord, now: number): boolean {
   return fault !== undefined && !fault.ahead && now < toMs(fault.from) - CLOCK_SLACK;
 }
 
-/** When a second reading will bear out the last jump, unless that time has come. */
+/** When a second reading will confirm the last jump. Undefined once that time has come. */
 export function doubtedUntil({ doubted }: ClockRecord, now: number): number | undefined {
   const until = doubted ? toMs(doubted.to) + SECOND_READING_AFTER : now;
   return now < until && until - now <= SECOND_READING_AFTER ? until : undefined;
 }
 
-/** The time to delete by. It stays where it was before a far jump until the clock has run on for a day. */
+/**
+ * The time that retention deletes by. After a long jump it stays at the earlier time until the clock has run for a day.
+ */
 export function trustedTime({ at, gaps = [] }: ClockRecord, now: number): number {
   const young = [...gaps, { from: at, to: toIso(now) }].filter(
     (gap) => lengthOf(gap) > FAR && toMs(gap.to) > now - DAY,

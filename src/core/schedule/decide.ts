@@ -36,7 +36,7 @@ interface Candidate {
   probes?: Account;
 }
 
-/** Whoever has not tried an outage yet comes first, and whoever tried it last comes last. */
+/** A sort key: whoever has not probed the outage comes first, and whoever probed it most recently comes last. */
 function lastProbe(account: Account | undefined, matches: (probe: Witness) => boolean): number {
   return account?.outage?.probes?.findLastIndex(matches) ?? -1;
 }
@@ -59,7 +59,7 @@ export function decide(before: State, now: number, options: DecideOptions = {}):
       if (wait) waits.push({ task, wait });
       else due.push(task);
     }
-    // Only a refusal can be one task's own doing, so only then do an agent's tasks take turns.
+    // Only a refusal can be caused by the task itself, so only then do an agent's tasks take turns to probe.
     const tried = (task: Task): number => {
       const probes = accountInOutage(agentState, state, task);
       const isOwn = (probe: Witness): boolean =>

@@ -36,7 +36,7 @@ function* openings(hours: string, timeZone: string, from: number): Generator<Spa
   }
 }
 
-/** A decision asks for every task, and the answer holds from `from` to the opening's end. */
+/** A cache, since a decision asks once for each task. An entry is valid from `from` to the opening's end. */
 const lastAsked = new Map<string, { from: number; opening: Span }>();
 
 /** The opening that holds `now`, or else the next. */
@@ -47,7 +47,7 @@ function openingAt(hours: string, timeZone: string, now: number): Span {
   const all = openings(hours, timeZone, now);
   for (;;) {
     const { value } = all.next();
-    // A change of the clocks can swallow a short one whole.
+    // A daylight saving change can remove a short opening altogether.
     if (value.end <= now || value.end <= value.start) continue;
     lastAsked.set(key, { from: now, opening: value });
     return value;

@@ -8,7 +8,7 @@ import type { Machine, State } from './state.ts';
 /** In an agent's `machines`, the one that holds the project. */
 export const HOME = 'home';
 
-/** A machine may work for this long from the last sign of life that home has answered. Then it ends the run itself. */
+/** How long a machine may keep working after its last ping that home answered. Then it ends the run itself. */
 export const LEASE_MS = 15 * SECOND;
 /** So after this much silence, home knows that the run has ended. */
 export const GIVE_UP_AFTER_MS = LEASE_MS + 10 * SECOND;

@@ -14,7 +14,7 @@ export const OutageCause = OneOf([
 ]);
 export type OutageCause = Static<typeof OutageCause>;
 
-/** A run that was turned away. */
+/** A run that hit the outage or the refusal. */
 const Witness = Type.Object({
   agent: Type.String(),
   taskId: Type.String(),
@@ -62,12 +62,12 @@ export const Account = Type.Object({
 });
 export type Account = Static<typeof Account>;
 
-/** The key of an account's share for one model, which can be out while its other models work. */
+/** The key for one model on an account, which can have an outage while the other models work. */
 export function modelKey({ account, model }: { account: string; model?: string }): string {
   return `${account}#${model ?? 'default'}`;
 }
 
-/** A routine's occurrences say the same to the model, so they count as one task. */
+/** A routine's occurrences send the same prompt, so they count as one task. */
 export function workOf({ taskId, routineId }: { taskId: string; routineId?: string }): string {
   return routineId ?? taskId;
 }

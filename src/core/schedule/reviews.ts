@@ -9,7 +9,7 @@ import type { State } from './state.ts';
 import { agentWait, taskWait } from './waits.ts';
 
 /** How long a result waits for a review that something holds up. Time in the reviewer's queue alone never ends it. */
-export const REVIEW_PATIENCE = 4 * HOUR;
+export const REVIEW_TIMEOUT = 4 * HOUR;
 
 /** These last until the owner acts or the week ends, so no result waits for them. */
 const LASTING: readonly Wait['for'][] = ['resume', 'budget', 'team-budget'];
@@ -29,9 +29,9 @@ export function whyReviewLapses(
   if (review !== 'unknown' && hasEnded(review)) return whyNoVerdict(review);
 
   const overdue = (reason: string): string | undefined =>
-    now - toMs(endedAt) < REVIEW_PATIENCE
+    now - toMs(endedAt) < REVIEW_TIMEOUT
       ? undefined
-      : `The review was still held up after ${formatDuration(REVIEW_PATIENCE)}. ${reason}`;
+      : `The review was still held up after ${formatDuration(REVIEW_TIMEOUT)}. ${reason}`;
   const reviewer = state.agents.find(({ agent }) => agent.slug === opinion?.reviewer);
   if (review === 'unknown' || !reviewer) return overdue("One of the reviewer's files cannot be used.");
   if (review.status === 'in-progress') return undefined;

@@ -67,7 +67,7 @@ function openProbe(account: Account, now: number): Account {
 function nextEvent(task: Task, agentState: AgentState, state: State, now: number): TaskEvent | undefined {
   if (task.status === 'waiting') {
     const awaited = (task.children ?? []).filter((child) => child.state === 'await');
-    return awaited.every(({ id, agent }) => hasCome(state.findTask(id, agent))) ? { type: 'gather' } : undefined;
+    return awaited.every(({ id, agent }) => hasReturned(state.findTask(id, agent))) ? { type: 'gather' } : undefined;
   }
   if (task.status !== 'pending') return undefined;
   const stale = skipOfStaleReview(task, state) ?? skipOfIdleRound(task, state);
@@ -82,7 +82,7 @@ function nextEvent(task: Task, agentState: AgentState, state: State, now: number
     if (agentState.tasks.some((other) => (task.round ? overtakes(other, task, state) : supersedes(other, task, now))))
       return SUPERSEDED;
   }
-  // Time in the queue is not lateness, but it does not lengthen an untimed task's week.
+  // Time in the queue does not count as lateness, but an untimed task still expires with its week.
   const late = task.queuedAt && task.runAt ? undefined : tooLate(task, agentState, state, now);
   if (late) return { type: 'skip', cause: 'missed', reason: late };
   if (task.queuedAt) {
@@ -92,13 +92,13 @@ function nextEvent(task: Task, agentState: AgentState, state: State, now: number
   return task.runAt && !isDraft(task) && !agentHold(agentState, state, now) ? { type: 'queue' } : undefined;
 }
 
-/** A child that is blocked has given its result too, unless it only awaits an answer from the owner. One in review has not. */
-function hasCome(child: Task | 'gone' | 'unknown'): boolean {
+/** A blocked child counts as returned, unless it only waits for the owner. A child in review does not. */
+function hasReturned(child: Task | 'gone' | 'unknown'): boolean {
   if (typeof child === 'string') return child === 'gone';
   return (hasEnded(child) && !isInReview(child)) || (child.status === 'blocked' && !awaitsOwner(child));
 }
 
-/** The owner wants an occurrence that they moved as well as the regular ones. */
+/** A later occurrence that is due replaces an earlier one, unless the owner moved either of them. */
 function supersedes(later: Task, task: Task, now: number): boolean {
   if (later.routineId !== task.routineId || !later.runAt || !task.runAt || later.cause === 'cancelled') return false;
   return toMs(later.runAt) > toMs(task.runAt) && toMs(later.runAt) <= now && !wasMoved(task) && !wasMoved(later);
@@ -122,7 +122,7 @@ function tooLate(task: Task, agentState: AgentState, state: State, now: number):
     isDraft(task) ? 'it was never approved' : (whyHeld(task, agentState, state, now) ?? otherwise);
   if (!task.runAt) {
     if (task.week >= weekAt(now, timeZone).key) return undefined;
-    // One that came too late for its week's last working hours has the next week's.
+    // A task approved after its week's last working hours may run in the next week.
     const left = hours && task.approvedAt && { start: toMs(task.approvedAt), end: weekSpan(task.week, timeZone).end };
     const hadNoChance = left && left.start < left.end && closedTime(hours, timeZone, left) === left.end - left.start;
     if (hadNoChance && addWeeks(task.week, 1) === weekAt(now, timeZone).key) return undefined;
@@ -130,7 +130,7 @@ function tooLate(task: Task, agentState: AgentState, state: State, now: number):
   }
   const waited = now - toMs(task.runAt) - (task.queuedMs ?? 0);
   if (task.ifMissed === 'run' || waited <= staleTaskWindowMs) return undefined;
-  // Hours in which it could not have started are no lateness, unless it was held anyway.
+  // Time outside working hours does not count as lateness, unless the agent was held anyway.
   const closed = whyHeld(task, agentState, state, now)
     ? 0
     : closedTime(hours, timeZone, { start: toMs(task.runAt), end: now });

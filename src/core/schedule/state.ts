@@ -30,7 +30,7 @@ export interface Route {
   flaw?: string;
 }
 
-/** What it takes more reading to know. It is asked only of an agent that has work due or running. */
+/** The facts that cost more file reads. They are loaded only for an agent that has work due or running. */
 export type Readiness =
   | (Route & {
       budget: Budget;
@@ -62,7 +62,7 @@ export interface State {
   /** When the owner last changed a file in the checkout, if any agent holds off for that. */
   ownerEditedAt?: number;
   teamTokens(): number;
-  /** Why the team may have spent more than that. */
+  /** Why the team may have spent more than `teamTokens` says. */
   teamProblem?(): Explanation | undefined;
   /** When budgets renew, if a change of zone has moved that from the local Monday. */
   renewsAt?(): number;

@@ -24,7 +24,7 @@ export function startsAtOnce(task: Task, state: Pick<State, 'findTask'>): boolea
   );
 }
 
-/** Time under these waits is not lateness. */
+/** Waits for working hours, or for the owner to stop editing. Time spent in them does not count as lateness. */
 export function timeOffWait(agent: Agent, task: Task, state: State, now: number): Wait | undefined {
   const { config, ownerEditedAt } = state;
   const hours = hoursOf(agent, config);

@@ -9,7 +9,7 @@ import { hasEnded, isOpen, MAX_ATTEMPTS, newTask } from '../task/task.ts';
 import { advance } from '../task/task-life.ts';
 import { DAY, HOUR, MINUTE, toIso, toMs } from '../time/instant.ts';
 import { addWeeks, localHour, weekAt, weekSpan } from '../time/time.ts';
-import { doubtedUntil, weighReading } from './clock.ts';
+import { assessReading, doubtedUntil } from './clock.ts';
 import { holdBack, redateOutage, tiesAmong, undoSchedule } from './clock-repair.ts';
 import { decide } from './decide.ts';
 import { explainWait } from './explain.ts';
@@ -136,7 +136,7 @@ class World {
 
   /** Returns whether anything was held back or undone. */
   handleClockFault(state) {
-    const { record, returned } = weighReading(this.clock, state, this.now);
+    const { record, returned } = assessReading(this.clock, state, this.now);
     this.clock = record;
     const until = doubtedUntil(record, this.now);
     for (const task of until ? holdBack(state, record.doubted, until, () => false) : []) this.store(task);

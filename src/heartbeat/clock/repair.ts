@@ -1,11 +1,11 @@
 // Stores what core/schedule/clock-repair.ts decides, and tells the owner.
 import {
+  type ClockReturn,
   describeFault,
   doubtedUntil,
   isBehind,
   type Jump,
   type Reading,
-  type Return,
 } from '../../core/schedule/clock.ts';
 import {
   holdBack,
@@ -65,7 +65,7 @@ function hold(tx: Transaction, env: Environment, jump: Jump, until: number, now:
 }
 
 /** Undoes what a clock that ran ahead did to the schedule. Returns lines for the owner's notification. */
-function undo(tx: Transaction, returned: Return, now: number): string[] {
+function undo(tx: Transaction, returned: ClockReturn, now: number): string[] {
   const { timeZone } = readConfig(tx);
   const firstWeek = addWeeks(weekAt(returned.since, timeZone).key, -2);
   const { results } = mapAgents(tx, (agent) => {

@@ -1,5 +1,5 @@
 // Each tick checks the clock against the last tick's. The repair code is loaded only if something is wrong.
-import { doubtedUntil, findFutureTime, isBehind, type Reading, weighReading } from '../../core/schedule/clock.ts';
+import { assessReading, doubtedUntil, findFutureTime, isBehind, type Reading } from '../../core/schedule/clock.ts';
 import type { State } from '../../core/schedule/state.ts';
 import { toMs } from '../../core/time/instant.ts';
 import type { Environment } from '../../files/environment.ts';
@@ -10,7 +10,7 @@ import { readLastTick, writeLastTick } from '../../store/records/heartbeat.ts';
 /** Stores this tick as the last. */
 export function recordReading(tx: Transaction, state: State, now: number): Reading {
   const stored = readLastTick(tx);
-  const reading = weighReading(stored, state, now);
+  const reading = assessReading(stored, state, now);
   writeLastTick(tx, { ...reading.record, prunedOn: stored?.prunedOn, awaitsRun: stored?.awaitsRun });
   return reading;
 }

@@ -1,7 +1,7 @@
 // The reviewer's part in why a task stands where it does.
 import { describeOpinion, isInReview, lacksVerdict } from '../../core/result/reviewer.ts';
 import { type Explanation, explainWait } from '../../core/schedule/explain.ts';
-import { REVIEW_PATIENCE } from '../../core/schedule/reviews.ts';
+import { REVIEW_TIMEOUT } from '../../core/schedule/reviews.ts';
 import { agentHold } from '../../core/schedule/waits.ts';
 import { withGrant } from '../../core/task/grants.ts';
 import { fixFor, type Task } from '../../core/task/task.ts';
@@ -26,7 +26,7 @@ export function explainOpinion(
   if (lapse) return { reason: prose(said, 'The next heartbeat will pass it on unjudged.', lapse) };
   const { reason, mend } =
     typeof review === 'string' ? { reason: 'Its file cannot be read.', mend: 'aweek doctor' } : explainOpen(review);
-  const bound = `If the review is still held up ${formatDuration(REVIEW_PATIENCE)} after the task ended, you get the result unjudged.`;
+  const bound = `If the review is still held up ${formatDuration(REVIEW_TIMEOUT)} after the task ended, you get the result unjudged.`;
   return { reason: prose(said, `That is ${opinion.taskId}.`, reason, bound), mend };
 }
 

@@ -79,7 +79,7 @@ export const CAST: Member[] = [
       },
       any: {
         title: 'Refresh the help page on {}',
-        prompt: 'Check the help page on {} against the app, and mend what is out of date.',
+        prompt: 'Check the help page on {} against the app, and fix what is out of date.',
         size: 50,
         result: 'Two steps named a menu that no longer exists. Both are fixed.',
       },

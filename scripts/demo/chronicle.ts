@@ -14,7 +14,7 @@ import { removeRun, runsDuring, saveRun } from '../../src/store/records/runs.ts'
 import { saveTasks } from '../../src/store/records/tasks.ts';
 import { appendToTranscript } from '../../src/store/records/transcripts.ts';
 import { CAST, type Job, type Member } from './cast.ts';
-import { type Pretence, pretendRun, roughly } from './made-up.ts';
+import { type MadeUpRun, pretendRun, roughly } from './made-up.ts';
 
 export const MADE_UP = 'Made up for the demo: this run never happened.';
 
@@ -62,7 +62,7 @@ export class Chronicle {
   }
 
   /** Stores the task as a run at that time would have left it. */
-  record(member: Member, job: Job, before: Task, at: number, verdict?: Pretence['verdict']): { task: Task; run: Run } {
+  record(member: Member, job: Job, before: Task, at: number, verdict?: MadeUpRun['verdict']): { task: Task; run: Run } {
     const { tx } = this;
     const done = pretendRun(before, {
       runner: readConfig(tx).runner,

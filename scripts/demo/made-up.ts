@@ -7,7 +7,7 @@ import { advance } from '../../src/core/task/task-life.ts';
 import { MINUTE, toIso } from '../../src/core/time/instant.ts';
 import { digest, randomSuffix } from '../../src/files/ids.ts';
 
-export interface Pretence extends Pick<Run, 'runner' | 'access' | 'summary'> {
+export interface MadeUpRun extends Pick<Run, 'runner' | 'access' | 'summary'> {
   id?: string;
   startedAt: number;
   tokens: number;
@@ -24,8 +24,8 @@ export function roughly(amount: number, key: string): number {
 }
 
 /** The task as one run leaves it, and that run's record. */
-export function pretendRun(task: Task, pretence: Pretence): { task: Task; run: Run & { endedAt: string } } {
-  const { startedAt, tokens, model, verdict, ...particulars } = pretence;
+export function pretendRun(task: Task, madeUp: MadeUpRun): { task: Task; run: Run & { endedAt: string } } {
+  const { startedAt, tokens, model, verdict, ...particulars } = madeUp;
   const endedAt = startedAt + Math.round((tokens / TOKENS_A_MINUTE) * MINUTE);
   const share = (part: number): number => Math.round(tokens * part);
   const counts = { input: share(0.1), output: share(0.15), reasoning: 0, cacheWrite: share(0.35), cacheRead: share(4) };

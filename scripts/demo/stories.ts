@@ -83,10 +83,10 @@ export function addDelegation(past: Chronicle): void {
   const parent = past.taskFor(writer, page, at);
   const sent = { source: 'inbox', author: 'agent', runAt: undefined, createdAt: toIso(sentAt) } as const;
   const child = past.taskFor(researcher, prices, sentAt, sent);
-  const handing = { ...page, size: 25, result: 'I have asked the researcher for the prices.', file: undefined };
+  const delegating = { ...page, size: 25, result: 'I have asked the researcher for the prices.', file: undefined };
   const children = [{ id: child.id, agent: child.agent, title: child.title, state: 'await' as const }];
   const reason = `It waits for the work that it delegated: ${child.id}.`;
-  const first = past.record(writer, handing, { ...parent, children }, at, {
+  const first = past.record(writer, delegating, { ...parent, children }, at, {
     next: 'waiting',
     cause: 'delegated',
     reason,

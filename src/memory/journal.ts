@@ -10,7 +10,7 @@ import { readConfig } from '../store/config.ts';
 import type { Files, Transaction } from '../store/files.ts';
 import { memoryFolder } from './facts.ts';
 
-/** Every day before `day` is read, and so are these entries of it. They are named by content, to outlast edits. */
+/** Every day before `day` has been read, and so have the entries in `read`. Their ids are digests, to survive edits. */
 const Bookmark = Type.Object({ day: Type.String(), read: Type.Array(Type.String()) });
 
 const PAGE_SIZE = 10_000;
@@ -74,17 +74,17 @@ export function moveBookmark(tx: Transaction, slug: string, through: string): bo
   return true;
 }
 
-/** Moves the journals of the days after `after`, which a wrong clock named, into today's. `retell` corrects their text. */
+/** Moves the journals of the days after `after`, which a wrong clock named, into today's. `rewrite` corrects their text. */
 export function redateJournals(
   tx: Transaction,
   slug: string,
   after: string,
   today: string,
-  retell: (text: string) => string,
+  rewrite: (text: string) => string,
 ): void {
   for (const day of journalDays(tx, slug).filter((each) => each > after)) {
     const earlier = readJournalOf(tx, slug, today).trimEnd() || `# ${today}`;
-    const entries = journalEntries(readJournalOf(tx, slug, day)).map(retell);
+    const entries = journalEntries(readJournalOf(tx, slug, day)).map(rewrite);
     tx.writeText(journalPath(slug, today), `${[earlier, ...entries].join('\n\n')}\n`);
     tx.remove(journalPath(slug, day));
   }

@@ -1,4 +1,4 @@
-// A bounded look at an agent's past tasks, in which a damaged file costs only what it holds.
+// Reads a limited number of an agent's past tasks, skipping damaged files.
 import { FileError } from '../core/errors.ts';
 import type { Task } from '../core/task/task.ts';
 import type { Files } from '../store/files.ts';

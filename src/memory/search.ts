@@ -101,7 +101,7 @@ export function searchMemory(
 }
 
 /** The items that share words with the query, best first, and of equals the later. */
-export function bearingOn<Item extends { text: string }>(items: readonly Item[], query: string): Item[] {
+export function rankByRelevance<Item extends { text: string }>(items: readonly Item[], query: string): Item[] {
   const terms = queryTermsOf(query);
   if (terms.length === 0) return [];
   const index = new MiniSearch(indexOptions(terms));

@@ -36,9 +36,9 @@ const CHANNELS: Record<ChannelName, () => Promise<Channel>> = {
 
 const GIVE_UP_AFTER = 7 * DAY;
 /** Age alone is not enough, since one wrong reading of the clock makes everything old. */
-const FEWEST_TRIES = 24;
+const MIN_TRIES = 24;
 /** Another process may have a long queue, and each try has its own time limit. */
-const PATIENCE_SEC = 1800;
+const LOCK_TIMEOUT_SEC = 1800;
 
 /** A channel that is off takes a notification at once, and sends nothing. */
 export function isTurnedOn(project: Project, env: Environment, channel: ChannelName): boolean {
@@ -56,11 +56,11 @@ export async function deliverOutbox(
   env: Environment,
   among: readonly ChannelName[] = CHANNEL_NAMES,
 ): Promise<void> {
-  const waitForTurn = (file: string): Promise<Lock> => waitForLock(file, PATIENCE_SEC);
+  const waitForTurn = (file: string): Promise<Lock> => waitForLock(file, LOCK_TIMEOUT_SEC);
   await Promise.all(among.map((channel) => deliver(project, env, channel, waitForTurn)));
 }
 
-/** Leaves the work to a process that is at it already. */
+/** Does nothing if another process is already delivering to the channel. */
 export function deliverUnlessBusy(project: Project, env: Environment, channel: ChannelName): Promise<void> {
   return deliver(project, env, channel, tryLock);
 }
@@ -126,7 +126,7 @@ function record(
   const { title } = entry.notification;
   const count = (failureOf(entry, channel)?.count ?? 0) + 1;
   if (fault) log(project, env, `Could not deliver "${title}" to ${channel}: ${fault.message}`);
-  if (fault && (count < FEWEST_TRIES || !isOld(entry))) {
+  if (fault && (count < MIN_TRIES || !isOld(entry))) {
     const message = clip(loadMask(project, env)(fault.message), 500);
     const notBefore = toIso(Date.now() + Math.min(LONGEST_RETRY, MINUTE * 2 ** (count - 1)));
     const failed = { ...entry.failed, [channel]: { count, notBefore, message } };

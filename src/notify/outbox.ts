@@ -13,7 +13,7 @@ export type ChannelName = (typeof CHANNEL_NAMES)[number];
 
 export const LONGEST_RETRY = HOUR;
 
-/** Slack's is the one that all channels once shared, since a bridge from before an upgrade may still be running. */
+/** Slack keeps the lock that all channels once shared, since a bridge from before an upgrade may still be running. */
 export function channelLockFile(files: Files, channel: ChannelName): string {
   return files.lockFile(channel === 'slack' ? 'deliver' : `deliver-${channel}`);
 }
@@ -38,7 +38,7 @@ export function failureOf(entry: OutboxEntry, channel: ChannelName): Failure | u
 export function isDue(entry: OutboxEntry, channel: ChannelName): boolean {
   const notBefore = failureOf(entry, channel)?.notBefore;
   const wait = notBefore ? toMs(notBefore) - Date.now() : 0;
-  // A longer wait than any that aweek sets came of a wrong clock.
+  // A wait longer than any that aweek sets was caused by a wrong clock.
   return owed(entry).includes(channel) && (wait <= 0 || wait > LONGEST_RETRY);
 }
 

@@ -3,7 +3,7 @@ import type { Mask } from '../core/secrets/mask.ts';
 import { asName } from '../core/text/quote.ts';
 import { literal, printable } from '../core/text/text.ts';
 
-/** A notification as it may leave aweek. */
+/** The notification with secrets masked and its text made safe to show outside aweek. */
 export function outgoing(notification: Notification, mask: Mask): Notification {
   const { title, body, mend } = notification;
   return mask({

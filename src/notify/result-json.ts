@@ -6,7 +6,7 @@ import { MEBIBYTE } from '../files/text-file.ts';
 import { findRun } from '../store/records/runs.ts';
 import { loadMask } from '../store/secrets.ts';
 import type { Delivery } from './channel.ts';
-import { workBehind } from './work.ts';
+import { workOfNotification } from './work.ts';
 
 const MAX_FILES = 100;
 /** For the files' texts together, and again for the diff. */
@@ -25,7 +25,7 @@ export async function resultJson(notification: Notification, delivery: Delivery)
   const { project, env } = delivery;
   const mask = loadMask(project, env);
   const run = findRun(project, notification.runId ?? '', notification.agent);
-  const work = await workBehind(notification, delivery);
+  const work = await workOfNotification(notification, delivery);
   let room = MAX_TEXT;
   const files = (work?.files ?? []).slice(0, MAX_FILES).flatMap(({ path, name, size, read }) => {
     const content = read(room);

@@ -72,7 +72,7 @@ async function readChange({ project, env }: Delivery, task: Task, mask: Mask): P
 }
 
 /** Undefined for any other notification, and once the task has run again, since its work is then another run's. */
-export async function workBehind(
+export async function workOfNotification(
   { kind, taskId, agent, runId }: Notification,
   delivery: Delivery,
 ): Promise<Work | undefined> {

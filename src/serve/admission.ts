@@ -17,7 +17,7 @@ export interface Admission {
 }
 
 export const TOKEN_VARIABLE = 'AWEEK_SERVE_TOKEN';
-const SHORTEST_TOKEN = 16;
+const MIN_TOKEN_LENGTH = 16;
 const COOKIE_LIFE_SEC = 30 * 86_400;
 
 /** The bare, lowercase name in `Name:3000`, `[::1]:3000` or `https://name/`. Empty when there is none. */
@@ -34,9 +34,9 @@ function isLoopback(name: string): boolean {
 /** The owner's token if they set one; else a new one, unless only this machine can connect. */
 export function tokenFor(host: string, env: Environment): string | undefined {
   const given = env[TOKEN_VARIABLE]?.trim();
-  if (given && given.length < SHORTEST_TOKEN) {
+  if (given && given.length < MIN_TOKEN_LENGTH) {
     const hint = 'Make one with `openssl rand -hex 24`, or unset it.';
-    throw invalidInput(`${TOKEN_VARIABLE} is shorter than ${SHORTEST_TOKEN} characters.`, hint);
+    throw invalidInput(`${TOKEN_VARIABLE} is shorter than ${MIN_TOKEN_LENGTH} characters.`, hint);
   }
   return given || (isLoopback(nameIn(host)) ? undefined : randomBytes(24).toString('base64url'));
 }
@@ -63,11 +63,11 @@ function matches(offered: string, token: string): boolean {
 
 const wantsPage = (c: Context): boolean =>
   !c.req.path.startsWith('/api/') && (c.req.header('Accept') ?? '').includes('text/html');
-const NOT_KEPT = { 'Cache-Control': 'no-store' };
+const NO_STORE = { 'Cache-Control': 'no-store' };
 
 function askForToken(c: Context, query: URLSearchParams): Response | Promise<Response> {
   c.header('WWW-Authenticate', 'Bearer');
-  if (wantsPage(c)) return c.html(tokenPage(query, TOKEN_VARIABLE), 401, NOT_KEPT);
+  if (wantsPage(c)) return c.html(tokenPage(query, TOKEN_VARIABLE), 401, NO_STORE);
   const hint = `Add ?token=… to the address, or send "Authorization: Bearer …". It is in ${TOKEN_VARIABLE}, or else \`aweek serve\` printed it.`;
   throw new AweekError('ENO_TOKEN', 'This dashboard needs its token.', hint);
 }
@@ -77,7 +77,7 @@ export function admit(admission: Admission): MiddlewareHandler {
   return async (c, next) => {
     const name = nameIn(c.req.header('Host') ?? '');
     if (!isOurs(name, admission)) {
-      if (wantsPage(c)) return c.html(foreignHostPage(name), 403, NOT_KEPT);
+      if (wantsPage(c)) return c.html(foreignHostPage(name), 403, NO_STORE);
       const hint = 'If the name is yours, add it with `aweek config allowedHosts --edit`.';
       throw new AweekError('EFOREIGN_HOST', `The dashboard does not answer to the name "${name}".`, hint);
     }

@@ -23,28 +23,28 @@ export function configIfReadable(project: Project): Config | undefined {
   }
 }
 
-interface Concealer {
-  conceal(text: string): string;
+interface Redactor {
+  redact(text: string): string;
   stringify(value: unknown): string;
 }
 
-function loadConcealer(project: Project, env: Environment): Concealer {
+function loadRedactor(project: Project, env: Environment): Redactor {
   const mask = loadMask(project, env);
   // A command line or an address often holds a key, and nothing tells which part it is.
   const { notifyCommand, pingUrl } = configIfReadable(project) ?? {};
-  const conceal = (text: string): string =>
+  const redact = (text: string): string =>
     text === notifyCommand ? MASKED : mask(pingUrl ? text.replaceAll(pingUrl, MASKED) : text);
   const stringify = (value: unknown): string => {
     const json = JSON.stringify(value);
     // Most answers hold no secret, and one look at all their text is far quicker than one at each string.
     const text = json.replace(/\\(?:u....|.)/g, (sequence) => JSON.parse(`"${sequence}"`));
-    if (conceal(text) === text && !(notifyCommand && text.includes(notifyCommand))) return json;
-    return JSON.stringify(outsideOwnFields(conceal)(value));
+    if (redact(text) === text && !(notifyCommand && text.includes(notifyCommand))) return json;
+    return JSON.stringify(outsideOwnFields(redact)(value));
   };
-  return { conceal, stringify };
+  return { redact, stringify };
 }
 
-/** A query holds only text. What does not fit its field's type is left for the schema to refuse. */
+/** Converts query strings to their fields' types. A value that does not fit is left for the schema to refuse. */
 function fromQuery({ input }: Operation, query: Record<string, string>): Record<string, unknown> {
   const convert = (name: string, text: string): unknown => {
     const type: unknown = input.properties[name]?.type;
@@ -59,7 +59,7 @@ export class Answers {
   private readonly open: () => Project;
   private readonly env: Environment;
   private readonly remembered = new Map<string, Promise<Buffer<ArrayBuffer>>>();
-  private loaded: Concealer | undefined;
+  private loaded: Redactor | undefined;
 
   constructor(open: () => Project, env: Environment) {
     this.open = open;
@@ -68,11 +68,11 @@ export class Answers {
 
   /** Everything that is served as JSON passes through here. */
   stringify(value: unknown): string {
-    return this.concealer.stringify(value);
+    return this.redactor.stringify(value);
   }
 
   download(query: Record<string, string>, headOnly: boolean): Promise<Response> {
-    return download(this.open(), query, { conceal: this.concealer.conceal, headOnly });
+    return download(this.open(), query, { redact: this.redactor.redact, headOnly });
   }
 
   read(module: string, name: string, query: Record<string, string>): Promise<Buffer<ArrayBuffer>> {
@@ -92,8 +92,8 @@ export class Answers {
     this.loaded = undefined;
   }
 
-  private get concealer(): Concealer {
-    this.loaded ??= loadConcealer(this.open(), this.env);
+  private get redactor(): Redactor {
+    this.loaded ??= loadRedactor(this.open(), this.env);
     return this.loaded;
   }
 

@@ -44,7 +44,7 @@ const STATUSES: Record<string, ContentfulStatusCode> = {
   ENO_BUILD: 503,
 };
 
-/** Any other refusal comes of the state that the project is in, such as a damaged file. */
+/** Any other refusal is caused by the project's state, such as a damaged file. */
 function statusOf(error: Error): ContentfulStatusCode {
   if (!(error instanceof AweekError)) return 500;
   return STATUSES[error.code] ?? (error.code.startsWith('EUNKNOWN_') ? 404 : 409);
@@ -73,7 +73,7 @@ export function createApp({ admission, sources, buildDir }: AppOptions): Hono<Ap
     .onError((error, c) => {
       const status = statusOf(error);
       const body = { error: describeError(error) };
-      // Whoever is turned away must not learn from the mask that a word they sent is a secret.
+      // Not masked: an unauthorised caller could learn from the mask that a word they sent is a secret.
       if (status === 401 || status === 403) return c.json(body, status);
       return c.body(sources.stringify(body), status, AS_JSON);
     });

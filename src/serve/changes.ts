@@ -7,7 +7,7 @@ import { SECOND } from '../core/time/instant.ts';
 export type Change = 'change' | 'transcript';
 
 export interface ProjectWatch {
-  /** A place for what was read from the folder. A change brings a new one, and a folder that is not watched has none. */
+  /** A cache for what was read from the folder. A change replaces it, and a folder that is not watched has none. */
   readingsOf(folder: string): Map<string, unknown> | undefined;
   stop(): void;
 }
@@ -40,7 +40,10 @@ export function watchProject(
     }
   }
 
-  /** A folder for each task would grow with history. A run's own writes are followed by a commit. */
+  /**
+   * Deliverables' folders are not watched, since they grow with history. A run's writes are followed by a commit
+   * anyway.
+   */
   const belongs = (path: string): boolean =>
     path === dataDir ||
     (path.startsWith(`${dataDir}/`) &&

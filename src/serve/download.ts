@@ -36,11 +36,11 @@ function disposition(manner: 'inline' | 'attachment', name: string): string {
 async function maskedCopy(
   handle: FileHandle,
   size: number,
-  conceal: (text: string) => string,
+  redact: (text: string) => string,
 ): Promise<Buffer<ArrayBuffer> | undefined> {
   if (size > MAX_MASKED_FILE || (await bytesAt(handle, 0, Math.min(size, CHUNK))).includes(0)) return undefined;
   const text = (await bytesAt(handle, 0, size)).toString();
-  const masked = conceal(text);
+  const masked = redact(text);
   return masked === text ? undefined : Buffer.from(masked);
 }
 
@@ -68,13 +68,13 @@ function streamOf(handle: FileHandle, size: number): ReadableStream<Uint8Array> 
 export async function download(
   files: Files,
   query: Record<string, string>,
-  { conceal, headOnly }: { conceal: (text: string) => string; headOnly: boolean },
+  { redact, headOnly }: { redact: (text: string) => string; headOnly: boolean },
 ): Promise<Response> {
   const input = validate(Query, query, (flaw) => invalidInput(flaw, 'Give the `path` from `deliverables list`.'));
   const { handle, path, stats } = await openDeliverable(files, input);
   let stream: ReadableStream<Uint8Array> | undefined;
   try {
-    const masked = await maskedCopy(handle, stats.size, conceal);
+    const masked = await maskedCopy(handle, stats.size, redact);
     const extension = extname(path).toLowerCase();
     const isInline = input.inline === 'true' && extension in INLINE_TYPES;
     const headers = {

@@ -52,7 +52,7 @@ export interface RunningServer {
 }
 
 /** One commit is several file events, and a run commits at every step. Browsers hear of them together. */
-const GATHER_MS = 200;
+const DEBOUNCE_MS = 200;
 
 function identityFolders(project: Project, env: Environment): string[] {
   try {
@@ -80,7 +80,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     setTimeout(() => {
       gathered.delete(change);
       for (const listener of listeners) listener(change);
-    }, GATHER_MS).unref();
+    }, DEBOUNCE_MS).unref();
   }
 
   const app = createApp({

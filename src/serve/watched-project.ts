@@ -39,15 +39,15 @@ export class WatchedProject extends Project {
     }
   }
 
-  private once<Value>(path: string, manner: unknown, read: () => Value): Value {
+  private once<Value>(path: string, variant: unknown, read: () => Value): Value {
     const file = this.path(path);
     const folder = file.slice(0, file.lastIndexOf('/'));
     const readings = this.readingsOf(folder);
     this.inputs?.set(folder, readings);
-    const known = readings?.get(path) as { manner: unknown; value: Value } | undefined;
-    if (known && known.manner === manner) return known.value;
+    const known = readings?.get(path) as { variant: unknown; value: Value } | undefined;
+    if (known && known.variant === variant) return known.value;
     const value = read();
-    readings?.set(path, { manner, value });
+    readings?.set(path, { variant, value });
     return value;
   }
 

@@ -27,7 +27,7 @@ export interface Bridge {
   stop(): Promise<void>;
 }
 
-const LOOK_EVERY_MS = SECOND;
+const POLL_MS = SECOND;
 const CONNECTING: BridgeState = { status: 'connecting', message: 'Connecting to Slack.', warnings: [] };
 const STANDBY: BridgeState = {
   status: 'standby',
@@ -64,17 +64,17 @@ export function startBridge({ projectDir, env, onChange }: BridgeOptions): Bridg
     onChange?.(state);
   }
 
-  async function letGo(): Promise<void> {
+  async function disconnect(): Promise<void> {
     await held?.connection.stop();
     held?.lock.release();
     held = undefined;
   }
 
-  async function look(): Promise<void> {
+  async function refresh(): Promise<void> {
     settings = readSlackSettings(project, env);
     const { botToken, appToken, apiUrl } = settings;
     const credentials = botToken && appToken && existsSync(project.dataDir) && { botToken, appToken, apiUrl };
-    if (held && !isDeepStrictEqual(held.connection.credentials, credentials)) await letGo();
+    if (held && !isDeepStrictEqual(held.connection.credentials, credentials)) await disconnect();
     if (!credentials) return report(stateWithout(settings));
     undelivered = undeliveredWarnings(project);
     if (held) return report();
@@ -89,20 +89,20 @@ export function startBridge({ projectDir, env, onChange }: BridgeOptions): Bridg
     };
   }
 
-  async function keepLooking(): Promise<void> {
-    // The caller has its bridge before it hears of any change.
+  async function poll(): Promise<void> {
+    // Yield first, so that `startBridge` returns before `onChange` is ever called.
     await Promise.resolve();
     while (!stopping.signal.aborted) {
-      await look().catch((error: unknown) => {
+      await refresh().catch((error: unknown) => {
         const { message, hint } = describeError(error);
         report({ status: 'off', message: `The Slack bridge cannot start: ${message}`, mend: hint, warnings: [] });
       });
-      await pause(LOOK_EVERY_MS, undefined, { signal: stopping.signal }).catch(() => {});
+      await pause(POLL_MS, undefined, { signal: stopping.signal }).catch(() => {});
     }
-    await letGo();
+    await disconnect();
   }
 
-  const stopped = keepLooking();
+  const stopped = poll();
   return {
     get state() {
       return state;

@@ -12,7 +12,7 @@ import type { Press } from './channel.ts';
 import { type Chat, postDrafts, say } from './chat.ts';
 import { accept, discard, revise, showResult, taskOf } from './decisions.ts';
 
-/** The run names the calls that the message showed, so that its buttons decide on no later ones. */
+/** Includes the run id, so that a button applies only to the calls that its message showed. */
 function callsIn({ notification: { agent, taskId = '', runId = '' } }: Post): {
   id: string;
   agent?: string;
@@ -87,7 +87,7 @@ export async function retireButtons(chat: Chat, threadKey: string, post: Post, t
   await chat.channel.retireButtons({ threadKey, messageId, shown: messageFor(lastPart) }, text);
 }
 
-/** The buttons stay until the words come, since the owner may think better of it. */
+/** The buttons stay until the owner says what to change, since they may change their mind. */
 async function askWhatToChange(chat: Chat, press: Press): Promise<void> {
   const { agent, title } = taskOf(chat, pressedPost(chat.project, press));
   const question = `What should ${agent} change in ${inQuotes(title)}?`;

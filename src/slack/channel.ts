@@ -1,4 +1,4 @@
-// All that chat needs of a messaging service. Nothing behind it is known to turns, threads or buttons.
+// The interface to a messaging service. Turns, threads and buttons know nothing of Slack beyond it.
 
 interface Inbound {
   threadKey: string;

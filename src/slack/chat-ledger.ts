@@ -30,7 +30,7 @@ export interface Turn {
   background: Background;
   /** What aweek has posted in the thread. */
   posts: Post[];
-  /** The thread's conversation, if it is recent enough to go on in. */
+  /** The thread's conversation, if it is recent enough to resume. */
   thread?: Thread;
 }
 

@@ -62,7 +62,7 @@ export async function postDrafts(
 }
 
 /** What keeps the task from starting, if the owner has to act on it. */
-export async function holdUp({ aweek }: Chat, { id, agent }: Pick<Task, 'id' | 'agent'>): Promise<string> {
+export async function describeDelay({ aweek }: Chat, { id, agent }: Pick<Task, 'id' | 'agent'>): Promise<string> {
   const { task, why } = await aweek.tasks.show({ id, agent });
   return task.status === 'pending' && why.mend ? `\n${prose(why.reason, `At a terminal: ${why.mend}`)}` : '';
 }

@@ -8,7 +8,7 @@ import { describeFailure, isDeadToken, refusalOf, retryAfterMs, slackClient } fr
 import { createAweek } from '../skills/registry.ts';
 import { log } from '../store/log.ts';
 import type { Project } from '../store/project.ts';
-import { Desk } from './desk.ts';
+import { Dispatcher } from './dispatcher.ts';
 import { readInbound } from './inbound.ts';
 import { SlackChannel } from './slack-channel.ts';
 import { holdSocket } from './socket.ts';
@@ -50,7 +50,7 @@ export class Connection {
   readonly #report: (state: BridgeState) => void;
   readonly #stopping = new AbortController();
   readonly #channel: SlackChannel;
-  readonly #desk: Desk;
+  readonly #dispatcher: Dispatcher;
   readonly #delivering: Promise<void>;
   #socket = new AbortController();
 
@@ -64,7 +64,7 @@ export class Connection {
       this.#stopping.signal,
       onFailure,
     );
-    this.#desk = new Desk({
+    this.#dispatcher = new Dispatcher({
       project,
       env,
       aweek: createAweek({ projectDir: project.dir, env }),
@@ -84,7 +84,7 @@ export class Connection {
   async stop(): Promise<void> {
     this.#stopping.abort();
     this.#socket.abort();
-    await Promise.all([this.#delivering, this.#desk.close()]);
+    await Promise.all([this.#delivering, this.#dispatcher.close()]);
   }
 
   #pause(ms: number): Promise<void> {
@@ -114,7 +114,7 @@ export class Connection {
           onHello: (sockets) => this.#report({ status: 'connected', message, warnings: sockets > 1 ? [SHARED] : [] }),
           onEnvelope: (payload) => {
             const inbound = readInbound(payload, botUserId);
-            if (inbound) this.#desk.receive(inbound);
+            if (inbound) this.#dispatcher.receive(inbound);
           },
         });
         this.#report(DROPPED);

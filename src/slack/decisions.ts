@@ -7,7 +7,7 @@ import { resultNotice } from '../notify/results.ts';
 import { lastRunOf } from '../store/records/runs.ts';
 import type { Post } from '../store/records/slack-threads.ts';
 import { readTask, saveTasks } from '../store/records/tasks.ts';
-import { type Chat, holdUp, postNotices, say } from './chat.ts';
+import { type Chat, describeDelay, postNotices, say } from './chat.ts';
 
 export function taskOf({ project }: Chat, { notification: { taskId = '', agent } }: Post): Task {
   return readTask(project, taskId, agent);
@@ -40,7 +40,7 @@ export async function revise(chat: Chat, threadKey: string, task: Task, text: st
     await reportTo(task.slackThread);
     throw error;
   }
-  return `${agent} will revise ${inQuotes(title)}. I will post the new version here.${await holdUp(chat, task)}`;
+  return `${agent} will revise ${inQuotes(title)}. I will post the new version here.${await describeDelay(chat, task)}`;
 }
 
 /** A button decides only on the version that its message showed. */

@@ -7,7 +7,7 @@ type Fields = Record<string, unknown>;
 /** Blocks hold blocks, and a forwarded message may hold another. */
 const MAX_DEPTH = 12;
 /** Where Slack's blocks and attachments keep their words, in reading order. */
-const WORDY = ['pretext', 'title', 'text', 'value', 'fields', 'elements', 'blocks', 'message_blocks', 'message'];
+const TEXT_FIELDS = ['pretext', 'title', 'text', 'value', 'fields', 'elements', 'blocks', 'message_blocks', 'message'];
 
 const isObject = (value: unknown): value is Fields => typeof value === 'object' && value !== null;
 const objectsIn = (list: unknown): Fields[] => (Array.isArray(list) ? list.filter(isObject) : []);
@@ -24,7 +24,7 @@ function wordsIn(value: unknown, depth = 0): string {
   if (value.type === 'user') return `<@${firstText(value.user_id)}>`;
   // The elements of rich text are the pieces of one paragraph.
   const isParagraph = /^rich_text_(section|quote|preformatted)$/.test(String(firstText(value.type)));
-  const parts = Array.isArray(value) ? value : WORDY.flatMap((name) => value[name]);
+  const parts = Array.isArray(value) ? value : TEXT_FIELDS.flatMap((name) => value[name]);
   const words = parts.map((part) => wordsIn(part, depth + 1)).filter(Boolean);
   if (isParagraph) return words.join('');
   // A message's text usually repeats its blocks.

@@ -9,12 +9,12 @@ import { readPosts } from '../store/records/slack-threads.ts';
 import { findTask, unfinishedTasks } from '../store/records/tasks.ts';
 import { readBackground, withForwarded } from './background.ts';
 import type { Message } from './channel.ts';
-import { type Chat, holdUp, postDrafts, say } from './chat.ts';
+import { type Chat, describeDelay, postDrafts, say } from './chat.ts';
 import { handleResultRequest } from './result-requests.ts';
 import { isWord, readAddress } from './typed.ts';
 
 /** The task whose latest question was put in this thread, and is still open. */
-function askingIn({ project }: Chat, threadKey: string): Task | undefined {
+function taskAskingIn({ project }: Chat, threadKey: string): Task | undefined {
   const asking = readPosts(project, threadKey).flatMap(({ notification: { kind, taskId, agent, runId } }) => {
     const task = kind === 'question' && taskId ? findTask(project, taskId, agent) : undefined;
     return task?.status === 'blocked' && openQuestion(task) && task.runs.at(-1) === runId ? [task] : [];
@@ -39,18 +39,22 @@ async function stopWork(chat: Chat, threadKey: string, asking: Task | undefined)
 /** False when the message is none of these, and so is for the assistant. */
 export async function handleRequest(chat: Chat, message: Message): Promise<boolean> {
   const { threadKey, text } = message;
-  const asking = askingIn(chat, threadKey);
+  const asking = taskAskingIn(chat, threadKey);
   const { to = '', words: prompt = '' } = readAddress(text) ?? {};
   if (isWord(text, 'stop')) await stopWork(chat, threadKey, asking);
   else if (asking && (text || message.forwarded.length > 0)) {
     await chat.aweek.tasks.answer({ id: asking.id, agent: asking.agent, answer: withForwarded(text, message) });
-    await say(chat, threadKey, `${asking.agent} has your answer.${await holdUp(chat, asking)}`);
+    await say(chat, threadKey, `${asking.agent} has your answer.${await describeDelay(chat, asking)}`);
   } else if (await handleResultRequest(chat, message)) return true;
   else if (prompt && agentSlugs(chat.project).includes(to)) {
     const context = (await readBackground(chat, message, 'all')).text || undefined;
     const work = { to, prompt, context, slackThread: threadKey };
     const { task } = await chat.aweek['delegate-task'].send(work);
-    await say(chat, threadKey, `Queued for ${to} as ${task.id}. I will report back here.${await holdUp(chat, task)}`);
+    await say(
+      chat,
+      threadKey,
+      `Queued for ${to} as ${task.id}. I will report back here.${await describeDelay(chat, task)}`,
+    );
   } else if (isWord(text, 'drafts')) {
     if ((await postDrafts(chat, threadKey)) === 0) await say(chat, threadKey, 'No draft waits for approval.');
   } else return false;

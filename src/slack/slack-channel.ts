@@ -1,7 +1,7 @@
 // The chat channel, on Slack's Web API.
 import type { KnownBlock, WebClient } from '@slack/web-api';
 import { MINUTE, SECOND } from '../core/time/instant.ts';
-import { describeFailure, NO_PREVIEWS, patiently, refusalOf } from '../notify/slack/api.ts';
+import { describeFailure, NO_PREVIEWS, refusalOf, withRateLimitRetries } from '../notify/slack/api.ts';
 import { plainText } from '../notify/slack/buttons.ts';
 import { addressOf, escapeText, intoMessages } from '../notify/slack/text.ts';
 import type { ChatChannel, History, Message, Press, Quotation, Reply } from './channel.ts';
@@ -9,9 +9,9 @@ import { readQuotation } from './quotations.ts';
 import { reviseForm } from './revise-form.ts';
 import { StreamedReply } from './streamed-reply.ts';
 
-const PATIENCE_MS = MINUTE;
-/** Someone waits for an answer meanwhile. */
-const HISTORY_PATIENCE_MS = 5 * SECOND;
+const MAX_RATE_LIMIT_WAIT_MS = MINUTE;
+/** Short, since someone is waiting for an answer. */
+const HISTORY_MAX_WAIT_MS = 5 * SECOND;
 const HISTORY_PAGES = 5;
 const HISTORY_PAGE_SIZE = 200;
 const ignore = (): void => {};
@@ -23,16 +23,19 @@ export class SlackChannel implements ChatChannel {
   readonly #closing: AbortSignal;
   readonly #onFailure: (error: unknown) => void;
 
-  /** Once `closing` is aborted, rate limits are no longer sat out. */
+  /** Once `closing` is aborted, a rate limit fails the call instead of being waited out. */
   constructor(client: WebClient, closing: AbortSignal, onFailure: (error: unknown) => void) {
     this.#client = client;
     this.#closing = closing;
     this.#onFailure = onFailure;
   }
 
-  async call<Result>(request: (client: WebClient) => Promise<Result>, patienceMs = PATIENCE_MS): Promise<Result> {
+  async call<Result>(
+    request: (client: WebClient) => Promise<Result>,
+    maxWaitMs = MAX_RATE_LIMIT_WAIT_MS,
+  ): Promise<Result> {
     try {
-      return await patiently(() => request(this.#client), patienceMs, this.#closing);
+      return await withRateLimitRetries(() => request(this.#client), maxWaitMs, this.#closing);
     } catch (error) {
       this.#onFailure(error);
       throw error;
@@ -65,7 +68,7 @@ export class SlackChannel implements ChatChannel {
     try {
       for (let pages = 0; pages < HISTORY_PAGES; pages++) {
         const request = { channel, ts, latest: messageId, limit: HISTORY_PAGE_SIZE, cursor };
-        const page = await this.call(({ conversations }) => conversations.replies(request), HISTORY_PATIENCE_MS);
+        const page = await this.call(({ conversations }) => conversations.replies(request), HISTORY_MAX_WAIT_MS);
         for (const message of page.messages ?? [])
           if (message.ts && message.ts < messageId) found.set(message.ts, readQuotation(message, this.botUserId));
         cursor = page.response_metadata?.next_cursor;

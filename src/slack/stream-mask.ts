@@ -1,7 +1,7 @@
 import { type Mask, maskOf, type Secrets } from '../core/secrets/mask.ts';
 
-/** Some tokens are known by their shape, so no word is cut. Nor is a surrogate pair. */
-const GOES_ON = /[\w.\uD800-\uDBFF-]/;
+/** Text is never cut inside a word, since some secrets are recognised by their shape, or inside a surrogate pair. */
+const MID_WORD = /[\w.\uD800-\uDBFF-]/;
 
 /** Masks text that comes in pieces, by holding back an end that may be the start of a secret. */
 export class StreamMask {
@@ -18,7 +18,7 @@ export class StreamMask {
   next(piece: string): string {
     this.#held += piece;
     let cut = this.#held.length;
-    while (cut > 0 && (GOES_ON.test(this.#held.charAt(cut - 1)) || this.#cutsSecret(cut))) cut--;
+    while (cut > 0 && (MID_WORD.test(this.#held.charAt(cut - 1)) || this.#cutsSecret(cut))) cut--;
     return this.#release(cut);
   }
 

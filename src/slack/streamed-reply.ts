@@ -8,7 +8,7 @@ import type { Activity, ChatChannel, Message, Reply } from './channel.ts';
 
 /** What a reply needs of its channel. */
 interface Sender extends Pick<ChatChannel, 'say'> {
-  call<Result>(request: (client: WebClient) => Promise<Result>, patienceMs?: number): Promise<Result>;
+  call<Result>(request: (client: WebClient) => Promise<Result>, maxWaitMs?: number): Promise<Result>;
 }
 
 // Slack ends a stream after about five minutes, and refuses one of more than about 11,000 bytes.

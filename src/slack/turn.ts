@@ -38,7 +38,7 @@ export async function takeTurn(chat: Chat, message: Message, stopper: AbortContr
   const config = readConfig(project);
   const stored = readThread(project, threadKey);
   const thread = stored && Date.now() - toMs(stored.lastUsedAt) < CONVERSATION_KEPT_FOR ? stored : undefined;
-  // Every message of a DM came to aweek, so there a conversation that has lapsed is left behind.
+  // aweek has already seen every message of a DM, so an expired conversation there is not read back in.
   const isNewHere = !thread && !(stored && message.isDirect);
   const background = await readBackground(chat, message, isNewHere ? 'others' : 'none');
   if (stopper.signal.aborted) return say(chat, threadKey, describeStop(stopper.signal.reason));
@@ -57,8 +57,8 @@ export async function takeTurn(chat: Chat, message: Message, stopper: AbortContr
   try {
     const tools = openToolbox({ projectDir: project.dir, env: spec.env });
     const ending = await recordRun(spec, new ChatLedger(chat, turn, narrator), tools, stopper);
-    const lastWords = explain(ending, turn, narrator);
-    if (lastWords) narrator.remark(lastWords);
+    const closingRemark = explain(ending, turn, narrator);
+    if (closingRemark) narrator.remark(closingRemark);
   } finally {
     narrator.endPassage();
     sayLater(chat, threadKey, await reply.end());

@@ -171,8 +171,8 @@ function facts(job: Job, room: number, subject?: string): Part {
       const dateOf = ({ date }: Fact): string => date ?? 'undated';
       const all = liveNotes([...shared, ...own]).sort((a, b) => dateOf(a).localeCompare(dateOf(b)));
       if (all.length === 0) return [];
-      const { bearingOn } = await import('../../memory/search.ts');
-      const relevant = subject ? bearingOn(all, subject) : [];
+      const { rankByRelevance } = await import('../../memory/search.ts');
+      const relevant = subject ? rankByRelevance(all, subject) : [];
       const ofTeam = new Set(shared);
       return [...new Set([...relevant, ...all.reverse()])].map(
         (fact) => `${fact.text} (${[fact.id, fact.date, ofTeam.has(fact) && 'team'].filter(Boolean).join(', ')})`,

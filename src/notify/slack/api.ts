@@ -19,7 +19,7 @@ export const SILENT: Logger = {
   getLevel: () => LogLevel.ERROR,
 };
 
-/** A preview has Slack fetch an address that a model chose. */
+/** A link preview would make Slack fetch an address that a model chose. */
 export const NO_PREVIEWS = { unfurl_links: false, unfurl_media: false };
 
 export function clientOptions(apiUrl: string | undefined): WebClientOptions {
@@ -36,11 +36,11 @@ export function slackClient(token: string | undefined, apiUrl: string | undefine
   return new WebClient(token, { ...clientOptions(apiUrl), timeout });
 }
 
-const PASSING = /^(internal_error|fatal_error|service_unavailable|request_timeout|ratelimited|rate_limited)$/;
+const TRANSIENT = /^(internal_error|fatal_error|service_unavailable|request_timeout|ratelimited|rate_limited)$/;
 
 /** Slack's word for why it said no, such as `invalid_auth`. Undefined for a failure that may pass by itself. */
 export function refusalOf(error: unknown): string | undefined {
-  return error instanceof WebAPIPlatformError && !PASSING.test(error.data.error) ? error.data.error : undefined;
+  return error instanceof WebAPIPlatformError && !TRANSIENT.test(error.data.error) ? error.data.error : undefined;
 }
 
 export function isDeadToken(error: unknown): boolean {
@@ -55,18 +55,18 @@ export function describeFailure(error: unknown): string {
   return error instanceof WebAPIPlatformError ? error.data.error : messageOf(error);
 }
 
-/** Sits out rate limits for `patienceMs` in all. A call that was rate limited did nothing, so it is safe to repeat. */
-export async function patiently<Result>(
+/** Waits out rate limits, for up to `maxWaitMs` in all. A rate-limited call did nothing, so it is safe to repeat. */
+export async function withRateLimitRetries<Result>(
   call: () => Promise<Result>,
-  patienceMs: number,
+  maxWaitMs: number,
   signal?: AbortSignal,
 ): Promise<Result> {
   try {
     return await call();
   } catch (error) {
     const wait = Math.max(retryAfterMs(error) ?? Number.POSITIVE_INFINITY, SECOND);
-    if (wait > patienceMs) throw error;
+    if (wait > maxWaitMs) throw error;
     await pause(wait, undefined, { signal });
-    return patiently(call, patienceMs - wait, signal);
+    return withRateLimitRetries(call, maxWaitMs - wait, signal);
   }
 }

@@ -2,11 +2,11 @@
 import type { KnownBlock } from '@slack/web-api';
 import { partsOf } from '../../core/text/quote.ts';
 import { plainText } from './buttons.ts';
-import { escapeText, intoMessages, keepingBars } from './text.ts';
+import { continueQuoteBars, escapeText, intoMessages } from './text.ts';
 
 /** The text in parts that each fit in one message. */
 export function intoParts(paragraphs: readonly (string | undefined | false)[]): string[] {
-  return keepingBars(intoMessages(paragraphs.filter(Boolean).join('\n\n'))).filter((part) => part.trim());
+  return continueQuoteBars(intoMessages(paragraphs.filter(Boolean).join('\n\n'))).filter((part) => part.trim());
 }
 
 /** Slack draws a quotation's bar. */

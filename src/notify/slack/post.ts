@@ -11,8 +11,8 @@ import { type Post, savePost } from '../../store/records/slack-threads.ts';
 import { loadMask } from '../../store/secrets.ts';
 import { ChannelDown, type Delivery } from '../channel.ts';
 import { showDraft } from '../draft.ts';
-import { type Work, workBehind } from '../work.ts';
-import { describeFailure, isDeadToken, NO_PREVIEWS, patiently, refusalOf, slackClient } from './api.ts';
+import { type Work, workOfNotification } from '../work.ts';
+import { describeFailure, isDeadToken, NO_PREVIEWS, refusalOf, slackClient, withRateLimitRetries } from './api.ts';
 import { attachmentsOf } from './attachments.ts';
 import { intoParts, messageFor } from './blocks.ts';
 import { actionsOf, buttonFor } from './buttons.ts';
@@ -30,7 +30,7 @@ interface Destination {
 }
 
 /** A tick waits for this, so a longer rate limit is left to the outbox. */
-const PATIENCE_MS = 5 * SECOND;
+const MAX_RATE_LIMIT_WAIT_MS = 5 * SECOND;
 
 const FIXES: Record<string, string> = {
   not_in_channel: ' Invite the bot to the channel in slackChannel.',
@@ -66,9 +66,9 @@ function cautionsFor({ kind, runId }: Notification, work: Work | undefined): str
 
 /** Gives the address of the thread that the message is in, or begins, and the message's own id. */
 async function send(client: WebClient, to: Address, message: ReturnType<typeof messageFor>): Promise<[string, string]> {
-  const { channel = to.channel, ts = '' } = await patiently(
+  const { channel = to.channel, ts = '' } = await withRateLimitRetries(
     () => client.chat.postMessage({ ...to, ...message, ...NO_PREVIEWS }),
-    PATIENCE_MS,
+    MAX_RATE_LIMIT_WAIT_MS,
   ).catch((error: unknown) => Promise.reject(explain(error)));
   return [threadKeyOf(channel, to.thread_ts ?? ts), ts];
 }
@@ -116,7 +116,7 @@ export async function postNotification(
   const { project, env } = delivery;
   const mask = loadMask(project, env);
   const client = slackClient(botToken, apiUrl);
-  const work = await workBehind(given, delivery);
+  const work = await workOfNotification(given, delivery);
   const { inline = [], uploads = [] } = work ? attachmentsOf(work) : {};
   const head = work?.diff?.head ?? work?.task.change?.head;
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { escapeText, intoMessages, keepingBars, readMessageText } from './text.ts';
+import { continueQuoteBars, escapeText, intoMessages, readMessageText } from './text.ts';
 
 const seeded = { seed: 9, numRuns: 200 };
 const awkward = fc.string({
@@ -41,7 +41,7 @@ test('messages fit a section, cut no character, and join to the whole', () => {
 });
 
 test('a quoted line that is longer than a message keeps its bar', () => {
-  const pieces = keepingBars(intoMessages(`It asks:\n│ ${'word '.repeat(1500)}\n${'own '.repeat(1500)}`));
+  const pieces = continueQuoteBars(intoMessages(`It asks:\n│ ${'word '.repeat(1500)}\n${'own '.repeat(1500)}`));
   const lines = pieces.flatMap((piece) => piece.split('\n')).filter((line) => /word|own/.test(line));
   expect(lines.length).toBeGreaterThan(4);
   for (const line of lines) expect(line.startsWith('│ ')).toBe(line.includes('word'));

@@ -71,7 +71,7 @@ export function intoMessages(text: string): string[] {
 }
 
 /** A quoted line that goes on in the next message has a bar there too. */
-export function keepingBars(pieces: readonly string[]): string[] {
+export function continueQuoteBars(pieces: readonly string[]): string[] {
   let inQuotation = false;
   return pieces.map((piece) => {
     const barred = inQuotation ? `${BAR} ${piece}` : piece;

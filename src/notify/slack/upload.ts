@@ -6,14 +6,14 @@ import { SECOND } from '../../core/time/instant.ts';
 import type { Project } from '../../store/project.ts';
 import { findOutboxEntry, type SlackProgress } from '../../store/records/notifications.ts';
 import { failureOf } from '../outbox.ts';
-import { describeFailure, isDeadToken, patiently, refusalOf } from './api.ts';
+import { describeFailure, isDeadToken, refusalOf, withRateLimitRetries } from './api.ts';
 import type { Upload } from './attachments.ts';
 import { saveProgress } from './progress.ts';
 import { addressOf } from './text.ts';
 
 export const UPLOAD_TIMEOUT_MS = 60 * SECOND;
-const PATIENCE_MS = 5 * SECOND;
-/** After that the thread is told, since a file that never comes would otherwise go unexplained for a week. */
+const MAX_RATE_LIMIT_WAIT_MS = 5 * SECOND;
+/** After this many tries the thread is told. Otherwise a missing file would go unexplained for a week. */
 const MAX_TRIES = 5;
 const MAX_DIFF_AS_TEXT = 5000;
 
@@ -46,7 +46,7 @@ export async function uploadAll(
   for (const upload of uploads.filter(({ key }) => !uploaded.includes(key))) {
     const request = { channel_id: channel, thread_ts, filename: upload.name.replaceAll('/', '-'), file: upload.bytes };
     try {
-      await patiently(() => client.files.uploadV2(request), PATIENCE_MS);
+      await withRateLimitRetries(() => client.files.uploadV2(request), MAX_RATE_LIMIT_WAIT_MS);
     } catch (error) {
       // Not a ChannelDown: a file that is slow to go must not hold up the messages behind it.
       if ((!refusalOf(error) || isDeadToken(error)) && !isLastTry)

@@ -159,7 +159,7 @@ export const operations = {
         return addFact(tx, slug, given, origin);
       });
       const others = liveNotes(readFacts(project, slug)).filter(({ id }) => id !== fact.id);
-      const similar = (await loadSearch()).bearingOn(others, fact.text).slice(0, 3);
+      const similar = (await loadSearch()).rankByRelevance(others, fact.text).slice(0, 3);
       return {
         id: fact.id,
         superseded: superseded.map(({ id }) => id),

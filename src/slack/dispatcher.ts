@@ -1,4 +1,4 @@
-// Where every message and press arrives: who may, whether it is new, and in what order it is handled.
+// Every message and button press arrives here. This checks the allowlist, drops repeats and keeps each thread in order.
 
 import { setTimeout as pause } from 'node:timers/promises';
 import { AweekError, describeError, messageOf } from '../core/errors.ts';
@@ -27,10 +27,10 @@ async function postsRecorded(project: Project, { type, threadKey, messageId }: M
   for (let look = 0; look < 60 && isDelivering() && !isKnown(); look++) await pause(50);
 }
 
-export class Desk {
+export class Dispatcher {
   readonly #chat: Chat;
-  /** By name, the last piece of work in each line. */
-  readonly #lines = new Map<string, Promise<void>>();
+  /** The tail of each named queue. */
+  readonly #queues = new Map<string, Promise<void>>();
   /** The turns that are running or waiting, each with its thread. */
   readonly #turns = new Map<AbortController, string>();
   readonly #turnedAway = new Set<string>();
@@ -49,12 +49,12 @@ export class Desk {
   async close(): Promise<void> {
     this.#closed = true;
     for (const turn of this.#turns.keys()) turn.abort(SHUT_DOWN);
-    while (this.#lines.size > 0) await Promise.all(this.#lines.values());
+    while (this.#queues.size > 0) await Promise.all(this.#queues.values());
   }
 
-  #enqueue(line: string, { threadKey }: Message | Press, work: () => Promise<void>): void {
+  #enqueue(queue: string, { threadKey }: Message | Press, work: () => Promise<void>): void {
     const { project, env } = this.#chat;
-    const done = (this.#lines.get(line) ?? Promise.resolve())
+    const done = (this.#queues.get(queue) ?? Promise.resolve())
       .then(work)
       .catch((error: unknown) => {
         if (!(error instanceof AweekError)) log(project, env, `In ${threadKey}: ${messageOf(error)}`);
@@ -62,8 +62,8 @@ export class Desk {
         return say(this.#chat, threadKey, prose(message, hint));
       })
       .catch((error: unknown) => log(project, env, `Could not answer in ${threadKey}: ${messageOf(error)}`))
-      .finally(() => this.#lines.get(line) === done && this.#lines.delete(line));
-    this.#lines.set(line, done);
+      .finally(() => this.#queues.get(queue) === done && this.#queues.delete(queue));
+    this.#queues.set(queue, done);
   }
 
   async #admit(inbound: Message | Press): Promise<void> {
@@ -98,7 +98,7 @@ export class Desk {
       await tell('Slack gave me no text for a message that you forwarded.');
     if (!text && !message.forwarded.some((each) => each.text)) {
       if (message.hasFiles || message.forwarded.length > 0) return;
-      // A bare mention under other messages points at them.
+      // A mention with no text, in a thread, is about the messages above it.
       if (message.isDirect || !isReply(message)) return tell('Ask me anything, or send `drafts` or `agent: a task`.');
     }
     if (await handleRequest(this.#chat, message)) return;

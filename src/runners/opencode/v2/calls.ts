@@ -14,7 +14,7 @@ import type { ToolInput, ToolSuccess } from './protocol.ts';
 import { attemptsOf, isWellFormed } from './tools.ts';
 
 /** Fixes slightly wrong input. OpenCode checks it against the schema first, so it would never reach aweek's server. */
-const NEAR_MISSES: Record<string, typeof tidyReport> = { aweek_report: tidyReport, aweek_ask_owner: tidyQuestion };
+const NEAR_MISSES = new Map(Object.entries({ aweek_report: tidyReport, aweek_ask_owner: tidyQuestion }));
 
 interface Call {
   session: string;
@@ -77,7 +77,7 @@ export class Calls {
       ? this.#checkpoint.confirm(judged)
       : this.#checkpoint.decide(judged, this.#refusalOf(tool, input), this.#request);
     call.refused ||= message !== undefined;
-    reply({ refusal: message, input: NEAR_MISSES[tool]?.({ ...input }) });
+    reply({ refusal: message, input: NEAR_MISSES.get(tool)?.({ ...input }) });
   }
 
   *succeeded(id: string, { content = [], metadata = {} }: ToolSuccess): Generator<TurnEvent> {

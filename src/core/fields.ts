@@ -73,8 +73,11 @@ export const Prompt = Text(100_000);
 export const Command = Text(10_000, 'A shell command, run in the project folder');
 export const Model = Text(200, 'As the runner names it: "sonnet" in Claude Code, "provider/model" in OpenCode');
 
+const WEEKDAY = '(mon|tue|wed|thu|fri|sat|sun)';
+const WEEKDAYS = `${WEEKDAY}(-${WEEKDAY})?`;
+const CLOCK = '([01]\\d|2[0-3]):[0-5]\\d';
+
 export const Hours = Type.String({
-  pattern:
-    '^(always|((mon|tue|wed|thu|fri|sat|sun)([-,](mon|tue|wed|thu|fri|sat|sun))* )?([01]\\d|2[0-3]):[0-5]\\d-(([01]\\d|2[0-3]):[0-5]\\d|24:00))$',
+  pattern: `^(always|(${WEEKDAYS}(,${WEEKDAYS})* )?${CLOCK}-(${CLOCK}|24:00))$`,
   expected: 'hours such as "22:00-06:00" or "mon-fri 09:00-17:00", or "always"',
 });

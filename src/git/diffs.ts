@@ -51,6 +51,15 @@ export async function filesWithMarkers(checkout: Checkout, from: string, to: str
   return entriesOf(await gitIn(checkout, 'diff', ...PLAIN_DIFF, ...search, from, to, '--'));
 }
 
+/** Git writes a name that holds a quote, a backslash or a control character as C does. */
+function unquoted(name: string): string {
+  return name.replace(/\\([0-7]{3}|.)/g, (_, code: string) =>
+    code.length > 1
+      ? String.fromCharCode(Number.parseInt(code, 8))
+      : ('\x07\b\t\n\v\f\r'['abtnvfr'.indexOf(code)] ?? code),
+  );
+}
+
 /** The lines that any commit on the way adds, by file. A line that a later commit removes is still in the history. */
 export async function linesAdded(checkout: Checkout, from: string, to: string): Promise<Map<string, string[]>> {
   const patches = ['--patch', '--unified=0', '--output-indicator-new=>', '--format=', '--no-show-signature'];
@@ -60,7 +69,8 @@ export async function linesAdded(checkout: Checkout, from: string, to: string): 
   const added = new Map<string, string[]>();
   let lines: string[] = [];
   for (const line of `${history}\n${whole}`.split('\n')) {
-    const path = /^\+\+\+ "?b\/(.*?)"?\t?$/.exec(line)?.[1];
+    const [, quoted, plain] = /^\+\+\+ (?:"b\/(.*)"|b\/(.*?))\t?$/s.exec(line) ?? [];
+    const path = plain ?? (quoted && unquoted(quoted));
     if (path) {
       lines = added.get(path) ?? [];
       added.set(path, lines);

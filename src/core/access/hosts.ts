@@ -15,14 +15,15 @@ export function hostFrom(typed: string): string {
   const refuse = (cause: string): Error => invalidInput(`"${clip(typed, 200)}" ${cause}.`, FORMS);
   const text = typed.trim();
   const scheme = /^[a-z][a-z\d+.-]*:\/\//i.exec(text)?.[0];
-  const [, wildcard = '', rest = ''] = /^(\*\.)?(.*)$/s.exec(text.slice(scheme?.length)) ?? [];
-  if (/\s/.test(rest) || !URL.canParse(`http://${rest}`)) throw refuse('is not a host');
+  const address = text.slice(scheme?.length).replaceAll('\\', '/');
+  const [, wildcard = '', rest = ''] = /^(?:\/\/)?(\*\.)?(.*)$/s.exec(address) ?? [];
+  if (/\s|^\//.test(rest) || !URL.canParse(`http://${rest}`)) throw refuse('is not a host');
   const hostname = new URL(`http://${rest}`).hostname.replace(/\.$/, '');
   // Under http, the parser would drop port 80.
   const port = new URL(`any://${rest}`).port;
   if (hostname.includes('*')) throw refuse('has a * that does not stand for subdomains');
 
-  const isAddress = /^(\[.*\]|[\d.]+|(.*\.)?localhost)$/.test(hostname);
+  const isAddress = /^(\[.*\]|\d+(\.\d+){3}|(.*\.)?localhost)$/.test(hostname);
   if (!isAddress && !NAME.test(hostname)) throw refuse('is not a host');
   if (wildcard && (isAddress || !hostname.includes('.'))) throw refuse('would open too much');
   if (!isAddress) return wildcard + hostname + (port ? `:${port}` : '');

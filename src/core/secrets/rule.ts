@@ -82,7 +82,7 @@ const OTHER_LOGIN = /(?::\/\/[^\s/:@]+@[^\s/:@]+:|:(?:thin|oci):[^\s/@]+\/)([^\s
 
 /** `user:password@`, `token@`, and the last step of a webhook's path. */
 function secretsInAddress({ name, value }: Candidate): string[] {
-  const logins = [...value.matchAll(/(?:^|:\/\/)([^\s/:@]*)(?::(?!\/\/|\d+\/)([^\s@]{0,500}(?:@[^\s/]{0,500})?))?@/g)];
+  const logins = [...value.matchAll(/(?:^|:\/\/)([^\s/:@"]*)(?::(?!\/\/|\d+\/)([^\s@]{0,500}(?:@[^\s/]{0,500})?))?@/g)];
   const passwords = logins.flatMap(([, user = '', password]) => password || (looksRandom(user) ? user : []));
   const isHook = ADDRESS.test(value) && /hook|ping/i.test(`${name} ${value}`);
   const steps = isHook ? (value.split(/[?#]/, 1)[0] ?? '').split('/').slice(3).filter(looksRandom).slice(-1) : [];
@@ -105,7 +105,8 @@ const FIELD = new RegExp(
 
 function secretsInFields({ value: text }: Candidate): string[] {
   return [...text.matchAll(FIELD)].flatMap(({ groups: { name = '', inJson, quoted, bare = '', more = '' } = {} }) => {
-    const value = inJson?.replaceAll('\\n', '\n') ?? quoted?.slice(1, -1) ?? bare;
+    const value =
+      inJson?.replace(/\\(["\\n])/g, (_, mark) => (mark === 'n' ? '\n' : mark)) ?? quoted?.slice(1, -1) ?? bare;
     // In a connection string, Pwd is a password and not the working folder.
     const isSecret = /^pwd$/i.test(name) || isSecretAsAWhole({ name, value, isInherited: true });
     // Where no other field follows, `&` or a comma may be part of the value.

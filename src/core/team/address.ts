@@ -16,8 +16,9 @@ const SAFE = [
 const FORMS =
   'Give a folder, or an address such as https://host/team.git or git@host:team.git, with #folder for a folder inside it.';
 
-/** The same without a password or token. */
-export const withoutLogin = (address: string): string => address.replace(/(https?:\/\/)[^\s/]*@/g, '$1');
+/** The same without a password or token. Only over HTTP can the user's name be a token, and ssh needs it. */
+export const withoutLogin = (address: string): string =>
+  address.replace(/(https?:\/\/)[^\s/]*@/gi, '$1').replace(/(:\/\/[^\s/:@]*):[^\s/]*@/g, '$1@');
 
 /** Undefined for what names a folder. Refuses what git would take for an option, or hand to a helper program. */
 export function addressFrom(typed: string): Address | undefined {

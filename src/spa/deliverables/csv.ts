@@ -13,19 +13,29 @@ const DELIMITERS = [',', ';', '\t', '|'];
 
 /** The header decides. Counting in the rows would mistake decimal commas for delimiters. */
 function delimiterOf(text: string): string {
-  const start = text.slice(0, 65_536).replace(/^[\r\n]+/, '');
-  const cells = (delimiter: string): number =>
-    Papa.parse<string[]>(start, { delimiter, preview: 1 }).data[0]?.length ?? 0;
-  return DELIMITERS.reduce((best, each) => (cells(each) > cells(best) ? each : best));
+  const start = text.slice(0, 65_536).replace(/^\n+/, '');
+  const readings = DELIMITERS.map((delimiter) => {
+    const { data, errors } = Papa.parse<string[]>(start, { delimiter, preview: 1 });
+    return { delimiter, cells: data[0]?.length ?? 0, isSound: errors.length === 0 };
+  });
+  // With the wrong delimiter, a quoted cell runs on into the rows and may be split there.
+  const [best] = readings
+    .filter(({ cells }) => cells > 1)
+    .sort((a, b) => Number(b.isSound) - Number(a.isSound) || b.cells - a.cells);
+  return best?.delimiter ?? ',';
 }
 
-export function parseCsv(text: string, name: string): Csv {
+const hasCells = (row: string[]): boolean => row.length > 1 || row[0] !== '';
+
+export function parseCsv(saved: string, name: string): Csv {
+  const text = saved.replace(/\r\n?/g, '\n');
   const delimiter = /\.tsv$/i.test(name) ? '\t' : delimiterOf(text);
-  const { data, errors } = Papa.parse<string[]>(text.replace(/\r\n?/g, '\n'), { delimiter, skipEmptyLines: true });
+  const { data, errors } = Papa.parse<string[]>(text, { delimiter });
+  const [header = [], ...rows] = data.filter(hasCells);
   return {
-    header: data[0] ?? [],
-    rows: data.slice(1),
-    width: data.reduce((most, row) => Math.max(most, row.length), 0),
-    flawedRow: errors[0]?.row,
+    header,
+    rows,
+    width: rows.reduce((most, row) => Math.max(most, row.length), header.length),
+    flawedRow: errors[0] && data.slice(0, errors[0].row).filter(hasCells).length,
   };
 }

@@ -34,6 +34,9 @@ function remarksOn(header: Partial<StructuredPatch>): string[] {
   ].filter((remark) => typeof remark === 'string');
 }
 
+/** The library trims a name that git has not quoted, so "notes " would pass for "notes". */
+const withQuotes = (line: string): string => line.replace(/^(---|\+\+\+) ([ab]\/[^"\\\t]*)\t?$/, '$1 "$2"');
+
 function fileOf(section: string): PatchFile {
   const all = section.replace(/\n$/, '').split('\n');
   const first = all.findIndex((line) => line.startsWith('@@'));
@@ -42,7 +45,7 @@ function fileOf(section: string): PatchFile {
   const [, name, sentence] = /^diff a\/(.*) b\/\1\n(Over .*)/.exec(section) ?? [];
   const header: Partial<StructuredPatch> = sentence
     ? { newFileName: `b/${name}` }
-    : (parsePatch(head.join('\n'))[0] ?? {});
+    : (parsePatch(head.map(withQuotes).join('\n'))[0] ?? {});
   const path = pathIn(header.isDelete ? header.oldFileName : header.newFileName);
   return {
     // A file that becomes a link is deleted and then added.

@@ -215,6 +215,7 @@ test('a project that the first release left in mid-week opens after an upgrade, 
 
   // The owner never had to install the job again, and the new version can remove it.
   expect(box.tools.read('table')).toBe(table);
+  expect(readFileSync(JSON.parse(box.read('.aweek/heartbeat/job.json')).launcher, 'utf8')).toContain('state.json');
   expect(() => readFileSync(box.path('.aweek/heartbeat/faults.log'), 'utf8')).toThrow('ENOENT');
   await start(['service', 'remove', '--yes']);
   expect(box.tools.read('table')).toBe('');

@@ -3,9 +3,12 @@ import { basename, dirname, join } from 'node:path';
 import type { Environment } from '../files/environment.ts';
 import { currentCopy } from './places.ts';
 
+/** Whether this is one of the copies that jobs run. */
+export const isJobsCopy = (root: string): boolean => dirname(root).endsWith('/aweek/copies');
+
 /** The version, then when it was built or unpacked: an install from git brings new code under the same version. */
 export function buildIdOf(root: string): string {
-  if (dirname(root).endsWith('/aweek/copies')) return basename(root);
+  if (isJobsCopy(root)) return basename(root);
   const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
   return `${version}_${Math.trunc(statSync(join(root, 'dist/bin/aweek.js')).ctimeMs)}`;
 }

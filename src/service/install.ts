@@ -1,11 +1,10 @@
 // Installing and removing jobs: a project's heartbeat, and `aweek serve` or `aweek work` as a login service.
+
 import { realpathSync, rmSync } from 'node:fs';
-import { ownVault } from '../backup/losses.ts';
 import { AweekError, invalidInput } from '../core/errors.ts';
 import type { Environment } from '../files/environment.ts';
 import { homeOf } from '../files/home.ts';
 import { exists } from '../files/text-file.ts';
-import { Files } from '../store/files.ts';
 import { type Cadence, cadenceFor, longestGapSec, secondsOf } from './cadence.ts';
 import { refreshCopy } from './copy.ts';
 import { hasCron } from './cron.ts';
@@ -21,6 +20,7 @@ import { type Job, jobFor, type Warning } from './job.ts';
 import { jobEnvironment, leftBehindWarnings, withheldFromJob } from './job-environment.ts';
 import { launcherScript } from './launcher.ts';
 import { privacyWarnings } from './privacy.ts';
+import { backupNoteOf } from './refresh-launcher.ts';
 import { schedulers } from './schedulers.ts';
 import { changed, dropPath, putFile, type Step } from './steps.ts';
 import { hasSystemd } from './systemd.ts';
@@ -109,8 +109,7 @@ export async function jobWarnings(projectDir: string, scheduler: SchedulerName, 
 
 async function install(kind: AnyJobKind, folder: string, host: Host, wish: Wish): Promise<InstallReport> {
   const projectDir = realpathSync.native(folder);
-  const backupNote = ownVault(new Files(projectDir), host.env)?.path('state.json');
-  const job = { ...jobFor(kind, projectDir, host.env), backupNote };
+  const job = { ...jobFor(kind, projectDir, host.env), backupNote: backupNoteOf(projectDir, host.env) };
   refuseUnfit(job, host, wish.scheduler);
   const before = installedJob(projectDir, kind);
   const scheduler = wish.scheduler ?? before?.scheduler ?? (await chooseScheduler(kind, host));

@@ -45,7 +45,7 @@ export function launcherScript(job: Job, env: Record<string, string>, node: stri
   const orHasBackup = job.kind === 'heartbeat' && job.backupNote ? ` || [ -f ${shellQuote(job.backupNote)} ]` : '';
   const installing = job.kind === 'work' ? '"aweek work --install" again' : '"aweek service install" in the project';
   return `#!/bin/sh
-# Written by aweek, which replaces it at the next install. With "check", it prints the job's PATH and starts nothing.
+# Written by aweek, which replaces it at an install or upgrade. With "check", it prints the job's PATH and starts nothing.
 export HOME=${shellQuote(homeOf(env))} PATH=${shellQuote(env.PATH ?? '')}
 project=${shellQuote(job.projectDir)}
 log=${shellQuote(job.log)}

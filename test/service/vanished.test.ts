@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { jobFor } from '../../src/service/job.ts';
@@ -26,4 +26,20 @@ test('the installed job offers a restore once when the data has vanished, and is
   expect(offersIn(join(box.home, 'told'))).toHaveLength(1);
   await box.aweek.backup.restore({ confirmed: true });
   expect((await box.aweek.summary.team()).heartbeat.state).not.toBe('not-installed');
+});
+
+test("the job's tick replaces a launcher that an earlier version wrote", async () => {
+  const box = await scheduledSandbox();
+  await box.hire('writer');
+  await box.aweek.setup.installHeartbeat({ scheduler: 'cron', confirmed: true });
+  await box.firstTick();
+  const { launcher } = jobFor('heartbeat', box.dir, box.env);
+  const current = readFileSync(launcher, 'utf8');
+  const earlier = current.replace(/ \|\| \[ -f \S+state\.json'? \]/, '');
+  expect(earlier).not.toBe(current);
+  writeFileSync(launcher, earlier);
+  utimesSync(launcher, 0, 0);
+
+  execFileSync('/bin/sh', [launcher], { env: {} });
+  await expect.poll(() => readFileSync(launcher, 'utf8'), { timeout: 60_000 }).toBe(current);
 });

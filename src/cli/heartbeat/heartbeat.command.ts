@@ -66,6 +66,7 @@ export function addHeartbeatCommand(program: Program): void {
         const decision = await tick(cli.project, process.env);
         if (process.stdout.isTTY || cli.options.json || (decision && hasNews(decision)))
           (await report()).showTick(cli, decision);
+        if (decision) (await import('../../service/refresh-launcher.ts')).refreshLauncher(cli.project.dir);
       }),
     );
 }

@@ -41,6 +41,8 @@ export interface Outlook {
   tasks: readonly Task[];
   /** The ids of the routines that run only when the gate of an earlier stage opens. */
   behindGates?: readonly string[];
+  /** Set when the owner is away for the start of the span. */
+  away?: { backAt: number; staleTaskWindowMs: number };
   history: readonly Run[];
   budget: Budget;
 }
@@ -97,8 +99,25 @@ function priceOf(task: Task, samples: readonly Sample[], { tasks, span, behindGa
   return { tokens: priced('tokens'), usd: priced('usd') };
 }
 
-export function forecastOf(outlook: Outlook): Forecast {
-  const { week, span, timeZone, tasks, budget } = outlook;
+/** What is left of the week once the owner is back: what falls due later, and what was missed but is still run. */
+function afterTimeAway(outlook: Outlook): Outlook {
+  const { away, span, tasks } = outlook;
+  if (!away) return outlook;
+  const { backAt, staleTaskWindowMs } = away;
+  if (backAt >= span.end) return { ...outlook, tasks: [] };
+  const dueAt = ({ runAt }: Task): number => (runAt ? toMs(runAt) : Infinity);
+  const missed = tasks.filter((task) => dueAt(task) <= backAt).toSorted((a, b) => dueAt(a) - dueAt(b));
+  const lastOfEach = new Map(missed.map((task) => [task.routineId ?? task.id, task]));
+  const madeUp = [...lastOfEach.values()].filter(
+    (task) => task.ifMissed === 'run' || backAt - dueAt(task) <= staleTaskWindowMs,
+  );
+  const later = tasks.filter((task) => dueAt(task) > backAt);
+  return { ...outlook, span: { ...span, start: backAt }, tasks: [...madeUp, ...later] };
+}
+
+export function forecastOf(whole: Outlook): Forecast {
+  const outlook = afterTimeAway(whole);
+  const { week, span, timeZone, tasks, budget, away } = outlook;
   const samples = samplesOf(outlook.history);
   const known = { week, tasks: tasks.length, samples: samples.length, budget };
   if (samples.length === 0) {
@@ -131,6 +150,7 @@ export function forecastOf(outlook: Outlook): Forecast {
     tasks.length === 0
       ? `Nothing is left to run in ${week}.`
       : `Forecast for ${plural(tasks.length, 'task')}: ${describePrice(price)}, from ${plural(samples.length, 'past task')}.`,
+    away && `You are away until ${day(away.backAt)}.`,
     describeLimit(budget),
     runsOut.expected !== undefined
       ? `It would run out on ${day(runsOut.expected)}.`

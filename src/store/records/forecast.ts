@@ -2,6 +2,7 @@ import { budgetOf, spendOf } from '../../core/budget/budget.ts';
 import { type Forecast, forecastOf, Price, type Range } from '../../core/budget/forecast.ts';
 import type { Run } from '../../core/outcome/run.ts';
 import { stagesBefore } from '../../core/recurrence/pipeline.ts';
+import { awayUntil } from '../../core/schedule/away.ts';
 import { kindOf } from '../../core/task/kinds.ts';
 import { isOpen } from '../../core/task/task.ts';
 import { weekSpan } from '../../core/time/time.ts';
@@ -12,6 +13,7 @@ import { tasksWithStages } from './rounds.ts';
 import { readRoutines, teamRoutines } from './routines.ts';
 import { readableRunsOfDay, runDays, runsDuring } from './runs.ts';
 import { readBudget } from './spend.ts';
+import { awayUnlessDamaged } from './time-off.ts';
 
 const HISTORY_DAYS = 60;
 const HISTORY_RUNS = 1000;
@@ -35,11 +37,12 @@ function stagesBehindGates(files: Files, slug: string): string[] {
 
 /** The price of what the week still holds, drafts and routines included. */
 export function readForecast(files: Files, slug: string, week: string, now: number): Forecast {
-  const { timeZone } = readConfig(files);
+  const { timeZone, staleTaskWindowMs } = readConfig(files);
   const { start, end } = weekSpan(week, timeZone);
   const history = recentRuns(files, slug);
   const agent = readAgent(files, slug);
   const from = Math.max(start, Math.min(now, end - 1));
+  const backAt = awayUntil(awayUnlessDamaged(files), Math.max(from, now));
   return forecastOf({
     week,
     timeZone,
@@ -47,6 +50,7 @@ export function readForecast(files: Files, slug: string, week: string, now: numb
     tasks: tasksWithStages(files, slug, week, timeZone, now).filter(
       (task) => isOpen(task) && kindOf(task).isOwnersWork,
     ),
+    away: backAt === undefined ? undefined : { backAt, staleTaskWindowMs },
     behindGates: stagesBehindGates(files, slug),
     history,
     budget: now < start ? budgetOf(agent, [], timeZone, start) : readBudget(files, agent, timeZone, from),

@@ -11,6 +11,9 @@ const LastEdit = Type.Object({ at: Instant });
 /** A damaged file throws, which holds all work: the owner may be away. */
 export const readAway = (files: Files): Away | undefined => files.read(AWAY, Away);
 
+/** For what only reports. */
+export const awayUnlessDamaged = (files: Files): Away | undefined => files.readUnlessDamaged(AWAY, Away);
+
 export const writeAway = (tx: Transaction, away: Away): void => tx.write(AWAY, Away, away);
 
 /** When the owner last changed a file in the checkout, as of the last look. */

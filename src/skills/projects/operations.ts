@@ -23,8 +23,10 @@ export const operations = {
       const { project, env } = context;
       const here = statsOf(project.dataDir) ? [project.dir] : [];
       const projects: (Overview & { current: boolean })[] = [];
-      for (const dir of [...new Set([...here, ...knownFolders(env)].map(realPlace))].sort())
-        projects.push({ ...(await overviewOf(dir, context)), current: here.includes(dir) });
+      for (const dir of [...new Set([...here, ...knownFolders(env)].map(realPlace))].sort()) {
+        const overview = await overviewOf(dir, context);
+        if (overview) projects.push({ ...overview, current: here.includes(dir) });
+      }
       const spend = {
         tokens: projects.reduce((sum, each) => sum + (each.spend?.tokens ?? 0), 0),
         usd: projects.reduce((sum, each) => sum + (each.spend?.usd ?? 0), 0),

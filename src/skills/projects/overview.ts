@@ -1,8 +1,10 @@
 // One project at a glance. It may be another's to write at this moment, so it is never migrated, locked or written to.
+
 import { spendOf } from '../../core/budget/budget.ts';
 import type { Spend } from '../../core/budget/usage.ts';
 import { describeError, FileError } from '../../core/errors.ts';
 import { shellQuote } from '../../core/text/text.ts';
+import { exists } from '../../files/text-file.ts';
 import { readConfig } from '../../store/config.ts';
 import { addressOf, findLink } from '../../store/links.ts';
 import { Project } from '../../store/project.ts';
@@ -13,6 +15,7 @@ import { runsDuring } from '../../store/records/runs.ts';
 import { spenderSlugs } from '../../store/records/spend.ts';
 import { type InboxItem, readInbox } from '../inbox/operations.ts';
 import type { Context } from '../operation.ts';
+import { wasTornDown } from '../setup/backups-left.ts';
 import { readRoster } from '../summary/roster.ts';
 
 export interface Overview {
@@ -45,8 +48,11 @@ function readSpend(project: Project, timeZone: string, now: number): { spend: Sp
   return { spend: spendOf(records, week), unreadable };
 }
 
-/** Never rejects: whatever is wrong with the project goes into its own overview. */
-export async function overviewOf(dir: string, { env, now }: Pick<Context, 'env' | 'now'>): Promise<Overview> {
+/** Never rejects: whatever is wrong with the project goes into its own overview. One that was torn down has none. */
+export async function overviewOf(
+  dir: string,
+  { env, now }: Pick<Context, 'env' | 'now'>,
+): Promise<Overview | undefined> {
   try {
     const link = findLink(dir, env);
     if (link) return { dir, state: 'missing', reason: `Its team lives on ${addressOf(link)}.` };
@@ -76,6 +82,7 @@ export async function overviewOf(dir: string, { env, now }: Pick<Context, 'env' 
     const { code, message, hint } = describeError(error);
     if (code === 'ENEWER_FORMAT') return { dir, state: 'newer', reason: `${message} ${hint}` };
     if (code !== 'ENOT_SET_UP') return { dir, state: 'damaged', reason: message, mend: doctorFor(dir) };
+    if (!exists(new Project(dir).dataDir) && wasTornDown(dir, env)) return undefined;
     const reason =
       'It was moved or removed. A moved project is listed in its new place after its next heartbeat or change.';
     return { dir, state: 'missing', reason };

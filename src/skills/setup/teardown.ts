@@ -19,7 +19,7 @@ import { waitForLock } from '../../store/locks.ts';
 import type { Project } from '../../store/project.ts';
 import { declineOffer } from '../../store/records/offers.ts';
 import { refuseOtherVersions } from '../../store/versions.ts';
-import { backupsOf, leaveBackups, removeBackups } from './backups-left.ts';
+import { backupsOf, forgetPlace, leaveBackups, removeBackups } from './backups-left.ts';
 
 export type Removal = 'heartbeat' | 'login-service' | 'data' | 'backups' | 'all';
 
@@ -80,11 +80,13 @@ export async function tearDown(
   if (exists(project.path('config.json'))) ensureIdentity(project, env);
   // Found first, since the data says whose they are.
   const backups = backupsOf(project, env);
-  const { steps, warnings } =
+  const { steps, warnings }: Outcome =
     remove === 'backups' ? { steps: [], warnings: [] } : await removeParts(remove, project, env);
-  if (backupsToo || remove === 'backups') return { steps: [...steps, ...(await removeBackups(backups))], warnings };
-  const left = remove === 'data' || remove === 'all' ? await leaveBackups(project, env, backups) : [];
-  return { steps, warnings: [...warnings, ...left] };
+  const removesData = remove === 'data' || remove === 'all';
+  if (backupsToo || remove === 'backups') steps.push(...(await removeBackups(backups)));
+  else if (removesData) warnings.push(...(await leaveBackups(project, env, backups)));
+  if ((removesData || remove === 'backups') && !exists(project.dataDir)) forgetPlace(project.dir, env);
+  return { steps, warnings };
 }
 
 async function removeParts(remove: Removal, project: Project, env: Environment): Promise<Outcome> {

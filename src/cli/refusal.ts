@@ -1,8 +1,10 @@
 // How a command that was refused, or that failed, ends.
+
 import { CommanderError, type CommandUnknownOpts } from '@commander-js/extra-typings';
 import { AweekError, describeError, SchemaError } from '../core/errors.ts';
 import { literal } from '../core/text/text.ts';
 import { red, safe } from './terminal.ts';
+import { withTypedNames } from './typed-names.ts';
 
 const USAGE_EXIT = 2;
 
@@ -11,11 +13,12 @@ function helpFor(command: CommandUnknownOpts): string {
   return `See \`${path} --help\`.`;
 }
 
-/** Someone who typed a plain command wrote no JSON, so a refused input points to that command's help. */
+/** Someone who typed a plain command wrote no JSON, so a refused input is put in that command's terms. */
 function inPlainWords(error: unknown, command: CommandUnknownOpts): unknown {
-  if (command.name() === 'exec' || !(error instanceof SchemaError)) return error;
-  const message = error.message.replace(/^"changes\[\d+\]\.(task\.|set\.)?/, '"');
-  return new AweekError(error.code, message, `${helpFor(command)} Nothing was changed.`);
+  if (command.name() === 'exec' || !(error instanceof AweekError) || error.code !== 'EINVALID_INPUT') return error;
+  const hint =
+    error instanceof SchemaError ? `${helpFor(command)} Nothing was changed.` : withTypedNames(error.hint, command);
+  return new AweekError(error.code, withTypedNames(error.message, command), hint);
 }
 
 function usageError({ code, message }: CommanderError, command: CommandUnknownOpts): AweekError {

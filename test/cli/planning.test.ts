@@ -36,7 +36,7 @@ test('a task is added, edited, moved and removed, and each time is echoed with i
   expect(await refused(box, 'plan add writer " "')).toContain('The prompt is empty');
   expect(await refused(box, 'plan add writer "- one, two"')).toContain('after --');
   expect(await refused(box, `plan edit ${id} --title ${'x'.repeat(201)}`)).toBe(
-    '"title" is longer than the limit of 200 characters.\nSee `aweek plan edit --help`. Nothing was changed.\n',
+    '--title is longer than the limit of 200 characters.\nSee `aweek plan edit --help`. Nothing was changed.\n',
   );
   expect(await refused(box, `plan remove ${id}`)).toContain('This removes "Draft the notes"');
   await type(box, `plan remove ${id} --yes`);

@@ -24,6 +24,9 @@ export function addHireCommand(program: Program): void {
     .action(
       withSession(async (cli, names, options) => {
         const name = names.join(' ') || undefined;
+        const onlyLists = options.template === true && !cli.interactive;
+        // Without a project this throws, which it should do before anything is shown or asked.
+        if (!onlyLists) await cli.aweek.config.show();
         if (options.template) return (await import('./template.ts')).hireTemplate(cli, name, options);
         if (options.all && name) throw invalidInput('--all takes no names.', 'Give names or --all, not both.');
         const { adopt, adoptOrCreate, create } = await import('./hiring.ts');

@@ -79,6 +79,7 @@ export async function hireTemplate(cli: Session, slug: string | undefined, optio
   cli.show(hired, ({ agents, routines, ...result }) => [
     agents.length > 1 ? [`Hired ${agents.join(', ')}.`, warningLines(result.warnings ?? [])] : hiredLines(result),
     routines.length > 0 && [
+      Boolean(result.warnings?.length) && '',
       `${agents.length > 1 ? 'They have' : 'It has'} ${plural(routines.length, 'routine')}.`,
       heartbeatWarning(cli),
     ],

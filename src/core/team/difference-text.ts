@@ -35,7 +35,10 @@ function fieldLines({ field, from, to, caution }: FieldChange): string[] {
   );
   if (!caution && !PROSE.includes(field) && before.length <= 1 && after.length <= 1)
     return marked.map(({ mark, line }) => `  ${mark} ${field}: ${line}`);
-  const label = caution ? `  ! ${field} ${CAUTIONS[caution]}:` : `    ${field}:`;
+  // Turning the sandbox on sounds like a limit, so the label says what it adds.
+  const warning =
+    caution && (field === 'sandbox' && to === true ? 'lets any command run, confined' : CAUTIONS[caution]);
+  const label = warning ? `  ! ${field} ${warning}:` : `    ${field}:`;
   return [label, ...marked.map(({ mark, line }) => `  ${mark}   ${line}`.trimEnd())];
 }
 

@@ -15,6 +15,7 @@ import { SETTINGS_PATH } from '../team/layout.ts';
 import type { TeamRoutine } from '../team/schemas.ts';
 import type { Request } from '../team/stage.ts';
 import { warningsAfter } from '../team/warnings.ts';
+import { pauseWithoutProgram } from './missing-programs.ts';
 import { NAMES, ownStarter, readStarter, renamed, type Starter } from './starters.ts';
 
 const Name = Text(4096, `${NAMES.join(', ')}, a team's folder or a git address`);
@@ -118,7 +119,7 @@ export const operations = {
           ? confirmRoutines(slug, request, confirmed)
           : requireConfirmation({ confirmed }, consequenceOf(staged)),
       );
-      const warnings = await warningsAfter(difference, context);
+      const warnings = [...(await pauseWithoutProgram(agents, context)), ...(await warningsAfter(difference, context))];
       return {
         slug,
         path: findIdentityFile(searchFor(context, readAgent(project, slug).runner), slug)?.path ?? '',

@@ -12,6 +12,7 @@ import { lastRunOf } from '../../store/records/runs.ts';
 import { readTask } from '../../store/records/tasks.ts';
 import type { Session } from '../session.ts';
 import { dim, type Lines, print, safeCopy, warn } from '../terminal.ts';
+import { withoutRepeats } from '../views/long-quotations.ts';
 import { heading, paragraph } from '../views/prose.ts';
 import { costOf, entryLines, outcomeOf, runResult } from '../views/runs.ts';
 import type { TaskDetails } from '../views/tasks.ts';
@@ -26,6 +27,7 @@ export class Follower {
   readonly #full: boolean;
   readonly #offsets = new Map<string, number | 'ended'>();
   readonly #damaged = new Set<string>();
+  readonly #quotations = new Set<string>();
   #speaker: string | undefined;
   #lastText = '';
 
@@ -61,11 +63,11 @@ export class Follower {
     const summary = run.summary?.trim() === this.#lastText.trim() ? undefined : run.summary;
     return [
       title,
-      entries.map((entry) => entryLines(entry, this.#full)),
+      entries.map((entry) => entryLines(entry, this.#full, this.#quotations)),
       ended && [
         size === 0 ? dim('No transcript is kept of this run.') : '',
         `${outcomeOf(run)}  ${dim(costOf(run))}`,
-        paragraph(run.reason),
+        paragraph(withoutRepeats(run.reason, this.#quotations)),
         runResult({ ...run, summary, check: undefined }),
       ],
     ];

@@ -12,9 +12,9 @@ export function addMemoryCommands(program: Program): void {
     .addHelpText('after', examples('aweek feedback task-1a2b3c4d5e6f "too long, lead with the numbers"'))
     .action(
       withSession(async (cli, typed, words) => {
-        const { occurrenceMeant } = await import('../../skills/routines/occurrences.ts');
+        const { resultNamed } = await import('../results/lookup.ts');
         const { notedLines } = await import('./view.ts');
-        const id = occurrenceMeant(cli.project, typed, Date.now());
+        const id = await resultNamed(cli, typed);
         const { askFor, typedText } = await import('../asked.ts');
         const text = typedText(words) ?? (await askFor(cli, 'feedback', "the task's id"));
         cli.show(await cli.aweek.memory.feedback({ id, text }), notedLines);

@@ -1,6 +1,10 @@
 import { InvalidArgumentError } from '@commander-js/extra-typings';
 import { examples, taskArgument, withSession } from '../define.ts';
 import type { Program } from '../global-options.ts';
+import type { Session } from '../session.ts';
+
+const resultNamed = async (cli: Session, typed: string): Promise<string> =>
+  (await import('./lookup.ts')).resultNamed(cli, typed);
 
 function versionNumber(typed: string): number {
   if (/^v?[1-9]\d*$/.test(typed.trim())) return Number(typed.trim().replace('v', ''));
@@ -21,7 +25,7 @@ export function addResultCommands(program: Program): void {
     )
     .action(
       withSession(async (cli, typed, { changes, earlier }) => {
-        const id = await (await import('./lookup.ts')).resultNamed(cli, typed);
+        const id = await resultNamed(cli, typed);
         const { showResult } = await import('./view.ts');
         showResult(cli, await cli.aweek.results.show({ id, version: earlier }), { onlyChanges: changes });
       }),
@@ -33,7 +37,11 @@ export function addResultCommands(program: Program): void {
     .addArgument(taskArgument())
     .argument('[words...]', 'on a terminal they are asked for')
     .addHelpText('after', examples('aweek revise task-1a2b3c4d5e6f "Shorter, and leave the prices out"'))
-    .action(withSession(async (cli, id, words) => (await import('./decide.ts')).revise(cli, id, words)));
+    .action(
+      withSession(async (cli, typed, words) =>
+        (await import('./decide.ts')).revise(cli, await resultNamed(cli, typed), words),
+      ),
+    );
 
   program
     .command('accept')
@@ -44,8 +52,8 @@ export function addResultCommands(program: Program): void {
     .option('--into <branch>', 'another branch than its base')
     .addHelpText('after', examples('aweek accept task-1a2b3c4d5e6f', 'aweek accept task-1a2b3c4d5e6f --pr'))
     .action(
-      withSession(async (cli, id, { pr, head, into }) =>
-        (await import('./decide.ts')).accept(cli, { id, pullRequest: pr, head, into }),
+      withSession(async (cli, typed, { pr, head, into }) =>
+        (await import('./decide.ts')).accept(cli, { id: await resultNamed(cli, typed), pullRequest: pr, head, into }),
       ),
     );
 
@@ -60,7 +68,8 @@ export function addResultCommands(program: Program): void {
       examples('aweek discard task-1a2b3c4d5e6f "We stay on version 4"', 'aweek discard task-1a2b3c4d5e6f --undo'),
     )
     .action(
-      withSession(async (cli, id, words, { undo }) => {
+      withSession(async (cli, typed, words, { undo }) => {
+        const id = await resultNamed(cli, typed);
         const { discard, restore } = await import('./decide.ts');
         await (undo ? restore(cli, id) : discard(cli, id, words));
       }),

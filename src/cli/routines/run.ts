@@ -22,7 +22,7 @@ export async function runRound(cli: Session, id: string, alone: boolean | undefi
       return { task };
     });
     if (shown.task.opinion) await followReview(stages, shown);
-    else showEnding(stages, shown);
+    else showEnding(stages, shown, task === (round.stages.at(-1) ?? round.task));
   }
   const asItIs = async ({ id, agent }: TaskView): Promise<TaskView> => (await cli.aweek.tasks.show({ id, agent })).task;
   cli.show({ ...round, task: await asItIs(round.task), stages: await Promise.all(round.stages.map(asItIs)) }, () => []);

@@ -2,6 +2,7 @@ import { plural } from '../../core/text/text.ts';
 import type { InboxItem } from '../../skills/inbox/operations.ts';
 import type { ResultOf } from '../../skills/registry.ts';
 import { dim, type Lines } from '../terminal.ts';
+import { shortened } from '../views/long-quotations.ts';
 import { explanation, heading, issueLines, nearTime, paragraph, quotation } from '../views/prose.ts';
 import { choiceLines } from '../views/tasks.ts';
 
@@ -26,8 +27,12 @@ export function itemLines(item: InboxItem, timeZone: string): Lines {
   // A routine's occurrences have one title, so their time tells them apart.
   return [
     heading(`${waiting ? 'The team' : agent} ${HEADLINES[kind]}: ${title}`, routineId && at && nearTime(at, timeZone)),
-    (kind === 'question' || kind === 'draft' ? quotation : paragraph)(detail, '  '),
+    (kind === 'question' || kind === 'draft' ? quotation : paragraph)(
+      kind === 'failed' ? shortened(detail, item.taskId) : detail,
+      '  ',
+    ),
     choiceLines(item, [...grants, mend, kind === 'failed' ? `aweek discard ${item.taskId}` : undefined], '  '),
+    kind === 'routine' && dim(`  To leave it paused and clear this: aweek routines pause ${routineId}`),
   ];
 }
 
@@ -45,9 +50,9 @@ export function notificationLines(
 ): Lines {
   const blocks = notifications
     .toReversed()
-    .map(({ title, body, mend, createdAt, readAt }) => [
+    .map(({ kind, title, body, mend, taskId, createdAt, readAt }) => [
       heading(`${readAt ? '' : '● '}${title}`, nearTime(createdAt, timeZone)),
-      explanation({ reason: body, mend }, '  '),
+      explanation({ reason: kind === 'failed' ? shortened(body, taskId) : body, mend }, '  '),
     ]);
   const footer = markedRead ? `Marked ${plural(unread, 'notification')} as read.` : 'Add --read to mark them as read.';
   return [spaced(blocks), unread > 0 && ['', dim(footer)]];

@@ -7,6 +7,7 @@ import { LOG } from '../../store/log.ts';
 import { Follower, followTask, hasLostWorker } from '../logs/follow.ts';
 import type { Session } from '../session.ts';
 import { warn } from '../terminal.ts';
+import { withoutRepeats } from '../views/long-quotations.ts';
 import { nextStep, paragraph } from '../views/prose.ts';
 import { type TaskDetails, taskLine, whyLines } from '../views/tasks.ts';
 
@@ -62,17 +63,19 @@ export async function runInForeground(
   return shown;
 }
 
-/** What is left to say after the last run's own lines. */
-export function showEnding(cli: Session, shown: TaskDetails): void {
+/** What is left to say after the last run's own lines. `isLast` is false for a stage that others follow. */
+export function showEnding(cli: Session, shown: TaskDetails, isLast = true): void {
   cli.show(shown, (result) => {
     const { task, runs, why } = result;
-    if (task.status === 'completed') return [];
+    if (task.status === 'completed') return isLast ? nextStep(`aweek show ${task.id}`) : [];
     if (task.status !== 'pending' && task.reason === runs.at(-1)?.reason)
       return whyLines({ ...result, why: { ...why, reason: '' } });
+    const printed = new Set<string>();
+    for (const run of runs) withoutRepeats(run.reason, printed);
     return [
       runs.length > 0 && '',
       taskLine(task),
-      whyLines(result),
+      whyLines({ ...result, why: { ...why, reason: withoutRepeats(why.reason, printed) } }),
       task.status === 'pending' && [
         paragraph(`${task.agent} still has the job queued. To cancel it:`),
         nextStep(`aweek cancel ${task.id}`),

@@ -8,8 +8,12 @@ import { formatDuration } from '../../core/time/time.ts';
 import type { RunView } from '../../skills/runs/view.ts';
 import { fit, tableWithIds } from '../layout.ts';
 import { columns, cyan, dim, type Lines, red, safe, yellow } from '../terminal.ts';
+import { withoutRepeats } from './long-quotations.ts';
 import { fields, nearTime, paragraph, quotation } from './prose.ts';
 import { statusOf } from './status.ts';
+
+/** How the CLIs prefix aweek's tools. */
+const OWN_TOOL = /^(mcp__aweek__|aweek_)/;
 
 export function outcomeOf({ outcome, check, unconfirmed }: RunView): string {
   if (outcome === 'interrupted') return yellow('~ stopped');
@@ -60,8 +64,8 @@ export function runResult({ summary, files, check, worktree, fallback, machine }
   });
 }
 
-/** Unless `full`, a tool call takes one line, and only a failed one shows its output. */
-export function entryLines(entry: TranscriptEntry, full: boolean): Lines {
+/** Unless `full`, a tool call takes one line, and only a failed one shows its output. `shown` is for `withoutRepeats`. */
+export function entryLines(entry: TranscriptEntry, full: boolean, shown = new Set<string>()): Lines {
   const indent = entry.subagent ? '    ' : '';
   const brief = (text: string): string => indent + fit(text, columns() - indent.length);
   switch (entry.type) {
@@ -70,7 +74,7 @@ export function entryLines(entry: TranscriptEntry, full: boolean): Lines {
     case 'text':
       return quotation(entry.text, indent);
     case 'note':
-      return paragraph(quotedAfterFirstLine(entry.text), indent, yellow);
+      return paragraph(withoutRepeats(quotedAfterFirstLine(entry.text), shown), indent, yellow);
     case 'denial':
       return paragraph(
         `${entry.parked ? 'Needs your approval' : 'Refused'}: ${describeDenial(entry)}`,
@@ -80,7 +84,11 @@ export function entryLines(entry: TranscriptEntry, full: boolean): Lines {
     case 'tool-call':
       return full
         ? paragraph(`● ${entry.tool} ${safe(JSON.stringify(entry.input, null, 2) ?? '')}`, indent, cyan)
-        : cyan(brief(`● ${entry.tool} ${gistOf(entry.input).replace(`${process.cwd()}/`, '')}`.trimEnd()));
+        : cyan(
+            brief(
+              `● ${entry.tool.replace(OWN_TOOL, 'aweek ')} ${gistOf(entry.input).replace(`${process.cwd()}/`, '')}`.trimEnd(),
+            ),
+          );
     case 'tool-result':
       if (full) return quotation(entry.output, `${indent}  `, entry.isError ? red : dim);
       return entry.isError ? red(brief(`  ${BAR} ${entry.output}`)) : [];

@@ -49,7 +49,10 @@ function teamTable({ agents, timeZone }: Team): Lines {
       budgetCell(agent.budget),
     ];
   });
-  return table(['Agent', 'State', 'Done', 'Verified', 'Failed', 'Next run', 'Budget'], rows, { right: [2, 3, 4] });
+  return table(['Agent', 'State', 'Done', 'Verified', 'Failed', 'Next run', 'Budget'], rows, {
+    keep: [5],
+    right: [2, 3, 4],
+  });
 }
 
 function subscriptionLine(

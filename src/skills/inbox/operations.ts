@@ -84,6 +84,13 @@ function draftItems(files: Files, slug: string): InboxItem[] {
   });
 }
 
+/** A routine's gate that keeps failing is one matter. Its occurrences did no work, so the last stands for them all. */
+function withLastGateFaults(tasks: readonly Task[]): Task[] {
+  const isFault = ({ cause, routineId }: Task): boolean => cause === 'gate-fault' && routineId !== undefined;
+  const last = new Map(tasks.filter(isFault).map((task) => [task.routineId, task]));
+  return [...tasks.filter((task) => !isFault(task)), ...last.values()];
+}
+
 /** `roster` says which agents cannot work until the owner acts. */
 export async function readInbox(
   { project, config, env, now }: Pick<Context, 'project' | 'config' | 'env' | 'now'>,
@@ -98,7 +105,7 @@ export async function readInbox(
   // A damaged record of runs or routines must not hide the agent's questions and failures.
   const unreadable = new Unreadable();
   const { results, issues } = mapAgents(project, (agent) => {
-    const ended = badlyEndedTasks(project, agent.slug, lastWeek).filter(
+    const ended = withLastGateFaults(badlyEndedTasks(project, agent.slug, lastWeek)).filter(
       ({ cause, endedAt, ruling }) => cause !== 'owner' && !ruling && now - toMs(endedAt ?? '') < FAILURES_SHOWN_FOR,
     );
     const failed = ended.filter(({ status }) => status === 'failed');

@@ -28,3 +28,9 @@ test("a file is included if both lists name it and it is not aweek's own, howeve
   });
   await fc.assert(holds, seeded(15));
 });
+
+test('a list whose lines end with CR alone is refused, since git would find nothing in it', async () => {
+  const { checkout } = scratchRepository();
+  writeFileSync(join(checkout.projectDir, '.worktreeinclude'), PATHS.join('\r'));
+  await expect(includedFiles(checkout, '')).rejects.toThrow('.worktreeinclude: ends its lines with CR alone');
+});

@@ -2,7 +2,7 @@
 import { constants, copyFileSync, mkdirSync, readlinkSync, realpathSync, symlinkSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { FileError } from '../core/errors.ts';
-import { readTextFile, statFile } from '../files/text-file.ts';
+import { decodeText, MEBIBYTE, readBytes, statFile } from '../files/text-file.ts';
 import { statsOf } from '../files/walk.ts';
 import { type Checkout, gitIn } from './commits.ts';
 import { askGit, entriesOf } from './git.ts';
@@ -22,11 +22,13 @@ export async function includedFiles(top: Checkout, inside: string): Promise<stri
   );
 }
 
-/** Git would take a list in another encoding for one that names nothing. */
+/** Git would take a list in another encoding, or with CR alone as its line end, for one that names nothing. */
 function namesAnything(list: string): boolean {
-  const text = readTextFile(list);
-  if (text?.includes('\0')) throw new FileError(list, 'is not UTF-8 text.', 'Save it as UTF-8.');
-  return Boolean(text?.trim());
+  const text = decodeText(readBytes(list, MEBIBYTE) ?? Buffer.alloc(0), list);
+  if (text.includes('\0')) throw new FileError(list, 'is not UTF-8 text.', 'Save it as UTF-8.');
+  if (text.includes('\r') && !text.includes('\n'))
+    throw new FileError(list, 'ends its lines with CR alone, which git does not read.', 'Save it with LF or CRLF.');
+  return Boolean(text.trim());
 }
 
 export async function ignoredAmong(top: Checkout, paths: readonly string[]): Promise<string[]> {

@@ -33,6 +33,10 @@ test.each(['A: secret', 'A="secret', 'A="secret" more', 'secret'])(
   },
 );
 
+test('refuses a NUL in a value by its line, without quoting it', () => {
+  expect(() => parse('B=1\nA=secret\0\n')).toThrow(/^line 2 holds a NUL character, which no variable can\.$/);
+});
+
 test('any quoted values come back, with either line end', () => {
   const value = fc.string({ unit: fc.constantFrom(...'a 日#="\'\\\n$n') });
   fc.assert(

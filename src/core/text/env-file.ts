@@ -60,10 +60,13 @@ const withLineFeeds = (source: string): string => source.replace(/\r\n?/g, '\n')
 export function parseEnvFile(source: string, refuse: (flaw: string) => AweekError): Variable[] {
   const text = withLineFeeds(source);
   const variables = new Map<string, Variable>();
+  // The line itself stays out of the message: it may hold a secret.
+  const refuseLine = (at: number, flaw: string): AweekError =>
+    refuse(`line ${text.slice(0, at).split('\n').length} ${flaw}.`);
   for (const { at, variable, isBad } of entriesOf(text)) {
-    // The line itself stays out of the message: it may hold a secret.
-    if (isBad)
-      throw refuse(`line ${text.slice(0, at).split('\n').length} is not NAME=value, or its quote is not closed.`);
+    if (isBad) throw refuseLine(at, 'is not NAME=value, or its quote is not closed');
+    // Node would refuse it too, but quote the value.
+    if (variable?.value.includes('\0')) throw refuseLine(at, 'holds a NUL character, which no variable can');
     if (variable) variables.set(variable.name, variable);
   }
   return [...variables.values()];

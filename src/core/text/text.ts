@@ -34,7 +34,7 @@ export function plural(count: number, noun: string): string {
 
 /** A title for work that came without one. */
 export function titleFrom(prompt: string): string {
-  return clip(prompt.trim().split(/\r?\n/, 1)[0] ?? '', 80);
+  return clip(prompt.trim().split('\n', 1)[0]?.trimEnd() ?? '', 80);
 }
 
 /** Wraps text from outside for a prompt. The text cannot close the tag and pass for instructions. */

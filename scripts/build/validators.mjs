@@ -23,10 +23,12 @@ export async function builtValidators() {
     },
     load(id) {
       const [, number] = VALIDATOR.exec(id) ?? [];
-      if (number) return standaloneCode(ajv, ajv.compile(JSON.parse(schemas[number])));
+      const json = schemas[number];
+      if (json)
+        return `${standaloneCode(ajv, ajv.compile(JSON.parse(json)))}\nexport const json = ${JSON.stringify(json)};`;
       if (!id.endsWith(VALIDATOR_TABLE)) return null;
-      const rows = schemas.map((json, at) => `[${JSON.stringify(json)}, () => require('validator-${at}').validate]`);
-      return `export const BUILT_VALIDATORS = new Map([${rows.join(',\n')}]);`;
+      const rows = schemas.map((json, at) => `[${json.length}, () => require('validator-${at}')]`);
+      return `export const BUILT_VALIDATORS = [${rows.join(',\n')}];`;
     },
   };
 }

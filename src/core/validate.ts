@@ -23,8 +23,13 @@ function compile(schema: TSchema): ValidateFunction {
   return ajv.compile(schema);
 }
 
+function builtFor(schema: TSchema): ValidateFunction | undefined {
+  const json = JSON.stringify(schema);
+  return BUILT_VALIDATORS.find(([length, load]) => length === json.length && load().json === json)?.[1]().validate;
+}
+
 function validatorFor(schema: TSchema): ValidateFunction {
-  const validator = validators.get(schema) ?? BUILT_VALIDATORS.get(JSON.stringify(schema))?.() ?? compile(schema);
+  const validator = validators.get(schema) ?? builtFor(schema) ?? compile(schema);
   validators.set(schema, validator);
   return validator;
 }

@@ -27,7 +27,8 @@ export function describeFigures(figures: Figures): string {
     `${completed} of ${plural(planned, 'task')} done${proofs.length > 0 ? ` (${proofs.join(', ')})` : ''}`,
     ...others.map((name) => `${figures[name]} ${name}`),
   ];
-  return `${outcomes.join(', ')}. ${plural(runs, 'run')} spent ${formatTokens(tokens)} tokens (${formatUsd(costUsd)}).`;
+  const score = planned > 0 ? outcomes.join(', ') : 'No task was due';
+  return `${score}. ${plural(runs, 'run')} spent ${formatTokens(tokens)} tokens (${formatUsd(costUsd)}).`;
 }
 
 function list(heading: string, items: readonly string[]): string[] {

@@ -7,7 +7,7 @@ export const LONG_SUITES = [
   'test/{opencode-2,outages,recovery,request-size,restart,spend,subscription,team,time-off}.test.ts',
   'test/{identity,install,live,waiting}/*.test.ts',
   'test/approvals/{clis,once}.test.ts',
-  'test/cli/{fixes,own-agents,running}.test.ts',
+  'test/cli/{everyday,fixes,own-agents,running}.test.ts',
   'test/dashboard/!(pages).browser.test.ts',
   'test/link/{changes,commands,move}.test.ts',
   'test/results/!(listing).test.ts',

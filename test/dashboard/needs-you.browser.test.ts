@@ -43,7 +43,8 @@ test("a routine's failures have dates, its pause outlasts their retries, and the
   await box.tick();
   const resume = `aweek routines resume ${routine.id}`;
   await expect.poll(() => commandsIn(rows), SOON).toEqual([resume]);
-  expect(await inbox()).toMatch(new RegExp(`^scout has a paused routine: Scan\n.*→ ${resume}\n$`, 's'));
+  const leave = `To leave it paused and clear this: aweek routines pause ${routine.id}`;
+  expect(await inbox()).toMatch(new RegExp(`^scout has a paused routine: Scan\n.*→ ${resume}\n  ${leave}\n$`, 's'));
   await paste(box, await copy(rows, resume));
   await expect.poll(() => rows.count(), SOON).toBe(0);
 

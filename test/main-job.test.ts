@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { sumUsage } from '../src/core/budget/usage.ts';
-import { ALL_CLIS } from './support/hosts.ts';
+import { ALL_CLIS, REAL_HOSTS } from './support/hosts.ts';
 import { deliverablesIn, sandbox } from './support/sandbox.ts';
 import { aweekTool, bash, readFile, report, silence, steps, subagent, writeFile } from './support/scripted-model.ts';
 
@@ -51,7 +51,9 @@ describe.each(ALL_CLIS)('the main job in %s', (host) => {
       'text',
     ]);
   });
+});
 
+describe.each(REAL_HOSTS)('a job that goes wrong in %s', (host) => {
   test('an API error, a timeout, a refused permission and a reported failure are not completed', async () => {
     const scripts = {
       'api-error': () => ({ status: 400, message: 'The request is malformed.' }),

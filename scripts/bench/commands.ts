@@ -1,11 +1,13 @@
 // The rows that time one short command.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { plural } from '../../src/core/text/text.ts';
 import { refreshSearchIndex } from '../../src/memory/search-index.ts';
 import { Project } from '../../src/store/project.ts';
+import { agentFolder } from '../../src/store/records/agents.ts';
 import { againstNode, type Figure, inMs, type Row } from './figure.ts';
-import { aweek, bareNode, type Cost, compare, run } from './measure.ts';
+import { aweek, bareNode, type Cost, compare, type Place, run } from './measure.ts';
 import { A_YEAR, projectIn, type Shape, slugOf } from './project.ts';
 
 async function idleTick(root: string, shape: Shape): Promise<[tick: Cost, node: Cost]> {
@@ -31,8 +33,18 @@ export const idle1000: Row = async (root) => [
   againstNode('Idle tick, 1,000 agents', ...(await idleTick(root, { agents: 1000, weeks: 2 })), 25),
 ];
 
+async function projectWithPast(root: string, weeks: number, snapshots: number): Promise<Place> {
+  const place = await projectIn(root, { ...A_YEAR, weeks, hasResults: true });
+  for (let count = 1; count < snapshots; count++) {
+    writeFileSync(join(place.dir, '.aweek', agentFolder(slugOf(0)), 'plan.md'), `Version ${count}\n`);
+    await run(aweek(place, 'heartbeat', '--wait'));
+  }
+  assert.ok(JSON.parse(await run(aweek(place, 'exec', 'backup', 'list'))).snapshots.length >= snapshots);
+  return place;
+}
+
 export const history: Row = async (root) => {
-  const [young, old] = [await projectIn(root, { ...A_YEAR, weeks: 5 }), await projectIn(root, A_YEAR)];
+  const [young, old] = [await projectWithPast(root, 5, 1), await projectWithPast(root, 52, 10)];
   const figures: Figure[] = [];
   for (const command of ['heartbeat', 'summary']) {
     const [short, cost, node] = await compare(aweek(young, command), aweek(old, command), bareNode(old));

@@ -14,6 +14,7 @@ import { addRoutine } from '../../src/skills/routines/changes.ts';
 import { writeConfig } from '../../src/store/config.ts';
 import { Transaction } from '../../src/store/files.ts';
 import { Project } from '../../src/store/project.ts';
+import { agentFolder } from '../../src/store/records/agents.ts';
 import { saveRun } from '../../src/store/records/runs.ts';
 import { saveTasks } from '../../src/store/records/tasks.ts';
 import { formatIdentity } from '../../src/subagents/identity.ts';
@@ -29,6 +30,8 @@ export interface Shape {
   weeks: number;
   /** Tasks for each agent that are due now. Without any, the project is idle. */
   due?: number;
+  /** Gives one task of each week a deliverable. */
+  hasResults?: boolean;
   /** Moves the clock to the evening of that day of next week. */
   day?: (typeof WEEKDAYS)[number];
 }
@@ -77,6 +80,8 @@ function filesOfOneAgent(dir: string, shape: Shape, now: number): Map<string, st
     if (index >= ran.length) return task;
     const spent = { tokens: roughly(size * 1000, suffix), model: member.model, summary: result };
     const done = pretendRun(task, { id: runId(at, suffix), runner: 'claude', access: 'edit', startedAt: at, ...spent });
+    if (shape.hasResults && index % (7 * TASKS_A_DAY) === 0)
+      tx.writeText(`${agentFolder(agent)}/artifacts/${task.id}/report.md`, `# ${task.id}\n\n${result}\n`);
     saveRun(tx, done.run);
     rememberRun(tx, done.run, Date.parse(done.run.endedAt));
     return done.task;
@@ -143,8 +148,8 @@ export async function keptProject(
 }
 
 export function projectIn(root: string, shape: Shape): Promise<Measured> {
-  const { agents, weeks, due, day } = shape;
-  const name = `${agents}-agents-${weeks}-weeks${day ? `-${day}` : ''}`;
+  const { agents, weeks, due, hasResults, day } = shape;
+  const name = `${agents}-agents-${weeks}-weeks${hasResults ? '-results' : ''}${day ? `-${day}` : ''}`;
   const evening = day && weekAt(Date.now(), TIME_ZONE).end + WEEKDAYS.indexOf(day) * DAY + 20 * HOUR;
   const options = { isBusy: due !== undefined, clock: evening ? clockAt(evening) : {} };
   return keptProject(root, name, (dir) => build(dir, shape, evening ?? Date.now()), options);

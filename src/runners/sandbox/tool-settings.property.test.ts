@@ -44,11 +44,14 @@ test('an .npmrc keeps its registries and loses its logins, however it was saved'
   fc.assert(holds, seeded(100));
 });
 
-test("a token in one of Cargo's inline tables goes with its line", () => {
-  const open = 'open = { index = "https://auth.example.com/" }';
-  const closed = `closed = { index = "https://b.example.com/", token = "${SECRET}" }`;
-  expect(withoutLogins(`[registries]\n${open}\n${closed}\n`)).toBe(`[registries]\n${open}\n\n`);
-});
+test.each([' token', '\ttoken', " 'token'", '"token"'])(
+  "%j in one of Cargo's inline tables goes with its line",
+  (name) => {
+    const open = 'open = { index = "https://auth.example.com/" }';
+    const closed = `closed = { index = "https://b.example.com/",${name} = "${SECRET}" }`;
+    expect(withoutLogins(`[registries]\n${open}\n${closed}\n`)).toBe(`[registries]\n${open}\n\n`);
+  },
+);
 
 test("git reads the owner's settings from the copy as it does from the original", async () => {
   const { projectDir, env } = scratchRepository().checkout;

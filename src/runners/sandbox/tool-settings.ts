@@ -18,7 +18,7 @@ export interface ToolSettings {
 const LOGIN_IN_ADDRESS = /(?<=\bhttps?:\/\/)[^\s/"']*@/g;
 /** A name counts at the start of a line or in an inline table. What comes before a colon is npm's scope or host. */
 const LOGIN_LINE =
-  /^(?:[^=\n]*|.*[{,] *[\w"-]*)(auth|token|passw|secret|credential|helper|extraheader|\bkey|client.cert)[^=:\n]*=.*$/gim;
+  /^(?:[^=\n]*|.*[{,][ \t]*[\w"'-]*)(auth|token|passw|secret|credential|helper|extraheader|\bkey|client.cert)[^=:\n]*=.*$/gim;
 /** A line that only names a variable gives nothing away, and lets the agent's own `.env` log in. */
 const NAMES_A_VARIABLE = /=\s*"?\$\{\w+\}"?\s*$/;
 /** The sandbox has its own proxy and caches. */

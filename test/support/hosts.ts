@@ -7,11 +7,10 @@ import { shellQuote } from '../../src/core/text/text.ts';
 /** `opencode` is 1.x. */
 export const ALL_CLIS = ['opencode', 'opencode2', 'claude'] as const;
 export type Cli = (typeof ALL_CLIS)[number];
-const chosen = (process.env.AWEEK_TEST_CLIS || 'claude').split(',') as Cli[];
-if (!chosen.every((name) => ALL_CLIS.includes(name)))
-  throw new Error(`AWEEK_TEST_CLIS takes ${ALL_CLIS.join(', ')}, with commas between them.`);
 /** For the suites that start a CLI over a hundred times in all. Claude Code starts the fastest, so it is the default. */
-export const REAL_HOSTS: readonly Cli[] = chosen;
+export const REAL_HOSTS = (process.env.AWEEK_TEST_CLIS || 'claude').split(',') as readonly Cli[];
+if (!REAL_HOSTS.every((name) => ALL_CLIS.includes(name)))
+  throw new Error(`AWEEK_TEST_CLIS takes ${ALL_CLIS.join(', ')}, with commas between them.`);
 export const HOSTS = [...REAL_HOSTS, 'stand-in'] as const;
 export type Host = Cli | 'stand-in';
 

@@ -33,7 +33,7 @@ export interface Guarded {
   end(): Promise<Exit>;
 }
 
-/** Rejects with the system's error when the program cannot be started. The caller must read stdout and stderr. */
+/** Rejects with the system's error when the program cannot be started. Read stdout and stderr with output.ts at once. */
 export async function spawnGuarded(
   [program, ...args]: readonly [string, ...string[]],
   { folder, env, mark }: { folder: string; env: Environment; mark: string },

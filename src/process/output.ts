@@ -1,5 +1,6 @@
 // Reading a process's output in bounded memory.
-import type { Readable } from 'node:stream';
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import { PassThrough, type Readable } from 'node:stream';
 import { setFlagsFromString } from 'node:v8';
 
 export interface Captured {
@@ -51,6 +52,23 @@ export async function* lines(stream: AsyncIterable<Buffer>): AsyncGenerator<stri
     return;
   }
   if (length > 0) yield line.toString('utf8', 0, length);
+}
+
+/** Far more than a pipe holds, so only an orphan that goes on writing reaches it. */
+const MAX_UNREAD_BYTES = MAX_LINE_BYTES;
+
+/**
+ * The lines that a child prints, however late or slowly they are read. Call it as soon as the child has started.
+ * A slow reader holds the child up. Once that has exited, the rest is set aside at once, before its pipe is closed.
+ */
+export function printedLines(child: ChildProcessWithoutNullStreams): AsyncGenerator<string> {
+  const { stdout } = child;
+  const unread = stdout.pipe(new PassThrough(), { end: false });
+  const setAside = (chunk: Buffer): unknown => unread.writableLength < MAX_UNREAD_BYTES && unread.write(chunk);
+  child.once('exit', () => stdout.unpipe().on('data', setAside).resume());
+  // A pipe that breaks is closed too.
+  stdout.on('error', () => {}).once('close', () => unread.end());
+  return lines(unread);
 }
 
 /** Undefined for anything but a JSON object, since a CLI's hooks and plugins may print what they like. */

@@ -2,7 +2,9 @@
 import { describe, expect, test } from 'vitest';
 import type { Ending } from '../../src/core/outcome/ending.ts';
 import { HOUR, MINUTE, toMs } from '../../src/core/time/instant.ts';
+import { identify } from '../../src/process/processes.ts';
 import { HOSTS, REAL_HOSTS, runnerOf } from '../support/hosts.ts';
+import { eventually } from '../support/sandbox.ts';
 import {
   bash,
   LOGGED_OUT,
@@ -96,6 +98,15 @@ describe.each(HOSTS)('%s', (host) => {
     expect((await run({ env: { PATH: project } })).ending).toMatchObject({ kind: 'outage', cause: 'not-installed' });
     expect((await runner.checkLogin({ PATH: project }, project)).path).toBeUndefined();
   });
+});
+
+test.each(['claude', 'stand-in'] as const)('%s is heard out, though it exits before it is read', async (host) => {
+  const { run } = await rig(host);
+  const { ending } = await run({
+    conversationId: '00000000-0000-4000-8000-000000000000',
+    onEvent: (event) => event.type === 'process' && eventually(() => !identify(event.process.pid)),
+  });
+  expect(ending).toEqual({ kind: 'conversation-lost' });
 });
 
 test.each(['claude', 'stand-in'] as const)('%s reports quota on a subscription', async (host) => {

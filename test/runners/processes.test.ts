@@ -2,11 +2,14 @@
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import type { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { createInterface } from 'node:readline';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { shellQuote } from '../../src/core/text/text.ts';
 import { runCommand } from '../../src/process/command.ts';
+import { spawnGuarded } from '../../src/process/guarded.ts';
+import { printedLines } from '../../src/process/output.ts';
 import { procTable, psTable } from '../../src/process/process-table.ts';
 import { endProcesses, identify, MARK_VARIABLE, ProcessFamily } from '../../src/process/processes.ts';
 import { parentOf } from '../support/processes.ts';
@@ -81,6 +84,46 @@ test("after kill -9 of the starter's whole group, the guard ends the run", async
   expect(identify(starter.printed)).toBeDefined();
   process.kill(-starter.pid, 'SIGKILL');
   await expect.poll(() => identify(starter.printed), { timeout: 60_000 }).toBeUndefined();
+});
+
+describe('printedLines', () => {
+  const shell = (command: string) =>
+    spawnGuarded(['/bin/sh', '-c', command], { folder: tmpdir(), env: { PATH }, mark: randomUUID() });
+
+  async function restOf(printed: AsyncIterable<string>) {
+    const found = [];
+    for await (const line of printed) found.push(line);
+    return found;
+  }
+
+  test('a reader that is held up until the child has ended gets every line', async () => {
+    const { child, ended } = await shell('echo first; read go; seq 5000; printf last');
+    const printed = printedLines(child);
+    expect((await printed.next()).value).toBe('first');
+    child.stdin.end('\n');
+    await ended;
+    const rest = await restOf(printed);
+    expect([rest.length, rest.at(-1)]).toEqual([5001, 'last']);
+  });
+
+  test('a child that is ended while it waits for its reader is heard as far as it got', async () => {
+    const { child, end } = await shell('exec seq 100000000');
+    const printed = printedLines(child);
+    await expect.poll(() => child.stdout.isPaused(), { timeout: 60_000 }).toBe(true);
+    await end();
+    const rest = await restOf(printed);
+    // Its last line may be cut short.
+    expect(rest.slice(0, -1).every((line, at) => line === String(at + 1))).toBe(true);
+    expect(rest.join('\n').length).toBeGreaterThanOrEqual((child.stdout as Socket).bytesRead - 1);
+  });
+
+  test('an orphan that cannot be traced and goes on printing neither keeps the child open nor fills the memory', async () => {
+    const flood = `require('child_process').spawn('yes', ['x'.repeat(999)], { env: { PATH: '${PATH}' }, detached: true, stdio: 'inherit' }).unref()`;
+    const { child, ended } = await shell(`exec ${shellQuote(process.execPath)} -e ${shellQuote(flood)}`);
+    const printed = printedLines(child);
+    await ended;
+    expect((await restOf(printed)).length).toBeLessThan(10_000);
+  });
 });
 
 describe('runCommand', () => {

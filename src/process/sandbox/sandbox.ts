@@ -8,7 +8,7 @@ import { removeTree } from '../../files/folders.ts';
 import { awakeTimer } from '../awake-timer.ts';
 import { type Guarded, spawnGuarded } from '../guarded.ts';
 import { ownProgram, packageRoot } from '../installation.ts';
-import { capture, lines } from '../output.ts';
+import { capture, printedLines } from '../output.ts';
 import { findOnPath } from '../path.ts';
 import { MARK_VARIABLE } from '../processes.ts';
 import type { Launch } from './launch.ts';
@@ -98,7 +98,7 @@ export class Sandbox {
     this.#options = options;
     this.#settings = settings;
     this.#library = library;
-    this.#answers = lines(library.child.stdout);
+    this.#answers = printedLines(library.child);
     this.#stderr = capture(library.child.stderr, 2048);
   }
 

@@ -3,7 +3,7 @@
 import type { Ending } from '../../core/outcome/ending.ts';
 import { type AwakeTimer, awakeTimer } from '../../process/awake-timer.ts';
 import { spawnGuarded } from '../../process/guarded.ts';
-import { capture, lines } from '../../process/output.ts';
+import { capture, printedLines } from '../../process/output.ts';
 import { MAX_STDERR_BYTES, onAbort, runCli, STOP_GRACE_MS, unexplainedExit } from '../cli.ts';
 import type { Runner, TurnEvent, TurnRequest } from '../runner.ts';
 import { whatToInstall } from '../version.ts';
@@ -21,6 +21,7 @@ export const claudeRunner: Runner = {
 
 async function* drive(program: string, request: TurnRequest): AsyncGenerator<TurnEvent, Ending> {
   const cli = await spawnGuarded([program, ...argumentsFor(request)], { ...request, env: environmentFor(request) });
+  const stdout = printedLines(cli.child);
   const stderr = capture(cli.child.stderr, MAX_STDERR_BYTES);
   const turn = new Turn(cli.child.stdin, request);
 
@@ -35,7 +36,7 @@ async function* drive(program: string, request: TurnRequest): AsyncGenerator<Tur
   const stopListening = onAbort(request.signal, interrupt);
   try {
     if (cli.identity) yield { type: 'process', process: cli.identity };
-    for await (const line of lines(cli.child.stdout)) {
+    for await (const line of stdout) {
       yield* turn.read(line);
       if (turn.givenUp) interrupt();
       if (!turn.verdict) continue;

@@ -127,7 +127,8 @@ test('three workers run 300 tasks once each, while they are killed, frozen and c
   const all = await Promise.all(ids.map((id) => box.aweek.tasks.show({ id })));
   expect(all).toHaveLength(300);
   for (const { task, runs } of all) {
-    expect(task).toMatchObject({ status: 'completed', verified: true, attempts: 0 });
+    const reasons = runs.map(({ reason }) => reason).join(' / ');
+    expect(task, reasons).toMatchObject({ status: 'completed', verified: true, attempts: 0 });
     expect(runs.map(({ outcome }) => outcome)).toEqual([...Array(runs.length - 1).fill('interrupted'), 'completed']);
     expect(box.read(`.aweek/agents/${task.agent}/artifacts/${task.id}/done.txt`)).toBe(
       `${task.id} ${runs.at(-1).machine}`,

@@ -113,6 +113,8 @@ export async function startModel(script: Script = () => 'Done.', port = 0): Prom
       else sendError(response, { status: 400, message: `The script failed: ${error}` });
     });
   });
+  // A client may send on an idle connection just as the server closes it, and the stand-in does not try again.
+  server.keepAliveTimeout = 0;
   await once(server.listen(port, '127.0.0.1'), 'listening');
 
   const model: ScriptedModel = {

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { StreamMask } from './stream-mask.ts';
 
-const SECRETS = ['open open sesame!', 'p@ss/word'];
+const SECRETS = ['open open sesame!', 'p@ss/word', 'sesame! p@'];
 
 test('text is masked alike wherever it is cut', () => {
   const words = fc.string({ unit: fc.constantFrom(...SECRETS, 'xoxb-1-0123456789', 'open ', 'p@', ' ', '\n', '한') });

@@ -16,6 +16,16 @@ test.each([
   [KEY, `ghp_${'a1B2'.repeat(9)} task-1a2b3c4d5e6f sk-learn-pipeline`, '[secret] task-1a2b3c4d5e6f sk-learn-pipeline'],
 ])('with the secret %j, %j becomes %j', (secret, text, masked) => expect(masking(secret)(text)).toBe(masked));
 
+test.each([
+  [['k3y-left-4455', '4455-right-k3y'], 'a k3y-left-4455-right-k3y z', 'a [secret] z'],
+  [['ab1-ab1-ab'], 'a ab1-ab1-ab1-ab z', 'a [secret] z'],
+  [['the old xoxb'], 'the old xoxb-1-0123456789 z', '[secret] z'],
+  [['6789 and more!'], 'xoxb-1-0123456789 and more! z', '[secret] z'],
+  [['p@ss/word'], 'p@ss/wordp@ss/word', '[secret][secret]'],
+])('secrets that overlap are masked whole: with %j, %j becomes %j', (secrets, text, masked) =>
+  expect(masking(...secrets)(text)).toBe(masked),
+);
+
 test('a secret of any length is masked', () => {
   const secret = Array.from({ length: 20_000 }, (_, at) => at).join('x');
   expect(masking(secret)(`a ${secret} z`)).toMatch(/^a (\[secret\])+ z$/);

@@ -1,6 +1,7 @@
 // Replacing secrets in text and in records. rule.ts says which values they are.
 import { escapeRegExp } from '../text/text.ts';
 import { KNOWN_TOKEN } from './rule.ts';
+import { overlappingSpansOf, replaceSpans, spansOf } from './spans.ts';
 
 export const MASKED = '[secret]';
 /** In bytes. A larger deliverable is not searched for secrets. */
@@ -110,12 +111,14 @@ export function outsideOwnFields(change: (text: string) => string): Mask {
   return <Value>(value: Value) => visit(value, '', true) as Value;
 }
 
+const ANY_KNOWN_TOKEN = new RegExp(KNOWN_TOKEN, 'g');
+
 export function maskOf({ forms, publicValues = [] }: Secrets): Mask {
   // Text is masked more than once, and a marked secret may be the word "secret".
-  const pattern = new RegExp([String.raw`\[secret\]`, ...forms.map(patternOf), KNOWN_TOKEN].join('|'), 'g');
-  const isPublic = (found: string): boolean => publicValues.includes(found) && !forms.includes(found);
+  const anyForm = new RegExp([escapeRegExp(MASKED), ...forms.map(patternOf)].join('|'), 'g');
   return outsideOwnFields((text) => {
-    const masked = text.replace(pattern, (found) => (isPublic(found) ? found : MASKED));
+    const tokens = spansOf(text, ANY_KNOWN_TOKEN).filter((span) => !publicValues.includes(text.slice(...span)));
+    const masked = replaceSpans(text, [...overlappingSpansOf(text, anyForm), ...tokens], MASKED);
     return forms.length > 0 && CUTS.test(masked) ? maskAtCuts(masked, forms) : masked;
   });
 }

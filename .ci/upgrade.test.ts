@@ -57,24 +57,29 @@ async function machine(script: Script) {
     execFileSync('ps', ['-Aww', '-o', 'args='], { encoding: 'utf8' })
       .split('\n')
       .filter((line) => line.includes(`${box.home}/.local/share/aweek/`) && !line.includes('/sleeper.js'));
-  // Looked at twice, since `ps` can miss a worker whose tick starts it and ends while the list is being read.
-  const idle = () => eventually(() => jobProcesses().length === 0 && jobProcesses().length === 0);
+  // Looked at twice, since `ps` can miss a process whose parent starts it and ends while the list is being read.
+  const untilNone = (look: () => string[]) => eventually(() => look().length === 0 && look().length === 0);
+  const idle = () => untilNone(jobProcesses);
+  const ticksEnded = () =>
+    untilNone(() => jobProcesses().filter((line) => /heartbeat\.sh|aweek\.js heartbeat/.test(line)));
   const lastTick = () => JSON.parse(box.read('.aweek/heartbeat/last-tick.json')).at;
 
   /** Does what cron does with the table's line at that time, and returns once the tick has looked at the calendar. */
   async function cronFires(time: string) {
+    // A tick that a command woke keeps the clock that it started with, and would store that time over the new one.
+    await ticksEnded();
     node.moveClock(time);
     const [, command] = /^(?:[*\d]\S* ){5}(.*)$/m.exec(box.tools.read('table'));
     execFileSync('/bin/sh', ['-c', command], { cwd: box.home, env: { HOME: box.home, PATH: '/usr/bin:/bin' } });
     await eventually(() => Date.parse(lastTick()) >= Date.parse(time));
   }
   const jobsCopy = () => realpathSync(join(box.home, '.local/share/aweek/current'));
-  return { box, node, installed, start, exec, jobProcesses, idle, cronFires, jobsCopy };
+  return { box, node, installed, start, exec, jobProcesses, idle, ticksEnded, cronFires, jobsCopy };
 }
 
 test('a project that the first release left in mid-week opens after an upgrade, and its job finishes the week', async () => {
   const longRun = latch();
-  const { box, node, installed, start, exec, jobProcesses, idle, cronFires, jobsCopy } = await machine(
+  const { box, node, installed, start, exec, jobProcesses, idle, ticksEnded, cronFires, jobsCopy } = await machine(
     team(longRun.held),
   );
   const work = (time: string) => cronFires(time).then(idle);
@@ -168,7 +173,7 @@ test('a project that the first release left in mid-week opens after an upgrade, 
 
   // The new version's tick leaves the old version's run alone, which then ends as it would have.
   await cronFires(at('wed', '09:10'));
-  await eventually(() => !jobProcesses().some((line) => line.includes('aweek.js heartbeat')));
+  await ticksEnded();
   longRun.release();
   await idle();
   expect(await exec('tasks', 'show', { id: id['Stock count'] })).toMatchObject({

@@ -110,7 +110,9 @@ test('sandboxes side by side each have their own hosts, temporary folder and cac
 
   const found = 'find /tmp "$XDG_CACHE_HOME" -name of-a | sort -u | wc -l';
   const [again, lower] = [await open(), await open({ access: 'read' })];
-  const counts = await Promise.all([a, b, again, lower].map(async ({ run }) => (await run(found)).output));
+  // In turn, since `find` complains if a placeholder goes, at the end of another command, while it lists the project.
+  const counts = [];
+  for (const { run } of [a, b, again, lower]) counts.push((await run(found)).output);
   expect(counts).toEqual(['2\n', '0\n', '1\n', '0\n']);
   expect(fs.readdirSync(join(home, '.cache'))).toEqual(['aweek']);
 });

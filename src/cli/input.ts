@@ -2,7 +2,7 @@
 import { createReadStream } from 'node:fs';
 import { FileError, invalidInput, messageOf } from '../core/errors.ts';
 import { excessOf, MAX_INPUT_BYTES } from '../core/json-limits.ts';
-import { decodeLines, MEBIBYTE } from '../files/text-file.ts';
+import { decodeLines, MEBIBYTE, refuseNul } from '../files/text-file.ts';
 import { crossing } from './crossing.ts';
 
 export const sourceName = (file: string): string => (file === '-' ? 'stdin' : file);
@@ -22,7 +22,9 @@ export async function readInput(file: string): Promise<string> {
   } catch (error) {
     throw new FileError(sourceName(file), `cannot be read: ${messageOf(error)}.`, 'Nothing was changed.');
   }
-  return decodeLines(Buffer.concat(chunks), sourceName(file));
+  const text = decodeLines(Buffer.concat(chunks), sourceName(file));
+  refuseNul(text, sourceName(file));
+  return text;
 }
 
 export function parseJsonInput(text: string, source: string): object {

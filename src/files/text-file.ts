@@ -54,6 +54,12 @@ export function decodeLines(bytes: Uint8Array, file: string): string {
   return decodeText(bytes, file).replace(/\r\n?/g, '\n');
 }
 
+/** UTF-16 with no byte order mark passes for UTF-8. This is for new input only: what is stored must still open. */
+export function refuseNul(text: string, file: string): void {
+  if (text.includes('\0'))
+    throw new FileError(file, 'is not UTF-8 text: it holds NUL characters, as UTF-16 does.', 'Save it as UTF-8.');
+}
+
 /** Undefined when there is no such file. */
 export function readTextFile(file: string, maxBytes = MEBIBYTE): string | undefined {
   const bytes = readBytes(file, maxBytes);

@@ -42,6 +42,11 @@ test.each<[string, (box: Sandbox) => void, string]>([
   ['a linked folder', (box) => symlinkSync('scout', box.path('team/agents/twin')), 'twin: is a link'],
   ['a huge file', (box) => box.write(PLAN, 'x'.repeat(2 ** 20 + 1)), 'larger than the limit'],
   ['another encoding', (box) => box.write(PLAN, Buffer.from('Späht', 'latin1')), 'is not UTF-8'],
+  [
+    'UTF-16 with no byte order mark',
+    (box) => box.write(PLAN, Buffer.from('Goals', 'utf16le')),
+    'plan.md: is not UTF-8',
+  ],
   ['an odd name', (box) => box.write('team/agents/--Odd/agent.md', '---\n---\nOdd.'), 'must be lowercase'],
 ])('%s is refused, in a folder and in a repository', async (_, spoil, flaw) => {
   const box = await sandbox();

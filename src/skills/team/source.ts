@@ -2,7 +2,7 @@
 import { resolve } from 'node:path';
 import { invalidInput } from '../../core/errors.ts';
 import { addressFrom, withoutLogin } from '../../core/team/address.ts';
-import { exists, statFile } from '../../files/text-file.ts';
+import { exists, refuseNul, statFile } from '../../files/text-file.ts';
 import type { Context } from '../operation.ts';
 import { readFolder } from './folder.ts';
 import { teamOf } from './layout.ts';
@@ -16,6 +16,7 @@ export interface Source extends Contents {
 }
 
 export function sourceOf(contents: Contents, label: string): Source {
+  for (const [path, text] of contents.texts) refuseNul(text, `${label}/${path}`);
   const team = teamOf(contents.texts, label);
   if (team.agents.size > 0 || team.settings) return { ...contents, label, team };
   throw invalidInput(

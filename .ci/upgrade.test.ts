@@ -52,37 +52,25 @@ async function machine(script: Script) {
   const exec = async (module: string, name: string, input = {}) =>
     JSON.parse((await start(['exec', module, name, '--input-json', '-'], JSON.stringify(input))).stdout);
 
-  /** The command lines of the ticks and workers that run from the job's copies of aweek. */
-  const jobProcesses = () =>
-    execFileSync('ps', ['-Aww', '-o', 'args='], { encoding: 'utf8' })
-      .split('\n')
-      .filter((line) => line.includes(`${box.home}/.local/share/aweek/`) && !line.includes('/sleeper.js'));
-  // Looked at twice, since `ps` can miss a process whose parent starts it and ends while the list is being read.
-  const untilNone = (look: () => string[]) => eventually(() => look().length === 0 && look().length === 0);
-  const idle = () => untilNone(jobProcesses);
-  const ticksEnded = () =>
-    untilNone(() => jobProcesses().filter((line) => /heartbeat\.sh|aweek\.js heartbeat/.test(line)));
   const lastTick = () => JSON.parse(box.read('.aweek/heartbeat/last-tick.json')).at;
 
   /** Does what cron does with the table's line at that time, and returns once the tick has looked at the calendar. */
   async function cronFires(time: string) {
     // A tick that a command woke keeps the clock that it started with, and would store that time over the new one.
-    await ticksEnded();
+    await box.ticksEnded();
     node.moveClock(time);
     const [, command] = /^(?:[*\d]\S* ){5}(.*)$/m.exec(box.tools.read('table'));
     execFileSync('/bin/sh', ['-c', command], { cwd: box.home, env: { HOME: box.home, PATH: '/usr/bin:/bin' } });
     await eventually(() => Date.parse(lastTick()) >= Date.parse(time));
   }
   const jobsCopy = () => realpathSync(join(box.home, '.local/share/aweek/current'));
-  return { box, node, installed, start, exec, jobProcesses, idle, ticksEnded, cronFires, jobsCopy };
+  return { box, node, installed, start, exec, cronFires, jobsCopy };
 }
 
 test('a project that the first release left in mid-week opens after an upgrade, and its job finishes the week', async () => {
   const longRun = latch();
-  const { box, node, installed, start, exec, jobProcesses, idle, ticksEnded, cronFires, jobsCopy } = await machine(
-    team(longRun.held),
-  );
-  const work = (time: string) => cronFires(time).then(idle);
+  const { box, node, installed, start, exec, cronFires, jobsCopy } = await machine(team(longRun.held));
+  const work = (time: string) => cronFires(time).then(box.jobIdle);
   const calendar = async () => (await exec('calendar', 'week', { week: WEEK })).tasks;
   const statuses = async () => (await calendar()).map(({ title, status }) => `${title}: ${status}`);
   const requestsFor = (title: string) =>
@@ -118,7 +106,7 @@ test('a project that the first release left in mid-week opens after an upgrade, 
   await exec('memory', 'add', { agent: 'writer', fact: 'Prices are in euros.' });
   await exec('routines', 'add', { agent: 'writer', title: 'Orders', prompt: 'Do it.', cron: '30 8 * * 2,4' });
   await exec('setup', 'installHeartbeat', { scheduler: 'cron', confirmed: true });
-  await idle();
+  await box.jobIdle();
   await work(at('mon', '09:00'));
   await work(at('tue', '09:00'));
   await cronFires(at('wed', '09:00'));
@@ -143,7 +131,7 @@ test('a project that the first release left in mid-week opens after an upgrade, 
   installPackage(packageRoot, installed);
   expect(await statuses()).toEqual(midWeek);
   expect(jobsCopy()).not.toBe(oldCopy);
-  expect(jobProcesses().join('\n')).toContain(`${oldCopy}/dist/bin/worker.js`);
+  expect(box.jobProcesses().join('\n')).toContain(`${oldCopy}/dist/bin/worker.js`);
 
   // Everything opens.
   expect(await exec('summary', 'team')).toMatchObject({
@@ -173,9 +161,9 @@ test('a project that the first release left in mid-week opens after an upgrade, 
 
   // The new version's tick leaves the old version's run alone, which then ends as it would have.
   await cronFires(at('wed', '09:10'));
-  await ticksEnded();
+  await box.ticksEnded();
   longRun.release();
-  await idle();
+  await box.jobIdle();
   expect(await exec('tasks', 'show', { id: id['Stock count'] })).toMatchObject({
     task: { status: 'completed' },
     runs: [{ outcome: 'completed', tokens: 330 }],
@@ -186,7 +174,7 @@ test('a project that the first release left in mid-week opens after an upgrade, 
   await start(['revise', id['Sales report'], 'Make it shorter.']);
   await eventually(() => requestsFor('Sales report').some(({ prompts }) => prompts[1]?.includes('Make it shorter.')));
   await eventually(() => requestsFor('Newsletter').some(({ prompts }) => prompts[1]?.includes('For April.')));
-  await idle();
+  await box.jobIdle();
   expect((await start(['show', id['Sales report'], '--changes'])).stdout).toContain('+Sales report, second turn');
   await start(['accept', id['Price list'], '--yes']);
   expect(git(box.dir, 'show', 'HEAD:prices.md')).toBe('Tea: 4');

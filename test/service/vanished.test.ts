@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { jobFor } from '../../src/service/job.ts';
@@ -10,7 +10,7 @@ test('the installed job offers a restore once when the data has vanished, and is
   const box = await scheduledSandbox({ config: { notifyCommand: 'cat >> "$HOME/told"' } });
   await box.hire('writer');
   await box.aweek.setup.installHeartbeat({ scheduler: 'cron', confirmed: true });
-  await eventually(() => existsSync(box.path('.aweek/heartbeat/last-tick.json')));
+  await box.firstTick();
   await box.tick();
   rmSync(box.path('.aweek'), { recursive: true, maxRetries: 3 });
 
